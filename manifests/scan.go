@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/bumper/bumper/manifests/internal/formats"
-	"github.com/bumper/bumper/manifests/internal/outline"
 	"github.com/bumper/bumper/manifests/internal/source"
 )
 
@@ -26,6 +25,8 @@ type Inventory struct {
 	// Pins is sorted by file and line.
 	Pins     []Pin
 	Problems []Problem
+	// Unread are the files past the limit of size that are most likely data.
+	Unread []Problem
 
 	fsys    fs.FS
 	tree    *source.Tree
@@ -72,10 +73,14 @@ func Scan(ctx context.Context, fsys fs.FS, opts Options) (*Inventory, error) {
 	slices.SortStableFunc(inv.Pins, func(a, b Pin) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) })
 	for _, failure := range append(failures, scanned.Failures...) {
 		problem := Problem{File: failure.Path, Err: failure.Err}
-		if limit, ok := errors.AsType[*outline.LimitError](failure.Err); ok {
-			problem.Line = limit.Line
+		if at, ok := errors.AsType[*source.LineError](failure.Err); ok {
+			problem.Line = at.Line
 		}
-		inv.Problems = append(inv.Problems, problem)
+		if errors.Is(failure.Err, source.ErrTooLarge) && source.RoleOf(failure.Path) == source.Code {
+			inv.Unread = append(inv.Unread, problem)
+		} else {
+			inv.Problems = append(inv.Problems, problem)
+		}
 	}
 	return inv, nil
 }
@@ -84,6 +89,6 @@ func publicPin(pin *formats.Pin) Pin {
 	return Pin{
 		Kind: Kind(pin.Kind), Image: pin.Image, Tag: pin.Tag, Digest: pin.Digest, File: pin.File.Path, Line: pin.Line().Number,
 		Variable: pin.Variable(), Constraint: pin.Constraint, Unresolved: pin.Unresolved, Skip: pin.Skip,
-		Unused: pin.Overridden || source.Frozen(pin.File.Path) != "", TakesDigest: pin.TakesDigest(),
+		Unused: pin.Overridden || pin.IsCopy || source.Frozen(pin.File.Path) != "", TakesDigest: pin.TakesDigest(),
 	}
 }

@@ -1,6 +1,7 @@
 package manifests_test
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -179,4 +180,25 @@ spec:
 		tree[fmt.Sprintf("team%d/app%d.yaml", i%5, i)] = &fstest.MapFile{Data: fmt.Appendf(nil, manifest, i, image, image%50)}
 	}
 	return tree
+}
+
+func TestLimitsNeitherEditNorHideAPin(t *testing.T) {
+	long := strings.Repeat("x", 20_000)
+	tree := fstest.MapFS{
+		"long.yaml": {Data: []byte("- {image: quay.io/x/a:1.0.0, args: [" + long + "]} # bumper: ignore\n" +
+			"- {image: quay.io/x/b:1.0.0, args: [" + long + `]} # {"$imagepolicy": "ns:b"}` + "\n")},
+		"long.sh":  {Data: []byte("VERSION=1.0.0 " + long + " # bumper: image=quay.io/x/c\n")},
+		"large.sh": {Data: []byte(strings.Repeat("true\n", 600_000) + "VERSION=1.0.0 # bumper: image=quay.io/x/d\n")},
+		"dump.sql": {Data: bytes.Repeat([]byte("select 1;\n"), 3_400_000)},
+	}
+	inv := scan(t, tree)
+	want := []string{
+		"large.sh:600001 image quay.io/x/d 1.0.0",
+		"long.sh:1 image quay.io/x/c 1.0.0",
+		"long.yaml:1 image quay.io/x/a 1.0.0 | skip: ignored by a comment",
+		"long.yaml:2 image quay.io/x/b 1.0.0 | skip: Flux image automation writes it",
+	}
+	if diff := cmp.Diff(want, describePins(inv)); diff != "" || len(inv.Unread) != 1 || inv.Unread[0].File != "dump.sql" {
+		t.Errorf("unread %v, and (-want +got):\n%s", inv.Unread, diff)
+	}
 }

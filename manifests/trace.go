@@ -27,7 +27,7 @@ func (inv *Inventory) Trace(ctx context.Context, moves []Move) ([]Change, error)
 			moveOf = append(moveOf, i)
 			subjects = append(subjects, companion.Subject{
 				Pins: byTag[tag], To: move.Tag, Digests: move.Digests, Renames: move.Renames,
-				Includes: selector(move.Include), Excludes: selector(move.Exclude),
+				Includes: selector(move.Include), Excludes: selector(move.Exclude), Within: move.Within,
 			})
 		}
 	}

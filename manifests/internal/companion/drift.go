@@ -140,10 +140,25 @@ func (h hit) driftFrom(s *subject, number string) (Drift, bool) {
 		return Drift{}, false // it may match a pod label that had to stay
 	}
 	decided := h.decide()
-	if decided.action < editTag {
+	if decided.action < editTag || h.isFixedLabel() {
 		return Drift{}, false
 	}
 	pin := s.nearestPin(h.file.Path)
 	isTied := h.refersToWorkload() || h.versionLabel().action == editTag || pin.File.Path == h.file.Path && h.namedVariable().action != pass
 	return Drift{Finding{File: h.file, Offset: h.outerStart(), Old: h.written(), Reason: decided.reason}, pin, isTied}, true
+}
+
+// isFixedLabel tells whether the version is in a label that a bump had to leave.
+func (h *hit) isFixedLabel() bool {
+	if h.node() == nil {
+		return false
+	}
+	if h.matches == nil {
+		h.matches = matchLabels(labelsIn(h.view, func(number string) bool { return number != "" }))
+	}
+	m := h.matches[h.file.At(h.node().Offset)]
+	return m != nil && slices.ContainsFunc(m.labels, func(l *label) bool {
+		_, _, isRenamed := splitVersioned(l.object.name)
+		return l.fixedIn != "" && !isRenamed
+	})
 }

@@ -77,13 +77,16 @@ type view struct {
 	checksums []source.Line
 	uses      map[string][]tagUse
 	frozen    string
+	matches   map[source.Place]*match
 }
 
 func (x *index) view(file *source.File) *view {
-	return &view{index: x, file: file, frozen: source.Frozen(file.Path)}
+	return &view{index: x, file: file, frozen: x.tree.Frozen(file.Path)}
 }
 
-func (v *view) nodeAt(offset int) *outline.Node {
+func (v *view) nodeAt(offset int) *outline.Node { return v.outline().At(offset) }
+
+func (v *view) outline() *outline.Outline {
 	if v.parsed == nil {
 		v.parsed = &outline.Outline{}
 		if v.file.HoldsManifests() {
@@ -93,5 +96,5 @@ func (v *view) nodeAt(offset int) *outline.Node {
 			}
 		}
 	}
-	return v.parsed.At(offset)
+	return v.parsed
 }

@@ -53,7 +53,9 @@ var rules = []func(*hit) verdict{
 	(*hit).otherPin,
 	(*hit).notLive,
 	(*hit).reference,
+	(*hit).libraryVersion,
 	(*hit).otherObject,
+	(*hit).otherRecord,
 	(*hit).versionLabel,
 	(*hit).downloadURL,
 	(*hit).versionedName,
@@ -82,6 +84,9 @@ func (h *hit) judge() []Finding {
 		return decided.more
 	}
 	finding := Finding{File: h.file, Offset: h.outerStart(), Old: h.written(), Reason: decided.reason}
+	if node := h.node(); node != nil {
+		finding.value = h.file.At(node.Offset)
+	}
 	if decided.action == mention {
 		if h.from == h.To {
 			return nil
@@ -91,6 +96,9 @@ func (h *hit) judge() []Finding {
 	finding.New, finding.Sure = h.respell(h.from, h.To, decided.action == editTag), true
 	if finding.New != finding.Old && !decided.movesDigest && strings.HasPrefix(h.after(), "@sha256:") {
 		finding.Sure, finding.Reason = false, "a digest follows, and the new one is not known"
+	}
+	if finding.Sure && !h.staysValid(finding) {
+		finding.Sure, finding.Reason = false, "Kubernetes would refuse the new name or label"
 	}
 	finding.Plain = h.isWholeValue() && h.node().Plain
 	return append(decided.more, finding)
@@ -151,7 +159,7 @@ func (h *hit) usersWord() verdict {
 	switch text := h.before() + h.written() + h.after(); {
 	case h.file.Ignored(h.line), h.Excludes != nil && h.Excludes(h.file.Path, text):
 		return verdict{action: leave}
-	case h.line.OwnedByFlux():
+	case h.file.OwnedByFlux(h.line):
 		return h.ifRelated("Flux image automation writes it")
 	case h.Includes != nil && h.Includes(h.file.Path, text) && !h.isLonger():
 		return verdict{action: editTag, reason: "included by .bumper.yaml"}
@@ -195,7 +203,7 @@ func (h *hit) notLive() verdict {
 		return h.ifRelated("documentation")
 	case h.frozen != "":
 		return h.ifRelated(h.frozen)
-	case len(h.line.Text) <= source.MaxLineLength && h.line.InComment(h.start):
+	case h.line.InComment(h.start):
 		return h.ifRelated("a comment")
 	case formats.IsProse(h.node()):
 		return h.ifRelated("a description")
@@ -214,6 +222,25 @@ func (h *hit) otherObject() verdict {
 	}
 	if len(around.pinsAt(h.core)) > 0 && !h.refersToWorkload() {
 		return verdict{action: leave}
+	}
+	return verdict{}
+}
+
+// otherRecord leaves what describes another pin, in that pin's entry of a list.
+func (h *hit) otherRecord() verdict {
+	if h.node().Object() != nil {
+		return verdict{}
+	}
+	for entry := h.node(); entry != nil && entry.Parent != nil; entry = entry.Parent {
+		if entry.Key != "" {
+			continue
+		}
+		for _, field := range entry.Children {
+			pins := h.index.owners(h.file.Path, field.Offset+len(field.Value)-1)
+			if field.Is("tag", "image") && len(pins) > 0 && !h.concerns(pins) && core(pins[0].Tag) != h.core {
+				return h.ifRelated("it describes " + imageref.Short(pins[0].Image))
+			}
+		}
 	}
 	return verdict{}
 }

@@ -24,27 +24,11 @@ func (h *hit) versionLabel() verdict {
 		return verdict{action: leave} // "version: v1" names a subset of traffic
 	case !leads && !slices.ContainsFunc(appsOf(object), h.isCalled):
 		return h.ifRelated("the version label of another app")
-	case h.isSelected():
-		return verdict{action: mention, reason: "an apps/v1 selector cannot change"}
+
 	case leads:
 		return verdict{action: editTag, reason: "the workload's version label"}
 	}
 	return verdict{action: editTag, reason: "the version label of the same app"}
-}
-
-// isSelected tells whether the label is one end of a match that must hold with
-// a selector that cannot change.
-func (h *hit) isSelected() bool {
-	label := h.node()
-	object := label.Object()
-	switch {
-	case label.Under("volumeClaimTemplates") != nil:
-		return true
-	case object.Get("spec", "template") != nil:
-		return label.Under("spec") != nil && !label.Parent.Is("annotations") && h.isFixed(object, label.Key)
-	}
-	// A ServiceMonitor selects Services, whose own labels do change.
-	return label.Parent.Is("selector", "matchLabels") && object.Get("kind").Text() != "ServiceMonitor" && slices.Contains(h.fixedLabels, label.Key)
 }
 
 // besideImage finds a custom resource's version field next to its image.

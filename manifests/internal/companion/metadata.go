@@ -37,3 +37,11 @@ func (h *hit) packageVersion() verdict {
 	}
 	return verdict{}
 }
+
+// libraryVersion leaves a client library that has its server's name and number.
+func (h *hit) libraryVersion() verdict {
+	if source.IsPackageList(h.file.Path) {
+		return h.ifRelated("the version of a language's package")
+	}
+	return verdict{}
+}

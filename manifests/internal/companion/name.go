@@ -40,8 +40,33 @@ func (h *hit) versionedName() verdict {
 		return verdict{action: editTag, reason: "the object's name has the version"}
 	case h.refersToWorkload():
 		return verdictf(editTag, "refers to %s by its versioned name", stem)
+	case h.isCalled(nameIn(stem)) && slices.Contains(systems, nameIn(stem)):
+		return h.ifRelated("a machine or a runner may have that name too")
 	case h.isCalled(nameIn(stem)):
 		return verdictf(editVersion, "a name made of %s and its version", stem)
 	}
 	return verdict{}
+}
+
+var (
+	objectName = regexp.MustCompile(`^[a-z0-9.-]*[a-z0-9]$`)
+	labelValue = regexp.MustCompile(`^[\w.-]*[A-Za-z0-9]$`)
+)
+
+// maxLabelLength also bounds the names that controllers copy into labels.
+const maxLabelLength = 63
+
+// staysValid tells whether Kubernetes would take the name or label that an edit makes.
+func (h *hit) staysValid(edit Finding) bool {
+	node, stem := h.node(), h.stem()
+	fits := func(length int) bool {
+		return length > maxLabelLength || length+len(edit.New)-len(edit.Old) <= maxLabelLength
+	}
+	switch {
+	case h.refersToWorkload(), stem != "" && node.Object() != nil && h.file.Text[h.outerStart()-1] == '-' && strings.HasSuffix(strings.ToLower(node.Key), "name"):
+		return objectName.MatchString(edit.New) && fits(len(stem)+1+len(edit.Old)+len(h.tail))
+	case node != nil && node.Parent.Is("labels", "matchLabels", "selector"):
+		return labelValue.MatchString(edit.New) && fits(len(node.Value))
+	}
+	return true
 }

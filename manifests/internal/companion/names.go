@@ -16,6 +16,8 @@ var (
 		"default", "docker", "container", "app", "test", "e2e", "current", "value", "values",
 		"string", "const", "var", "variable", "export", "env", "environment", "arg", "args", "get", "pillar", "or", "v",
 	}
+	// systems name base images, and also the machines and CI runners that run them.
+	systems = []string{"ubuntu", "debian", "alpine", "centos", "fedora", "rockylinux", "almalinux", "amazonlinux", "oraclelinux", "opensuse", "leap", "photon", "windows"}
 	// roleWords are too common to name a component alone.
 	roleWords = []string{
 		"node", "controller", "controllers", "server", "agent", "operator", "manager", "proxy", "sidecar", "webhook", "cni", "init",

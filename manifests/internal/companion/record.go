@@ -69,7 +69,7 @@ func (h *hit) hasOwnRevision() bool {
 }
 
 // projectVersion finds the version file of a project that pins its own image.
-// Only a numbered pre-release is rare enough to show that the two are one.
+// Only a numbered pre-release is rare enough to suggest that the two are one.
 func (h *hit) projectVersion() verdict {
 	stem, _, _ := strings.Cut(strings.ToLower(h.file.Path), ".")
 	if stem != "version" || h.tail != "" || h.isCore || !numberedPrerelease.MatchString(h.from) {
@@ -78,5 +78,5 @@ func (h *hit) projectVersion() verdict {
 	if labels := h.lineLabels(); len(labels) > 0 && !saysVersion(labels[0]) {
 		return verdict{}
 	}
-	return verdict{action: editTag, reason: "the project's own version, which its image carries"}
+	return verdict{action: mention, reason: "the project's own version, which the image may carry"}
 }

@@ -22,7 +22,8 @@ type search struct {
 	hasIncludes bool
 	listed      map[string]map[int][]listing // by file, then line
 
-	mu sync.Mutex // guards the subjects' findings
+	mu     sync.Mutex // guards labels and the subjects' findings
+	labels []label
 }
 
 // Search reads the tree once for all subjects.
@@ -40,7 +41,9 @@ func Search(ctx context.Context, tree *source.Tree, scanned formats.Result, give
 		return nil, err
 	}
 	results := make([]Result, len(subjects))
+	matches := matchLabels(s.labels)
 	for i, subject := range subjects {
+		subject.keepDeployable(matches)
 		slices.SortStableFunc(subject.Findings, byPlace)
 		results[i] = subject.Result
 	}
@@ -81,7 +84,9 @@ func (x *index) learnWorkloads(subjects []*subject) {
 func (s *search) searchFile(file *source.File) error {
 	v := s.view(file)
 	found := map[*subject][]Finding{}
+	statesVersion := false
 	for start, end := range numbers(file.Text) {
+		statesVersion = statesVersion || len(s.byCore[file.Text[start:end]]) > 0 && strings.Contains(file.Text[start:end], ".")
 		for _, subject := range s.candidates(v, start, end) {
 			if version, ok := spell(file.Text, start, end, subject.from); ok {
 				h := hit{view: v, subject: subject, spelled: version, line: file.LineAt(start), owners: s.owners(file.Path, start)}
@@ -90,8 +95,13 @@ func (s *search) searchFile(file *source.File) error {
 			}
 		}
 	}
+	var labels []label
+	if (statesVersion || len(found) > 0) && v.frozen == "" {
+		labels = labelsIn(v, func(number string) bool { return len(s.byCore[number]) > 0 })
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.labels = append(s.labels, labels...)
 	for subject, findings := range found {
 		subject.Findings = append(subject.Findings, findings...)
 	}

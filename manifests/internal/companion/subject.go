@@ -21,6 +21,8 @@ type Subject struct {
 	Digests, Renames map[string]string
 	// Includes and Excludes are the user's word on a line.
 	Includes, Excludes func(file, line string) bool
+	// Within, when set, accepts the files that may be edited.
+	Within func(file string) bool
 }
 
 // Finding is a place that states a subject's old version.
@@ -33,6 +35,9 @@ type Finding struct {
 	// Sure is set for an edit; the rest are for a person to judge.
 	Sure   bool
 	Reason string
+
+	// value is where the YAML value that holds Old starts.
+	value source.Place
 }
 
 func byPlace(a, b Finding) int {
@@ -58,14 +63,16 @@ type subject struct {
 	apps map[string]bool
 	// stems are those workloads' names before a version.
 	stems []string
-	// fixedLabels are the version labels that an immutable selector holds.
-	fixedLabels []string
+
+	// holders are the Kubernetes objects that hold its pins.
+	holders []object
+	noted   map[string]bool
 	// rivals are pins of the same name and version that stay.
 	rivals []*formats.Pin
 }
 
 func (x *index) newSubject(given Subject) *subject {
-	s := &subject{Subject: given, from: given.Pins[0].Tag, core: core(given.Pins[0].Tag), moving: map[*formats.Pin]bool{}, apps: map[string]bool{}}
+	s := &subject{Subject: given, from: given.Pins[0].Tag, core: core(given.Pins[0].Tag), moving: map[*formats.Pin]bool{}, apps: map[string]bool{}, noted: map[string]bool{}}
 	for _, pin := range given.Pins {
 		s.moving[pin] = true
 		s.images = appendNew(s.images, pin.Image)
@@ -79,7 +86,28 @@ func (x *index) newSubject(given Subject) *subject {
 		}
 	}
 	s.names = appendNew(s.names, familyName(s.images))
+	if parts := s.namedParts(); len(parts) > 0 {
+		s.names = parts
+	}
 	return s
+}
+
+// namedParts returns what the pins of a release call it, if none calls it by the
+// project's name: KUBECTL_VERSION pins one program of Kubernetes, and no cluster.
+func (s *subject) namedParts() (parts []string) {
+	for _, pin := range s.Pins {
+		version := pin.Version()
+		if pin.Kind != formats.Release || version.File == nil {
+			return nil
+		}
+		line := version.File.LineAt(version.Offset)
+		labels := labelsBefore(line.Text[:version.Offset-line.Start])
+		if len(labels) == 0 || !saysVersion(labels[0]) || nameIn(labels[0]) == "" || s.isNamedIn(labels[0]) {
+			return nil
+		}
+		parts = appendNew(parts, nameIn(labels[0]))
+	}
+	return parts
 }
 
 // appendNew appends the items that are neither zero nor in the list.

@@ -1,7 +1,9 @@
 package companion
 
 import (
+	"path"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -24,7 +26,7 @@ func (h *hit) downloadURL() verdict {
 		if stem, _, isVersioned := splitVersioned(strings.ReplaceAll(part, "_", "-")); isVersioned {
 			part = stem
 		}
-		if h.isDotted() && !h.isLonger() && h.isCalled(nameIn(part)) {
+		if h.isDotted() && !h.isLonger() && h.isCalled(nameIn(part)) && (!slices.Contains(systems, nameIn(part)) || h.hasPinIn(path.Dir(h.file.Path))) {
 			return verdict{action: editVersion, reason: "a URL of the same release", more: h.checksumsNear()}
 		}
 	}

@@ -75,8 +75,9 @@ func (h *hit) labels() (owner string, labels []string) {
 	return owner, append(labels[:min(max(onLine, index+2), len(labels))], path.Base(h.file.Path))
 }
 
-func (h *hit) lineLabels() (labels []string) {
-	before := h.before()
+func (h *hit) lineLabels() []string { return labelsBefore(h.before()) }
+
+func labelsBefore(before string) (labels []string) {
 	for len(labels) < maxLabels {
 		before = strings.TrimRight(before, labelSeparators)
 		start := len(before)

@@ -2,7 +2,6 @@ package companion
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,6 +10,9 @@ import (
 )
 
 var appLabels = []string{"app.kubernetes.io/name", "app", "k8s-app", "application", "name"}
+
+// platformWords label all of a cluster's own workloads, so they name none of them.
+var platformWords = []string{"kubernetes", "kube", "k8s", "k3s", "cluster", "system", "openshift"}
 
 // appsOf returns what an object's labels and name call its app.
 func appsOf(object *outline.Node) []string {
@@ -103,39 +105,20 @@ func (s *subject) leads(w *workload) bool {
 	return !slices.ContainsFunc(w.pins, func(pin *formats.Pin) bool { return stays(pin) && core(pin.Tag) == s.core })
 }
 
-// learnWorkload notes how an object that holds one of the pins is named, and
-// what a new version means for it in a cluster.
+// learnWorkload notes how an object that holds one of the pins is named.
 func (s *subject) learnWorkload(v *view, object *outline.Node) {
 	w := v.workload(object)
+	if object != nil && s.from != s.To {
+		s.holders = append(s.holders, objectOf(v.file, object))
+	}
 	if !s.leads(w) {
 		return
 	}
 	for _, app := range w.apps {
-		s.apps[app] = true
-	}
-	kind, name := object.Get("kind").Text(), object.Get("metadata", "name").Text()
-	stem, version, _ := splitVersioned(name)
-	s.stems = appendNew(s.stems, stem)
-	if s.from == s.To {
-		return
-	}
-	if version == s.core && (core(s.To) != s.core || strings.Contains(name, bare(s.from))) {
-		s.Notes = appendNew(s.Notes, fmt.Sprintf("%s %s gets a new name, so the old object must be pruned.", kind, name))
-	}
-	for _, label := range object.Get("spec", "selector", "matchLabels").Items() {
-		if isVersionKey(label.Key) && core(label.Text()) == s.core && s.isFixed(object, label.Key) {
-			s.fixedLabels = appendNew(s.fixedLabels, label.Key)
-			s.Notes = appendNew(s.Notes, fmt.Sprintf(
-				"The selector of %s %s cannot change, so it and the pod label %s stay at %s.", kind, name, label.Key, label.Text()))
+		if !slices.Contains(platformWords, app) {
+			s.apps[app] = true
 		}
 	}
-}
-
-// isFixed tells whether an object selects by a label that it cannot change. A
-// renamed object is a new one, and before apps/v1beta2 selectors could change.
-func (s *subject) isFixed(object *outline.Node, key string) bool {
-	_, version, _ := splitVersioned(object.Get("metadata", "name").Text())
-	api := object.Get("apiVersion").Text()
-	return version != s.core && strings.HasPrefix(api, "apps/") && api != "apps/v1beta1" &&
-		object.Get("spec", "selector", "matchLabels", key) != nil
+	stem, _, _ := splitVersioned(object.Get("metadata", "name").Text())
+	s.stems = appendNew(s.stems, stem)
 }

@@ -8,12 +8,15 @@ import (
 
 var (
 	action = regexp.MustCompile(`^(?:\$?\{\{-?(.*?)-?\}\}|\{%-?(.*?)-?%\})`)
-	// An operand is a lookup such as pillar['x'] or pillar.get('x', a string, or a word.
-	operand = regexp.MustCompile(`[\w.]+(?:\[|\.get\()\s*["']([^"']+)["']|"([^"]*)"|'([^']*)'|([$.\w]+)`)
+	// An operand is a lookup such as pillar['x'], pillar.get('x' or include "x", a string, or a word.
+	operand = regexp.MustCompile(`(?:[\w.]+(?:\[|\.get\()|include |template )\s*["']([^"']+)["']|"([^"]*)"|'([^']*)'|([$.\w]+)`)
 
 	fallbackWords = []string{"default", "d", "or", "coalesce"}
 	harmlessWords = []string{"quote", "squote", "toString", "string", "trim", "tpl", "true", "printf", ".", "$"}
 )
+
+// NamedTemplate starts the variable that stands for what a Go template's define gives.
+const NamedTemplate = "template "
 
 // readAction reads the {{ … }} of Go templates and Jinja as far as pins need:
 // variables, and the default that stands in for them.
@@ -51,6 +54,8 @@ func (p *placeholder) readOperands(body Part) {
 			p.prefix = "v"
 		case isString:
 			literals = append(literals, body.slice(start, end))
+		case strings.HasPrefix(body.Text[match[0]:], "include "), strings.HasPrefix(body.Text[match[0]:], "template "):
+			p.variables = append(p.variables, NamedTemplate+text)
 		case slices.Contains(fallbackWords, text):
 			allowsFallback = true
 		case !slices.Contains(harmlessWords, text):

@@ -18,8 +18,10 @@ var (
 )
 
 func mayBeAnnotated(file *source.File) bool {
-	return strings.Contains(file.Text, "enovate:") || strings.Contains(file.Text, "umper:")
+	return strings.Contains(file.Text, "enovate:") || strings.Contains(file.Text, "umper:") || strings.Contains(file.Text, "UMPER:")
 }
+
+const commentForms = "write # bumper: ignore, or # bumper: image=NAME"
 
 // findAnnotated reads the version that a "# renovate:" or "# bumper: image="
 // comment speaks of: on its own line, or else on the next.
@@ -27,12 +29,13 @@ func findAnnotated(p *page) {
 	if !mayBeAnnotated(p.file) {
 		return
 	}
-	for line := range p.file.Lines {
-		if len(line.Text) > source.MaxLineLength || !strings.Contains(line.Text, "=") {
-			continue
-		}
+	for _, line := range p.file.UnknownComments() {
+		p.fail(line, "this comment is not understood, and its line is left alone: "+commentForms)
+	}
+	for line := range p.file.LinesWith("enovate:", "umper:", "UMPER:") {
 		match := annotation.FindStringSubmatchIndex(line.Text)
-		if match == nil {
+		// A comment inside a string, as in documentation or a test, is not one.
+		if match == nil || source.InString(line.Text[:match[0]]) {
 			continue
 		}
 		pin, ok := annotatedPin(line.Text[match[2]:match[3]])
@@ -40,9 +43,11 @@ func findAnnotated(p *page) {
 		if strings.TrimSpace(target.Text) == "" {
 			target = p.file.Line(line.Number + 1)
 		}
-		// A comment inside a string, as in documentation or a test, is not one.
-		if ok && !target.IsComment() && strings.Count(line.Text[:match[0]], `"`)%2 == 0 {
+		switch isOurs := strings.Contains(strings.ToLower(line.Text[match[0]:match[2]]), "bumper"); {
+		case ok && !target.IsComment():
 			p.addAnnotated(pin, target)
+		case !ok && isOurs && !p.file.Ignored(line):
+			p.fail(line, "this comment names nothing that can be looked up: "+commentForms)
 		}
 	}
 }

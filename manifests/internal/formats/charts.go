@@ -2,10 +2,12 @@ package formats
 
 import (
 	"cmp"
+	"path"
 	"regexp"
 	"strings"
 
 	"github.com/bumper/bumper/manifests/internal/outline"
+	"github.com/bumper/bumper/manifests/internal/source"
 )
 
 var exactVersion = regexp.MustCompile(`^v?\d+\.\d+\.\d+([-+_][\w.+-]+)?$`)
@@ -72,4 +74,33 @@ func (p *Pin) setChartName(repository, name string) {
 	case strings.Contains(repository, "://") && !strings.HasPrefix(repository, "http"):
 		p.unresolved("only OCI and HTTP chart repositories can be read")
 	}
+}
+
+// skipChartCopies finds where kustomize and helm have unpacked the charts that are
+// pinned. An edit there would leave a chart that is not the version that it claims.
+func skipChartCopies(tree *source.Tree, pins []Pin) {
+	for _, pin := range pins {
+		if pin.Kind != Chart || !unpacks(pin.File) {
+			continue
+		}
+		name, home := lastPart(pin.Image), path.Join(path.Dir(pin.File.Path), "charts")
+		for _, file := range tree.Below(home) {
+			folder, isChart := strings.CutSuffix(file, "/Chart.yaml")
+			if isChart && path.Base(folder) == name && (path.Dir(folder) == home || strings.HasPrefix(folder, home+"/"+name+"-")) {
+				tree.MarkCopy(folder, "a copy of the published chart "+name)
+			}
+		}
+	}
+	for i := range pins {
+		if reason := tree.Frozen(pins[i].File.Path); reason != "" {
+			pins[i].IsCopy = true
+			pins[i].skip(reason)
+		}
+	}
+}
+
+// unpacks tells whether the tool that reads the file keeps charts in the folder beside it.
+func unpacks(file *source.File) bool {
+	name := strings.ToLower(path.Base(file.Path))
+	return strings.HasPrefix(name, "kustomization") || name == "chart.yaml" || name == "requirements.yaml"
 }

@@ -2,6 +2,7 @@ package formats
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/bumper/bumper/manifests/internal/expand"
@@ -29,7 +30,7 @@ func findDockerfile(p *page) {
 			continue
 		}
 		written := expand.Written(p.file, line.Start+match[2], line.Start+match[3])[0]
-		for _, value := range expand.Expand(written, p.lookUp) {
+		for _, value := range expand.Expand(written, p.globalArguments) {
 			if pin, ok := referencePin(value); ok && !stages[strings.ToLower(value.String())] {
 				p.add(pin, written.Offset)
 			}
@@ -49,4 +50,18 @@ func continued(file *source.File, line source.Line) source.Line {
 		line.Text = file.Text[line.Start : next.Start+len(next.Text)]
 	}
 	return line
+}
+
+// globalArguments is the scope of a FROM: an ARG inside a stage is another variable.
+func (p *page) globalArguments(variable string, hasDefault bool) []expand.Text {
+	firstStage := len(p.file.Text)
+	for line := range p.file.Lines {
+		if fromInstruction.MatchString(continued(p.file, line).Text) {
+			firstStage = line.Start
+			break
+		}
+	}
+	return slices.DeleteFunc(p.lookUp(variable, hasDefault), func(value expand.Text) bool {
+		return slices.ContainsFunc(value, func(part expand.Part) bool { return part.File == p.file && part.Offset > firstStage })
+	})
 }

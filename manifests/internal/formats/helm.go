@@ -14,10 +14,14 @@ import (
 
 var prefixedAppVersion = regexp.MustCompile(`"v%s" \$?\.Chart\.AppVersion|[:"]v\{\{-? *\$?\.Chart\.AppVersion`)
 
+var shortHelper = regexp.MustCompile(`\{\{-?\s*define\s+"([^"]+)"\s*-?\}\}\s*(\S.*?)\s*\{\{-?\s*end\s*-?\}\}`)
+
 // chart is a local Helm chart, as far as its images depend on it.
 type chart struct {
 	metadata, values helmFile
 	fallbacks        []fallback
+	// helpers has the named templates that are one line of text and actions.
+	helpers map[string]expand.Part
 }
 
 // fallback is a line of a template that makes a tag of appVersion.
@@ -59,9 +63,14 @@ func loadChart(tree *source.Tree, folder string) *chart {
 		}
 		return helmFile{}
 	}
-	loaded := &chart{metadata: read("Chart.yaml"), values: read("values.yaml")}
+	loaded := &chart{metadata: read("Chart.yaml"), values: read("values.yaml"), helpers: map[string]expand.Part{}}
 	for _, template := range tree.Below(path.Join(folder, "templates")) {
 		file, _ := tree.Read(template)
+		if file != nil && strings.Contains(file.Text, "define") {
+			for _, match := range shortHelper.FindAllStringSubmatchIndex(file.Text, -1) {
+				loaded.helpers[file.Text[match[2]:match[3]]] = expand.Written(file, match[4], match[5])[0]
+			}
+		}
 		if file == nil || !strings.Contains(file.Text, "AppVersion") {
 			continue
 		}
@@ -124,6 +133,21 @@ func (p *page) chartValue(variable string) []expand.Text {
 	p.dependOn(own.metadata.file.Path)
 	p.dependOn(from.file.Path)
 	return []expand.Text{expand.Text{part}.From(variable)}
+}
+
+// helperValue expands a named template, if all of it is known.
+func (p *page) helperValue(name string) []expand.Text {
+	body, found := p.chart().helpers[name]
+	if !found || p.helpers == maxIndirection {
+		return nil
+	}
+	p.helpers++
+	defer func() { p.helpers-- }()
+	p.dependOn(body.File.Path)
+	return slices.DeleteFunc(expand.Expand(body, p.lookUp), func(value expand.Text) bool {
+		_, isOpen := value.Hole()
+		return isOpen || len(value) == 0
+	})
 }
 
 // dropTemplateEchoes removes the pins of chart templates that only put together

@@ -30,7 +30,8 @@ type findings struct {
 	repositories   []helmRepository
 	releases       []helmRelease
 	// missing has the keys of variables that another file may define.
-	missing []string
+	missing  []string
+	failures []source.Failure
 }
 
 // page is one file while it is read.
@@ -45,6 +46,7 @@ type page struct {
 	claimed  map[*outline.Node]bool
 	versions map[int]string // the image that has its version at each offset of file
 	context  []string
+	helpers  int                                       // how many named templates are being expanded
 	defined  map[string]map[string][]expand.Definition // by file, then key
 }
 
@@ -64,13 +66,19 @@ func (p *page) add(pin Pin, offset int) {
 		if p.file.Ignored(line) {
 			pin.skip("ignored by a comment")
 		}
-		if line.OwnedByFlux() {
+		if p.file.OwnedByFlux(line) {
 			pin.skip("Flux image automation writes it")
 		}
 	}
 	pin.skip(source.Frozen(p.file.Path))
 	p.noteMissing(pin)
 	p.pins = append(p.pins, pin)
+}
+
+func (p *page) fail(line source.Line, message string) {
+	if source.Frozen(p.file.Path) == "" {
+		p.failures = append(p.failures, source.Failure{Path: p.file.Path, Err: &source.LineError{Line: line.Number, Message: message}})
+	}
 }
 
 func (p *page) claim(nodes ...*outline.Node) {

@@ -37,6 +37,8 @@ type Pin struct {
 	IsContainer bool
 	// Overridden is set when only a kustomize override keeps it from being proposed.
 	Overridden bool
+	// IsCopy is set inside the copy of a published chart.
+	IsCopy bool
 	// Context lists the files that were read to work out the pins of File.
 	Context []string
 	// Repository is the known end of a name whose registry is a placeholder.

@@ -59,12 +59,14 @@ func Find(ctx context.Context, tree *source.Tree, early func(*Pin)) (Result, err
 		all.kustomizations = append(all.kustomizations, found.kustomizations...)
 		all.repositories = append(all.repositories, found.repositories...)
 		all.releases = append(all.releases, found.releases...)
+		more = append(more, found.failures...)
 	}
 	linkHelmReleases(&all)
 	dropTemplateEchoes(&all)
 	fillRegistries(all.pins)
 	applyOverrides(&all)
 	dropFollowers(&all)
+	skipChartCopies(tree, all.pins)
 	return Result{Pins: all.pins, Entries: all.entries, Failures: append(failures, more...)}, nil
 }
 

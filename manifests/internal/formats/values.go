@@ -28,7 +28,7 @@ func findSplitImages(p *page) {
 
 func (p *page) addSplit(split splitImage) {
 	name, ownTag, _ := splitReference(p.value(split.name))
-	if len(ownTag) > 0 && (split.tag.Scalar() == nil || !split.inBlock) {
+	if len(ownTag) > 0 && (split.tag.Scalar() == nil || !split.inBlock || split.tag.Is("version")) {
 		return // a whole reference
 	}
 	name = p.qualified(name, split)

@@ -30,6 +30,9 @@ func (p *page) lookUp(variable string, hasDefault bool) []expand.Text {
 	if strings.HasPrefix(variable, "Values.") || strings.HasPrefix(variable, "Chart.") {
 		return p.chartValue(variable)
 	}
+	if name, isHelper := strings.CutPrefix(variable, expand.NamedTemplate); isHelper {
+		return p.helperValue(name)
+	}
 	key := expand.Key(variable)
 	if isArchitecture(variable) {
 		return nil // a script sets it to each architecture in turn
@@ -104,7 +107,7 @@ func (p *page) noteMissing(pin Pin) {
 	if !isOpen && len(pin.NameText) == 1 {
 		variable, isOpen = pin.NameText.Hole()
 	}
-	if key := expand.Key(variable); isOpen && !anonymousKey.MatchString(key) && !strings.HasPrefix(variable, "Values.") {
+	if key := expand.Key(variable); isOpen && !anonymousKey.MatchString(key) && !strings.HasPrefix(variable, "Values.") && !strings.HasPrefix(variable, expand.NamedTemplate) {
 		p.missing = append(p.missing, key)
 	}
 }

@@ -14,16 +14,6 @@ const (
 	maxNodes = 2_000_000
 )
 
-// LimitError reports a file that is past a limit at Line.
-type LimitError struct {
-	Line  int
-	limit string
-}
-
-func (e *LimitError) Error() string {
-	return "past the limit of " + e.limit + "; split the file, or list it under exclude in .bumper.yaml"
-}
-
 // frame is a node that deeper lines belong to. Its level is twice its column,
 // plus one for a list item, which may stand in the same column as its key.
 type frame struct {
@@ -44,7 +34,7 @@ type parser struct {
 	slab    []Node
 	// hasMetadata is set once the document has a top-level metadata key.
 	hasMetadata bool
-	err         *LimitError
+	err         *source.LineError
 }
 
 // Parse reads the file's outline. Only a file past a limit is an error.
@@ -148,12 +138,16 @@ func (p *parser) open(level int, key string) frame {
 }
 
 func (p *parser) checkLimits(depth int) {
+	var limit string
 	switch {
 	case depth > maxDepth:
-		p.err = &LimitError{p.line.Number, fmt.Sprint(maxDepth, " levels of nesting")}
+		limit = fmt.Sprint(maxDepth, " levels of nesting")
 	case len(p.outline.Nodes)+len(p.outline.Documents) > maxNodes:
-		p.err = &LimitError{p.line.Number, fmt.Sprint(maxNodes, " keys and items")}
+		limit = fmt.Sprint(maxNodes, " keys and items")
+	default:
+		return
 	}
+	p.err = &source.LineError{Line: p.line.Number, Message: "past the limit of " + limit + "; split the file, or list it under exclude in .bumper.yaml"}
 }
 
 func (p *parser) blockLine() {

@@ -150,6 +150,29 @@ func (n *Node) Items() []*Node {
 	return n.Children
 }
 
+// Entries returns the keys of a mapping, with those that it merges in.
+func (n *Node) Entries() (entries []*Node) {
+	for _, child := range n.Items() {
+		merged := []*Node{child}
+		switch {
+		case child.Key != "<<":
+		case child.alias != nil:
+			merged = child.Items()
+		default:
+			merged = nil
+			for _, item := range child.Children {
+				merged = append(merged, item.Items()...)
+			}
+		}
+		for _, entry := range merged {
+			if entry.Key != "" && n.Get(entry.Key) == entry {
+				entries = append(entries, entry)
+			}
+		}
+	}
+	return entries
+}
+
 // Up returns the nearest ancestor that has a key.
 func (n *Node) Up() *Node {
 	for n != nil {

@@ -5,11 +5,46 @@ import (
 	"strings"
 )
 
-// MaxLineLength bounds the lines that are read as statements. Longer ones are
-// minified data: their structure is still read, their comments are not.
+// MaxLineLength bounds the lines that are read as statements. Longer ones are minified data.
 const MaxLineLength = 8 << 10
 
-var ignoreComment = regexp.MustCompile(`(?i)(#|//)\s*bumper:\s*ignore\b`)
+var (
+	bumperComment = regexp.MustCompile(`(?i)(?:^|\s)(?:#+|//)\s*bumper:[ \t]*(\S.*)`)
+	ignoreWord    = regexp.MustCompile(`(?i)(#|//)\s*bumper:\s*ignore\b`)
+	settingWord   = regexp.MustCompile(`(?i)^(image|datasource|depName|packageName|registryUrl)=`)
+)
+
+// directives are the lines whose comments speak to a tool, by number.
+type directives struct {
+	ignored, ownedByFlux map[int]bool
+	unknown              []Line
+}
+
+func (f *File) readDirectives() (d directives) {
+	d.ignored, d.ownedByFlux = map[int]bool{}, map[int]bool{}
+	for line := range f.LinesWith(`$imagepolicy"`) {
+		d.ownedByFlux[line.Number] = true
+	}
+	for line := range f.LinesWith("umper:", "UMPER:") {
+		match := bumperComment.FindStringSubmatchIndex(line.Text)
+		isUnknown := match != nil && !InString(line.Text[:match[0]]) && !settingWord.MatchString(line.Text[match[2]:])
+		if ignoreWord.MatchString(line.Text) {
+			d.ignored[line.Number] = true
+		} else if isUnknown {
+			// It may be a misspelt "ignore", so its line is left alone too.
+			d.ignored[line.Number], d.unknown = true, append(d.unknown, line)
+		}
+	}
+	return d
+}
+
+// InString tells whether the text leaves a quotation open, so that a comment sign after it is only text.
+func InString(before string) bool {
+	return strings.Count(before, `"`)%2 == 1 || strings.Count(before, "`")%2 == 1
+}
+
+// UnknownComments returns the lines with a "bumper:" comment that means nothing.
+func (f *File) UnknownComments() []Line { return f.directives().unknown }
 
 // IsComment tells whether the whole line is a comment.
 func (l Line) IsComment() bool {
@@ -24,7 +59,7 @@ func (l Line) IsComment() bool {
 
 // InComment tells whether offset, counted in the file, lies in a comment.
 func (l Line) InComment(offset int) bool {
-	before := l.Text[:offset-l.Start]
+	before := l.Text[max(0, offset-l.Start-MaxLineLength) : offset-l.Start]
 	return l.IsComment() || strings.Contains(before, " # ") || strings.Contains(before, "\t# ") || strings.Contains(before, " // ")
 }
 
@@ -34,16 +69,9 @@ func (l Line) Indent() int { return len(l.Text) - len(strings.TrimLeft(l.Text, "
 // Ignored tells whether a "bumper: ignore" comment stands on the line, or alone
 // on the line above.
 func (f *File) Ignored(line Line) bool {
-	above := f.Line(line.Number - 1)
-	return saysIgnore(line) || above.IsComment() && saysIgnore(above)
-}
-
-func saysIgnore(line Line) bool {
-	return len(line.Text) <= MaxLineLength && strings.ContainsAny(line.Text, "#/") &&
-		strings.Contains(strings.ToLower(line.Text), "ignore") && ignoreComment.MatchString(line.Text)
+	ignored := f.directives().ignored
+	return ignored[line.Number] || ignored[line.Number-1] && f.Line(line.Number-1).IsComment()
 }
 
 // OwnedByFlux tells whether Flux's image automation writes the line.
-func (l Line) OwnedByFlux() bool {
-	return len(l.Text) <= MaxLineLength && strings.Contains(l.Text, `$imagepolicy"`)
-}
+func (f *File) OwnedByFlux(line Line) bool { return f.directives().ownedByFlux[line.Number] }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"iter"
 	"slices"
 	"strings"
 	"sync"
@@ -15,12 +16,12 @@ import (
 )
 
 const (
-	// MaxManifestSize is several times the largest bundles of CRDs.
-	MaxManifestSize = 32 << 20
-	// MaxOtherSize bounds scripts and code; larger ones are generated.
-	MaxOtherSize = 2 << 20
+	// MaxSize is several times the largest bundles of CRDs.
+	MaxSize = 32 << 20
 	// Git looks this far for a NUL before it calls a file text.
 	binaryProbe = 8000
+	// largeSize is the size from which a file is probed before it is read whole.
+	largeSize = 256 << 10
 )
 
 // File is one text file. Offsets count bytes of Text.
@@ -32,7 +33,19 @@ type File struct {
 	encoding   encoding.Encoding
 	indexOnce  sync.Once
 	lineStarts []int
+	directives func() directives
 }
+
+// ErrTooLarge is a text file that is not read.
+var ErrTooLarge = fmt.Errorf("larger than the limit of %d MiB; split it, or list it under exclude in .bumper.yaml", MaxSize>>20)
+
+// LineError is a fault at one line of a file.
+type LineError struct {
+	Line    int
+	Message string
+}
+
+func (e *LineError) Error() string { return e.Message }
 
 // Read returns the file at path, or nil for one that is not text.
 func Read(fsys fs.FS, path string) (*File, error) {
@@ -45,14 +58,19 @@ func Read(fsys fs.FS, path string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	switch isManifest := RoleOf(path) == Manifest; {
-	case isManifest && info.Size() > MaxManifestSize:
-		return nil, fmt.Errorf("larger than the limit of %d MiB; split it, or list it under exclude in .bumper.yaml", MaxManifestSize>>20)
-	case !isManifest && info.Size() > MaxOtherSize:
-		return nil, nil
+	var data []byte
+	if info.Size() > largeSize {
+		data = make([]byte, binaryProbe)
+		if _, err := io.ReadFull(handle, data); err != nil || isBinary(data) && utf16Of(data) == nil && RoleOf(path) != Manifest {
+			return nil, err
+		}
 	}
-	data := make([]byte, info.Size())
-	if _, err := io.ReadFull(handle, data); err != nil {
+	if info.Size() > MaxSize {
+		return nil, ErrTooLarge
+	}
+	probed := len(data)
+	data = append(data, make([]byte, int(info.Size())-probed)...)
+	if _, err := io.ReadFull(handle, data[probed:]); err != nil {
 		return nil, err
 	}
 	return Decode(path, data)
@@ -67,12 +85,14 @@ func Decode(path string, data []byte) (*File, error) {
 			return nil, err
 		}
 	}
-	if bytes.IndexByte(data[:min(len(data), binaryProbe)], 0) >= 0 {
+	if isBinary(data) {
 		return nil, nil
 	}
-	file.Text = string(data)
+	file.Text, file.directives = string(data), sync.OnceValue(file.readDirectives)
 	return file, nil
 }
+
+func isBinary(data []byte) bool { return bytes.IndexByte(data[:min(len(data), binaryProbe)], 0) >= 0 }
 
 // utf16Of reads the byte order mark that PowerShell's > writes. An edit must be
 // saved in the same order, so the decoder cannot keep the choice to itself.
@@ -158,6 +178,24 @@ func (f *File) Lines(yield func(Line) bool) {
 	for number := 1; number <= f.LineCount(); number++ {
 		if !yield(f.Line(number)) {
 			return
+		}
+	}
+}
+
+// LinesWith yields the lines that hold a word, for each word in turn. It is cheap where there are few.
+func (f *File) LinesWith(words ...string) iter.Seq[Line] {
+	return func(yield func(Line) bool) {
+		for _, word := range words {
+			for from := 0; ; {
+				at := strings.Index(f.Text[from:], word)
+				if at < 0 {
+					break
+				}
+				line := f.LineAt(from + at)
+				if from = line.Start + len(line.Text); !yield(line) {
+					return
+				}
+			}
 		}
 	}
 }

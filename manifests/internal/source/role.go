@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
 )
 
 // Role is what a file is for, judged by its name.
@@ -16,17 +18,23 @@ const (
 	Manifest               // YAML, JSON and templates of them
 	Dockerfile             // also Containerfile
 	Prose                  // documentation
-	Record                 // changelogs, lock files and backups: never edited
+	Record                 // changelogs, tables of data, lock files and backups: never edited
 )
 
 var (
 	manifestEndings = []string{"yaml", "yml", "json", "manifest"}
 	templateEndings = []string{"tmpl", "tpl", "gotmpl", "template", "j2", "jinja", "jinja2"}
 	proseEndings    = []string{"md", "mdx", "markdown", "rst", "txt", "adoc", "html", "htm", "svg"}
-	recordEndings   = []string{"lock", "sum", "mod", "orig", "bak", "rej", "patch", "diff", "log"}
+	recordEndings   = []string{"lock", "sum", "mod", "orig", "bak", "rej", "patch", "diff", "log", "csv", "tsv", "jsonl", "ndjson"}
 	programEndings  = []string{"go", "py", "js", "ts", "rb", "sh"}
 	recordNames     = []string{"changelog", "change-log", "change_log", "releasenotes", "release-notes", "release_notes", "-lock.", ".lock."}
 	fixtureFolders  = []string{"testdata", "test-data", "test_data", "fixtures", "fixture", "__fixtures__", "test-fixtures", "testfixtures", "__snapshots__", "__snapshot__", "golden"}
+	// packageLists name a program's libraries, whose versions may be those of a server by chance.
+	packageLists = []string{
+		"package.json", "npm-shrinkwrap.json", "deno.json", "bower.json", "pyproject.toml", "setup.py", "setup.cfg", "pipfile", "pixi.toml", "environment.yml",
+		"cargo.toml", "gemfile", "*.gemspec", "composer.json", "pom.xml", "*.gradle", "*.gradle.kts", "libs.versions.toml", "build.sbt",
+		"*.csproj", "*.props", "packages.config", "mix.exs", "pubspec.yaml", "package.swift", "vcpkg.json", "conanfile.py",
+	}
 	// testDataFolders hold test data only below a folder of tests.
 	testDataFolders = []string{"data", "expected", "snapshots"}
 
@@ -60,6 +68,12 @@ func RoleOf(file string) Role {
 		return Manifest
 	}
 	return Code
+}
+
+// IsPackageList tells whether the file lists the libraries of a program.
+func IsPackageList(file string) bool {
+	name := strings.ToLower(path.Base(file))
+	return slices.ContainsFunc(packageLists, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, name) })
 }
 
 // IsLive tells whether something may run the file, and not only people read it.

@@ -18,6 +18,26 @@ type Tree struct {
 	fsys fs.FS
 	// Paths is sorted.
 	Paths []string
+	// copies has, by folder, why the files in it are not the repository's own.
+	copies map[string]string
+}
+
+// MarkCopy says that a folder is a copy of something published. The tree must not be in use.
+func (t *Tree) MarkCopy(folder, reason string) {
+	if t.copies == nil {
+		t.copies = map[string]string{}
+	}
+	t.copies[folder] = reason
+}
+
+// Frozen is the package's Frozen, and knows the folders that are copies too.
+func (t *Tree) Frozen(file string) string {
+	for folder := path.Dir(file); len(t.copies) > 0 && folder != "."; folder = path.Dir(folder) {
+		if reason := t.copies[folder]; reason != "" {
+			return reason
+		}
+	}
+	return Frozen(file)
 }
 
 // Failure is a file or folder that could not be read.
