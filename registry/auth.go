@@ -113,7 +113,7 @@ func (l *login) pingWithCredentials(ctx context.Context, u *url.URL) {
 		return
 	}
 	_, _ = l.pings.do(ctx, "", func() (bool, error) {
-		req, err := http.NewRequestWithContext(ctx, http.MethodGet, u.Scheme+"://"+u.Host+"/v2/", nil)
+		req, err := http.NewRequestWithContext(withConsumer(ctx, nil), http.MethodGet, u.Scheme+"://"+u.Host+"/v2/", nil)
 		if err != nil {
 			return false, err
 		}

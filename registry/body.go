@@ -7,11 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"time"
 )
 
 // The most that one reply may hold. The distribution spec asks clients to take
-// manifests of 4 MiB, and public chart indexes reach tens.
+// manifests of 4 MiB, and Google's tag lists reach tens.
 const (
 	maxDocument = 8 << 20
 	maxListing  = 64 << 20
@@ -41,24 +42,53 @@ func replyLimit(ctx context.Context) int {
 	return cmp.Or(limit, maxListing)
 }
 
-// readAll reads a reply whole, and puts the deadline off while it makes progress.
-func (l *lane) readAll(ctx context.Context, r io.Reader, deadline *time.Timer) (*bytes.Buffer, error) {
-	var body bytes.Buffer
-	for limit := replyLimit(ctx); ; deadline.Reset(l.timeout) {
-		n, err := body.ReadFrom(io.LimitReader(r, progressStep))
-		switch {
-		case body.Len() > limit:
-			return nil, fmt.Errorf("%w: over the limit of %d MiB", errTooLarge, limit>>20)
-		case err != nil || n < progressStep:
-			return &body, err
-		case body.Len() == bulkSize:
-			deadline.Stop()
-			select {
-			case l.bulk <- struct{}{}:
-				defer func() { <-l.bulk }()
-			case <-ctx.Done():
-				return nil, ctx.Err()
-			}
-		}
+type consumerKey struct{}
+
+// withConsumer hands the body of a successful reply to consume, in place of reading
+// it whole. After a broken transfer it is called again, with the whole body.
+func withConsumer(ctx context.Context, consume func(io.Reader) error) context.Context {
+	return context.WithValue(ctx, consumerKey{}, consume)
+}
+
+// pacedReader puts the deadline off while a reply makes progress, and ends it at its limit.
+type pacedReader struct {
+	body        io.Reader
+	extend      func()
+	read, limit int
+}
+
+func (r *pacedReader) Read(p []byte) (int, error) {
+	n, err := r.body.Read(p[:min(len(p), progressStep)])
+	if (r.read+n)/progressStep > r.read/progressStep {
+		r.extend()
 	}
+	if r.read += n; r.read > r.limit {
+		return 0, fmt.Errorf("%w: over the limit of %d MiB", errTooLarge, r.limit>>20)
+	}
+	return n, err
+}
+
+// read returns a reply's body, which is empty if a consumer took it.
+func (l *lane) read(ctx context.Context, resp *http.Response, deadline *time.Timer) (*bytes.Buffer, error) {
+	var body bytes.Buffer
+	paced := &pacedReader{body: resp.Body, extend: func() { deadline.Reset(l.timeout) }, limit: replyLimit(ctx)}
+	if consume, _ := ctx.Value(consumerKey{}).(func(io.Reader) error); consume != nil {
+		if resp.StatusCode == http.StatusOK {
+			return &body, consume(paced)
+		}
+		paced.limit = maxDocument
+	}
+	if n, err := body.ReadFrom(io.LimitReader(paced, bulkSize)); err != nil || n < bulkSize {
+		return &body, err
+	}
+	deadline.Stop()
+	select {
+	case l.bulk <- struct{}{}:
+		defer func() { <-l.bulk }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	paced.extend()
+	_, err := body.ReadFrom(paced)
+	return &body, err
 }

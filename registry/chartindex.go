@@ -1,24 +1,22 @@
 package registry
 
 import (
-	"bytes"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"go.yaml.in/yaml/v3"
 )
 
-// maxParsedIndex bounds what is parsed at once: YAML takes some thirty times
-// its size in memory.
-const maxParsedIndex = 16 << 20
-
-// nextChart finds the end of a chart's entry in the layout that Helm writes.
-var nextChart = regexp.MustCompile(`\n(?:  )?[^-\s#]`)
+const (
+	// maxIndex is many times the largest public index.
+	maxIndex = 1 << 30
+	// maxParsedIndex bounds what is parsed at once: YAML takes some thirty times
+	// its size in memory.
+	maxParsedIndex = 16 << 20
+)
 
 type chartVersion struct {
 	Version string   `yaml:"version"`
@@ -46,31 +44,34 @@ func (v chartVersion) image() Image {
 
 type chartEntries map[string][]chartVersion
 
-// chartIndex is an index.yaml. Public ones reach tens of megabytes, so a
-// chart's own entry is cut out and parsed alone where the layout allows.
+// chartIndex is an index.yaml. Public ones reach a hundred megabytes, so it is kept
+// compressed and in sections, and only those of a wanted chart are parsed.
 type chartIndex struct {
-	text  []byte
+	host     string
+	sections []indexSection
+	// whole serves an index whose sections cannot be read apart, as with anchors.
 	whole func() (chartEntries, error)
 }
 
-func newChartIndex(host string, text []byte) *chartIndex {
-	return &chartIndex{text: text, whole: sync.OnceValues(func() (chartEntries, error) {
-		if len(text) > maxParsedIndex {
+func (x *chartIndex) parseWhole() (chartEntries, error) {
+	var text []byte
+	for _, section := range x.sections {
+		if text = append(text, section.text()...); len(text) > maxParsedIndex {
 			return nil, fmt.Errorf("the chart is not where Helm would write it in the index of %s, which is over the limit of %d MiB for other layouts; check the chart's name",
-				host, maxParsedIndex>>20)
+				x.host, maxParsedIndex>>20)
 		}
-		var index struct {
-			Entries chartEntries `yaml:"entries"`
-		}
-		if yaml.Unmarshal(text, &index) != nil || index.Entries == nil {
-			return nil, garbled(host, "a chart index")
-		}
-		return index.Entries, nil
-	})}
+	}
+	var index struct {
+		Entries chartEntries `yaml:"entries"`
+	}
+	if yaml.Unmarshal(text, &index) != nil || index.Entries == nil {
+		return nil, garbled(x.host, "a chart index")
+	}
+	return index.Entries, nil
 }
 
 func (x *chartIndex) versions(name string) ([]chartVersion, error) {
-	versions := x.cutOut(name)
+	versions := x.parseSections(name)
 	if versions == nil {
 		entries, err := x.whole()
 		if err != nil {
@@ -89,14 +90,17 @@ func (x *chartIndex) versions(name string) ([]chartVersion, error) {
 	return versions, nil
 }
 
-func (x *chartIndex) cutOut(name string) []chartVersion {
-	_, entry, _ := bytes.Cut(x.text, []byte("\n  "+name+":"))
-	if end := nextChart.FindIndex(entry); end != nil {
-		entry = entry[:end[0]]
-	}
-	var versions []chartVersion
-	if len(entry) > maxParsedIndex || yaml.Unmarshal(entry, &versions) != nil {
-		return nil
+// parseSections returns nil unless all of a chart's sections can be read.
+func (x *chartIndex) parseSections(name string) (versions []chartVersion) {
+	for _, section := range x.sections {
+		if section.chart != name {
+			continue
+		}
+		var more []chartVersion
+		if yaml.Unmarshal(section.text(), &more) != nil {
+			return nil
+		}
+		versions = append(versions, more...)
 	}
 	return versions
 }

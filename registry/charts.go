@@ -3,6 +3,7 @@ package registry
 import (
 	"context"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"path"
@@ -81,8 +82,13 @@ func (c *Charts) indexed(ctx context.Context, chart string) ([]chartVersion, err
 		address.Path, address.RawPath = path.Join("/", path.Dir(address.Path), "index.yaml"), ""
 		index, err := c.indexes.do(ctx, address.String(), func() (*chartIndex, error) {
 			target, _ := c.client.mirrors.route(address)
-			answer, err := c.client.site(address.Host).fetch(ctx, http.MethodGet, target, "*/*")
-			return newChartIndex(target.Host, answer.body), err
+			var index *chartIndex
+			streamed := withConsumer(withReplyLimit(ctx, maxIndex), func(body io.Reader) (err error) {
+				index, err = readChartIndex(target.Host, body)
+				return err
+			})
+			_, err := c.client.site(address.Host).fetch(streamed, http.MethodGet, target, "*/*")
+			return index, err
 		})
 		if err != nil {
 			return nil, err

@@ -1,6 +1,8 @@
 package registry_test
 
 import (
+	"fmt"
+	"io"
 	"net/http"
 	"strings"
 	"testing"
@@ -53,6 +55,33 @@ func TestChartIndexesInAnyLayout(t *testing.T) {
 		"broken beside": strings.Replace(chartIndex, "- version: 7.0.0", "- version: {", 1),
 	} {
 		t.Run(name, func(t *testing.T) { wantTags(t, chartsOf(t, index), etcdChart, "1.2.0+up3.5", "1.10") })
+	}
+}
+
+func TestAChartIndexPastTheLimitOfOneReply(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it reads 130 MB")
+	}
+	padding := strings.Repeat("words ", 170)
+	for name, layout := range map[string][3]string{
+		"YAML": {"entries:\n  etcd:\n", "  - description: " + padding + "\n    version: 1.%d.0\n", "  redis:\n  - version: 7.0.0\n"},
+		"JSON": {`{"entries": {`, `"c%d": [{"description": "` + padding + `"}],`, `"redis": [{"version": "7.0.0"}]}}`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			charts := newClient(t, registry.Options{Transport: transportFunc(func(*http.Request) (*http.Response, error) {
+				body, out := io.Pipe()
+				go func() {
+					fmt.Fprint(out, layout[0])
+					for i := range 66_000 {
+						fmt.Fprintf(out, layout[1], i)
+					}
+					fmt.Fprint(out, layout[2])
+					out.Close()
+				}()
+				return &http.Response{StatusCode: http.StatusOK, Body: body}, nil
+			})}).Charts()
+			wantTags(t, charts, strings.TrimSuffix(etcdChart, "etcd")+"redis", "7.0.0")
+		})
 	}
 }
 

@@ -104,6 +104,7 @@ func (c *Client) HTTP() *http.Client {
 // site makes the requests for one host that pins name.
 type site struct {
 	anonymous, authorized *http.Client
+	quota                 *quota
 }
 
 func (c *Client) site(host string) *site {
@@ -111,6 +112,7 @@ func (c *Client) site(host string) *site {
 		lane := &lane{wire: c.wire, slots: make(chan struct{}, c.opts.PerHost), bulk: c.bulk, timeout: c.opts.Timeout, sleep: c.opts.Sleep}
 		authorizer := &authorizer{lane: lane, wire: c.wire, keychain: c.opts.Keychain}
 		return &site{
+			quota:      &lane.quota,
 			anonymous:  &http.Client{Transport: lane, CheckRedirect: checkRedirect},
 			authorized: &http.Client{Transport: authorizer, CheckRedirect: checkRedirect},
 		}

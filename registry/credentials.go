@@ -41,7 +41,7 @@ func (l *login) exchange(ctx context.Context, scopes []string) (string, error) {
 	if config, _ := l.credentials(); config != (authn.AuthConfig{}) {
 		authenticator = authn.FromConfig(config)
 	}
-	ctx = withReplyLimit(ctx, maxDocument)
+	ctx = withReplyLimit(withConsumer(ctx, nil), maxDocument)
 	token, err := transport.Exchange(ctx, l.registry, authenticator, l.lane, scopes, l.challenge.Load())
 	if err == nil {
 		return cmp.Or(token.AccessToken, token.Token), nil

@@ -22,6 +22,7 @@ type lane struct {
 	timeout time.Duration
 	sleep   func(context.Context, time.Duration) error
 	health  perHost[*health]
+	quota   quota
 }
 
 func (l *lane) RoundTrip(req *http.Request) (*http.Response, error) {
@@ -32,6 +33,10 @@ func (l *lane) RoundTrip(req *http.Request) (*http.Response, error) {
 	case <-req.Context().Done():
 		return nil, req.Context().Err()
 	}
+	return l.quota.spend(req, l.retry)
+}
+
+func (l *lane) retry(req *http.Request) (*http.Response, error) {
 	host := l.health.get(quotaKey(req), func() *health { return &health{} })
 	started := time.Now()
 	var retries retries
@@ -75,7 +80,7 @@ func (l *lane) attempt(req *http.Request) (*http.Response, error) {
 		return nil, cmp.Or(context.Cause(ctx), err)
 	}
 	defer resp.Body.Close()
-	body, err := l.readAll(ctx, resp.Body, deadline)
+	body, err := l.read(ctx, resp, deadline)
 	if err != nil {
 		return nil, cmp.Or(context.Cause(ctx), err)
 	}

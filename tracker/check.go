@@ -33,6 +33,7 @@ func (p *Plan) check(ctx context.Context, world *fetcher) error {
 		return err
 	}
 	judge := newPlanner(p.options, p.Components)
+	judge.platforms = p.platforms(ctx)
 	p.narrow()
 	wanted, err := p.wanted()
 	if err != nil {
@@ -44,13 +45,15 @@ func (p *Plan) check(ctx context.Context, world *fetcher) error {
 	batches := slices.DeleteFunc(neighbourhoods(p.Components), func(batch []Component) bool { return !slices.ContainsFunc(batch, isWanted) })
 	report := progressOf(batches, p.options.Progress)
 	var wg sync.WaitGroup
+	queue := &quotaQueue{}
 	for i, batch := range batches {
 		wg.Go(func() {
-			batches[i] = world.planBatch(ctx, judge, batch, isWanted)
+			batches[i] = world.planBatch(ctx, judge, batch, isWanted, queue)
 			report(len(batch))
 		})
 	}
 	wg.Wait()
+	queue.drain()
 	p.Components = slices.Concat(batches...)
 	slices.SortFunc(p.Components, func(a, b Component) int { return cmp.Compare(a.Name, b.Name) })
 	return ctx.Err()
@@ -76,7 +79,7 @@ func (p *Plan) lookUpEarly(ctx context.Context, world *fetcher, running *sync.Wa
 }
 
 // planBatch plans the wanted components of one neighbourhood.
-func (f *fetcher) planBatch(ctx context.Context, judge *planner, batch []Component, isWanted func(Component) bool) []Component {
+func (f *fetcher) planBatch(ctx context.Context, judge *planner, batch []Component, isWanted func(Component) bool, queue *quotaQueue) []Component {
 	components := f.join(ctx, batch, isWanted)
 	var wg sync.WaitGroup
 	for i, c := range components {
@@ -87,7 +90,12 @@ func (f *fetcher) planBatch(ctx context.Context, judge *planner, batch []Compone
 			known := newFacts()
 			var allowed shortlist
 			f.settle(ctx, known, func() { allowed = judge.shortlist(&c, known) })
-			f.settle(ctx, known, func() { components[i] = judge.decide(c, allowed, known) })
+			decide := func() { f.settle(ctx, known, func() { components[i] = judge.decide(c, allowed, known) }) }
+			if quota := f.quotaOf(ctx, &c, allowed); quota != nil {
+				queue.add(queued{&c, allowed, quota, decide})
+			} else {
+				decide()
+			}
 		})
 	}
 	wg.Wait()

@@ -27,7 +27,9 @@ type Component struct {
 	PassedOver []PassedOver
 	// Stranded is set when the component's repository gets no more releases.
 	Stranded *Stranded
-	Behind   Behind
+	// Missing is set when the repository no longer has the pinned tag.
+	Missing *Missing
+	Behind  Behind
 	// Bumps is what would be proposed: one at most, unless the options ask for
 	// majors apart.
 	Bumps []Bump
@@ -54,6 +56,8 @@ const (
 	Held     Status = "held"
 	Skipped  Status = "skipped"
 	Failed   Status = "error"
+	// Gone is a Missing tag with nothing newer to go to.
+	Gone Status = "gone"
 )
 
 // Update is a newer tag that the rules allow.
@@ -75,6 +79,21 @@ type PassedOver struct {
 type Stranded struct {
 	Homes  map[string]string // new full name by old
 	Newest string            // the newest tag there; empty when unknown
+}
+
+// Missing is a pinned tag that its repository lacks.
+type Missing struct {
+	Image, Tag string
+	// Home is where the rules say that the tag can still be had, if they know.
+	Home string
+}
+
+func (m *Missing) String() string {
+	text := m.Image + " has no tag " + m.Tag + ": it was removed, or is misspelt"
+	if m.Home != "" {
+		text += "; look for it at " + m.Home
+	}
+	return text
 }
 
 // Behind measures the way from the current tag to the newest update.

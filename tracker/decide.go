@@ -3,7 +3,9 @@ package tracker
 import (
 	"cmp"
 	"errors"
+	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/bumper/bumper/manifests"
@@ -32,7 +34,7 @@ func (p *planner) decide(c Component, list shortlist, known *facts) Component {
 	}
 	c.PassedOver = slices.Clone(list.passedOver)
 	d := decision{p, &c, known, slices.Clone(list.steps), list.held}
-	err := d.propose(list)
+	err := cmp.Or(d.findMissing(list), d.propose(list))
 	if err != nil {
 		c.Bumps = nil
 	}
@@ -40,6 +42,8 @@ func (p *planner) decide(c Component, list shortlist, known *facts) Component {
 	switch {
 	case err != nil:
 		c.Status, c.Reason = Failed, err.Error()
+	case c.Missing != nil && len(c.Updates)+len(c.Bumps) == 0:
+		c.Status, c.Reason = Gone, c.Missing.String()
 	case d.held != "" && len(c.Bumps) == 0:
 		c.Status, c.Reason = Held, d.held
 	case len(c.Updates) > 0 || len(c.Bumps) > 0:
@@ -48,6 +52,27 @@ func (p *planner) decide(c Component, list shortlist, known *facts) Component {
 		c.Status = Current
 	}
 	return c
+}
+
+// findMissing asks for each tag that its list lacks, since a mirror may list only
+// what it has cached.
+func (d *decision) findMissing(list shortlist) (err error) {
+	for _, image := range list.unlisted {
+		_, failure := d.known.digest(repository{d.c.Kind, image}, d.c.Current)
+		if !errors.Is(failure, registry.ErrNotFound) {
+			err = cmp.Or(err, failure)
+		} else if d.c.Missing == nil {
+			d.noteMissing(image)
+		}
+	}
+	return err
+}
+
+func (d *decision) noteMissing(image string) {
+	d.c.Missing = &Missing{Image: image, Tag: d.c.Current, Home: strings.Replace(d.c.Rule.ArchivedAt, "*", path.Base(image), 1)}
+	if d.c.Stranded != nil {
+		d.c.Missing.Home = d.c.Stranded.Homes[image]
+	}
 }
 
 // propose puts a move before an upgrade, unless the move is an upgrade itself:
@@ -135,13 +160,11 @@ func (d *decision) proposeDigest() error {
 	var err error
 	for _, image := range d.c.Images {
 		digest, failure := d.known.digest(repository{d.c.Kind, image}, d.c.Current)
-		digests[image], err = digest, cmp.Or(err, failure)
-	}
-	if errors.Is(err, registry.ErrNotFound) {
-		if note := notListed(d.c.Current); !slices.Contains(d.c.PassedOver, note) {
-			d.c.PassedOver = append(d.c.PassedOver, note)
+		if errors.Is(failure, registry.ErrNotFound) {
+			d.noteMissing(image)
+			return nil
 		}
-		return nil
+		digests[image], err = digest, cmp.Or(err, failure)
 	}
 	if err != nil || !d.c.needsDigests(digests) || d.isHeld(step{version.Parse(d.c.Current), version.Digest}) {
 		return err

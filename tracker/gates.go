@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/registry"
 	"github.com/bumper/bumper/tracker/config"
 )
@@ -80,8 +81,11 @@ func (c *Component) digestOf(image string) string {
 
 func (p *planner) judge(c *Component, image BumpedImage, v *verdict) {
 	from, to := image.From, image.To
-	if lost := lostPlatforms(from.Platforms, to.Platforms, c.Rule.Platforms); len(lost) > 0 {
-		v.refuse(c, image, PassedOver{Reason: "it drops the platform " + strings.Join(lost, ", ")})
+	lost := lostPlatforms(from.Platforms, to.Platforms)
+	if needed := p.neededAmong(c, lost, len(from.Platforms)); len(needed) > 0 {
+		v.refuse(c, image, PassedOver{Reason: "it drops the platform " + strings.Join(needed, ", ")})
+	} else if len(lost) > 0 {
+		v.caution("The new version drops the platform " + strings.Join(lost, ", ") + ": check that no node of yours needs it.")
 	}
 	if !to.Created.IsZero() && from.Created.Sub(to.Created) > leftoverAge {
 		v.leftover = true
@@ -126,19 +130,39 @@ func releaseDate(image registry.Image) time.Time {
 	return image.Uploaded
 }
 
-// lostPlatforms lists the platforms that matter and that the new tag lacks.
-// All matter unless some are configured.
-func lostPlatforms(before, after, matter []string) (lost []string) {
-	has := func(platforms []string, wanted string) bool {
-		// linux/arm64 and linux/arm64/v8 are one platform; linux/arm/v6 and linux/arm/v7 are two.
-		return slices.ContainsFunc(platforms, func(platform string) bool {
-			return platform == wanted || strings.HasPrefix(platform, wanted+"/") || strings.HasPrefix(wanted, platform+"/")
-		})
-	}
-	for _, platform := range before {
-		if len(after) > 0 && !has(after, platform) && (len(matter) == 0 || has(matter, platform)) {
-			lost = append(lost, platform)
+// usualPlatforms are those that nearly every cluster has nodes of.
+var usualPlatforms = []string{"linux/amd64", "linux/arm64"}
+
+// neededAmong returns the lost platforms that hold a tag back. total is how many there were.
+func (p *planner) neededAmong(c *Component, lost []string, total int) (needed []string) {
+	for _, platform := range lost {
+		switch configured := c.Rule.Platforms; {
+		case len(configured) > 0:
+			if hasPlatform(configured, platform) {
+				needed = append(needed, platform)
+			}
+		case hasPlatform(usualPlatforms, platform) || len(lost) == total:
+			needed = append(needed, platform)
+		default:
+			named := p.platforms()
+			if i := slices.IndexFunc(named, func(n manifests.Platform) bool { return isPlatform(n.Name, platform) }); i >= 0 {
+				needed = append(needed, fmt.Sprintf("%s (named in %s:%d)", platform, named[i].File, named[i].Line))
+			}
 		}
 	}
-	return lost
+	return needed
+}
+
+// lostPlatforms is empty when those of the new tag are unknown.
+func lostPlatforms(before, after []string) []string {
+	return slices.DeleteFunc(slices.Clone(before), func(platform string) bool { return len(after) == 0 || hasPlatform(after, platform) })
+}
+
+func hasPlatform(platforms []string, wanted string) bool {
+	return slices.ContainsFunc(platforms, func(platform string) bool { return isPlatform(platform, wanted) })
+}
+
+// isPlatform takes linux/arm64 and linux/arm64/v8 for one, and linux/arm/v6 and linux/arm/v7 for two.
+func isPlatform(a, b string) bool {
+	return a == b || strings.HasPrefix(a, b+"/") || strings.HasPrefix(b, a+"/")
 }

@@ -50,7 +50,7 @@ func (f files) configured(text string) files {
 }
 
 // catalog has each repository's tags, apart by spaces. After a tag, !missing,
-// !amd64, !new, !old and !undated change its image.
+// !amd64, !s390x, !new, !old and !undated change its image.
 type catalog map[string]string
 
 func imagesOf(list string) (images []registrytest.Tag) {
@@ -60,6 +60,8 @@ func imagesOf(list string) (images []registrytest.Tag) {
 		switch note {
 		case "amd64":
 			tag.Platforms = []string{"linux/amd64"}
+		case "s390x":
+			tag.Platforms = []string{"linux/amd64", "linux/arm64", "linux/s390x"}
 		case "new":
 			tag.Created = now.Add(-time.Hour)
 		case "old":

@@ -19,6 +19,11 @@ type Source interface {
 	Digest(ctx context.Context, repository, tag string) (string, error)
 }
 
+// metered is a Source that may run out of inspections, as Docker Hub does.
+type metered interface {
+	Quota(ctx context.Context, repository, tag string) (inspections int, limited bool)
+}
+
 // Options say what to plan. The zero value plans the whole tree by its own configuration.
 type Options struct {
 	// Config is loaded from the tree when it is nil.
@@ -46,6 +51,9 @@ type Options struct {
 	MajorsApart bool
 	// Requested reports whether a person asked for the component's major update.
 	Requested func([]Key) bool
+	// Declined reports whether people refused a step, which is then passed over
+	// like a held one. The Bump has no images.
+	Declined func(Bump) bool
 	// Progress is called, never concurrently, as components are finished.
 	Progress func(done, total int)
 }

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/bumper/bumper/manifests"
@@ -84,6 +85,9 @@ func (p *Plan) scan(ctx context.Context, found func(manifests.Pin)) (err error) 
 	p.Pins, p.Problems = p.inventory.Pins, p.inventory.Problems
 	p.Components = group(p.Pins, newRulebook(p.options))
 	p.Warnings = idleHolds(p.options, p.Components)
+	for _, unread := range p.inventory.Unread {
+		p.Warnings = append(p.Warnings, fmt.Sprintf("%s is not read: it is %v", unread.File, unread.Err))
+	}
 	return nil
 }
 
@@ -98,6 +102,10 @@ func idleHolds(options Options, components []Component) (warnings []string) {
 		warnings = append(warnings, fmt.Sprintf("%s: the hold on %q fits no component: correct its name, or remove it", config.FileName, entry.Component))
 	}
 	return warnings
+}
+
+func (p *Plan) platforms(ctx context.Context) func() []manifests.Platform {
+	return sync.OnceValue(func() []manifests.Platform { return p.inventory.Platforms(ctx) })
 }
 
 func (p *Plan) within(file string) bool {

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/version"
 )
@@ -17,6 +18,8 @@ type planner struct {
 	lines map[Key][]version.Tag
 	// peers has the versions that are tied together though their tags differ.
 	peers map[bond][]pinned
+	// platforms reads the tree, which few runs need.
+	platforms func() []manifests.Platform
 }
 
 type hold struct {

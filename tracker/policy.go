@@ -38,6 +38,12 @@ func (p *planner) applyPolicy(c *Component, list *shortlist) {
 	if holds := p.holdsOf(c); len(holds) > 0 {
 		list.held = list.sift(holdRule(c, holds))
 	}
+	if p.Declined != nil {
+		list.sift(func(s step) string {
+			bump := Bump{Name: c.Name, Kind: c.Kind, Keys: c.Keys, Pins: c.Pins, From: c.Current, To: s.tag.String(), Level: s.level}
+			return unless(!p.Declined(bump), "it was declined")
+		})
+	}
 }
 
 // constraints returns the configured range and those that the pins' own files state.

@@ -32,7 +32,7 @@ func TestOneComponent(t *testing.T) {
 		{name: "tag pattern", pin: "app:1.0.0", tags: app, config: `tagPattern: ^1\.0`, want: "outdated +1.0.2 ->1.0.2 -2.0.0", because: "tag pattern"},
 		{name: "ignored", pin: "app:1.0.0", config: "components: [{match: a*, ignore: true}]", want: "skipped", because: "ignored in"},
 		{name: "floating", pin: "app:latest", want: "skipped", because: "not a version"},
-		{name: "a tag that is not listed", pin: "app:3.0.0", tags: app, want: "current -3.0.0", because: "not in its repository"},
+		{name: "a tag that is not listed", pin: "app:3.0.0", tags: app, want: "gone -3.0.0", because: "has no tag 3.0.0"},
 		{name: "a retired base", pin: "app:1.0-alpine3.9", tags: "1.0-alpine3.9 1.1-alpine3.20", want: "current -1.1-alpine3.20", because: "not built for alpine3.9"},
 
 		{name: "a hold on all", pin: "app:1.0.0", tags: app, config: "holds: [{component: app, reason: audit}]", want: "held -2.0.0", because: "held: audit"},

@@ -27,6 +27,8 @@ type RollbackRequest struct {
 	Reason string
 	// History may be nil when To is given.
 	History History
+	// Shallow says that History may end before the repository's first commit.
+	Shallow bool
 }
 
 // Rollback is the way back for one component.
@@ -105,8 +107,11 @@ func (p *Plan) toRollBack(name string) ([]*Component, error) {
 
 // withoutHistory goes by the request alone.
 func withoutHistory(request RollbackRequest, components []*Component, to string) (*earlier, error) {
-	if to == "" {
-		return nil, fmt.Errorf("git history shows no earlier version of %s: name one with --to, or deepen a shallow clone", request.Name)
+	switch {
+	case to == "" && request.Shallow:
+		return nil, fmt.Errorf("this shallow clone shows no earlier version of %s: name one with --to, or run git fetch --unshallow", request.Name)
+	case to == "":
+		return nil, fmt.Errorf("git history shows no earlier version of %s: name one with --to", request.Name)
 	}
 	tag := version.Parse(to)
 	components = prefer(components, func(c *Component) bool { return version.Compare(version.Parse(c.Current), tag) > 0 })

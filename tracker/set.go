@@ -142,7 +142,7 @@ func (p *Plan) imageMeant(c *Component, name string) (string, error) {
 
 // force returns the bump of a component to a target, or nil when it is there.
 func (p *Plan) force(ctx context.Context, world *fetcher, c *Component, to target) (*Bump, error) {
-	judge := &planner{Options: p.options}
+	judge := &planner{Options: p.options, platforms: p.platforms(ctx)}
 	var v verdict
 	var err error
 	if p.options.Sources == nil {

@@ -21,6 +21,8 @@ type shortlist struct {
 	steps []step // lowest first
 	// passedOver has the newest tag that each rule refuses.
 	passedOver []PassedOver
+	// unlisted are the images whose lists lack the current tag.
+	unlisted []string
 	// held is the reason of a hold that kept a step off the list.
 	held string
 	// move is the way to a stranded component's new home.
@@ -45,7 +47,16 @@ func (p *planner) shortlist(c *Component, known *facts) (list shortlist) {
 	}
 	list.steps = stepsOf(c, tags)
 	if len(list.steps) == 0 {
-		list.noteDeadEnd(current, tags[0])
+		list.noteContinuation(current, tags[0])
+	}
+	for i, image := range c.Images {
+		// A source of releases lists no pre-releases.
+		if !slices.Contains(tags[i], c.Current) && (c.Kind != manifests.Release || !current.Prerelease()) {
+			list.unlisted = append(list.unlisted, image)
+		}
+	}
+	if len(list.steps) == 0 && len(list.unlisted) > 0 {
+		list.passedOver = append(list.passedOver, PassedOver{Tag: c.Current, Reason: "its repository does not list the pinned tag"})
 	}
 	list.sift(lockstepRule(c.Images, tags))
 	for _, rule := range partners {
@@ -86,19 +97,11 @@ func stepsOf(c *Component, lists [][]string) []step {
 	return steps
 }
 
-// noteDeadEnd says why a pin with nothing newer may not be current after all.
-func (l *shortlist) noteDeadEnd(current version.Tag, tags []string) {
+// noteContinuation says why a pin with nothing newer may not be current after all.
+func (l *shortlist) noteContinuation(current version.Tag, tags []string) {
 	if next, found := version.Continuation(current, tags); found {
 		l.passedOver = append(l.passedOver, PassedOver{Tag: next.Tag.String(), Reason: next.Reason + ": go there with `bumper set`"})
 	}
-	// A source of releases lists no pre-releases.
-	if !slices.Contains(tags, current.String()) && !current.Prerelease() {
-		l.passedOver = append(l.passedOver, notListed(current.String()))
-	}
-}
-
-func notListed(current string) PassedOver {
-	return PassedOver{Tag: current, Reason: "the pinned tag is not in its repository: it is misspelt, or was removed"}
 }
 
 // sift drops the steps that a rule objects to, and notes the newest for each reason.

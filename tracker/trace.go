@@ -3,6 +3,7 @@ package tracker
 import (
 	"context"
 	"slices"
+	"sort"
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker/config"
@@ -25,44 +26,31 @@ func (p *Plan) Rewrite(changes ...manifests.Change) ([]manifests.File, error) {
 
 // RewritePossible is Rewrite for the changes that can be made. It sets Err on the others.
 func (p *Plan) RewritePossible(changes []manifests.Change) ([]manifests.File, error) {
-	possible := func() []manifests.Change {
-		return slices.DeleteFunc(slices.Clone(changes), func(change manifests.Change) bool { return change.Err != nil })
+	rewrite := func(some ...manifests.Change) ([]manifests.File, error) {
+		return p.Rewrite(slices.DeleteFunc(slices.Clone(some), func(change manifests.Change) bool { return change.Err != nil })...)
 	}
-	if files, err := p.Rewrite(possible()...); err == nil {
-		return files, nil
-	}
-	for i := range changes {
-		if _, err := p.Rewrite(changes[i]); err != nil {
-			changes[i] = manifests.Change{Err: err}
+	for {
+		files, err := rewrite(changes...)
+		if err == nil {
+			return files, nil
 		}
-	}
-	// Of two that disagree about a line neither is made: each would move the other's version too.
-	for _, rivals := range sharingALine(changes) {
-		together := make([]manifests.Change, len(rivals))
-		for i, rival := range rivals {
-			together[i] = changes[rival]
+		first := sort.Search(len(changes)-1, func(i int) bool {
+			_, err := rewrite(changes[:i+1]...)
+			return err != nil
+		})
+		culprit := changes[first]
+		if _, alone := rewrite(culprit); alone != nil {
+			changes[first] = manifests.Change{Err: alone}
+			continue
 		}
-		if _, err := p.Rewrite(together...); err != nil {
-			for _, rival := range rivals {
-				changes[rival] = manifests.Change{Err: err}
+		// Of two that disagree neither is made: each would move the other's version too.
+		for i := range changes {
+			if _, clash := rewrite(culprit, changes[i]); clash != nil && changes[i].Err == nil {
+				changes[i], err = manifests.Change{Err: clash}, clash
 			}
 		}
+		changes[first] = manifests.Change{Err: err}
 	}
-	return p.Rewrite(possible()...)
-}
-
-// sharingALine sorts the indexes of changes into sets that edit a line in common.
-func sharingALine(changes []manifests.Change) [][]int {
-	type line struct {
-		file   string
-		number int
-	}
-	return groupsBy(changes, func(change manifests.Change) (lines []line) {
-		for _, edit := range change.Edits {
-			lines = append(lines, line{edit.File, edit.Line})
-		}
-		return lines
-	})
 }
 
 func (p *Plan) move(bump *Bump) manifests.Move {

@@ -62,8 +62,15 @@ func whileLocked(dir string, work func(*os.Root) error) error {
 func stagedName(file string) string { return hiddenBeside(file, ".bumper-new") }
 func backupName(file string) string { return hiddenBeside(file, ".bumper-old") }
 
+// maxNameLength is the most bytes that file systems allow in one name.
+const maxNameLength = 255
+
 func hiddenBeside(file, suffix string) string {
-	return path.Join(path.Dir(file), "."+path.Base(file)+suffix)
+	name := "." + path.Base(file) + suffix
+	if len(name) > maxNameLength {
+		name = "." + checksum([]byte(path.Base(file))) + suffix
+	}
+	return path.Join(path.Dir(file), name)
 }
 
 // prepare writes all that it takes to replace the files, or to put them back, by renaming alone.

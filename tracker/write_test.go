@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"syscall"
 	"testing"
@@ -185,4 +186,16 @@ func TestOneOfSeveralRunsAtOnceWins(t *testing.T) {
 	}
 	winner := <-winners
 	expect(t, contentsOf(t, dir), files{"a": winner, "b": winner, "c": winner})
+}
+
+func TestWriteAFileWithTheLongestName(t *testing.T) {
+	dir, name := t.TempDir(), strings.Repeat("n", 250)+".yaml"
+	for _, file := range []manifests.File{{Path: name, New: []byte("1")}, {Path: name, Old: []byte("1"), New: []byte("2")}} {
+		if err := Write(dir, []manifests.File{file}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	content, err := os.ReadFile(filepath.Join(dir, name))
+	left, _ := os.ReadDir(dir)
+	expect(t, fmt.Sprint(string(content), " ", err, len(left)), "2 <nil> 1")
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"sync/atomic"
 	"time"
 
 	"github.com/bumper/bumper/cmd/bumper/internal/term"
@@ -18,15 +19,46 @@ type app struct {
 	transport      http.RoundTripper // nil for the real network
 
 	dir string // -C
+
+	// committed is set by whichever comes first: the first write to the work tree,
+	// which must then finish, or giving up on an interrupted run.
+	committed atomic.Bool
 }
 
-// run carries out one command line and returns its exit code.
+// stopTime is how long an interrupted run gets to clean up.
+const stopTime = 2 * time.Second
+
+// run carries out one command line and returns its exit code. After an interrupt
+// it does not wait for work that never looks at ctx, unless that writes files.
 func (a *app) run(ctx context.Context, args []string) int {
+	a.committed.Store(false)
+	done := make(chan int, 1)
+	go func() { done <- a.execute(ctx, args) }()
+	select {
+	case code := <-done:
+		return code
+	case <-ctx.Done():
+	}
+	select {
+	case code := <-done:
+		return code
+	case <-time.After(stopTime):
+	}
+	if a.committed.Swap(true) {
+		return <-done
+	}
+	return a.exitCode(ctx, nil, ctx.Err())
+}
+
+func (a *app) execute(ctx context.Context, args []string) int {
 	root := a.rootCommand()
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
 	if err != nil && cmd.CalledAs() == "" {
 		err = usageError{err} // no such command
+	}
+	if err == nil && !a.committed.Load() {
+		err = ctx.Err()
 	}
 	return a.exitCode(ctx, cmd, err)
 }

@@ -35,7 +35,7 @@ job's summary and the step's outputs.`,
 	)
 	flags.register(cmd)
 	output := outputFlag(cmd, checkFormats...)
-	cmd.Flags().Var(&failOn, "fail-on", "exit with 3 if there is an update of this `LEVEL` or a larger one")
+	cmd.Flags().Var(&failOn, "fail-on", "exit with 3 if there is an update of this `LEVEL` or a larger one, or a pinned tag is gone")
 	cmd.Flags().Var(&reports, "report", "also write a report, as `FORMAT=FILE`; repeatable")
 	allowEnvironment(cmd.Flags(), "fail-on")
 	completeWords(cmd, "fail-on", "patch", "minor", "major")
@@ -94,10 +94,10 @@ func failed(plan *tracker.Plan) []tracker.Component {
 	return slices.DeleteFunc(slices.Clone(plan.Components), func(c tracker.Component) bool { return c.Status != tracker.Failed })
 }
 
-// countBehind counts the components that have an update of at least this level.
+// countBehind counts the components that have an update of at least this level, or whose tag is gone.
 func countBehind(plan *tracker.Plan, least version.Level) (n int) {
 	for _, c := range plan.Components {
-		if slices.ContainsFunc(c.Updates, func(u tracker.Update) bool { return u.Level >= least }) {
+		if c.Missing != nil || slices.ContainsFunc(c.Updates, func(u tracker.Update) bool { return u.Level >= least }) {
 			n++
 		}
 	}

@@ -60,6 +60,9 @@ func (e *editor) edit(ctx context.Context, w *workspace, plan *tracker.Plan, edi
 		return err
 	}
 	if !e.dryRun {
+		if e.app.committed.Swap(true) {
+			return ctx.Err()
+		}
 		if err := tracker.Write(w.root, edits.Files); err != nil {
 			return err
 		}

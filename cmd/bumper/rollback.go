@@ -1,10 +1,7 @@
 package main
 
 import (
-	"context"
 	"errors"
-	"io/fs"
-	"iter"
 
 	"github.com/spf13/cobra"
 
@@ -14,10 +11,6 @@ import (
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/git"
 )
-
-// historyDepth is how many commits to a component's files are searched for
-// its previous version.
-const historyDepth = 1000
 
 func (a *app) rollbackCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -44,7 +37,13 @@ It edits the work tree, and leaves the commit to you.`,
 		if err != nil {
 			return err
 		}
-		request.Name, request.History = args[0], w.history
+		request.Name = args[0]
+		// Outside git, --to still works.
+		if repo, err := git.Open(cmd.Context(), w.root); err == nil {
+			request.History, request.Shallow = repo.Past, repo.Shallow()
+		} else if !errors.Is(err, git.ErrNotRepository) {
+			return err
+		}
 		rollback, err := plan.Rollback(cmd.Context(), request)
 		if err != nil {
 			return err
@@ -56,50 +55,4 @@ It edits the work tree, and leaves the commit to you.`,
 		return editor.edit(cmd.Context(), w, plan, edits)
 	}
 	return cmd
-}
-
-// history gives the workspace as it is committed, and then as it was before
-// each commit to one of the files.
-func (w *workspace) history(ctx context.Context, files []string) iter.Seq2[fs.FS, error] {
-	return func(yield func(fs.FS, error) bool) {
-		repo, revisions, err := w.revisions(ctx, files)
-		if err != nil {
-			yield(nil, err)
-			return
-		}
-		for _, revision := range revisions {
-			tree, err := repo.Tree(ctx, revision)
-			if errors.Is(err, git.ErrUnknownRevision) {
-				return // a shallow clone ends here
-			}
-			if err != nil {
-				yield(nil, err)
-				return
-			}
-			more := yield(tree, nil)
-			tree.Close()
-			if !more {
-				return
-			}
-		}
-	}
-}
-
-// revisions is empty outside git and before the first commit, where --to still works.
-func (w *workspace) revisions(ctx context.Context, files []string) (*git.Repo, []string, error) {
-	repo, err := git.Open(ctx, w.root)
-	var commits []git.Commit
-	if err == nil {
-		commits, err = repo.History(ctx, "HEAD", files, historyDepth)
-	}
-	if errors.Is(err, git.ErrNotRepository) || errors.Is(err, git.ErrUnknownRevision) {
-		return nil, nil, nil
-	}
-	revisions := []string{"HEAD"}
-	for _, commit := range commits {
-		if len(commit.Parents) > 0 {
-			revisions = append(revisions, commit.Parents[0])
-		}
-	}
-	return repo, revisions, err
 }

@@ -3,7 +3,9 @@
 package main
 
 import (
+	"context"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -13,6 +15,7 @@ import (
 	"sync"
 	"syscall"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/bumper/bumper/registry/registrytest"
@@ -141,5 +144,38 @@ func TestKillDuringWritesIsMendedByTheNextRun(t *testing.T) {
 	}
 	if n, strays := pods.bumped(), pods.strays(); n != podCount || strays != 0 {
 		t.Errorf("%d of %d files changed, and %d others were left", n, podCount, strays)
+	}
+}
+
+// stuckOutput is a reader of the output who never reads.
+type stuckOutput struct{ reached, released chan struct{} }
+
+func (o stuckOutput) Write(p []byte) (int, error) {
+	close(o.reached)
+	<-o.released
+	return len(p), nil
+}
+
+func TestInterruptEndsWorkThatNeverLooksAtIt(t *testing.T) {
+	for name, isStuck := range map[string]bool{"it goes on": true, "it ends just then": false} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				out := stuckOutput{make(chan struct{}), make(chan struct{})}
+				ctx, interrupt := context.WithCancel(t.Context())
+				go func() {
+					<-out.reached
+					if interrupt(); isStuck {
+						time.Sleep(time.Hour)
+					}
+					close(out.released)
+				}()
+				start := time.Now()
+				code := (&app{stdout: out, stderr: io.Discard, getenv: func(string) string { return "" }}).run(ctx, []string{"version"})
+				if code != exitFailed || time.Since(start) > stopTime {
+					t.Errorf("exit %d after %v", code, time.Since(start))
+				}
+				<-out.released
+			})
+		})
 	}
 }

@@ -30,6 +30,12 @@ components:
   - match: registry.k8s.io/ip-masq-agent{,-*}
     movedTo: registry.k8s.io/networking/*
     source: kubernetes-sigs/ip-masq-agent, RELEASE.md
+  - match: gcr.io/kubebuilder/kube-rbac-proxy
+    movedTo: quay.io/brancz/kube-rbac-proxy
+    source: https://github.com/kube-rbac-proxy/kube-rbac-proxy/issues/280; https://github.com/mercari/spanner-autoscaler/issues/212
+  - match: docker.io/bitnami/*
+    archivedAt: docker.io/bitnamilegacy/*
+    source: https://github.com/bitnami/containers/issues/83267, as the READMEs of charts that used these images quote it
 
   # Images that are tied to a version of Kubernetes.
 

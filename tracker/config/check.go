@@ -164,7 +164,7 @@ func checkText(key key, value *yaml.Node) string {
 		return "this bumper reads version 1, so upgrade it"
 	case key.name == "repository" && !ownerAndName.MatchString(text):
 		return "write OWNER/NAME"
-	case key.name == "movedTo" && !imageName.MatchString(text):
+	case (key.name == "movedTo" || key.name == "archivedAt") && !imageName.MatchString(text):
 		return "write a full image name with its host and no tag, such as registry.example.com/team/app"
 	case key.name == "author" && !gitIdentity.MatchString(text):
 		return "write Name <address>"

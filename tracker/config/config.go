@@ -32,7 +32,7 @@ type Policy struct {
 	Ignore     bool          `yaml:"ignore" doc:"List the component, but never look it up or propose it."`
 	MinAge     Age           `yaml:"minAge" doc:"How old a tag must be, such as 12h, 3d or 2w. The default is 3d."`
 	PinDigests bool          `yaml:"pinDigests" doc:"Add the digest to references that have none."`
-	Platforms  List          `yaml:"platforms" doc:"The platforms, such as linux/arm64, that a new tag may not drop. The default is all that the current tag has."`
+	Platforms  List          `yaml:"platforms" doc:"The platforms, such as linux/arm64, that a new tag may not drop. The default is linux/amd64, linux/arm64 and those that the repository's files name."`
 	Group      string        `yaml:"group" doc:"Components of one group share a pull request."`
 }
 
@@ -60,6 +60,7 @@ type Rule struct {
 	Caution           string           `yaml:"caution" doc:"A warning for whoever reviews an upgrade or makes a downgrade."`
 	CautionLevel      version.Level    `yaml:"cautionLevel" doc:"The smallest step, up or down, that the caution is about."`
 	MovedTo           string           `yaml:"movedTo" doc:"The image's new home. A final * stands for the name below the fixed folders of the match."`
+	ArchivedAt        string           `yaml:"archivedAt" doc:"Where the image's removed tags are kept. A final * stands for its last name."`
 	ReleaseNotes      ReleaseNotes     `yaml:"releaseNotes" doc:"Where the release notes are."`
 	Include           []Lines          `yaml:"include" doc:"Further lines that state the component's version."`
 	Exclude           []Lines          `yaml:"exclude" doc:"Lines that are never edited for this component."`

@@ -7,10 +7,11 @@ import (
 	"strings"
 )
 
-// fileChange is one file of a commit's difference from its first parent.
+// fileChange is one file of the difference between two commits.
 type fileChange struct {
 	path     string
 	old, new string // objects; empty where the file does not exist
+	newMode  string // empty unless the mode changes
 }
 
 // Conflicts tells, by ID, which commits change lines that base has changed in
@@ -61,6 +62,11 @@ func (w *Workspace) changes(ctx context.Context, ids []string) (map[string][]fil
 	for i, c := range commits {
 		pairs[i] = strings.Join(append([]string{c.ID}, c.Parents[:min(1, len(c.Parents))]...), " ")
 	}
+	return w.diff(ctx, pairs...)
+}
+
+// diff takes "COMMIT EARLIER" pairs, and returns what each COMMIT changed.
+func (w *Workspace) diff(ctx context.Context, pairs ...string) (map[string][]fileChange, error) {
 	out, err := w.git.pipe(ctx, lines(pairs), "diff-tree", "--stdin", "-r", "-z", "--root", "--no-renames")
 	if err != nil {
 		return nil, err
@@ -82,6 +88,9 @@ func (w *Workspace) changes(ctx context.Context, ids []string) (map[string][]fil
 		if fields[1] != modeAbsent {
 			change.new = fields[3]
 		}
+		if fields[0] != fields[1] {
+			change.newMode = fields[1]
+		}
 		changes[commit] = append(changes[commit], change)
 	}
 	return changes, nil
@@ -99,28 +108,30 @@ func (w *Workspace) clashes(ctx context.Context, base *Tree, change fileChange) 
 	case e == nil || !e.Mode().IsRegular() || change.old == "" || change.new == "":
 		return true, nil
 	}
-	return w.failsToMerge(ctx, base.objects, current, change)
+	_, clean, err := w.merge(ctx, base.objects, current, change)
+	return !clean, err
 }
 
-func (w *Workspace) failsToMerge(ctx context.Context, objects *objectReader, current string, change fileChange) (bool, error) {
+// merge makes a change to the object current, as git's three-way merge does.
+func (w *Workspace) merge(ctx context.Context, objects *objectReader, current string, change fileChange) (merged []byte, clean bool, err error) {
 	dir, err := os.MkdirTemp(w.dir, "merge-")
 	if err != nil {
-		return false, err
+		return nil, false, err
 	}
 	defer func() { _ = os.RemoveAll(dir) }() // Close tries again
 	args := []string{"merge-file", "--stdout", "--quiet"}
 	for _, id := range []string{current, change.old, change.new} {
 		content, err := objects.read(id)
 		if err != nil {
-			return false, err
+			return nil, false, err
 		}
 		args = append(args, filepath.Join(dir, id))
 		if err := os.WriteFile(filepath.Join(dir, id), content, 0o600); err != nil {
-			return false, err
+			return nil, false, err
 		}
 	}
-	if _, err = w.git.run(ctx, args...); exitCode(err) > 0 { // the number of conflicts, or 255 for a binary file
-		return true, nil
+	if merged, err = w.git.pipe(ctx, nil, args...); exitCode(err) > 0 { // the number of conflicts, or 255 for a binary file
+		return nil, false, nil
 	}
-	return false, err
+	return merged, err == nil, err
 }

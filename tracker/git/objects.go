@@ -46,7 +46,7 @@ func (o *objectReader) read(id string) ([]byte, error) {
 	}
 	var name, kind string
 	var size int
-	if _, err := fmt.Sscan(header, &name, &kind, &size); err != nil {
+	if _, err := fmt.Sscan(header, &name, &kind, &size); err != nil || strings.HasSuffix(header, " missing\n") {
 		return nil, fmt.Errorf("git has no object %s", id)
 	}
 	content := make([]byte, size+1) // a newline follows
@@ -76,6 +76,8 @@ type Commit struct {
 	// amended or rebased it since. A branch whose tip is sealed holds nobody
 	// else's work. The seal guards against accidents; it is no signature.
 	Sealed bool
+
+	committed int64 // in Unix time
 }
 
 func readCommits(ctx context.Context, git runner, ids []string) ([]Commit, error) {
@@ -111,6 +113,9 @@ func parseCommit(id, raw string) Commit {
 			tree = value
 		case "parent":
 			c.Parents = append(c.Parents, value)
+		case "committer":
+			_, date, _ := strings.Cut(value, "> ")
+			_, _ = fmt.Sscan(date, &c.committed) // 0 only makes a search longer
 		}
 	}
 	c.Sealed = len(c.Parents) == 1 && isSealed(message, tree, c.Parents[0])

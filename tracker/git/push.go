@@ -14,8 +14,8 @@ type Update struct {
 	Lease string
 }
 
-// Push makes the update. It fails with ErrStaleLease, ErrProtected or ErrDenied
-// where those apply.
+// Push makes the update. It fails with ErrStaleLease, with ErrProtected when a
+// rule of the server refuses this update, and with ErrDenied when it takes none.
 func (w *Workspace) Push(ctx context.Context, remote Remote, u Update) error {
 	err := w.push(ctx, remote, u)
 	// A fork that lags behind needs the history between its tip and our base.
@@ -47,19 +47,6 @@ func (w *Workspace) push(ctx context.Context, remote Remote, u Update) error {
 		}
 	}
 	return err
-}
-
-func explainRejection(reason string, err error) error {
-	switch all := reason + " " + err.Error(); {
-	// The server says the last three when the branch moves in the middle of the push.
-	case containsAny(all, "stale info", "but expected", "reference already exists", "incorrect old value"):
-		return ErrStaleLease
-	case containsAny(all, "protected", "rule violations"):
-		return fmt.Errorf("%w (%w); let the token's user create and force-push branches that begin with bumper/", ErrProtected, err)
-	case containsAny(all, "refusing to allow"):
-		return fmt.Errorf("%w: %s; changing a workflow needs an App or a personal token with the workflows permission", ErrDenied, reason)
-	}
-	return fmt.Errorf("%s: %w", reason, err)
 }
 
 // deepen fetches the whole history of a commit's parent.

@@ -31,15 +31,19 @@ type Tree struct {
 }
 
 func newTree(ctx context.Context, git runner, files listing, prefix string) (*Tree, error) {
-	root := path.Clean(prefix)
-	if e := files[root]; e == nil || !e.IsDir() {
-		files, root = listing{".": {name: ".", mode: modeDirectory}}, "." // it came later
-	}
 	objects, err := newObjectReader(ctx, git)
 	if err != nil {
 		return nil, err
 	}
-	return &Tree{files: files, root: root, objects: objects}, nil
+	return treeOf(files, prefix, objects), nil
+}
+
+func treeOf(files listing, prefix string, objects *objectReader) *Tree {
+	root := path.Clean(prefix)
+	if e := files[root]; e == nil || !e.IsDir() {
+		files, root = listing{".": {name: ".", mode: modeDirectory}}, "." // it came later
+	}
+	return &Tree{files: files, root: root, objects: objects}
 }
 
 // Close ends the git process that reads the files.

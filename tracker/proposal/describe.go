@@ -36,6 +36,11 @@ func (w *Writer) describe(req Request, p Proposal) pullRequest {
 		pr.lift(bump, change, found)
 	}
 	pr.CVEs = sortedSet(pr.CVEs)
+	if req.AutoMerge {
+		for _, doubt := range Doubts(req.Bumps, req.Changes, req.Evidence) {
+			pr.NotAutoMerged = append(pr.NotAutoMerged, string(doubt))
+		}
+	}
 	return pr
 }
 

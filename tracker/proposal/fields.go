@@ -4,26 +4,27 @@ package proposal
 // and the doc tags are the reference in docs/templates.md.
 
 type pullRequest struct {
-	Summary     string      `doc:"The usual title, such as Bump etcd from 3.1.11 to 3.1.12."`
-	Title       string      `doc:"The finished title. Empty in the title's own template."`
-	Name        string      `doc:"The first component's name."`
-	From        string      `doc:"The first component's old tag."`
-	To          string      `doc:"The first component's new tag."`
-	Group       string      `doc:"The group's name, if any."`
-	Base        string      `doc:"The base branch. Empty for the default branch."`
-	Bumps       []component `doc:"The components that move."`
-	Grouped     bool        `doc:"Whether there are several."`
-	Cautions    []string    `doc:"What to know or do before merging: upgrade rules, risky changes in the image, steps to deploy."`
-	Alerts      string      `doc:"Breaking changes and required actions from the release notes, as a Markdown list for the quote function."`
-	CVEs        []string    `doc:"The CVE ids that the release notes mention."`
-	Security    bool        `doc:"Whether this is a security bump."`
-	Generated   []string    `doc:"Further files that the post-edit command changed."`
-	Rollback    string      `doc:"The shell command that undoes the pull request. Set for the body only."`
-	Labels      []string    `doc:"The labels."`
-	Reviewers   []markdown  `doc:"The reviewers' logins, without the at sign."`
-	Kind        string      `doc:"The configured kind, or dependency."`
-	Sigs        []string    `doc:"The configured SIG, or those of the sig/ labels."`
-	Abbreviated bool        `doc:"Set when the body was too long even with short lists, and details must go."`
+	Summary       string      `doc:"The usual title, such as Bump etcd from 3.1.11 to 3.1.12."`
+	Title         string      `doc:"The finished title. Empty in the title's own template."`
+	Name          string      `doc:"The first component's name."`
+	From          string      `doc:"The first component's old tag."`
+	To            string      `doc:"The first component's new tag."`
+	Group         string      `doc:"The group's name, if any."`
+	Base          string      `doc:"The base branch. Empty for the default branch."`
+	Bumps         []component `doc:"The components that move."`
+	Grouped       bool        `doc:"Whether there are several."`
+	Cautions      []string    `doc:"What to know or do before merging: upgrade rules, risky changes in the image, steps to deploy."`
+	Alerts        string      `doc:"Breaking changes and required actions from the release notes, as a Markdown list for the quote function."`
+	NotAutoMerged []string    `doc:"Why a step within the auto-merge level waits for a person."`
+	CVEs          []string    `doc:"The CVE ids that the release notes mention."`
+	Security      bool        `doc:"Whether this is a security bump."`
+	Generated     []string    `doc:"Further files that the post-edit command changed."`
+	Rollback      string      `doc:"The shell command that undoes the pull request. Set for the body only."`
+	Labels        []string    `doc:"The labels."`
+	Reviewers     []markdown  `doc:"The reviewers' logins, without the at sign."`
+	Kind          string      `doc:"The configured kind, or dependency."`
+	Sigs          []string    `doc:"The configured SIG, or those of the sig/ labels."`
+	Abbreviated   bool        `doc:"Set when the body was too long even with short lists, and details must go."`
 }
 
 type component struct {

@@ -34,6 +34,8 @@ type Request struct {
 	Generated []string
 	// Limit is the most bytes that the body may have. 0 suits GitHub and Gitea.
 	Limit int
+	// AutoMerge says that steps of this size are merged unread, unless there are Doubts.
+	AutoMerge bool
 }
 
 // Proposal is the text and the addressees of one pull request.

@@ -18,7 +18,7 @@ const minText = 1000
 func (j *job) write(generated []string, limit int) (proposal.Proposal, error) {
 	request := proposal.Request{
 		Bumps: j.offer.bumps(), Changes: j.offer.changes(), Evidence: j.offer.evidence,
-		Group: j.offer.group, Generated: generated, Limit: limit,
+		Group: j.offer.group, Generated: generated, Limit: limit, AutoMerge: j.isWithinAutoMerge(),
 	}
 	if !j.base.isDefault {
 		request.Base = j.base.base
@@ -72,10 +72,10 @@ func (j *job) mark(m *marker, text proposal.Proposal) {
 	m.Pending = due.without(m.Given)
 }
 
-// push brings the branch up to date. It returns the commit at its tip, and the
+// push brings the branch up to date. It returns bumper's commit on it, and the
 // files that the post-edit command changed there.
 func (j *job) push(ctx context.Context) (commit string, generated []string, err error) {
-	commit = j.head.commit
+	commit = j.head.sealed
 	if j.rebuild {
 		if commit, err = j.commit(ctx); err != nil {
 			return "", nil, err

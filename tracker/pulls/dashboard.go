@@ -32,7 +32,8 @@ func dashboardBegin(dir string) string {
 type section int
 
 const (
-	openSection section = iota
+	missingSection section = iota
+	openSection
 	limitSection
 	majorSection
 	declinedSection
@@ -45,6 +46,7 @@ const (
 )
 
 var sectionHeadings = [...]string{
+	missingSection:  "Gone from the registry",
 	openSection:     "Open",
 	limitSection:    "Waiting for room under the limit",
 	majorSection:    "Major versions, on request",

@@ -10,6 +10,7 @@ import (
 
 	"github.com/bumper/bumper/tracker/forge"
 	"github.com/bumper/bumper/tracker/git"
+	"github.com/bumper/bumper/tracker/proposal"
 	"github.com/bumper/bumper/tracker/proposal/inert"
 )
 
@@ -171,9 +172,13 @@ func (j *job) complete(ctx context.Context, pending extras) error {
 	return err
 }
 
-// mayAutoMerge reports whether every step is within the auto-merge level. A move
-// to another registry never is: firewalls and pull secrets may not follow.
 func (j *job) mayAutoMerge() bool {
+	return j.isWithinAutoMerge() && len(proposal.Doubts(j.offer.bumps(), j.offer.changes(), j.offer.evidence)) == 0
+}
+
+// isWithinAutoMerge reports whether every step is within the auto-merge level. A move
+// to another registry never is: firewalls and pull secrets may not follow.
+func (j *job) isWithinAutoMerge() bool {
 	tooLarge := func(s step) bool { return s.Level > j.base.config.PullRequests.AutoMerge }
 	return j.offer.track != movesTrack && !slices.ContainsFunc(j.offer.steps, tooLarge)
 }

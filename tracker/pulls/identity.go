@@ -64,6 +64,9 @@ func (m member) covers(t track, wanted step) bool {
 	case m.Level == version.Major && wanted.Level != version.Major:
 		// Refusing 2.0 says nothing of fixes to 1.x.
 		return m.To == wanted.To
+	case wanted.Level == version.Patch && version.Step(version.Parse(wanted.From), version.Parse(m.To)) > version.Patch:
+		// Nor does refusing 1.1 say anything of fixes to 1.0.
+		return false
 	}
 	return atMost(wanted.To, m.To)
 }

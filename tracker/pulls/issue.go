@@ -99,8 +99,15 @@ func (r *run) dashboardRows(bases []*base) []row {
 		}
 	}
 	failed := map[[2]string]bool{} // by base and name
+	declined := map[string]bool{}
+	for _, result := range r.report.Results {
+		declined[result.Branch] = declined[result.Branch] || result.Outcome == Declined
+	}
 	for _, result := range r.report.Results {
 		if line, listed := resultRow(result); listed {
+			if result.Outcome == Waiting && declined[line.ask] {
+				line.ask = "" // the same box would bring the declined version back
+			}
 			add(line)
 		}
 		for _, s := range result.Steps {

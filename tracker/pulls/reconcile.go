@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/bumper/bumper/tracker/forge"
+	"github.com/bumper/bumper/tracker/proposal"
 )
 
 // wanted is what one base branch calls for.
@@ -33,6 +34,7 @@ type pull struct {
 	url, title   string
 	state        forge.State
 	base, branch string
+	commit       string
 	target       target // as the marker has it
 	body         body
 	unreadable   error // why the body has no marker to go by
@@ -42,9 +44,12 @@ func (p pull) isOpen() bool { return p.state == forge.Open }
 
 // head is the tip of a branch.
 type head struct {
-	commit, parent string
+	commit string
+	// sealed is bumper's commit: the tip itself, or the one that was since merged
+	// with the base or rebased on it. parent is the base's commit below the tip.
+	sealed, parent string
 	// edits is the fingerprint of what bumper committed. It is empty when the
-	// commit is someone else's.
+	// branch has someone else's work.
 	edits     string
 	conflicts bool // with the base
 	orphan    bool // bumper pushed it, and it never had a pull request
@@ -196,14 +201,14 @@ func (w wanted) existing(o *offer, p pull, s shown) action {
 	}
 	mark, tip := p.body.marker, s.heads[p.branch]
 	a := action{verb: update, outcome: Updated, offer: o, pull: p, branch: p.branch, head: tip}
-	a.reword = p.body.rebase || mark.Text != o.text
+	a.reword = p.body.rebase || mark.Text != o.text || mark.Given.AutoMerge && len(proposal.Doubts(o.bumps(), o.changes(), nil)) > 0
 	a.rebuild = tip.edits != o.edits || tip.conflicts || p.body.rebase && tip.parent != w.tip
 	switch {
 	case p.body.rebase:
 		a.reason = "rebased on request"
 	case tip.conflicts && !a.reword:
 		a.reason = "rebased on a conflict"
-	case a.rebuild || a.reword || mark.Obsolete || mark.Commit != tip.commit:
+	case a.rebuild || a.reword || mark.Obsolete || mark.Commit != tip.sealed:
 	case !mark.Pending.IsZero():
 		a.verb, a.reason = complete, "completed what an earlier run began"
 	default:
@@ -213,11 +218,11 @@ func (w wanted) existing(o *offer, p pull, s shown) action {
 }
 
 // fresh finds a branch for a new pull request. It passes over one that an old
-// pull request left with a person's commit on it.
+// pull request left with a person's commit on it, or with the only record of a decline.
 func (w wanted) fresh(o *offer, s shown) action {
 	a := action{verb: create, outcome: Opened, offer: o, branch: o.branch, reword: true}
 	a.asked = w.asked[o.branch] || slices.ContainsFunc(o.steps, w.isAsked)
-	for n := 2; s.heads[a.branch].foreign() || s.isOpen(a.branch); n++ {
+	for n := 2; s.heads[a.branch].foreign() || s.isOpen(a.branch) || s.lastOn(a.branch).lostMarker(); n++ {
 		if s.isOpen(a.branch) || s.local {
 			return action{outcome: Left, reason: "its branch has someone else's commit", offer: o, branch: a.branch}
 		}

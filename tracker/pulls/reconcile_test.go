@@ -95,7 +95,7 @@ func (w *world) had(state forge.State, steps ...step) *pull {
 		Commit: fmt.Sprint("commit", number), Text: o.fingerprintText(""),
 	}
 	w.pulls = append(w.pulls, pull{number: number, state: state, base: w.base, branch: o.branch, body: body{marker: mark}})
-	w.heads[o.branch] = head{commit: mark.Commit, edits: o.fingerprintEdits("")}
+	w.heads[o.branch] = head{commit: mark.Commit, sealed: mark.Commit, edits: o.fingerprintEdits("")}
 	return &w.pulls[number-1]
 }
 
@@ -278,7 +278,7 @@ func TestReconcileClosesOnlyOnEvidence(t *testing.T) {
 		{"lookup failed", func(w *world) { w.finds(etcd, tracker.Failed) }, "left #1: etcd could not be checked in this run"},
 		{"hidden by name", func(w *world) { w.scope.partial = true }, "left #1: etcd was not looked at in this run"},
 		{"hidden by path", func(w *world) { w.scope.byPath = true }, unread},
-		{"excluded", func(w *world) { w.scope.exclude = []string{"apps"} }, unread},
+		{"excluded", func(w *world) { w.scope.config.Exclude = []string{"apps"} }, unread},
 		{"unreadable", func(w *world) { w.scope.problems = []manifests.Problem{{File: "apps/etcd.yaml"}} }, unread},
 		{"another file unreadable", func(w *world) { w.scope.problems = []manifests.Problem{{File: "x.yaml"}} }, "closed #1: etcd is no longer pinned"},
 		{"unresolved", func(w *world) {

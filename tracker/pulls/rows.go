@@ -14,7 +14,7 @@ import (
 
 // resultRow returns false for a result that is over and done with.
 func resultRow(r Result) (row, bool) {
-	line := row{base: r.Base, text: describeSteps(r)}
+	line := row{section: openSection, base: r.Base, text: describeSteps(r)}
 	if r.Number != 0 {
 		line.text += fmt.Sprintf(" · #%d", r.Number)
 	}
@@ -83,6 +83,9 @@ func because(reason string) string {
 func componentRows(on target, c tracker.Component, majorsAllowed bool) []row {
 	var rows []row
 	name := describeStep(c.Name, c.Current, "")
+	if c.Missing != nil {
+		rows = append(rows, row{section: missingSection, base: on.base, text: name + because(c.Missing.String())})
+	}
 	if c.Status == tracker.Held {
 		rows = append(rows, row{section: heldSection, base: on.base, text: name + because(strings.TrimPrefix(c.Reason, "held: "))})
 	}

@@ -18,7 +18,7 @@ type scope struct {
 	components []tracker.Component
 	pins       []manifests.Pin
 	problems   []manifests.Problem
-	exclude    config.Globs
+	config     config.Config
 	partial    bool          // a name or a path hid something
 	byPath     bool          // the run was given paths
 	level      version.Level // the command line's; 0 when configured
@@ -76,9 +76,19 @@ func (s scope) component(m member) (tracker.Component, bool) {
 	return matches[max(0, slices.IndexFunc(matches, func(c tracker.Component) bool { return !m.reachedBy(c) }))], true
 }
 
+func (s scope) followMoves(m member) {
+	for i, key := range m.Keys {
+		isKey := func(c tracker.Component) bool { return slices.Contains(c.Keys, key) } // as a chart's stays
+		if homes := s.config.Homes(key.Image); len(homes) > 0 && !slices.ContainsFunc(s.components, isKey) {
+			m.Keys[i].Image = homes[len(homes)-1]
+		}
+	}
+}
+
 // stillMatters reports whether a closed pull request could bear on the plan.
 func (s scope) stillMatters(mark marker) bool {
 	return slices.ContainsFunc(mark.Members, func(m member) bool {
+		s.followMoves(m)
 		c, found := s.component(m)
 		sameTag := slices.ContainsFunc(c.Bumps, func(b tracker.Bump) bool { return b.To == m.To })
 		return found && (sameTag || mark.Track == movesTrack && c.Stranded != nil || !atMost(m.To, c.Current))
@@ -94,7 +104,7 @@ func (s scope) unseenFile(m member, c tracker.Component) string {
 		case slices.ContainsFunc(c.Pins, here):
 		case slices.ContainsFunc(s.problems, func(p manifests.Problem) bool { return strings.HasPrefix(file+"/", p.File+"/") }),
 			s.byPath && !slices.ContainsFunc(s.pins, here),
-			len(c.Pins) == 0 && s.exclude.Covers(file),
+			len(c.Pins) == 0 && s.config.Exclude.Covers(file),
 			len(c.Pins) == 0 && slices.ContainsFunc(s.pins, func(pin manifests.Pin) bool { return here(pin) && m.mayBe(pin) }):
 			return file
 		}

@@ -3,6 +3,7 @@ package pulls
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"regexp"
@@ -18,6 +19,14 @@ import (
 const editsTrailer = "Bumper-Edits: "
 
 var editsLine = regexp.MustCompile(`(?m)^` + editsTrailer + `(\S+)$`)
+
+func editsOf(message string) string {
+	found := editsLine.FindAllStringSubmatch(message, -1)
+	if found == nil {
+		return ""
+	}
+	return found[len(found)-1][1]
+}
 
 // connect finds the remotes and the default branch, which without a forge is the
 // one that is checked out.
@@ -86,7 +95,7 @@ func (r *run) listPulls(ctx context.Context, bases []*base) (pulls []pull, used 
 	matters := func(raw string) bool {
 		_, mark, err := findMarker(splitLines(raw), "")
 		if err != nil || mark.Obsolete {
-			return false
+			return errors.Is(err, errNoMarker) // it may have been replaced with a reason
 		}
 		used[mark.Branch] = true
 		return slices.ContainsFunc(bases, func(b *base) bool { return b.target == r.targetOf(mark) && b.scope.stillMatters(mark) })
@@ -118,7 +127,7 @@ func ownAuthors(listed []forge.PullRequest, fork string) map[string]bool {
 }
 
 func (r *run) readPull(listed forge.PullRequest) pull {
-	p := pull{number: listed.Number, url: listed.URL, title: listed.Title, state: listed.State, base: listed.Base, branch: listed.Head}
+	p := pull{number: listed.Number, url: listed.URL, title: listed.Title, state: listed.State, base: listed.Base, branch: listed.Head, commit: listed.HeadCommit}
 	p.target = target{base: listed.Base, dir: r.Repo.Prefix()}
 	if p.body, p.unreadable = parseBody(listed.Body, listed.Head); p.unreadable == nil {
 		p.target = r.targetOf(p.body.marker)
@@ -149,13 +158,30 @@ func (r *run) readHeads(ctx context.Context, tips map[string]string, used map[st
 	heads := map[string]head{}
 	for i, commit := range commits {
 		tip := head{commit: commit.ID}
-		if found := editsLine.FindAllStringSubmatch(commit.Message, -1); commit.Sealed && found != nil {
-			tip.parent, tip.edits = commit.Parents[0], found[len(found)-1][1]
+		if edits := editsOf(commit.Message); commit.Sealed && edits != "" {
+			tip.sealed, tip.parent, tip.edits = commit.ID, commit.Parents[0], edits
 			tip.orphan = seesAll && !used[branches[i]]
 		}
 		heads[branches[i]] = tip
 	}
 	return heads, err
+}
+
+// markUpdated takes back the open branches to which only the base was added.
+func (r *run) markUpdated(ctx context.Context, b *base, s shown) {
+	for _, p := range s.pulls {
+		tip := s.heads[p.branch]
+		if !p.isOpen() || p.unreadable != nil || !tip.foreign() {
+			continue
+		}
+		branch, base := git.Branch{Remote: r.origin, Tip: tip.commit}, git.Branch{Remote: r.upstream, Tip: b.tip}
+		sealed, onto, err := r.git.Updated(ctx, branch, base, p.body.marker.Commit)
+		if err != nil {
+			r.warnf("#%d: cannot tell what was added to its branch: %v", p.number, err)
+		} else if onto != "" {
+			s.heads[p.branch] = head{commit: tip.commit, sealed: sealed.ID, parent: onto, edits: editsOf(sealed.Message)}
+		}
+	}
 }
 
 // markConflicts asks git, not the forge: forges work conflicts out in the
@@ -171,10 +197,10 @@ func (r *run) markConflicts(ctx context.Context, b *base, s shown) error {
 	if len(branches) == 0 {
 		return nil
 	}
-	conflicts, err := r.git.Conflicts(ctx, b.tip, collect(branches, func(branch string) string { return s.heads[branch].commit })...)
+	conflicts, err := r.git.Conflicts(ctx, b.tip, collect(branches, func(branch string) string { return s.heads[branch].sealed })...)
 	for _, branch := range branches {
 		tip := s.heads[branch]
-		tip.conflicts = conflicts[tip.commit]
+		tip.conflicts = conflicts[tip.sealed]
 		s.heads[branch] = tip
 	}
 	return err

@@ -109,6 +109,7 @@ func (r *run) sync(ctx context.Context) error {
 }
 
 func (r *run) syncBase(ctx context.Context, b *base, s shown) error {
+	r.markUpdated(ctx, b, s)
 	if err := r.markConflicts(ctx, b, s); err != nil {
 		return err
 	}
@@ -116,6 +117,11 @@ func (r *run) syncBase(ctx context.Context, b *base, s shown) error {
 		r.report.Plan = b.plan
 	}
 	r.report.Results = append(r.report.Results, b.failures()...)
+	for _, c := range b.scope.components {
+		if c.Missing != nil {
+			r.warnf("%s: %s: %s", b.base, c.Name, c.Missing)
+		}
+	}
 	actions := reconcile(b.wanted, s)
 	room := r.room(b, s, actions)
 	r.research(ctx, actions, room)

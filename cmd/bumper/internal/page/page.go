@@ -89,7 +89,7 @@ func (p Page) Write(w io.Writer) error {
 	})
 }
 
-// rows puts what is furthest behind first, and then what needs a look.
+// rows puts the tags that are gone first, then what is furthest behind, and then what needs a look.
 func (p Page) rows() []row {
 	var rows []row
 	for _, c := range p.Components {
@@ -104,13 +104,19 @@ func (p Page) rows() []row {
 		rows = append(rows, r)
 	}
 	slices.SortStableFunc(rows, func(a, b row) int {
+		switch {
+		case a.Missing != nil && b.Missing == nil:
+			return -1
+		case a.Missing == nil && b.Missing != nil:
+			return 1
+		}
 		return cmp.Or(cmp.Compare(b.Behind.Releases, a.Behind.Releases), cmp.Compare(b.Behind.Days, a.Behind.Days),
 			cmp.Compare(slices.Index(statuses, a.Status), slices.Index(statuses, b.Status)))
 	})
 	return rows
 }
 
-var statuses = []tracker.Status{tracker.Outdated, tracker.Failed, tracker.Held, tracker.Current, tracker.Skipped}
+var statuses = []tracker.Status{tracker.Gone, tracker.Outdated, tracker.Failed, tracker.Held, tracker.Current, tracker.Skipped}
 
 func (p Page) tallies() []tally {
 	counts := map[tracker.Status]int{}
@@ -138,6 +144,9 @@ func notes(c tracker.Component) []string {
 	var all []string
 	if c.Reason != "" {
 		all = append(all, c.Reason)
+	}
+	if c.Missing != nil && c.Status != tracker.Gone {
+		all = append(all, c.Missing.String())
 	}
 	if c.Stranded != nil {
 		homes := slices.Compact(slices.Sorted(maps.Values(c.Stranded.Homes)))

@@ -56,7 +56,7 @@ func (check Check) Text(s *term.Screen) {
 
 // tabled has the components that were looked up, those that need attention first.
 func tabled(plan *tracker.Plan) []tracker.Component {
-	order := []tracker.Status{tracker.Outdated, tracker.Held, tracker.Current, tracker.Failed}
+	order := []tracker.Status{tracker.Gone, tracker.Outdated, tracker.Held, tracker.Current, tracker.Failed}
 	listed := slices.DeleteFunc(slices.Clone(plan.Components), func(c tracker.Component) bool { return c.Status == tracker.Skipped })
 	slices.SortStableFunc(listed, func(a, b tracker.Component) int {
 		return cmp.Compare(slices.Index(order, a.Status), slices.Index(order, b.Status))
@@ -101,8 +101,8 @@ func standing(c tracker.Component) string {
 	switch {
 	case len(c.Updates) > 0 || len(c.Bumps) > 0:
 		return ""
-	case c.Status == tracker.Held:
-		return "held"
+	case c.Status == tracker.Held, c.Status == tracker.Gone:
+		return string(c.Status)
 	case waiting(c) != "":
 		return "waiting"
 	case c.Stranded != nil:

@@ -34,7 +34,10 @@ func headline(c tracker.Component) string {
 func answers(e tracker.Explanation) []answer {
 	c, change := e.Component, e.Change
 	passed := func(p tracker.PassedOver) string { return p.Tag + ": " + p.Reason }
-	var home, cautions, refusal []string
+	var gone, home, cautions, refusal []string
+	if c.Missing != nil && c.Status != tracker.Gone {
+		gone = []string{c.Missing.String()}
+	}
 	lines := "Lines that change"
 	if len(c.Bumps) == 0 {
 		lines = "Lines that state its version"
@@ -50,6 +53,7 @@ func answers(e tracker.Explanation) []answer {
 	}
 	return slices.DeleteFunc([]answer{
 		{"Pins", each(c.Pins, func(p manifests.Pin) string { return Place(p.File, p.Line) + ": " + p.Image })},
+		{"Gone", gone},
 		{"Rules", e.Rules},
 		{"Stranded", home},
 		{"Proposed", each(c.Bumps, step)},

@@ -16,6 +16,8 @@ type rule struct {
 var (
 	ruleOutdated = rule{"outdated", "warning", "A newer version is available",
 		"Run 'bumper explain NAME' for the reasoning, and 'bumper apply --only NAME' to make the bump."}
+	ruleGone = rule{"gone", "error", "The pinned tag is gone from its repository",
+		"Move to a tag that exists with 'bumper apply' or 'bumper set', or pin a copy of the image."}
 	ruleStranded = rule{"stranded", "warning", "The repository gets no more releases",
 		"Run 'bumper apply --moves' to pin the image at its new home."}
 	ruleFailed = rule{"lookup-failed", "error", "The lookup failed",
@@ -52,6 +54,9 @@ func findings(plan *tracker.Plan, folder string) []finding {
 		}
 	}
 	for _, c := range plan.Components {
+		if c.Missing != nil {
+			add(ruleGone, c.Pins, c.Missing.String())
+		}
 		if c.Status == tracker.Failed {
 			add(ruleFailed, c.Pins, c.Name+": "+c.Reason)
 		}

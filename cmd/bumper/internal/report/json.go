@@ -72,6 +72,7 @@ type componentJSON struct {
 	Proposed   *bumpJSON        `json:"proposed,omitempty"`
 	PassedOver []passedOverJSON `json:"passedOver"`
 	Stranded   *strandedJSON    `json:"stranded,omitempty"`
+	Missing    *missingJSON     `json:"missing,omitempty"`
 	Behind     behindJSON       `json:"behind,omitzero"`
 	Pins       []pinJSON        `json:"pins"`
 }
@@ -97,6 +98,12 @@ type strandedJSON struct {
 	Newest string            `json:"newest,omitempty"`
 }
 
+type missingJSON struct {
+	Image string `json:"image"`
+	Tag   string `json:"tag"`
+	Home  string `json:"home,omitempty"`
+}
+
 type behindJSON struct {
 	Releases int `json:"releases"`
 	Days     int `json:"days,omitempty"`
@@ -112,6 +119,7 @@ func newComponentJSON(c tracker.Component) componentJSON {
 		PassedOver: each(c.PassedOver, newPassedOverJSON),
 		Behind:     behindJSON{Releases: c.Behind.Releases, Days: c.Behind.Days},
 		Pins:       each(c.Pins, newPinJSON),
+		Missing:    (*missingJSON)(c.Missing),
 	}
 	if len(c.Bumps) > 0 {
 		out.Proposed = new(newBumpJSON(c.Bumps[0]))

@@ -20,12 +20,13 @@ type tally struct {
 	Failed   int `json:"error"`
 	Proposed int `json:"proposed"`
 	Stranded int `json:"stranded"`
+	Gone     int `json:"gone,omitempty"`
 }
 
 func newTally(plan *tracker.Plan) (t tally) {
 	counters := map[tracker.Status]*int{
 		tracker.Outdated: &t.Outdated, tracker.Current: &t.Current, tracker.Held: &t.Held,
-		tracker.Skipped: &t.Skipped, tracker.Failed: &t.Failed,
+		tracker.Skipped: &t.Skipped, tracker.Failed: &t.Failed, tracker.Gone: &t.Gone,
 	}
 	for _, c := range plan.Components {
 		*counters[c.Status]++
@@ -44,8 +45,8 @@ func summary(plan *tracker.Plan) string {
 	}
 	t := newTally(plan)
 	var parts []string
-	words := []string{"outdated", "current", "held", "skipped", "failed"}
-	for i, n := range []int{t.Outdated, t.Current, t.Held, t.Skipped, t.Failed} {
+	words := []string{"gone", "outdated", "current", "held", "skipped", "failed"}
+	for i, n := range []int{t.Gone, t.Outdated, t.Current, t.Held, t.Skipped, t.Failed} {
 		if n > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", n, words[i]))
 		}
@@ -101,6 +102,7 @@ func (r *remarks) add(text string, names ...string) {
 func sections(plan *tracker.Plan) []section {
 	all := plan.Components
 	return slices.DeleteFunc([]section{
+		{"Gone: these pins can no longer be pulled", gather(all, missing)},
 		{"Waiting", gather(all, waiting)},
 		{"Passed over", gather(all, passedOver)},
 		{"Held", gather(all, reasonFor(tracker.Held))},
@@ -156,6 +158,13 @@ func reasonFor(status tracker.Status) func(tracker.Component) string {
 	}
 }
 
+func missing(c tracker.Component) string {
+	if c.Missing == nil {
+		return ""
+	}
+	return c.Missing.String()
+}
+
 func isWaiting(p tracker.PassedOver) bool { return !p.Until.IsZero() }
 
 func waiting(c tracker.Component) string {
@@ -171,7 +180,7 @@ func moment(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 MST") 
 // passedOver gives the first reason only; explain has them all.
 func passedOver(c tracker.Component) string {
 	passed := slices.DeleteFunc(slices.Clone(c.PassedOver), isWaiting)
-	if len(passed) == 0 || c.Status == tracker.Held {
+	if len(passed) == 0 || c.Status == tracker.Held || c.Missing != nil && passed[0].Tag == c.Current {
 		return ""
 	}
 	text := passed[0].Tag + " (" + passed[0].Reason + ")"

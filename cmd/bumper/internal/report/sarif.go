@@ -59,7 +59,7 @@ func (check Check) SARIF(w io.Writer, folder, toolVersion string) error {
 	var run sarifRun
 	run.Tool.Driver.Name = "bumper"
 	run.Tool.Driver.Version = toolVersion
-	rules := []rule{ruleOutdated, ruleStranded, ruleFailed, ruleUnreadable, ruleUnresolved}
+	rules := []rule{ruleOutdated, ruleStranded, ruleFailed, ruleUnreadable, ruleUnresolved, ruleGone}
 	run.Tool.Driver.Rules = each(rules, func(r rule) sarifRule {
 		return sarifRule{r.id, sarifText{r.title}, sarifText{r.title + ". " + r.remedy}, sarifText{r.remedy}}
 	})

@@ -1,0 +1,89 @@
+package registry
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"strings"
+	"sync"
+)
+
+const (
+	// reservedShare is the part of a quota that is left for the team's own pulls: a tenth.
+	reservedShare = 10
+	// pullsPerInspection are an index and one platform's manifest.
+	pullsPerInspection = 2
+)
+
+// quota follows what a host says in RateLimit-Remaining, as Docker Hub does. It
+// counts each GET of a manifest.
+type quota struct {
+	asked memo[bool]
+
+	mu                        sync.Mutex
+	limit, remaining, running int // limit is 0 until the host states one
+}
+
+// Quota returns how many more images of the repository's registry can be inspected,
+// if that has a quota. Docker Hub is asked once, with a HEAD of the tag, which is free.
+func (c *Client) Quota(ctx context.Context, repository, tag string) (inspections int, limited bool) {
+	repo, err := c.locateReference(repository, tag)
+	if err != nil {
+		return 0, false
+	}
+	q := repo.quota
+	if repo.host == dockerHub {
+		_, _ = q.asked.do(ctx, "", func() (bool, error) {
+			_, err := repo.head(ctx, tag)
+			return true, err
+		})
+	}
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.usable() / pullsPerInspection, q.limit > 0
+}
+
+func (q *quota) usable() int { return max(0, q.remaining-q.running-q.limit/reservedShare) }
+
+// spend sends a request unless that would cut into the reserve.
+func (q *quota) spend(req *http.Request, send func(*http.Request) (*http.Response, error)) (*http.Response, error) {
+	if !strings.Contains(req.URL.Path, "/manifests/") {
+		return send(req)
+	}
+	cost := 0
+	if req.Method == http.MethodGet {
+		cost = 1
+	}
+	if err := q.start(req.URL.Host, cost); err != nil {
+		return nil, err
+	}
+	resp, err := send(req)
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.running -= cost
+	if err == nil {
+		q.read(resp.Header)
+	}
+	return resp, err
+}
+
+func (q *quota) start(host string, cost int) error {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.limit > 0 && q.usable() < cost {
+		return rateLimited(fmt.Sprintf("the last tenth of %s's %d pulls is left for your own, and the next run goes on from here", host, q.limit))
+	}
+	q.running += cost
+	return nil
+}
+
+// read takes "76;w=21600". A quota with a short window is back before it matters.
+func (q *quota) read(header http.Header) {
+	var limit, remaining, window int
+	if _, err := fmt.Sscanf(header.Get("RateLimit-Limit")+" "+header.Get("RateLimit-Remaining"), "%d;w=%d %d", &limit, &window, &remaining); err != nil || window <= int(patience.Seconds()) {
+		return
+	}
+	if q.limit == 0 || remaining < q.remaining { // replies overtake each other
+		q.limit, q.remaining = limit, remaining
+	}
+}

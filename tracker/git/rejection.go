@@ -1,0 +1,56 @@
+package git
+
+import (
+	"errors"
+	"fmt"
+)
+
+// pushRules has what the forges say when a rule refuses a push, and the remedy.
+// GitHub wraps most of them in "rule violations", so the general one comes last.
+var pushRules = []struct {
+	phrases []string
+	remedy  string
+}{
+	{[]string{"`workflows` permission", "`workflow` scope", "update workflow"},
+		"changing a workflow needs an App or a personal token with the workflows permission; or list .github/workflows under exclude"},
+	{[]string{"verified signature", "unverified commit", "must be signed"},
+		"the branch takes only signed commits: set git's commit.gpgSign and user.signingKey, or exempt bumper/** from the rule"},
+	{[]string{"contain secrets", "secret scanning", "secret detection", "secrets detected"},
+		"the forge takes something in the commit for a secret: remove it, or allow it on the forge"},
+	{[]string{"path is restricted", "extension is restricted", "path length", "file size", "changing file", "file name"},
+		"a rule guards a file that the bump changes: let the token's user bypass it, or list the file under exclude"},
+	{[]string{"commit message"},
+		"set pullRequests.commitMessage to one that the rule allows"},
+	{[]string{"author email", "committer email", "author's email", "committer's email", "private email"},
+		"set pullRequests.author and git's user.email to an address that the rule allows"},
+	{[]string{"protected", "rule violations", "branch name"},
+		"let the token's user create and force-push branches that begin with bumper/"},
+}
+
+// ruleError is a push that a rule of the server refused.
+type ruleError struct{ answer, remedy string }
+
+func (e *ruleError) Error() string {
+	return fmt.Sprintf("a rule refuses the push (%s); %s", e.answer, e.remedy)
+}
+
+func (e *ruleError) Unwrap() error { return ErrProtected }
+
+// explainRejection explains the server's refusal of one branch. The server took
+// the credentials, so whatever its words, that is never ErrDenied.
+func explainRejection(reason string, err error) error {
+	if exit, ok := errors.AsType[*exitError](err); ok {
+		err = exit
+	}
+	answer := reason + ": " + err.Error()
+	// The server says the last three when the branch moves in the middle of the push.
+	if containsAny(answer, "stale info", "but expected", "reference already exists", "incorrect old value") {
+		return ErrStaleLease
+	}
+	for _, rule := range pushRules {
+		if containsAny(answer, rule.phrases...) {
+			return &ruleError{answer, rule.remedy}
+		}
+	}
+	return errors.New(answer)
+}

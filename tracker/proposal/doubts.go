@@ -1,0 +1,38 @@
+package proposal
+
+import (
+	"slices"
+
+	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/tracker"
+	"github.com/bumper/bumper/tracker/version"
+)
+
+// Doubt is a reason why a person must read a pull request before it is merged.
+type Doubt string
+
+const (
+	doubtWarned   Doubt = "there is something to know before you merge"
+	doubtMentions Doubt = "some lines may have to change too"
+	doubtUnstable Doubt = "below 1.0, a minor step may break things"
+)
+
+// Doubts returns what keeps bumps from being merged unread. Changes and evidence
+// have one entry for each bump, or none.
+func Doubts(bumps []tracker.Bump, changes []manifests.Change, evidence []Evidence) (doubts []Doubt) {
+	note := func(doubt Doubt, applies bool) {
+		if applies && !slices.Contains(doubts, doubt) {
+			doubts = append(doubts, doubt)
+		}
+	}
+	for i, bump := range bumps {
+		change := entry(changes, i)
+		var top pullRequest
+		top.lift(bump, change, entry(evidence, i).found)
+		numbers := version.Parse(bump.From).Numbers()
+		note(doubtWarned, len(top.Cautions) > 0 || top.Alerts != "")
+		note(doubtMentions, len(change.Mentions) > 0)
+		note(doubtUnstable, bump.Level == version.Minor && len(numbers) > 0 && numbers[0] == 0)
+	}
+	return doubts
+}
