@@ -5,10 +5,11 @@
 server_pids=()
 
 stop_servers() {
-  local pid
-  for pid in "${server_pids[@]}"; do
-    kill "$pid" 2>/dev/null || true
-    wait "$pid" 2>/dev/null || true
+  local i
+  # Last first: the API server does not stop without its etcd.
+  for ((i = ${#server_pids[@]} - 1; i >= 0; i--)); do
+    kill "${server_pids[i]}" 2>/dev/null || true
+    wait "${server_pids[i]}" 2>/dev/null || true
   done
 }
 
