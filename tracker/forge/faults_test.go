@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -134,7 +135,8 @@ func TestFaultsThatEndAtOnce(t *testing.T) {
 	elsewhere := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("another host was asked") }))
 	defer elsewhere.Close()
 	endless := func(w http.ResponseWriter, r *http.Request) {
-		reply(200, fmt.Sprintf(`[{"full_name":"a/%s"}]`, r.FormValue("page")), `Link: <?page=2>; rel="next"`)(w, r)
+		page, _ := strconv.Atoi(r.FormValue("page"))
+		reply(200, fmt.Sprintf(`[{"full_name":"a/%d"}]`, page), fmt.Sprintf(`Link: <?page=%d>; rel="next"`, page+1))(w, r)
 	}
 	for want, fault := range map[string]http.HandlerFunc{
 		"repeats an earlier one":       reply(200, `[{"full_name":"a/b"}]`, `Link: <`+elsewhere.URL+`?page=1>; rel="next"`),

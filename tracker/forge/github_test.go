@@ -18,6 +18,7 @@ import (
 // onlyGitHub is what needs the stand-in's levers.
 var onlyGitHub = map[string]func(scene){
 	"a large history":       largeHistory,
+	"long lists":            longLists,
 	"an App":                app,
 	"a workflow's token":    workflowToken,
 	"a bot that only reads": readOnlyBot,
@@ -65,6 +66,22 @@ func largeHistory(s scene) {
 	s.equal("ours", s.ours(forge.Query{Matters: func(body string) bool { return !strings.Contains(body, "irrelevant") }}),
 		[]string{"bumper/recent closed", "bumper/searched closed", "bumper/labelled closed", "bumper/open open"})
 	s.equal("requests: facts, two lists, search, label and two old ones", len(standIn.Requests())-before, 7)
+}
+
+func longLists(s scene) {
+	created, err := s.repo.CreateIssue(s.Context(), "Dashboard", "", []string{"bumper"})
+	s.ok(err)
+	s.ok(s.repo.EditIssue(s.Context(), created.Number, forge.Edit{Close: true}))
+	created.Open = false
+	s.person.Close(s.open("bumper/declined").Number)
+	s.ok(s.repo.AddLabels(s.Context(), 2, []string{"bumper"}))
+	s.forge.StandIn.Unindex(s.person, 2)
+	s.forge.StandIn.AddLabelledHistory(s.person, 1200, "bumper")
+
+	found, err := s.repo.Issues(s.Context(), "bumper")
+	s.ok(err)
+	s.equal("the issue on page 13", found, []forge.Issue{created})
+	s.equal("the pull request on page 13", s.ours(forge.Query{Matters: func(body string) bool { return body != "" }}), []string{"bumper/declined closed"})
 }
 
 func app(s scene) {
@@ -163,6 +180,31 @@ func TestASearchThatTimedOutIsNoAnswerForAFork(t *testing.T) {
 	}
 	if _, err := repo.Pulls(t.Context(), forge.Query{}); err != nil {
 		t.Errorf("the repository itself got %v", err)
+	}
+}
+
+func TestTheLinkToTheNextPage(t *testing.T) {
+	for link, want := range map[string]string{
+		`<https://api.github.com/organizations/7/repos?after=a%3D&x=1,2>; rel="next"`:  "/organizations/7/repos?after=a%3D&x=1,2",
+		`<?before=a>; rel="prev", <?after=b>; rel="next", <?page=9>; rel="last"`:       "/orgs/a/repos?after=b",
+		`<https://inner.example.com/api/v3/organizations/7/repos?after=c>; rel="next"`: "/orgs/a/repos?after=c",
+		`<http://api.github.com/organizations/7/repos?after=d>; rel="next"`:            "/orgs/a/repos?after=d",
+	} {
+		var asked []string
+		host, err := github.New(github.Options{URL: "github.com", Network: forge.Network{Transport: roundTripper(func(r *http.Request) (*http.Response, error) {
+			w := httptest.NewRecorder()
+			if asked = append(asked, r.URL.String()); len(asked) == 1 {
+				w.Header().Set("Link", link)
+			}
+			reply(200, `[]`)(w, r)
+			return w.Result(), nil
+		})}})
+		if err == nil {
+			_, err = host.Repositories(t.Context(), "a")
+		}
+		if err != nil || !slices.Equal(asked[1:], []string{"https://api.github.com" + want}) {
+			t.Errorf("%s: asked for %q, %v", link, asked, err)
+		}
 	}
 }
 

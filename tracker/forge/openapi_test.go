@@ -115,6 +115,9 @@ func (d *description) checkExchange(r *http.Request, request []byte, reply *http
 		parameters[p.Name] = p.Schema
 	}
 	for name, values := range r.URL.Query() {
+		if name == "after" && strings.HasSuffix(r.Pattern, "/issues") {
+			continue // GitHub's own links have it, though its description does not
+		}
 		var value any = values[0]
 		if number, err := strconv.ParseFloat(values[0], 64); err == nil {
 			value = number

@@ -125,6 +125,7 @@ func (s *StandIn) dispatch(w http.ResponseWriter, r *http.Request) {
 		s.requests = append(s.requests, r.Method+" "+r.URL.Path)
 	}
 	if strings.HasPrefix(r.URL.Path, "/api/") {
+		s.resolveID(r)
 		s.mux.ServeHTTP(w, r)
 	} else {
 		s.serveGit(w, r)
@@ -199,26 +200,6 @@ func invalid(message string) (int, any) {
 		"message": "Validation Failed", "documentation_url": "https://docs.github.com/rest",
 		"errors": []object{{"resource": "Issue", "code": "custom", "message": message}},
 	}
-}
-
-// page renders the page that c asks for, and links to the next.
-func page[T any](c *call, items []T, render func(T) object) []object {
-	query := c.URL.Query()
-	number, _ := strconv.Atoi(query.Get("page"))
-	size, err := strconv.Atoi(query.Get("per_page"))
-	if err != nil {
-		size = 30
-	}
-	number, size = max(number, 1), min(size, 100)
-	if len(items) > number*size {
-		query.Set("page", strconv.Itoa(number+1))
-		c.header.Set("Link", fmt.Sprintf(`<http://%s%s?%s>; rel="next"`, c.Host, c.URL.Path, query.Encode()))
-	}
-	rendered := []object{}
-	for _, item := range items[min(len(items), (number-1)*size):min(len(items), number*size)] {
-		rendered = append(rendered, render(item))
-	}
-	return rendered
 }
 
 func (s *StandIn) next() int {

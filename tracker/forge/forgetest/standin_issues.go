@@ -75,7 +75,7 @@ func selectIssues(c *call, keep func(*issue) bool) []*issue {
 
 func (s *StandIn) listIssues(c *call) (int, any) {
 	label, creator := c.FormValue("labels"), c.FormValue("creator")
-	return http.StatusOK, page(c, selectIssues(c, func(i *issue) bool {
+	return pageByCursor(c, selectIssues(c, func(i *issue) bool {
 		return (label == "" || slices.Contains(i.labels, label)) && (creator == "" || creator == i.author)
 	}), s.renderIssue)
 }

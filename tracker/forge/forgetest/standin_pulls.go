@@ -18,10 +18,14 @@ type pull struct {
 }
 
 // AddHistory gives r that many closed pull requests from Person's own branches.
-func (s *StandIn) AddHistory(r *Repo, count int) {
+func (s *StandIn) AddHistory(r *Repo, count int) { s.AddLabelledHistory(r, count) }
+
+// AddLabelledHistory is AddHistory, with labels on each pull request.
+func (s *StandIn) AddLabelledHistory(r *Repo, count int, labels ...string) {
 	s.change(r, func(r *repository) {
 		for n := range count {
 			i := s.addIssue(r, Person, "Other work", "")
+			i.labels = labels
 			i.closed, i.pull = true, &pull{base: "main", head: fmt.Sprint("work-", n), headRepo: r, commit: r.branches["main"]}
 		}
 	})

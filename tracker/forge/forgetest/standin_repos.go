@@ -16,6 +16,7 @@ import (
 )
 
 type repository struct {
+	id          int
 	owner, name string
 	dir         string
 	parent      *repository
@@ -78,7 +79,7 @@ func (s *StandIn) fork(c *call) (int, any) {
 }
 
 func (s *StandIn) addRepo(owner, name string, command ...string) *repository {
-	r := &repository{owner: owner, name: name, dir: filepath.Join(s.root, owner, name+".git")}
+	r := &repository{id: s.next(), owner: owner, name: name, dir: filepath.Join(s.root, owner, name+".git")}
 	s.git(s.root, append(command, "--bare", "--template=", r.dir)...)
 	s.repos[strings.ToLower(r.fullName())] = r
 	return r

@@ -117,14 +117,18 @@ func escapeNonASCII(encoded []byte) []byte {
 	return escaped
 }
 
-func pages[T any](ctx context.Context, h *host, path string, query url.Values) api.Page[T] {
-	count := 0
-	return func(number int) (items []T, more bool, err error) {
+// pages asks by number. Some lists have only a total, and a link assumes the
+// limit that we asked for, not the server's.
+func pages[T any](h *host, path string, query url.Values) api.Page[T] {
+	number, count := 1, 0
+	return func(ctx context.Context) (items []T, more bool, err error) {
 		header, err := h.call(ctx, http.MethodGet, fmt.Sprintf("%s?page=%d&limit=%d&%s", path, number, pageSize, query.Encode()), nil, &items)
-		// Some lists have only a total; and a link assumes the limit that we asked for, not the server's.
-		count += len(items)
+		if err != nil {
+			return nil, false, err
+		}
+		number, count = number+1, count+len(items)
 		total, _ := strconv.Atoi(header.Get("X-Total-Count"))
-		return items, strings.Contains(header.Get("Link"), `rel="next"`) || len(items) > 0 && count < total, err
+		return items, strings.Contains(header.Get("Link"), `rel="next"`) || len(items) > 0 && count < total, nil
 	}
 }
 
@@ -169,7 +173,7 @@ func (h *host) toRepository(r repository) forge.Repository {
 
 func (h *host) Repositories(ctx context.Context, owner string) ([]forge.Repository, error) {
 	list := func(kind string) ([]repository, error) {
-		return api.All(pages[repository](ctx, h, kind+url.PathEscape(owner)+"/repos", nil), func(r repository) string { return r.FullName })
+		return api.All(ctx, pages[repository](h, kind+url.PathEscape(owner)+"/repos", nil), func(r repository) string { return r.FullName })
 	}
 	found, err := list("orgs/")
 	if api.AsError(err).Status == http.StatusNotFound {

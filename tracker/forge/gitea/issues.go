@@ -65,7 +65,7 @@ func (r *repo) ours(ctx context.Context, kind, state, labelName string) ([]forge
 	for _, query := range filters {
 		query.Set("type", kind)
 		query.Set("state", state)
-		issues, err := api.All(pages[issue](ctx, r.host, r.path("/issues"), query), func(i issue) int { return i.Number })
+		issues, err := api.All(ctx, pages[issue](r.host, r.path("/issues"), query), func(i issue) int { return i.Number })
 		// The user of an Actions token is not one that can be looked up.
 		if err != nil && (!query.Has("created_by") || api.AsError(err).Status != http.StatusNotFound) {
 			return nil, err

@@ -82,12 +82,12 @@ func (r *repo) loadLabels(ctx context.Context) error {
 		return nil
 	}
 	id := func(l label) int64 { return l.ID }
-	own, err := api.All(pages[label](ctx, r.host, r.path("/labels"), nil), id)
+	own, err := api.All(ctx, pages[label](r.host, r.path("/labels"), nil), id)
 	if err != nil {
 		return err
 	}
 	owner, _, _ := strings.Cut(r.name, "/")
-	shared, err := api.All(pages[label](ctx, r.host, "orgs/"+owner+"/labels", nil), id)
+	shared, err := api.All(ctx, pages[label](r.host, "orgs/"+owner+"/labels", nil), id)
 	if err != nil && !errors.Is(err, forge.ErrRefused) { // the owner is a user, or the token may not ask
 		return err
 	}

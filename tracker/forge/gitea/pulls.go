@@ -67,16 +67,12 @@ func (r *repo) Pulls(ctx context.Context, q forge.Query) ([]forge.PullRequest, e
 	}
 }
 
-func (r *repo) listPulls(ctx context.Context, state forge.State) api.Page[forge.PullRequest] {
+func (r *repo) listPulls(state forge.State) api.Page[forge.PullRequest] {
 	query := url.Values{"state": {string(state)}}
 	if state == forge.Closed {
 		query.Set("sort", "recentupdate")
 	}
-	page := pages[pull](ctx, r.host, r.path("/pulls"), query)
-	return func(number int) ([]forge.PullRequest, bool, error) {
-		pulls, more, err := page(number)
-		return api.Map(pulls, pull.convert), more, err
-	}
+	return api.MapPage(pages[pull](r.host, r.path("/pulls"), query), pull.convert)
 }
 
 func (r *repo) Pull(ctx context.Context, number int) (forge.PullRequest, error) {

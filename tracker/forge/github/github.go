@@ -5,6 +5,7 @@ package github
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
@@ -15,10 +16,7 @@ import (
 	"github.com/bumper/bumper/tracker/forge/internal/api"
 )
 
-const (
-	pageSize  = 100
-	bodyLimit = 65536
-)
+const bodyLimit = 65536
 
 // Options say where GitHub is and who asks. An App outranks a token.
 type Options struct {
@@ -109,9 +107,7 @@ func (h *host) Repo(name string) forge.Repo {
 
 func (h *host) Repositories(ctx context.Context, owner string) ([]forge.Repository, error) {
 	client := h.client(h.credentials(owner))
-	found, err := all((*github.Repository).GetFullName, func(page github.ListOptions) ([]*github.Repository, *github.Response, error) {
-		return client.Repositories.ListByOrg(ctx, owner, &github.RepositoryListByOrgOptions{Sort: "full_name", ListOptions: page})
-	})
+	found, err := api.All(ctx, pages[*github.Repository](client, "orgs/"+owner+"/repos", url.Values{"sort": {"full_name"}}), (*github.Repository).GetFullName)
 	if api.AsError(err).Status == http.StatusNotFound {
 		found, err = h.userRepositories(ctx, client, owner)
 	}
@@ -123,12 +119,11 @@ func (h *host) userRepositories(ctx context.Context, client *github.Client, user
 	if err != nil {
 		return nil, err
 	}
+	path := "users/" + user + "/repos"
 	if strings.EqualFold(self, user) {
-		user = "" // only this list has the private ones
+		path = "user/repos" // only this list has the private ones
 	}
-	return all((*github.Repository).GetFullName, func(page github.ListOptions) ([]*github.Repository, *github.Response, error) {
-		return client.Repositories.List(ctx, user, &github.RepositoryListOptions{Type: "owner", ListOptions: page})
-	})
+	return api.All(ctx, pages[*github.Repository](client, path, url.Values{"type": {"owner"}}), (*github.Repository).GetFullName)
 }
 
 func (h *host) toRepository(r *github.Repository) forge.Repository {
@@ -151,6 +146,10 @@ type repo struct {
 	details     api.Memo[*github.Repository]
 }
 
+func (r *repo) path(format string, args ...any) string {
+	return "repos/" + r.owner + "/" + r.name + fmt.Sprintf(format, args...)
+}
+
 func (r *repo) BodyLimit() int { return bodyLimit }
 
 func (r *repo) Token(ctx context.Context) (string, error) {
@@ -171,23 +170,4 @@ func (r *repo) get(ctx context.Context) (*github.Repository, error) {
 		details, _, err := r.client.Repositories.Get(ctx, r.owner, r.name)
 		return details, api.Doing(err, "look up %s/%s", r.owner, r.name)
 	})
-}
-
-func paged[T any](list func(github.ListOptions) ([]T, *github.Response, error)) api.Page[T] {
-	return func(number int) ([]T, bool, error) {
-		items, resp, err := list(github.ListOptions{Page: number, PerPage: pageSize})
-		return items, err == nil && strings.Contains(resp.Header.Get("Link"), `rel="next"`), err
-	}
-}
-
-func all[T any, K comparable](key func(T) K, list func(github.ListOptions) ([]T, *github.Response, error)) ([]T, error) {
-	return api.All(paged(list), key)
-}
-
-// firstPages is all, for a list that GitHub cuts off.
-func firstPages[T any, K comparable](limit int, key func(T) K, list func(github.ListOptions) ([]T, *github.Response, error)) ([]T, error) {
-	return api.All(func(number int) ([]T, bool, error) {
-		items, more, err := paged(list)(number)
-		return items, more && number < limit, err
-	}, key)
 }

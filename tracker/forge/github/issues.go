@@ -2,6 +2,7 @@ package github
 
 import (
 	"context"
+	"net/url"
 	"slices"
 
 	"github.com/google/go-github/v50/github"
@@ -19,23 +20,20 @@ func (r *repo) Issues(ctx context.Context, label string) ([]forge.Issue, error) 
 	}
 	var issues []forge.Issue
 	if label != "" {
-		issues, err = r.listIssues(ctx, github.IssueListByRepoOptions{State: "all", Labels: []string{label}}, false)
+		issues, err = r.listIssues(ctx, url.Values{"state": {"all"}, "labels": {label}}, false)
 	}
 	// The list by author has all the user's pull requests in it too, so spare it where labels work.
 	if err == nil && self != "" && !slices.ContainsFunc(issues, func(i forge.Issue) bool { return i.Open && i.Author == self }) {
 		var own []forge.Issue
-		own, err = r.listIssues(ctx, github.IssueListByRepoOptions{State: "all", Creator: self}, false)
+		own, err = r.listIssues(ctx, url.Values{"state": {"all"}, "creator": {self}}, false)
 		issues = append(issues, own...)
 	}
 	return api.Newest(issues), api.Doing(err, "list issues")
 }
 
 // listIssues keeps either the pull requests or the true issues: GitHub lists them together.
-func (r *repo) listIssues(ctx context.Context, filter github.IssueListByRepoOptions, pulls bool) ([]forge.Issue, error) {
-	issues, err := all((*github.Issue).GetNumber, func(page github.ListOptions) ([]*github.Issue, *github.Response, error) {
-		filter.ListOptions = page
-		return r.client.Issues.ListByRepo(ctx, r.owner, r.name, &filter)
-	})
+func (r *repo) listIssues(ctx context.Context, filter url.Values, pulls bool) ([]forge.Issue, error) {
+	issues, err := api.All(ctx, pages[*github.Issue](r.client, r.path("/issues"), filter), (*github.Issue).GetNumber)
 	return api.Map(slices.DeleteFunc(issues, func(i *github.Issue) bool { return i == nil || i.IsPullRequest() != pulls }), toIssue), err
 }
 
@@ -59,9 +57,7 @@ func (r *repo) EditIssue(ctx context.Context, number int, e forge.Edit) error {
 }
 
 func (r *repo) comments(ctx context.Context, number int) ([]string, error) {
-	comments, err := all((*github.IssueComment).GetID, func(page github.ListOptions) ([]*github.IssueComment, *github.Response, error) {
-		return r.client.Issues.ListComments(ctx, r.owner, r.name, number, &github.IssueListCommentsOptions{ListOptions: page})
-	})
+	comments, err := api.All(ctx, pages[*github.IssueComment](r.client, r.path("/issues/%d/comments", number), nil), (*github.IssueComment).GetID)
 	return api.Map(comments, (*github.IssueComment).GetBody), api.Doing(err, "read the comments of #%d", number)
 }
 

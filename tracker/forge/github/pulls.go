@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"strings"
 
 	"github.com/google/go-github/v50/github"
@@ -12,9 +13,6 @@ import (
 	"github.com/bumper/bumper/tracker/forge"
 	"github.com/bumper/bumper/tracker/forge/internal/api"
 )
-
-// searchPages is as far as GitHub's search goes: 1,000 results.
-const searchPages = 10
 
 func (r *repo) finder() api.Finder {
 	return api.Finder{Repo: r, List: r.listPulls, Older: r.olderPulls}
@@ -24,16 +22,13 @@ func (r *repo) Pulls(ctx context.Context, q forge.Query) ([]forge.PullRequest, e
 	return r.finder().Pulls(ctx, q)
 }
 
-func (r *repo) listPulls(ctx context.Context, state forge.State) api.Page[forge.PullRequest] {
+func (r *repo) listPulls(state forge.State) api.Page[forge.PullRequest] {
 	order := "updated"
 	if state == forge.Open {
 		order = "created" // it holds still while we turn the pages
 	}
-	return paged(func(page github.ListOptions) ([]forge.PullRequest, *github.Response, error) {
-		pulls, resp, err := r.client.PullRequests.List(ctx, r.owner, r.name,
-			&github.PullRequestListOptions{State: string(state), Sort: order, Direction: "desc", ListOptions: page})
-		return api.Map(pulls, toPull), resp, err
-	})
+	query := url.Values{"state": {string(state)}, "sort": {order}, "direction": {"desc"}}
+	return api.MapPage(pages[*github.PullRequest](r.client, r.path("/pulls"), query), toPull)
 }
 
 // olderPulls also searches by branch, because a bot that pushes to its own fork may not set labels.
@@ -43,20 +38,18 @@ func (r *repo) olderPulls(ctx context.Context, q forge.Query) ([]forge.Issue, er
 		return nil, err
 	}
 	query := fmt.Sprintf("repo:%s is:pr is:closed head:%s", info.Name, q.BranchPrefix)
-	found, err := firstPages(searchPages, (*github.Issue).GetNumber, func(page github.ListOptions) ([]*github.Issue, *github.Response, error) {
-		result, resp, err := r.client.Search.Issues(ctx, query, &github.SearchOptions{Sort: "created", Order: "desc", ListOptions: page})
-		if err != nil {
-			return nil, resp, err
-		}
+	search := follow[github.IssuesSearchResult](r.client, "search/issues", url.Values{"q": {query}, "sort": {"created"}, "order": {"desc"}})
+	found, err := api.All(ctx, cutOff(func(ctx context.Context) ([]*github.Issue, bool, error) {
+		result, more, err := search(ctx)
 		if result.GetIncompleteResults() && !strings.EqualFold(q.HeadRepo, info.Name) {
-			return nil, resp, errors.New("GitHub's search timed out, and may have left out a declined one; run again")
+			err = errors.New("GitHub's search timed out, and may have left out a declined one; run again")
 		}
-		return result.Issues, resp, nil
-	})
+		return result.Issues, more, err
+	}), (*github.Issue).GetNumber)
 	if err != nil || q.Label == "" {
 		return api.Map(found, toIssue), err
 	}
-	labelled, err := r.listIssues(ctx, github.IssueListByRepoOptions{State: "closed", Labels: []string{q.Label}}, true)
+	labelled, err := r.listIssues(ctx, url.Values{"state": {"closed"}, "labels": {q.Label}}, true)
 	return append(labelled, api.Map(found, toIssue)...), err
 }
 
@@ -88,7 +81,7 @@ func (r *repo) toNewPull(p forge.NewPullRequest) newPull {
 }
 
 func (r *repo) CreatePull(ctx context.Context, p forge.NewPullRequest) (forge.PullRequest, error) {
-	req, err := r.client.NewRequest(http.MethodPost, fmt.Sprintf("repos/%s/%s/pulls", r.owner, r.name), r.toNewPull(p))
+	req, err := r.client.NewRequest(http.MethodPost, r.path("/pulls"), r.toNewPull(p))
 	if err != nil {
 		return forge.PullRequest{}, err
 	}

@@ -19,9 +19,6 @@ import (
 	"github.com/bumper/bumper/tracker/proposal/notes"
 )
 
-// releasePages is as far as GitHub lists releases: the newest 1,000.
-const releasePages = 10
-
 // Releases reads the releases of projects on github.com, each project once. It
 // is the tracker's source for release pins, and a notes.Lister.
 type Releases struct {
@@ -103,19 +100,14 @@ func (r *Releases) list(ctx context.Context, repository string) ([]release, erro
 }
 
 func (r *Releases) fetch(ctx context.Context, project string) ([]release, error) {
-	owner, name, _ := strings.Cut(project, "/")
-	releases, err := firstPages(releasePages, (*github.RepositoryRelease).GetTagName, func(page github.ListOptions) ([]*github.RepositoryRelease, *github.Response, error) {
-		return r.client.Repositories.ListReleases(ctx, owner, name, &page)
-	})
+	releases, err := api.All(ctx, cutOff(pages[*github.RepositoryRelease](r.client, "repos/"+project+"/releases", nil)), (*github.RepositoryRelease).GetTagName)
 	releases = slices.DeleteFunc(releases, (*github.RepositoryRelease).GetDraft)
 	if err != nil || len(releases) > 0 {
 		return api.Map(releases, func(r *github.RepositoryRelease) release {
 			return release{notes.Release{Tag: r.GetTagName(), Body: r.GetBody()}, r.GetPublishedAt().Time, r.GetPrerelease()}
 		}), err
 	}
-	tags, err := firstPages(releasePages, (*github.RepositoryTag).GetName, func(page github.ListOptions) ([]*github.RepositoryTag, *github.Response, error) {
-		return r.client.Repositories.ListTags(ctx, owner, name, &page)
-	})
+	tags, err := api.All(ctx, cutOff(pages[*github.RepositoryTag](r.client, "repos/"+project+"/tags", nil)), (*github.RepositoryTag).GetName)
 	return api.Map(tags, func(tag *github.RepositoryTag) release { return release{Release: notes.Release{Tag: tag.GetName()}} }), err
 }
 

@@ -31,7 +31,7 @@ func (u *upstream) RoundTrip(r *http.Request) (*http.Response, error) {
 			fmt.Fprint(w, `[{"tag_name":"v1","body":"First."}]`)
 		}
 	case "/repos/a/endless/releases":
-		w.Header().Set("Link", `<?page=2>; rel="next"`)
+		w.Header().Set("Link", `<?page=`+page+`0>; rel="next"`)
 		fmt.Fprintf(w, `[{"tag_name":"v%s"}]`, page)
 	case "/repos/a/tagged/releases":
 		fmt.Fprint(w, `[]`)
@@ -74,7 +74,7 @@ func TestReleases(t *testing.T) {
 	if want := "api.github.com Bearer secret"; !slices.Equal(u.requests, []string{want, want}) {
 		t.Errorf("requests: %q", u.requests)
 	}
-	for project, want := range map[string]int{"a/tagged": 1, "a/fenced": 1, "a/endless": releasePages} {
+	for project, want := range map[string]int{"a/tagged": 1, "a/fenced": 1, "a/endless": cutOffPages} {
 		if tags, err := releases.Tags(ctx, "github.com/"+project); err != nil || len(tags) != want {
 			t.Errorf("%s: %v, %v", project, tags, err)
 		}

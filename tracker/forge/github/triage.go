@@ -27,7 +27,7 @@ func (r *repo) AddLabels(ctx context.Context, number int, labels []string) error
 		return nil
 	}
 	// go-github v50 sends a bare list, where GitHub's description has an object.
-	req, err := r.client.NewRequest(http.MethodPost, fmt.Sprintf("repos/%s/%s/issues/%d/labels", r.owner, r.name, number), &github.IssueRequest{Labels: &labels})
+	req, err := r.client.NewRequest(http.MethodPost, r.path("/issues/%d/labels", number), &github.IssueRequest{Labels: &labels})
 	if err == nil {
 		_, err = r.client.Do(api.Repeatable(ctx), req, nil)
 	}

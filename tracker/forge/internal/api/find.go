@@ -16,7 +16,7 @@ type Finder struct {
 	Repo forge.Repo
 	// List pages through those in a state. Closed includes merged, and
 	// starts with the most recently updated.
-	List func(ctx context.Context, state forge.State) Page[forge.PullRequest]
+	List func(state forge.State) Page[forge.PullRequest]
 	// Older looks closed ones up by label and search. They come as issues, with no head.
 	Older func(ctx context.Context, q forge.Query) ([]forge.Issue, error)
 }
@@ -28,11 +28,11 @@ func (f Finder) Pulls(ctx context.Context, q forge.Query) ([]forge.PullRequest, 
 		return nil, err
 	}
 	// Open first: one that is closed meanwhile is then in both lists, not in neither.
-	open, err := All(f.List(ctx, forge.Open), func(p forge.PullRequest) int { return p.Number })
+	open, err := All(ctx, f.List(forge.Open), func(p forge.PullRequest) int { return p.Number })
 	if err != nil {
 		return nil, fmt.Errorf("list open pull requests: %w", err)
 	}
-	recent, more, err := f.List(ctx, forge.Closed)(1)
+	recent, more, err := f.List(forge.Closed)(ctx)
 	found := map[int]forge.PullRequest{}
 	for _, p := range slices.Concat(open, recent) {
 		found[p.Number] = p
@@ -85,7 +85,7 @@ func (f Finder) Existing(ctx context.Context, p forge.NewPullRequest, refusal er
 	if err != nil {
 		return forge.PullRequest{}, err
 	}
-	open, err := All(f.List(ctx, forge.Open), func(p forge.PullRequest) int { return p.Number })
+	open, err := All(ctx, f.List(forge.Open), func(p forge.PullRequest) int { return p.Number })
 	for _, other := range open {
 		if matches(q, other) && other.Head == p.Head && other.Base == p.Base {
 			return other, nil

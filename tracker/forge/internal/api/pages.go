@@ -1,38 +1,74 @@
 package api
 
-import "fmt"
+import (
+	"context"
+	"fmt"
+)
 
 const maxPages = 400
 
-// Page gets one page, counted from 1, and tells whether more follow.
-type Page[T any] func(number int) (items []T, more bool, err error)
+// Page gets the next page of a list, and tells whether more follow. After a
+// failure it asks for the same page again.
+type Page[T any] func(context.Context) (items []T, more bool, err error)
 
-// All reads every page. It asks by number and never follows a server's link. An
-// item that slips onto the next page meanwhile counts once, by its key.
-func All[T any, K comparable](page Page[T], key func(T) K) ([]T, error) {
-	var all []T
-	seen := map[K]bool{}
-	for number := 1; number <= maxPages; number++ {
-		items, more, err := page(number)
-		if err != nil {
-			return nil, err
+// List gathers pages. An item that slips onto the next page meanwhile counts
+// once, by its key.
+type List[T any, K comparable] struct {
+	Next Page[T]
+	Key  func(T) K
+
+	items []T
+	seen  map[K]bool
+	pages int
+	whole bool
+}
+
+// Read returns the whole list, or an error and the items that have arrived.
+// Another call goes on from there.
+func (l *List[T, K]) Read(ctx context.Context) ([]T, error) {
+	if l.seen == nil {
+		l.seen = map[K]bool{}
+	}
+	for !l.whole {
+		if l.pages == maxPages {
+			return l.items, fmt.Errorf("a list is longer than the limit of %d pages", maxPages)
 		}
-		before := len(all)
+		items, more, err := l.Next(ctx)
+		if err != nil {
+			return l.items, err
+		}
+		l.pages++
+		before := len(l.items)
 		for _, item := range items {
-			if k := key(item); !seen[k] {
-				seen[k] = true
-				all = append(all, item)
+			if key := l.Key(item); !l.seen[key] {
+				l.seen[key] = true
+				l.items = append(l.items, item)
 			}
 		}
-		if !more {
-			return all, nil
-		}
 		// Gitea filters some lists after paging them, so an empty page proves nothing.
-		if len(items) > 0 && len(all) == before {
-			return nil, fmt.Errorf("page %d of a list repeats an earlier one; check any proxy before the forge", number)
+		if more && len(items) > 0 && len(l.items) == before {
+			return l.items, fmt.Errorf("page %d of a list repeats an earlier one; check any proxy before the forge", l.pages)
 		}
+		l.whole = !more
 	}
-	return nil, fmt.Errorf("a list is longer than the limit of %d pages", maxPages)
+	return l.items, nil
+}
+
+// All returns a whole list, or nothing.
+func All[T any, K comparable](ctx context.Context, page Page[T], key func(T) K) ([]T, error) {
+	items, err := (&List[T, K]{Next: page, Key: key}).Read(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+// MapPage converts the items of each page.
+func MapPage[T, U any](page Page[T], convert func(T) U) Page[U] {
+	return func(ctx context.Context) ([]U, bool, error) {
+		items, more, err := page(ctx)
+		return Map(items, convert), more, err
+	}
 }
 
 // Map converts each item.

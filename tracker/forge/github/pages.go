@@ -1,0 +1,66 @@
+package github
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strings"
+
+	"github.com/google/go-github/v50/github"
+
+	"github.com/bumper/bumper/tracker/forge/internal/api"
+)
+
+// cutOffPages is as far as GitHub goes in a search or a list of releases: 1,000 items.
+const cutOffPages = 10
+
+var nextLink = regexp.MustCompile(`<([^>]*)>[^<]*;\s*rel="next"`)
+
+// pages reads a list whose replies are arrays.
+func pages[T any](client *github.Client, path string, query url.Values) api.Page[T] {
+	return follow[[]T](client, path, query)
+}
+
+// follow asks for each page by the link in the one before. A large list of
+// issues refuses page numbers, and go-github v50 cannot send its cursor.
+func follow[Reply any](client *github.Client, path string, query url.Values) func(context.Context) (Reply, bool, error) {
+	address := strings.TrimSuffix(path+"?page=1&per_page=100&"+query.Encode(), "&")
+	return func(ctx context.Context) (Reply, bool, error) {
+		var reply, none Reply
+		req, err := client.NewRequest(http.MethodGet, address, nil)
+		if err != nil {
+			return none, false, err
+		}
+		resp, err := client.Do(ctx, req, &reply)
+		if err != nil {
+			return none, false, err
+		}
+		link := nextLink.FindStringSubmatch(strings.Join(resp.Header.Values("Link"), ","))
+		if link == nil {
+			return reply, false, nil
+		}
+		next, err := req.URL.Parse(link[1])
+		if err != nil {
+			return none, false, err
+		}
+		// Behind a proxy or a mirror a server goes by another name, where the token must not go.
+		if next.Scheme != req.URL.Scheme || !strings.EqualFold(next.Host, req.URL.Host) {
+			next = req.URL.ResolveReference(&url.URL{RawQuery: next.RawQuery})
+		}
+		address = next.String()
+		return reply, true, nil
+	}
+}
+
+// cutOff ends a list before the page that GitHub would refuse.
+func cutOff[T any](page api.Page[T]) api.Page[T] {
+	count := 0
+	return func(ctx context.Context) ([]T, bool, error) {
+		items, more, err := page(ctx)
+		if err == nil {
+			count++
+		}
+		return items, more && count < cutOffPages, err
+	}
+}
