@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -12,7 +13,6 @@ import (
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker/forge"
 	"github.com/bumper/bumper/tracker/forge/connect"
-	"github.com/bumper/bumper/tracker/forge/github"
 	"github.com/bumper/bumper/tracker/git"
 	"github.com/bumper/bumper/tracker/proposal"
 	"github.com/bumper/bumper/tracker/pulls"
@@ -138,8 +138,9 @@ func (a *app) syncOptions(f *prFlags, origin string) (pulls.Options, error) {
 	if err != nil {
 		return pulls.Options{}, err
 	}
-	// GITHUB_TOKEN is not for github.com when the flags name another server.
-	releases := github.NewReleases(client.HTTP(), connect.PublicToken(a.connection(f, origin)))
+	// The credentials are not for github.com when the flags name another server.
+	owner, _, _ := strings.Cut(f.repo, "/")
+	releases := upstreamReleases(client, a.connection(f, origin), cmp.Or(owner, cmp.Or(f.fleet.owners...)))
 	environ := withoutTokens(os.Environ())
 	researcher, err := proposal.NewResearcher(proposal.ResearchOptions{Releases: releases, Scanner: f.scanner, Environ: environ, Locate: client.Locate})
 	if err != nil {

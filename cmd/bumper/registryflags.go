@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/google/go-containerregistry/pkg/authn"
@@ -73,20 +74,24 @@ func (a *app) registryClient(r *registryFlags) (*registry.Client, error) {
 }
 
 func (a *app) sources(client *registry.Client) map[manifests.Kind]tracker.Source {
+	opts := connect.Options{Getenv: a.getenv}
+	if slices.ContainsFunc(connect.Secrets(), func(name string) bool { return a.getenv(name) != "" }) {
+		// It shows which server the credentials are for. Reading git's configuration is over at once.
+		opts.Remote = a.origin(context.Background())
+	}
 	return map[manifests.Kind]tracker.Source{
 		manifests.Image:   client,
 		manifests.Chart:   client.Charts(),
-		manifests.Release: github.NewReleases(client.HTTP(), a.publicToken()),
+		manifests.Release: upstreamReleases(client, opts, ""),
 	}
 }
 
-// publicToken is GITHUB_TOKEN, unless the origin remote shows that it belongs
-// to another server than github.com.
-func (a *app) publicToken() string {
-	opts := connect.Options{Getenv: a.getenv}
-	if connect.PublicToken(opts) == "" {
-		return ""
+// upstreamReleases asks for no App token where a mirror, which gets no
+// credentials, stands in for github.com.
+func upstreamReleases(client *registry.Client, opts connect.Options, owner string) *github.Releases {
+	const direct = "api.github.com/repos"
+	if where, _ := client.Locate(direct); where != direct {
+		return github.NewReleases(client.HTTP(), "")
 	}
-	opts.Remote = a.origin(context.Background()) // reading git's configuration is over at once
-	return connect.PublicToken(opts)
+	return connect.Releases(client.HTTP(), opts, owner)
 }

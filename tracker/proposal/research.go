@@ -12,6 +12,8 @@ import (
 
 // ResearchOptions are the operator's sources of evidence. All are optional.
 type ResearchOptions struct {
+	// Releases may return some releases with an error. An error that may pass
+	// wraps registry.ErrUnreachable or registry.ErrRateLimited.
 	Releases notes.Lister
 	// Scanner is the name or the path of trivy or grype.
 	Scanner string
@@ -38,6 +40,12 @@ type Evidence struct {
 // whether its release notes name one.
 func (e Evidence) Security() bool {
 	return e.found.Security()
+}
+
+// Incomplete reports whether something is left out for a cause that may pass:
+// the network, a rate limit or a server's error. A later run may find it.
+func (e Evidence) Incomplete() bool {
+	return e.found.Incomplete
 }
 
 // NewResearcher fails when the scanner is unknown or not installed.

@@ -3,10 +3,12 @@ package connect
 import (
 	"cmp"
 	"fmt"
+	"net/http"
 	"os"
 	"strings"
 
 	"github.com/bumper/bumper/tracker/forge"
+	"github.com/bumper/bumper/tracker/forge/github"
 )
 
 const (
@@ -24,14 +26,35 @@ func Secrets() []string {
 // PublicToken returns the token for reading releases on github.com. It is
 // empty when GITHUB_TOKEN may belong to another server that opts point to.
 func PublicToken(opts Options) string {
+	if !arePublic(opts) {
+		return ""
+	}
+	return gitHubToken(opts.Getenv)
+}
+
+// Releases reads github.com through client: as the App, else with PublicToken.
+// The App's installation is that for owner, by default the remote's. Credentials
+// that may belong to another server are not used.
+func Releases(client *http.Client, opts Options, owner string) *github.Releases {
+	if id := variable(opts.Getenv, appID); id != "" && arePublic(opts) {
+		location, _ := forge.ParseRemote(opts.Remote)
+		remoteOwner, _, _ := strings.Cut(location.Name, "/")
+		// A key that is absent or malformed is for New to report: reading needs none.
+		key, _ := appKey(opts.Getenv)
+		if releases, err := github.NewAppReleases(client, id, key, cmp.Or(owner, remoteOwner)); err == nil {
+			return releases
+		}
+	}
+	return github.NewReleases(client, PublicToken(opts))
+}
+
+// arePublic reports whether the credentials for GitHub can only be for github.com.
+func arePublic(opts Options) bool {
 	location, _ := forge.ParseRemote(opts.Remote)
 	address := cmp.Or(opts.URL, location.URL, publicGitHub)
 	runner := cmp.Or(opts.Getenv("GITHUB_SERVER_URL"), publicGitHub)
 	isGitea := cmp.Or(opts.kind(), kindOf(address, opts.Getenv)) == Gitea
-	if hostOf(runner) != "github.com" || hostOf(address) != "github.com" && !isGitea {
-		return ""
-	}
-	return gitHubToken(opts.Getenv)
+	return hostOf(runner) == "github.com" && (hostOf(address) == "github.com" || isGitea)
 }
 
 func gitHubToken(getenv func(string) string) string {

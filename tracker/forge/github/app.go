@@ -13,6 +13,7 @@ import (
 	"github.com/golang-jwt/jwt/v4"
 	"github.com/google/go-github/v50/github"
 
+	"github.com/bumper/bumper/tracker/forge"
 	"github.com/bumper/bumper/tracker/forge/internal/api"
 )
 
@@ -30,13 +31,13 @@ type app struct {
 	tokens map[string]*github.InstallationToken // by account
 }
 
-func newApp(h *host, id string, pem []byte) (*app, error) {
+func newApp(id string, pem []byte, now func() time.Time, connect func(api.Credentials) *github.Client) (*app, error) {
 	key, err := jwt.ParseRSAPrivateKeyFromPEM(pem)
 	if err != nil {
 		return nil, errors.New("the App's private key is not an RSA key in PEM form; use the whole .pem file that GitHub gave you")
 	}
-	a := &app{id: id, key: key, now: h.server.Now, tokens: map[string]*github.InstallationToken{}}
-	a.client = h.client(a.sign)
+	a := &app{id: id, key: key, now: now, tokens: map[string]*github.InstallationToken{}}
+	a.client = connect(a.sign)
 	return a, nil
 }
 
@@ -65,6 +66,34 @@ func (a *app) credentials(owner string) api.Credentials {
 		}
 		return bearer + token.GetToken(), nil
 	}
+}
+
+// anyCredentials are for what is public, which the token of any installation
+// can read. An App that is installed nowhere has none.
+func (a *app) anyCredentials(preferred string) api.Credentials {
+	var chosen api.Memo[api.Credentials]
+	return func(ctx context.Context, rejected string) (string, error) {
+		credentials, err := chosen.Get(func() (api.Credentials, error) { return a.choose(ctx, preferred) })
+		if err != nil {
+			return "", err
+		}
+		return credentials(ctx, rejected)
+	}
+}
+
+func (a *app) choose(ctx context.Context, preferred string) (api.Credentials, error) {
+	if preferred != "" {
+		if _, err := a.credentials(preferred)(ctx, ""); !errors.Is(err, forge.ErrRefused) {
+			return a.credentials(preferred), err
+		}
+	}
+	installations, _, err := pages[*github.Installation](a.client, "app/installations", nil)(ctx)
+	for _, installation := range installations {
+		if account := installation.GetAccount().GetLogin(); account != "" && installation.SuspendedAt == nil {
+			return a.credentials(account), nil
+		}
+	}
+	return api.Fixed(""), err
 }
 
 func (a *app) newToken(ctx context.Context, owner string) (*github.InstallationToken, error) {

@@ -46,7 +46,7 @@ func New(opts Options) (forge.Host, error) {
 	h.web, h.rest = addresses(*address)
 	h.server = api.NewServer(h.rest, opts.Network)
 	if opts.AppID != "" {
-		if h.app, err = newApp(h, opts.AppID, opts.AppKey); err != nil {
+		if h.app, err = newApp(opts.AppID, opts.AppKey, h.server.Now, h.client); err != nil {
 			return nil, err
 		}
 	}
@@ -72,13 +72,17 @@ func (h *host) client(credentials api.Credentials) *github.Client {
 const bearer = "Bearer "
 
 func (h *host) credentials(owner string) api.Credentials {
-	switch {
-	case h.app != nil:
+	if h.app != nil {
 		return h.app.credentials(owner)
-	case h.token == "":
+	}
+	return tokenCredentials(h.token)
+}
+
+func tokenCredentials(token string) api.Credentials {
+	if token == "" {
 		return api.Fixed("")
 	}
-	return api.Fixed(bearer + h.token)
+	return api.Fixed(bearer + token)
 }
 
 // login names the user that our writes are attributed to: nobody, without a token.

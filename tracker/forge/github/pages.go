@@ -2,6 +2,7 @@ package github
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -12,8 +13,11 @@ import (
 	"github.com/bumper/bumper/tracker/forge/internal/api"
 )
 
-// cutOffPages is as far as GitHub goes in a search or a list of releases: 1,000 items.
-const cutOffPages = 10
+const (
+	pageSize = 100
+	// cutOffPages is as far as GitHub goes in a search or a list of releases.
+	cutOffPages = 10
+)
 
 var nextLink = regexp.MustCompile(`<([^>]*)>[^<]*;\s*rel="next"`)
 
@@ -25,7 +29,7 @@ func pages[T any](client *github.Client, path string, query url.Values) api.Page
 // follow asks for each page by the link in the one before. A large list of
 // issues refuses page numbers, and go-github v50 cannot send its cursor.
 func follow[Reply any](client *github.Client, path string, query url.Values) func(context.Context) (Reply, bool, error) {
-	address := strings.TrimSuffix(path+"?page=1&per_page=100&"+query.Encode(), "&")
+	address := strings.TrimSuffix(fmt.Sprintf("%s?page=1&per_page=%d&%s", path, pageSize, query.Encode()), "&")
 	return func(ctx context.Context) (Reply, bool, error) {
 		var reply, none Reply
 		req, err := client.NewRequest(http.MethodGet, address, nil)

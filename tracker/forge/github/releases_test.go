@@ -7,7 +7,9 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"slices"
+	"strconv"
 	"testing"
+	"time"
 
 	"github.com/bumper/bumper/registry"
 	"github.com/bumper/bumper/tracker/proposal/notes"
@@ -33,6 +35,14 @@ func (u *upstream) RoundTrip(r *http.Request) (*http.Response, error) {
 	case "/repos/a/endless/releases":
 		w.Header().Set("Link", `<?page=`+page+`0>; rel="next"`)
 		fmt.Fprintf(w, `[{"tag_name":"v%s"}]`, page)
+	case "/repos/a/busy/releases":
+		w.Header().Set("Link", `<?page=`+page+`0>; rel="next"`)
+		for i := range pageSize {
+			fmt.Fprintf(w, `%s{"tag_name":"v%s.%d"}`, []string{"[", ","}[min(i, 1)], page, i)
+		}
+		fmt.Fprint(w, `]`)
+	case "/repos/a/busy/releases/tags/v0":
+		fmt.Fprint(w, `{"tag_name":"v0","published_at":"2015-01-02T00:00:00Z"}`)
 	case "/repos/a/tagged/releases":
 		fmt.Fprint(w, `[]`)
 	case "/repos/a/tagged/tags":
@@ -102,6 +112,102 @@ func TestReleaseFailures(t *testing.T) {
 	before := len(u.requests)
 	if _, err := releases.Releases(t.Context(), "a/b/../../user"); err == nil || len(u.requests) != before {
 		t.Errorf("a path was taken for a name: %v", err)
+	}
+}
+
+// flaky has one list with an item on each page, and answers a request for the second with fault, if that is set.
+type flaky struct {
+	list, key string
+	last      int
+	fault     func(http.ResponseWriter) error
+	asked     []int
+}
+
+func (f *flaky) RoundTrip(r *http.Request) (*http.Response, error) {
+	w := httptest.NewRecorder()
+	if r.URL.Path != "/repos/a/b/"+f.list {
+		fmt.Fprint(w, `[]`)
+		return w.Result(), nil
+	}
+	page, _ := strconv.Atoi(r.FormValue("page"))
+	if f.asked = append(f.asked, page); page == 2 && f.fault != nil {
+		if err := f.fault(w); err != nil {
+			return nil, err
+		}
+		return w.Result(), nil
+	}
+	if page < f.last {
+		w.Header().Set("Link", fmt.Sprintf(`<?page=%d>; rel="next"`, page+1))
+	}
+	fmt.Fprintf(w, `[{%q:"v%d"}]`, f.key, page)
+	return w.Result(), nil
+}
+
+func status(code int, header ...string) func(http.ResponseWriter) error {
+	return func(w http.ResponseWriter) error {
+		if header != nil {
+			w.Header().Set(header[0], header[1])
+		}
+		w.WriteHeader(code)
+		return nil
+	}
+}
+
+func TestAPageThatFails(t *testing.T) {
+	for name, test := range map[string]struct {
+		fault func(http.ResponseWriter) error
+		kind  error
+		// asked is the pages asked for by three calls at once, one after 90 seconds, and one after an hour.
+		asked string
+	}{
+		"5xx":        {status(502), registry.ErrUnreachable, "[1 2 2 2 2 3]"},
+		"network":    {func(http.ResponseWriter) error { return errors.New("reset") }, registry.ErrUnreachable, "[1 2 2 2 2 3]"},
+		"limit":      {status(429), registry.ErrRateLimited, "[1 2 2 2 3]"},
+		"long limit": {status(403, "Retry-After", "600"), registry.ErrRateLimited, "[1 2 2 3]"},
+		"refusal":    {status(401), registry.ErrDenied, "[1 2]"},
+	} {
+		for list, key := range map[string]string{"releases": "tag_name", "tags": "name"} {
+			t.Run(name+"/"+list, func(t *testing.T) {
+				server, now, ctx := &flaky{list: list, key: key, last: 3, fault: test.fault}, time.Now(), t.Context()
+				releases := NewReleases(&http.Client{Transport: server}, "")
+				releases.now = func() time.Time { return now }
+				if got, err := releases.Releases(ctx, "a/b"); !errors.Is(err, test.kind) || !slices.Equal(got, []notes.Release{{Tag: "v1"}}) {
+					t.Errorf("notes: %v, %v", got, err)
+				}
+				if tags, err := releases.Tags(ctx, "a/b"); tags != nil || !errors.Is(err, test.kind) {
+					t.Errorf("a part of the tags: %v, %v", tags, err)
+				}
+				if _, err := releases.Inspect(ctx, "a/b", "v3"); !errors.Is(err, test.kind) {
+					t.Errorf("a release on a later page: %v", err)
+				}
+				now = now.Add(90 * time.Second)
+				if _, err := releases.Inspect(ctx, "a/b", "v1"); err != nil {
+					t.Errorf("a release on the first page: %v", err)
+				}
+				now, server.fault = now.Add(time.Hour), nil
+				tags, err := releases.Tags(ctx, "a/b")
+				if passed := err == nil && len(tags) == 3; passed == errors.Is(test.kind, registry.ErrDenied) || fmt.Sprint(server.asked) != test.asked {
+					t.Errorf("later: %v, %v, after asking for %v", tags, err, server.asked)
+				}
+			})
+		}
+	}
+}
+
+func TestAReleaseBeyondTheCutOffIsNotGone(t *testing.T) {
+	releases := NewReleases(&http.Client{Transport: new(upstream)}, "")
+	if image, err := releases.Inspect(t.Context(), "a/busy", "v0"); err != nil || image.Uploaded.Year() != 2015 {
+		t.Errorf("an old release: %+v, %v", image, err)
+	}
+	if _, err := releases.Inspect(t.Context(), "a/busy", "absent"); !errors.Is(err, registry.ErrNotFound) {
+		t.Errorf("no release: %v", err)
+	}
+}
+
+func TestGitTagsAreNotCutOff(t *testing.T) {
+	server := &flaky{list: "tags", key: "name", last: cutOffPages + 2}
+	if tags, err := NewReleases(&http.Client{Transport: server}, "").Tags(t.Context(), "a/b"); err != nil || len(tags) != server.last {
+		t.Errorf("got %v, %v", tags, err)
 	}
 }
 

@@ -4,9 +4,11 @@ package evidence
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 
+	"github.com/bumper/bumper/registry"
 	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/proposal/notes"
 )
@@ -19,6 +21,18 @@ type Evidence struct {
 	// on every run. Causes has the details, for the operator.
 	Missing []string
 	Causes  []error
+	// Incomplete is set when a cause may pass, so that a later run may find more.
+	Incomplete bool
+}
+
+func (e *Evidence) fail(missing string, cause error) {
+	e.Missing, e.Causes = append(e.Missing, missing), append(e.Causes, cause)
+	e.Incomplete = e.Incomplete || mayPass(cause)
+}
+
+func mayPass(err error) bool {
+	return errors.Is(err, registry.ErrUnreachable) || errors.Is(err, registry.ErrRateLimited) ||
+		errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled)
 }
 
 // Security reports whether the bump removes a vulnerability or, with no
@@ -30,7 +44,8 @@ func (e Evidence) Security() bool {
 	return len(e.Notes.CVEs) > 0
 }
 
-// Collector gathers evidence, and asks for each thing once.
+// Collector gathers evidence, and asks for each thing once. Only release notes
+// that failed in a way that may pass are asked for again.
 type Collector struct {
 	Releases notes.Lister // may be nil
 	Scanner  *Scanner     // may be nil
@@ -47,8 +62,7 @@ func (c *Collector) Collect(ctx context.Context, bump tracker.Bump) Evidence {
 	if c.Scanner != nil {
 		var err error
 		if e.Scan, err = c.Scanner.compare(ctx, bump); err != nil {
-			e.Missing = append(e.Missing, fmt.Sprintf("Vulnerabilities: the %s scan failed.", c.Scanner.name))
-			e.Causes = append(e.Causes, err)
+			e.fail(fmt.Sprintf("Vulnerabilities: the %s scan failed.", c.Scanner.name), err)
 		}
 	}
 	return e
@@ -72,12 +86,18 @@ func (c *Collector) addNotes(ctx context.Context, e *Evidence, bump tracker.Bump
 	releases, err := c.releases.get(upstream.Repository, func() ([]notes.Release, error) {
 		return c.Releases.Releases(ctx, upstream.Repository)
 	})
-	if err != nil {
-		leaveOut("could not be fetched from " + upstream.Repository)
-		e.Causes = append(e.Causes, fmt.Errorf("release notes of %s: %w", bump.Name, err))
-		return
+	if mayPass(err) {
+		c.releases.forget(upstream.Repository)
 	}
-	if why := e.Notes.fill(bump, upstream, releases); why != "" {
+	why := e.Notes.fill(bump, upstream, releases)
+	switch {
+	case err != nil: // a part of the list cannot show that a release does not exist
+		missing := "could not be fetched from " + upstream.Repository
+		if len(e.Notes.Releases) > 0 {
+			missing = "there may be more, which " + missing
+		}
+		e.fail("Release notes: "+missing+".", fmt.Errorf("release notes of %s: %w", bump.Name, err))
+	case why != "":
 		leaveOut(why)
 	}
 }
@@ -100,4 +120,10 @@ func (m *memo[T]) get(key string, compute func() (T, error)) (T, error) {
 	}
 	m.mu.Unlock()
 	return value()
+}
+
+func (m *memo[T]) forget(key string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	delete(m.values, key)
 }

@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -15,6 +16,7 @@ import (
 // lister has the same tags in every repository.
 type lister struct {
 	tags  string
+	err   error
 	asked []string
 }
 
@@ -24,7 +26,7 @@ func (l *lister) Releases(_ context.Context, repository string) ([]notes.Release
 	for tag := range strings.FieldsSeq(l.tags) {
 		all = append(all, notes.Release{Tag: tag, Body: "- Breaking change: the same in each, cve-2020-1234"})
 	}
-	return all, nil
+	return all, l.err
 }
 
 func bumpOf(kind manifests.Kind, name, from, to string) tracker.Bump {
@@ -71,6 +73,35 @@ func TestVersionsCrossed(t *testing.T) {
 		}
 		if len(tags) > 0 && (len(e.Notes.Alerts) != 1 || !slices.Equal(e.Notes.CVEs, []string{"CVE-2020-1234"}) || !e.Security()) {
 			t.Errorf("%s: alerts %v, CVEs %v", name, e.Notes.Alerts, e.Notes.CVEs)
+		}
+	}
+}
+
+func TestNotesThatFail(t *testing.T) {
+	const some, none = "[Release notes: there may be more, which could not be fetched from o/r.]", "[Release notes: could not be fetched from o/r.]"
+	for _, test := range []struct {
+		err           error
+		tags, missing string
+		quoted        int
+		incomplete    bool
+	}{
+		{registry.ErrRateLimited, "v1.3 v1.2", some, 1, true},
+		{registry.ErrUnreachable, "v1.3", none, 0, true},
+		{context.Canceled, "", none, 0, true},
+		{registry.ErrNotFound, "", none, 0, false},
+		{registry.ErrDenied, "v1.2", some, 1, false},
+		{nil, "", "[Release notes: o/r has no release for 1.2.]", 0, false},
+	} {
+		bump, releases := bumpOf(manifests.Image, "ghcr.io/o/r", "1.0", "1.2"), &lister{tags: test.tags, err: test.err}
+		collector := Collector{Releases: releases}
+		e := collector.Collect(t.Context(), bump)
+		if fmt.Sprint(e.Missing) != test.missing || len(e.Notes.Releases) != test.quoted || e.Incomplete != test.incomplete {
+			t.Errorf("%v: %+v", test.err, e)
+		}
+		releases.tags, releases.err = "v1.2 v1.1 v1.0", nil
+		e = collector.Collect(t.Context(), bump)
+		if fetchedAgain := len(e.Notes.Releases) == 2 && e.Missing == nil; fetchedAgain != test.incomplete || e.Incomplete {
+			t.Errorf("after %v: %+v", test.err, e)
 		}
 	}
 }

@@ -71,6 +71,14 @@ func Printable(text string) string {
 	return fmt.Sprintf("%.500s", strings.Join(words, " "))
 }
 
+// Pause is how long to leave the server alone. GitHub asks for a minute where a limit names no time.
+func (e *Error) Pause() time.Duration {
+	if e.limited && e.wait == 0 {
+		return time.Minute
+	}
+	return e.wait
+}
+
 // Says reports whether the message has the text, which must be in lower case.
 func (e *Error) Says(text string) bool { return strings.Contains(strings.ToLower(e.Message), text) }
 
