@@ -3,8 +3,10 @@ package forge_test
 import (
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -73,6 +75,7 @@ var contract = map[string]func(scene){
 	"labels and reviewers":   labelsAndReviewers,
 	"auto-merge":             autoMerge,
 	"dashboard":              dashboard,
+	"two runs at once":       twoRunsAtOnce,
 	"pushes":                 pushes,
 }
 
@@ -179,6 +182,34 @@ func labelsAndReviewers(s scene) {
 	seen := s.person.Pulls()[0]
 	s.equal("labels", seen.Labels, []string{"bumper", "kind/dependency"})
 	s.equal("reviewers", seen.Reviewers, []string{forgetest.Person})
+}
+
+// twoRunsAtOnce lets a second run do all its work between the first one's look and its write.
+func twoRunsAtOnce(s scene) {
+	ctx, first, second := s.Context(), s.open("bumper/a").Number, s.open("bumper/b").Number
+	overtaken := func(meanwhile func() error) forge.Repo {
+		other := sync.OnceValue(meanwhile)
+		host, err := connect.New(ctx, connect.Options{Kind: s.forge.Kind, URL: s.forge.URL, Getenv: s.forge.Getenv, Network: forge.Network{
+			Transport: roundTripper(func(r *http.Request) (*http.Response, error) {
+				if r.Method == http.MethodPost {
+					s.ok(other())
+				}
+				return http.DefaultTransport.RoundTrip(r)
+			}),
+		}})
+		s.ok(err)
+		return host.Repo(s.person.Name)
+	}
+	labels := []string{"area/dns", "bumper"}
+	s.ok(overtaken(func() error { return s.repo.AddLabels(ctx, second, labels) }).AddLabels(ctx, first, labels))
+	_, err := overtaken(func() error { return s.repo.AddLabels(ctx, second, []string{"board"}) }).CreateIssue(ctx, "Dashboard", "", []string{"board"})
+	s.ok(err)
+	s.equal("the repository's labels", s.person.Labels(), []string{"area/dns", "board", "bumper"})
+	pulls := s.person.Pulls()
+	s.equal("the labels of each", [][]string{pulls[0].Labels, pulls[1].Labels}, [][]string{labels, {"area/dns", "board", "bumper"}})
+
+	s.ok(overtaken(func() error { return s.repo.Comment(ctx, first, "Once.") }).Comment(ctx, first, "Once."))
+	s.equal("comments", s.person.Comments(first), []string{"Once."})
 }
 
 func autoMerge(s scene) {

@@ -41,6 +41,30 @@ func TestGiteaPages(t *testing.T) {
 	s.equal("known for a Gitea", gitea.Serves(t.Context(), s.forge.URL, forge.Network{}), true)
 }
 
+func TestGiteaFindsByALabelThatExistsTwice(t *testing.T) {
+	t.Parallel()
+	s := newScene(t, forgetest.Gitea(t))
+	s.person.OpenIssue("Unlabelled", "")
+	for _, title := range []string{"First", "Second"} {
+		// A run that never sees a label makes its own, and keeps it.
+		blind, err := gitea.New(gitea.Options{URL: s.forge.URL, Token: s.forge.Token, Network: forge.Network{
+			Transport: roundTripper(func(r *http.Request) (*http.Response, error) {
+				if r.Method == http.MethodGet {
+					r.URL.RawQuery = "page=2"
+				}
+				return http.DefaultTransport.RoundTrip(r)
+			}),
+		}})
+		s.ok(err)
+		s.ok(blind.Repo(s.person.Name).AddLabels(t.Context(), s.person.OpenIssue(title, ""), []string{"bumper"}))
+	}
+	s.ok(s.repo.AddLabels(t.Context(), s.open("bumper/a").Number, []string{"bumper"}))
+	s.equal("labels", s.person.Labels(), []string{"bumper", "bumper"})
+	found, err := s.repo.Issues(t.Context(), "bumper")
+	s.ok(err)
+	s.equal("another user's labelled issues", found, []forge.Issue{s.person.Issues()[2], s.person.Issues()[1]})
+}
+
 // A clone's remote keeps the old name, and git follows that without a word.
 func TestGiteaFollowsARename(t *testing.T) {
 	t.Parallel()

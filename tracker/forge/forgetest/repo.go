@@ -175,6 +175,18 @@ func (r *Repo) Issues() []forge.Issue {
 	return issues
 }
 
+// Labels lists the names of the repository's labels, repeats included.
+func (r *Repo) Labels() []string {
+	r.forge.t.Helper()
+	var labels []struct{ Name string }
+	r.forge.call(Person, r.route("GET", "/labels"), nil, &labels)
+	var names []string
+	for _, label := range labels {
+		names = append(names, label.Name)
+	}
+	return names
+}
+
 // Comments lists the comments on a pull request or an issue.
 func (r *Repo) Comments(number int) []string {
 	r.forge.t.Helper()

@@ -83,6 +83,8 @@ func (s *StandIn) routes() map[string]handler {
 		"PATCH" + repo + "/pulls/{pull_number}":                    s.edit,
 		"PUT" + repo + "/pulls/{pull_number}/merge":                s.mergePull,
 		"POST" + repo + "/pulls/{pull_number}/requested_reviewers": s.requestReviewers,
+		"GET" + repo + "/labels":                                   s.listLabels,
+		"DELETE" + repo + "/issues/comments/{comment_id}":          s.deleteComment,
 		"GET" + repo + "/issues":                                   s.listIssues,
 		"POST" + repo + "/issues":                                  s.createIssue,
 		"GET" + repo + "/issues/{issue_number}":                    s.getIssue,
@@ -157,7 +159,9 @@ func (s *StandIn) endpoint(handle handler) http.HandlerFunc {
 		status, reply := s.answer(&call{Request: r, header: w.Header()}, handle)
 		w.Header().Set("Content-Type", "application/json")
 		w.WriteHeader(status)
-		_ = json.NewEncoder(w).Encode(reply) // the client may have gone
+		if reply != nil {
+			_ = json.NewEncoder(w).Encode(reply) // the client may have gone
+		}
 	}
 }
 

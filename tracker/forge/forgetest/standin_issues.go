@@ -145,6 +145,15 @@ func (s *StandIn) addLabels(c *call) (int, any) {
 	return http.StatusOK, named("name", c.issue.labels)
 }
 
+// listLabels has each name once, as GitHub does.
+func (s *StandIn) listLabels(c *call) (int, any) {
+	var names []string
+	for _, i := range c.repo.issues {
+		names = union(names, i.labels)
+	}
+	return http.StatusOK, page(c, names, func(name string) object { return object{"name": name} })
+}
+
 func union(a, b []string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
 }
@@ -157,4 +166,14 @@ func (s *StandIn) comment(c *call) (int, any) {
 	comment := object{"id": s.next(), "body": c.fields.Body, "user": object{"login": c.user}}
 	c.issue.comments, c.issue.updated = append(c.issue.comments, comment), s.next()
 	return http.StatusCreated, comment
+}
+
+func (s *StandIn) deleteComment(c *call) (int, any) {
+	for _, i := range c.repo.issues {
+		if at := slices.IndexFunc(i.comments, func(comment object) bool { return fmt.Sprint(comment["id"]) == c.PathValue("comment_id") }); at >= 0 {
+			i.comments = slices.Delete(i.comments, at, at+1)
+			return http.StatusNoContent, nil
+		}
+	}
+	return notFound()
 }

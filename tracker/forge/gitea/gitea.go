@@ -190,7 +190,7 @@ type repo struct {
 	details api.Memo[repository]
 
 	labelsMu sync.Mutex
-	labels   []label // nil until they are read
+	labels   *labels // nil until they are read
 }
 
 func (r *repo) path(format string, args ...any) string {
@@ -200,6 +200,13 @@ func (r *repo) path(format string, args ...any) string {
 func (r *repo) call(ctx context.Context, method, path string, request, reply any) error {
 	_, err := r.host.call(ctx, method, path, request, reply)
 	return err
+}
+
+// create returns the ID of what it has made.
+func (r *repo) create(ctx context.Context, path string, request any) (int64, error) {
+	var created struct{ ID int64 }
+	err := r.call(ctx, http.MethodPost, path, request, &created)
+	return created.ID, err
 }
 
 func (r *repo) BodyLimit() int                        { return bodyLimit }

@@ -58,8 +58,11 @@ func (r *repo) ours(ctx context.Context, kind, state, labelName string) ([]forge
 		filters = append(filters, url.Values{"created_by": {self}})
 	}
 	// Gitea ignores a label that it does not know, and would list everything.
-	if l, exists := findLabel(known, labelName); exists {
-		filters = append(filters, url.Values{"labels": {l.Name}})
+	switch own, shared := named(known.own, labelName), named(known.shared, labelName); {
+	case len(own) > 1: // it would list only what has every label of that name
+		filters = []url.Values{{}}
+	case len(own)+len(shared) > 0:
+		filters = append(filters, url.Values{"labels": {append(own, shared...)[0].Name}})
 	}
 	var found []issue
 	for _, query := range filters {
@@ -73,8 +76,7 @@ func (r *repo) ours(ctx context.Context, kind, state, labelName string) ([]forge
 		found = append(found, issues...)
 	}
 	found = slices.DeleteFunc(found, func(i issue) bool {
-		_, labelled := findLabel(i.Labels, labelName)
-		return !labelled && !strings.EqualFold(i.User.Login, self)
+		return len(named(i.Labels, labelName)) == 0 && !strings.EqualFold(i.User.Login, self)
 	})
 	return api.Newest(api.Map(found, issue.convert)), nil
 }
@@ -105,15 +107,18 @@ func (r *repo) EditIssue(ctx context.Context, number int, e forge.Edit) error {
 	return api.Doing(r.call(ctx, http.MethodPatch, r.path("/issues/%d", number), toEdit(e), nil), "edit #%d", number)
 }
 
-// comments makes one request: Gitea does not page this list.
-func (r *repo) comments(ctx context.Context, number int) ([]string, error) {
-	var comments []issue
-	err := r.call(ctx, http.MethodGet, r.path("/issues/%d/comments", number), nil, &comments)
-	return api.Map(comments, func(c issue) string { return c.Body }), api.Doing(err, "read the comments of #%d", number)
-}
-
 func (r *repo) Comment(ctx context.Context, number int, body string) error {
-	return api.Comment(ctx, r.comments, number, body, func() error {
-		return r.call(ctx, http.MethodPost, r.path("/issues/%d/comments", number), edit{Body: body}, nil)
-	})
+	path := r.path("/issues/%d/comments", number)
+	_, err := api.Unique{
+		Find: func() ([]int64, error) {
+			var comments []api.Comment // Gitea does not page this list
+			err := r.call(ctx, http.MethodGet, path, nil, &comments)
+			return api.Saying(comments, body), err
+		},
+		Create: func() (int64, error) { return r.create(ctx, path, edit{Body: body}) },
+		Delete: func(id int64) error {
+			return r.call(ctx, http.MethodDelete, r.path("/issues/comments/%d", id), nil, nil)
+		},
+	}.Ensure()
+	return api.Doing(err, "comment on #%d", number)
 }

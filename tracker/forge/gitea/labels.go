@@ -18,11 +18,22 @@ type label struct {
 	Name string
 }
 
-func findLabel(labels []label, name string) (label, bool) {
-	if i := slices.IndexFunc(labels, func(l label) bool { return strings.EqualFold(l.Name, name) }); i >= 0 {
-		return labels[i], true
+// labels are those of a repository and of its organisation. Names may repeat.
+type labels struct{ own, shared []label }
+
+// ids prefers the repository's own.
+func (l labels) ids(name string) []int64 {
+	found := named(l.own, name)
+	if len(found) == 0 {
+		found = named(l.shared, name)
 	}
-	return label{}, false
+	return api.Map(found, label.id)
+}
+
+func (l label) id() int64 { return l.ID }
+
+func named(all []label, name string) []label {
+	return slices.DeleteFunc(slices.Clone(all), func(l label) bool { return !strings.EqualFold(l.Name, name) })
 }
 
 func (r *repo) AddLabels(ctx context.Context, number int, names []string) error {
@@ -39,58 +50,51 @@ func (r *repo) labelIDs(ctx context.Context, names []string) ([]int64, error) {
 	defer r.labelsMu.Unlock()
 	var ids []int64
 	for _, name := range names {
-		if err := r.loadLabels(ctx); err != nil {
-			return nil, err
+		if r.labels != nil && len(r.labels.ids(name)) == 0 {
+			r.labels = nil // another run may have made it since
 		}
-		l, exists := findLabel(r.labels, name)
-		if !exists {
-			var err error
-			if l, err = r.createLabel(ctx, name); err != nil {
-				return ids, err
-			}
+		id, err := api.Unique{
+			Find: func() ([]int64, error) {
+				known, err := r.loadLabels(ctx)
+				return known.ids(name), err
+			},
+			Create: func() (int64, error) {
+				r.labels = nil
+				return r.create(ctx, r.path("/labels"), map[string]string{"name": name, "color": labelColour})
+			},
+			Delete: func(id int64) error {
+				r.labels = nil
+				return r.call(ctx, http.MethodDelete, r.path("/labels/%d", id), nil, nil)
+			},
+		}.Ensure()
+		if err != nil {
+			return ids, err
 		}
-		ids = append(ids, l.ID)
+		ids = append(ids, id)
 	}
 	return ids, nil
 }
 
-// createLabel looks again when the answer is lost: Gitea would take the name twice.
-func (r *repo) createLabel(ctx context.Context, name string) (created label, err error) {
-	err = r.call(ctx, http.MethodPost, r.path("/labels"), map[string]string{"name": name, "color": labelColour}, &created)
-	if err == nil {
-		r.labels = append(r.labels, created)
-	} else if api.Uncertain(err) {
-		r.labels = nil
-		_ = r.loadLabels(ctx) // err says more
-		if l, exists := findLabel(r.labels, name); exists {
-			return l, nil
-		}
-	}
-	return created, err
-}
-
-func (r *repo) knownLabels(ctx context.Context) ([]label, error) {
+func (r *repo) knownLabels(ctx context.Context) (labels, error) {
 	r.labelsMu.Lock()
 	defer r.labelsMu.Unlock()
-	err := r.loadLabels(ctx)
-	return r.labels, err
+	return r.loadLabels(ctx)
 }
 
-// loadLabels reads the repository's labels and its organisation's, once.
-func (r *repo) loadLabels(ctx context.Context) error {
+// loadLabels asks the forge unless the labels are known.
+func (r *repo) loadLabels(ctx context.Context) (labels, error) {
 	if r.labels != nil {
-		return nil
+		return *r.labels, nil
 	}
-	id := func(l label) int64 { return l.ID }
-	own, err := api.All(ctx, pages[label](r.host, r.path("/labels"), nil), id)
+	own, err := api.All(ctx, pages[label](r.host, r.path("/labels"), nil), label.id)
 	if err != nil {
-		return err
+		return labels{}, err
 	}
 	owner, _, _ := strings.Cut(r.name, "/")
-	shared, err := api.All(ctx, pages[label](r.host, "orgs/"+owner+"/labels", nil), id)
+	shared, err := api.All(ctx, pages[label](r.host, "orgs/"+owner+"/labels", nil), label.id)
 	if err != nil && !errors.Is(err, forge.ErrRefused) { // the owner is a user, or the token may not ask
-		return err
+		return labels{}, err
 	}
-	r.labels = append(append([]label{}, own...), shared...)
-	return nil
+	r.labels = &labels{own, shared}
+	return *r.labels, nil
 }

@@ -56,16 +56,22 @@ func (r *repo) EditIssue(ctx context.Context, number int, e forge.Edit) error {
 	return api.Doing(err, "edit #%d", number)
 }
 
-func (r *repo) comments(ctx context.Context, number int) ([]string, error) {
-	comments, err := api.All(ctx, pages[*github.IssueComment](r.client, r.path("/issues/%d/comments", number), nil), (*github.IssueComment).GetID)
-	return api.Map(comments, (*github.IssueComment).GetBody), api.Doing(err, "read the comments of #%d", number)
-}
-
 func (r *repo) Comment(ctx context.Context, number int, body string) error {
-	return api.Comment(ctx, r.comments, number, body, func() error {
-		_, _, err := r.client.Issues.CreateComment(ctx, r.owner, r.name, number, &github.IssueComment{Body: &body})
-		return err
-	})
+	_, err := api.Unique{
+		Find: func() ([]int64, error) {
+			comments, err := api.All(ctx, pages[api.Comment](r.client, r.path("/issues/%d/comments", number), nil), func(c api.Comment) int64 { return c.ID })
+			return api.Saying(comments, body), err
+		},
+		Create: func() (int64, error) {
+			created, _, err := r.client.Issues.CreateComment(ctx, r.owner, r.name, number, &github.IssueComment{Body: &body})
+			return created.GetID(), err
+		},
+		Delete: func(id int64) error {
+			_, err := r.client.Issues.DeleteComment(ctx, r.owner, r.name, id)
+			return err
+		},
+	}.Ensure()
+	return api.Doing(err, "comment on #%d", number)
 }
 
 func toIssueRequest(e forge.Edit) *github.IssueRequest {

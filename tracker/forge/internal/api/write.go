@@ -11,23 +11,53 @@ import (
 	"github.com/bumper/bumper/tracker/forge"
 )
 
-// Comment calls post unless the comment is there. When the answer to that is
-// lost it looks again, and never posts twice.
-func Comment(ctx context.Context, list func(context.Context, int) ([]string, error), number int, body string, post func() error) error {
-	isThere := func() (bool, error) {
-		comments, err := list(ctx, number)
-		return slices.ContainsFunc(comments, func(c string) bool { return sameText(c, body) }), err
+// Unique is something that must exist once, though the forge would take it twice.
+type Unique struct {
+	// Find returns the IDs of the copies that the forge has now.
+	Find   func() ([]int64, error)
+	Create func() (int64, error)
+	Delete func(id int64) error
+}
+
+// Ensure returns the ID of the oldest copy, and makes one if there is none. It
+// then looks again, since the answer may be lost or another run may have made
+// one too. It never creates twice, and deletes no copy but its own.
+func (u Unique) Ensure() (int64, error) {
+	found, err := u.Find()
+	if err != nil {
+		return 0, err
 	}
-	if there, err := isThere(); there || err != nil {
-		return err
+	if len(found) > 0 {
+		return slices.Min(found), nil
 	}
-	err := post()
-	if Uncertain(err) {
-		if there, _ := isThere(); there {
-			return nil
+	own, err := u.Create()
+	if err != nil && !Uncertain(err) {
+		return 0, err
+	}
+	if found, _ = u.Find(); len(found) == 0 { // the answer to the write says more
+		return own, err
+	}
+	oldest := slices.Min(found)
+	if err == nil && own > oldest {
+		_ = u.Delete(own) // a copy that stays is untidy, and no reason to fail
+	}
+	return oldest, nil
+}
+
+// Comment is a comment on either forge.
+type Comment struct {
+	ID   int64
+	Body string
+}
+
+// Saying returns the IDs of the comments that have the text.
+func Saying(comments []Comment, text string) (ids []int64) {
+	for _, c := range comments {
+		if sameText(c.Body, text) {
+			ids = append(ids, c.ID)
 		}
 	}
-	return Doing(err, "comment on #%d", number)
+	return ids
 }
 
 // RecoverIssue looks for the issue whose creation ended in err, and returns err
