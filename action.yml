@@ -60,14 +60,14 @@ runs:
 
     - name: Restore the program
       id: program
-      uses: actions/cache@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/bumper/bin
         key: bumper-program-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.hash }}
 
     - name: Set up Go
       if: steps.program.outputs.cache-hit != 'true'
-      uses: actions/setup-go@v5
+      uses: actions/setup-go@v6
       with:
         go-version: stable
         cache: false
@@ -80,11 +80,19 @@ runs:
         GOWORK: "off"
       run: go -C "$GITHUB_ACTION_PATH" build -trimpath -buildvcs=false -o "$RUNNER_TEMP/bumper/bin/" ./cmd/bumper
 
+    # Now, since actions/cache saves only at the end of a job that succeeded.
+    - name: Save the program
+      if: steps.program.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v5
+      with:
+        path: ${{ runner.temp }}/bumper/bin
+        key: ${{ steps.program.outputs.cache-primary-key }}
+
     # A key cannot be written twice, so each run saves its own and starts from
     # the newest. A fleet's clones are left out: pull requests can read caches.
     - name: Restore the registry cache
       id: cache
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/bumper/cache/registry-*
         key: bumper-registry-${{ github.job }}-${{ strategy.job-index }}-${{ github.run_id }}-${{ github.run_attempt }}
@@ -128,8 +136,8 @@ runs:
         "$RUNNER_TEMP/bumper/bin/bumper" -C "$DIRECTORY" "${words[@]}"
 
     - name: Save the registry cache
-      if: always() && inputs.command != 'verify'
-      uses: actions/cache/save@v4
+      if: always() && inputs.command != 'verify' && steps.cache.outputs.cache-primary-key != ''
+      uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/bumper/cache/registry-*
         key: ${{ steps.cache.outputs.cache-primary-key }}

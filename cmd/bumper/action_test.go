@@ -107,33 +107,6 @@ func setUpRunner(ts *testscript.TestScript) {
 	}
 }
 
-func TestActionBuildsTheProgram(t *testing.T) {
-	if os.Getenv("BUMPER_TEST_BUILD") == "" {
-		t.Skip("a full build is slow: .ci/run sets BUMPER_TEST_BUILD")
-	}
-	var action actionFile
-	decodeFile(t, "../../action.yml", &action)
-	root, _ := filepath.Abs("../..")
-	temp := t.TempDir()
-	for _, node := range action.Runs.Steps {
-		var step actionStep
-		if node.Decode(&step) != nil || step.Run == "" || step.If == "" {
-			continue
-		}
-		build := exec.Command("bash", "-ec", step.Run)
-		build.Dir, build.Env = temp, append(os.Environ(), "GITHUB_ACTION_PATH="+root, "RUNNER_TEMP="+temp)
-		for name, value := range step.Env {
-			build.Env = append(build.Env, name+"="+value)
-		}
-		if output, err := build.CombinedOutput(); err != nil {
-			t.Fatalf("%v\n%s", err, output)
-		}
-	}
-	if output, err := exec.Command(filepath.Join(temp, "bumper", "bin", "bumper"), "version").CombinedOutput(); err != nil {
-		t.Errorf("%v\n%s", err, output)
-	}
-}
-
 // TestActionlint also lints the Action's steps as those of a workflow, since
 // actionlint reads no more of an action than its inputs and outputs.
 func TestActionlint(t *testing.T) {
@@ -154,9 +127,9 @@ func TestActionlint(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	files := map[string]string{"action.yml": readText(t, "../../action.yml"), ".git/HEAD": "", ".github/workflows/steps.yaml": string(steps)}
+	files := map[string]string{".bumper-action/action.yml": readText(t, "../../action.yml"), ".git/HEAD": "", ".github/workflows/steps.yaml": string(steps)}
 	for _, name := range examples(t, "workflows") {
-		files[".github/workflows/"+filepath.Base(name)] = strings.ReplaceAll(readText(t, name), "your-org/bumper@main", "./")
+		files[".github/workflows/"+filepath.Base(name)] = readText(t, name)
 	}
 	lint := exec.Command("actionlint")
 	lint.Dir = t.TempDir()

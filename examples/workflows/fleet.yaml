@@ -6,7 +6,8 @@ on:
     - cron: "17 3 * * *"
   workflow_dispatch:
 
-permissions: {}
+permissions:
+  contents: read # BUMPER_TOKEN does the writing
 
 concurrency:
   group: bumper-fleet
@@ -20,7 +21,13 @@ jobs:
       matrix:
         shard: [0, 1, 2, 3]
     steps:
-      - uses: your-org/bumper@main
+      - uses: actions/checkout@v5
+        with:
+          repository: your-org/bumper
+          path: .bumper-action
+          persist-credentials: false
+          token: ${{ secrets.BUMPER_SOURCE_TOKEN || github.token }} # a private copy needs the secret
+      - uses: ./.bumper-action
         with:
           token: ${{ secrets.BUMPER_TOKEN }} # the workflow's own reaches only this repository
           args: --org ${{ github.repository_owner }} --shard ${{ matrix.shard }}/${{ strategy.job-total }}

@@ -19,7 +19,13 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - uses: your-org/bumper@main
+      - uses: actions/checkout@v5
+        with:
+          repository: your-org/bumper
+          path: .bumper-action
+          persist-credentials: false
+          token: ${{ secrets.BUMPER_SOURCE_TOKEN || github.token }} # a private copy needs the secret
+      - uses: ./.bumper-action

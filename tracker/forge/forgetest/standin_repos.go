@@ -95,7 +95,9 @@ func (s *StandIn) git(dir string, args ...string) string {
 }
 
 func (s *StandIn) serveGit(w http.ResponseWriter, req *http.Request) {
-	name, _, _ := strings.Cut(strings.TrimPrefix(req.URL.Path, "/"), ".git/")
+	owner, rest, _ := strings.Cut(strings.TrimPrefix(req.URL.Path, "/"), "/")
+	short, _, _ := strings.Cut(rest, "/")
+	name := owner + "/" + strings.TrimSuffix(short, ".git") // actions/checkout leaves it out
 	repo, user := s.repos[strings.ToLower(name)], s.authenticate(req)
 	pushes := strings.HasSuffix(req.URL.RequestURI(), "git-receive-pack")
 	switch {
