@@ -31,7 +31,7 @@ func (e *Evidence) fail(missing string, cause error) {
 }
 
 func mayPass(err error) bool {
-	return errors.Is(err, registry.ErrUnreachable) || errors.Is(err, registry.ErrRateLimited) ||
+	return errors.Is(err, registry.ErrUnreachable) || errors.Is(err, registry.ErrRateLimited) || errors.Is(err, errMayPass) ||
 		errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled)
 }
 

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
+	"strings"
 )
 
 // errNoReport keeps other JSON from passing for an image with no vulnerability.
@@ -13,21 +13,22 @@ var errNoReport = errors.New("its output is not a report")
 func trivy() tool {
 	return tool{
 		arguments: func(reference string) []string {
-			return []string{"image", "--quiet", "--format", "json", "--scanners", "vuln", "--image-src", "remote", "--exit-code", "0", "--", reference}
+			return []string{"image", "--no-progress", "--format", "json", "--scanners", "vuln", "--image-src", "remote", "--exit-code", "0", "--", reference}
 		},
 		insecure: []string{"TRIVY_INSECURE=true"},
 		parse:    parseTrivy,
 	}
 }
 
-func parseTrivy(r io.Reader) ([]Vulnerability, error) {
+func parseTrivy(text []byte, log string) ([]Vulnerability, error) {
 	var report struct {
 		SchemaVersion int
 		Results       []struct {
+			Class           string
 			Vulnerabilities []struct{ VulnerabilityID, PkgName, Severity string }
 		}
 	}
-	if err := json.NewDecoder(r).Decode(&report); err != nil {
+	if err := json.Unmarshal(text, &report); err != nil {
 		return nil, fmt.Errorf("%w: %w", errNoReport, err)
 	}
 	if report.SchemaVersion == 0 {
@@ -35,6 +36,10 @@ func parseTrivy(r io.Reader) ([]Vulnerability, error) {
 	}
 	var found []Vulnerability
 	for _, result := range report.Results {
+		// Of a release that its database lacks trivy reports nothing, which would pass for a fix of everything.
+		if result.Class == "os-pkgs" && len(result.Vulnerabilities) == 0 && strings.Contains(log, "OS version is not on the EOL list") {
+			return nil, errors.New("it does not know this release of the image's operating system; update trivy")
+		}
 		for _, v := range result.Vulnerabilities {
 			found = append(found, Vulnerability{v.VulnerabilityID, v.Severity, []string{v.PkgName}})
 		}
@@ -45,21 +50,21 @@ func parseTrivy(r io.Reader) ([]Vulnerability, error) {
 func grype() tool {
 	return tool{
 		arguments: func(reference string) []string {
-			return []string{"--quiet", "--output", "json", "--by-cve", "registry:" + reference}
+			return []string{"--output", "json", "--by-cve", "registry:" + reference}
 		},
 		insecure: []string{"GRYPE_REGISTRY_INSECURE_USE_HTTP=true"},
 		parse:    parseGrype,
 	}
 }
 
-func parseGrype(r io.Reader) ([]Vulnerability, error) {
+func parseGrype(text []byte, _ string) ([]Vulnerability, error) {
 	var report struct {
 		Matches []struct {
 			Vulnerability struct{ ID, Severity string }
 			Artifact      struct{ Name string }
 		}
 	}
-	if err := json.NewDecoder(r).Decode(&report); err != nil {
+	if err := json.Unmarshal(text, &report); err != nil {
 		return nil, fmt.Errorf("%w: %w", errNoReport, err)
 	}
 	if report.Matches == nil {

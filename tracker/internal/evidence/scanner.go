@@ -2,8 +2,8 @@ package evidence
 
 import (
 	"bytes"
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -40,12 +40,16 @@ type Scanner struct {
 type tool struct {
 	arguments func(reference string) []string
 	insecure  []string // environment
-	parse     func(io.Reader) ([]Vulnerability, error)
+	parse     func(report []byte, log string) ([]Vulnerability, error)
 }
 
 // scannerVariable matches what a scanner needs from the environment. Listing
 // those, and not the secrets, also keeps out the secrets that we do not know.
 var scannerVariable = regexp.MustCompile(`(?i)^(?:(?:TRIVY|GRYPE|XDG)_\w+|PATH|PATHEXT|HOME|USERPROFILE|(?:LOCAL)?APPDATA|SYSTEMROOT|TMPDIR|TE?MP|(?:HTTPS?|NO)_PROXY|SSL_CERT_(?:FILE|DIR)|DOCKER_CONFIG)=`)
+
+// reportVariable matches settings, made for a job's other scans, that would
+// divert the report, hide the log or make a finding a failure.
+var reportVariable = regexp.MustCompile(`(?i)^(?:TRIVY_(?:OUTPUT|QUIET|EXIT_ON_EOL)|GRYPE_(?:FILE|LOG_QUIET|FAIL_ON_SEVERITY))=`)
 
 // NewScanner finds a program, whose file name must say which scanner it is.
 func NewScanner(program string, environ []string, locate Locate) (*Scanner, error) {
@@ -65,13 +69,13 @@ func NewScanner(program string, environ []string, locate Locate) (*Scanner, erro
 	if err != nil {
 		return nil, fmt.Errorf("%w: install %s, or give the path to it", err, s.name)
 	}
-	s.environ = slices.DeleteFunc(slices.Clone(environ), func(v string) bool { return !scannerVariable.MatchString(v) })
+	s.environ = slices.DeleteFunc(slices.Clone(environ), func(v string) bool { return !scannerVariable.MatchString(v) || reportVariable.MatchString(v) })
 	return s, nil
 }
 
-func (s *Scanner) scan(ctx context.Context, repository, version string) ([]Vulnerability, error) {
-	// Never nil, which would hand down our whole environment.
-	environ := append([]string{"NO_COLOR=1"}, s.environ...)
+func (s *Scanner) scan(ctx context.Context, repository, version, platform string) ([]Vulnerability, error) {
+	// The operator's settings come later, and so outrank these. trivy would give up after 5 minutes.
+	environ := append([]string{"NO_COLOR=1", "TRIVY_TIMEOUT=" + scanTimeout.String(), strings.ToUpper(s.name) + "_PLATFORM=" + platform}, s.environ...)
 	if s.locate != nil {
 		var insecure bool
 		if repository, insecure = s.locate(repository); insecure {
@@ -79,7 +83,7 @@ func (s *Scanner) scan(ctx context.Context, repository, version string) ([]Vulne
 		}
 	}
 	reference := repository + version
-	return s.reports.get(reference, func() ([]Vulnerability, error) {
+	return s.reports.get(reference+" "+platform, func() ([]Vulnerability, error) {
 		found, err := s.run(ctx, reference, environ)
 		if err != nil {
 			return nil, fmt.Errorf("scan %s with %s: %w", reference, s.name, err)
@@ -112,17 +116,10 @@ func (s *Scanner) run(ctx context.Context, reference string, environ []string) (
 		return nil, err
 	}
 	context.AfterFunc(ctx, func() { stdout.Close() }) // a child of the scanner may hold it open
-	report := io.LimitReader(stdout, maxReportSize)
-	found, parseErr := s.parse(report)
-	_, readErr := io.Copy(io.Discard, report)
+	report, readErr := io.ReadAll(io.LimitReader(stdout, maxReportSize))
 	stdout.Close() // stops a report that goes past the limit
-	if err := cmd.Wait(); err != nil {
-		return nil, fmt.Errorf("%w: %s", err, lastLine(stderr.String()))
+	if err := cmp.Or(cmd.Wait(), readErr); err != nil {
+		return nil, explainFailure(cmp.Or(ctx.Err(), err), stderr.String())
 	}
-	return found, errors.Join(parseErr, readErr)
-}
-
-func lastLine(s string) string {
-	s = strings.TrimSpace(s)
-	return s[strings.LastIndexByte(s, '\n')+1:]
+	return s.parse(report, stderr.String())
 }

@@ -29,6 +29,7 @@ func fakeScanner(t *testing.T, name, script string) (program, log string) {
 func scannedBump() tracker.Bump {
 	bump := bumpOf(manifests.Image, "quay.io/a/b", "1.0", "1.1")
 	bump.Images[0].To.Digest = "sha256:bb"
+	bump.Images[0].From.Platforms, bump.Images[0].To.Platforms = []string{"linux/arm64"}, []string{"linux/amd64", "linux/arm64"}
 	return bump
 }
 
@@ -46,14 +47,14 @@ func collect(t *testing.T, program string, locate Locate, bumps ...tracker.Bump)
 }
 
 func TestScanners(t *testing.T) {
-	for _, name := range []string{"GITHUB_TOKEN", "GITEA_TOKEN", "BUMPER_APP_KEY", "ACTIONS_RUNTIME_TOKEN"} {
+	for _, name := range []string{"GITHUB_TOKEN", "GITEA_TOKEN", "BUMPER_APP_KEY", "ACTIONS_RUNTIME_TOKEN", "GRYPE_FILE", "GRYPE_FAIL_ON_SEVERITY"} {
 		t.Setenv(name, "hush")
 	}
 	t.Setenv("TRIVY_CACHE_DIR", "/kept")
 	mirror := func(repository string) (string, bool) { return "127.0.0.1:5000/" + repository, true }
 	for name, wanted := range map[string][]string{
-		"trivy": {"remote --exit-code 0 -- 127.0.0.1:5000/quay.io/a/b:1.0\n", "127.0.0.1:5000/quay.io/a/b@sha256:bb\n", "TRIVY_INSECURE=true"},
-		"grype": {"registry:127.0.0.1:5000/quay.io/a/b:1.0\n", "registry:127.0.0.1:5000/quay.io/a/b@sha256:bb\n", "GRYPE_REGISTRY_INSECURE_USE_HTTP=true"},
+		"trivy": {"remote --exit-code 0 -- 127.0.0.1:5000/quay.io/a/b:1.0\n", "127.0.0.1:5000/quay.io/a/b@sha256:bb\n", "TRIVY_INSECURE=true", "TRIVY_PLATFORM=linux/arm64", "TRIVY_TIMEOUT=10m"},
+		"grype": {"registry:127.0.0.1:5000/quay.io/a/b:1.0\n", "registry:127.0.0.1:5000/quay.io/a/b@sha256:bb\n", "GRYPE_REGISTRY_INSECURE_USE_HTTP=true", "GRYPE_PLATFORM=linux/arm64"},
 	} {
 		reports, err := filepath.Abs("testdata/" + name)
 		if err != nil {
@@ -83,14 +84,19 @@ func TestScanners(t *testing.T) {
 
 func TestAFailedScanClaimsNothing(t *testing.T) {
 	for script, cause := range map[string]string{
-		"echo starting >&2; echo 'FATAL no database' >&2; exit 1": "exit status 1: FATAL no database",
+		"echo starting >&2; echo 'FATAL no database' >&2; exit 1":                              "exit status 1: no database",
+		"printf '[1] ERROR 2 errors:\\n\\t* no db\\n\\t* no image\\n' >&2; exit 1":             "exit status 1: 2 errors: * no db * no image]",
+		"printf '[0]  WARN error updating db error=dial tcp\\n[1] ERROR no db\\n' >&2; exit 1": "error updating db error=dial tcp [1] ERROR no db; a later run may succeed",
+		"echo starting >&2; echo panic >&2; exit 2":                                            "exit status 2: panic]",
+		`case "$*" in *--quiet*) ;; *) echo 'ERROR the reason' >&2;; esac; exit 1`:             "exit status 1: the reason",
 		"echo '<html>'": "not a report",
 		"echo '{}'":     "not a report",
 	} {
 		for _, name := range []string{"trivy", "grype"} {
 			program, _ := fakeScanner(t, name, script)
 			e := collect(t, program, nil, scannedBump())
-			if e.Scan != nil || !strings.Contains(fmt.Sprint(e.Causes), cause) || !strings.Contains(fmt.Sprint(e.Missing), name+" scan failed") {
+			if e.Scan != nil || !strings.Contains(fmt.Sprint(e.Causes), cause) || !strings.Contains(fmt.Sprint(e.Missing), name+" scan failed") ||
+				e.Incomplete != strings.Contains(script, "dial tcp") {
 				t.Errorf("%s, %s: %+v", name, script, e)
 			}
 		}

@@ -34,11 +34,12 @@ func (s *Scanner) compare(ctx context.Context, bump tracker.Bump) (*Scan, error)
 	}
 	before, after := findings{}, findings{}
 	for _, image := range bump.Images {
-		old, err := s.scan(ctx, image.Name, versionPart(bump.From, PinnedDigest(bump, image)))
+		platform := sharedPlatform(image)
+		old, err := s.scan(ctx, image.Name, versionPart(bump.From, PinnedDigest(bump, image)), platform)
 		if err != nil {
 			return nil, err
 		}
-		current, err := s.scan(ctx, cmp.Or(image.NewName, image.Name), versionPart(bump.To, image.To.Digest))
+		current, err := s.scan(ctx, cmp.Or(image.NewName, image.Name), versionPart(bump.To, image.To.Digest), platform)
 		if err != nil {
 			return nil, err
 		}
@@ -46,6 +47,18 @@ func (s *Scanner) compare(ctx context.Context, bump tracker.Bump) (*Scan, error)
 		after.add(current)
 	}
 	return &Scan{Scanner: s.name, Removed: before.without(after), Added: after.without(before)}, nil
+}
+
+// sharedPlatform is one that both images have, or "". Left to itself, a scanner
+// fails on an image that lacks its default.
+func sharedPlatform(image tracker.BumpedImage) string {
+	shared := slices.DeleteFunc(slices.Clone(image.To.Platforms), func(platform string) bool {
+		return len(image.From.Platforms) > 0 && !slices.Contains(image.From.Platforms, platform)
+	})
+	if slices.Contains(shared, "linux/amd64") {
+		return "linux/amd64"
+	}
+	return cmp.Or(shared...)
 }
 
 // PinnedDigest returns the digest that the files give an image before a bump,
