@@ -4,31 +4,52 @@ import (
 	"archive/tar"
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"io"
-	"log"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"path"
 	"strings"
 	"testing"
 
-	"github.com/google/go-containerregistry/pkg/name"
-	ggcr "github.com/google/go-containerregistry/pkg/registry"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
-	"github.com/google/go-containerregistry/pkg/v1/empty"
-	"github.com/google/go-containerregistry/pkg/v1/mutate"
-	"github.com/google/go-containerregistry/pkg/v1/remote"
-	"github.com/google/go-containerregistry/pkg/v1/static"
 	"github.com/google/go-containerregistry/pkg/v1/types"
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/registry"
 )
 
-// alpine is an index with one image, which has the packages, each written NAME=VERSION.
-func alpine(t *testing.T, release, arch, packages string) v1.ImageIndex {
+// images is a registry's content, by tag and by digest. Unlike registrytest's, they have layers.
+type images map[string]v1.Descriptor
+
+func (i images) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if object, exists := i[path.Base(r.URL.Path)]; exists {
+		w.Header().Set("Content-Type", string(object.MediaType))
+		_, _ = w.Write(object.Data)
+	} else if r.URL.Path != "/v2/" {
+		http.Error(w, `{"errors":[{"code":"MANIFEST_UNKNOWN"}]}`, http.StatusNotFound)
+	}
+}
+
+// store takes bytes, or a document to encode.
+func (i images) store(t *testing.T, mediaType types.MediaType, content any) v1.Descriptor {
+	data, raw := content.([]byte)
+	if !raw {
+		var err error
+		data, err = json.Marshal(content)
+		check(t, err)
+	}
+	digest, size, err := v1.SHA256(bytes.NewReader(data))
+	check(t, err)
+	i[digest.String()] = v1.Descriptor{MediaType: mediaType, Digest: digest, Data: data}
+	return v1.Descriptor{MediaType: mediaType, Digest: digest, Size: size}
+}
+
+// addAlpine tags an index of one image, which has the packages, each written NAME=VERSION.
+func (i images) addAlpine(t *testing.T, tag, release, arch, packages string) {
 	t.Helper()
 	var installed strings.Builder
 	for pkg := range strings.FieldsSeq(packages) {
@@ -37,19 +58,20 @@ func alpine(t *testing.T, release, arch, packages string) v1.ImageIndex {
 	}
 	var layer bytes.Buffer
 	files := tar.NewWriter(&layer)
-	for path, text := range map[string]string{
+	for name, text := range map[string]string{
 		"etc/alpine-release": release + "\n", "etc/os-release": "ID=alpine\nVERSION_ID=" + release + "\n", "lib/apk/db/installed": installed.String(),
 	} {
-		check(t, files.WriteHeader(&tar.Header{Name: path, Size: int64(len(text)), Mode: 0o644}))
+		check(t, files.WriteHeader(&tar.Header{Name: name, Size: int64(len(text)), Mode: 0o644}))
 		_, err := io.WriteString(files, text)
 		check(t, err)
 	}
 	check(t, files.Close())
-	image, err := mutate.ConfigFile(empty.Image, &v1.ConfigFile{OS: "linux", Architecture: arch, RootFS: v1.RootFS{Type: "layers"}})
-	check(t, err)
-	image, err = mutate.AppendLayers(image, static.NewLayer(layer.Bytes(), types.DockerUncompressedLayer))
-	check(t, err)
-	return mutate.AppendManifests(empty.Index, mutate.IndexAddendum{Add: image, Descriptor: v1.Descriptor{Platform: &v1.Platform{OS: "linux", Architecture: arch}}})
+	blob := i.store(t, types.OCIUncompressedLayer, layer.Bytes())
+	config := i.store(t, types.OCIConfigJSON, v1.ConfigFile{OS: "linux", Architecture: arch, RootFS: v1.RootFS{Type: "layers", DiffIDs: []v1.Hash{blob.Digest}}})
+	manifest := i.store(t, types.OCIManifestSchema1, v1.Manifest{SchemaVersion: 2, MediaType: types.OCIManifestSchema1, Config: config, Layers: []v1.Descriptor{blob}})
+	manifest.Platform = &v1.Platform{OS: "linux", Architecture: arch}
+	index := i.store(t, types.OCIImageIndex, v1.IndexManifest{SchemaVersion: 2, MediaType: types.OCIImageIndex, Manifests: []v1.Descriptor{manifest}})
+	i[tag] = i[index.Digest.String()]
 }
 
 func check(t *testing.T, err error) {
@@ -67,7 +89,14 @@ func TestRealTrivy(t *testing.T) {
 	if output, err := exec.Command("go", "-C", "testdata/trivydb", "run", ".", cache).CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
-	images := ggcr.New(ggcr.Logger(log.New(io.Discard, "", 0)))
+	const old, fixed = "libssl3=3.1.1-r0 libcrypto3=3.1.1-r0 musl=1.2.4-r0", "libssl3=3.1.2-r0 libcrypto3=3.1.2-r0 musl=1.2.4-r0 curl=8.5.0-r0"
+	content := images{}
+	content.addAlpine(t, "old", "3.19.0", "amd64", old)
+	content.addAlpine(t, "new", "3.19.1", "amd64", fixed)
+	content.addAlpine(t, "clean", "3.19.1", "amd64", "musl=1.2.5-r0")
+	content.addAlpine(t, "old-arm", "3.19.0", "arm64", old)
+	content.addAlpine(t, "new-arm", "3.19.1", "arm64", fixed)
+	content.addAlpine(t, "unknown", "3.99.0", "amd64", old)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch {
 		case r.Method == http.MethodConnect:
@@ -78,25 +107,10 @@ func TestRealTrivy(t *testing.T) {
 		case strings.HasSuffix(r.URL.Path, "/broken"):
 			w.WriteHeader(http.StatusNotImplemented)
 		default:
-			images.ServeHTTP(w, r)
+			content.ServeHTTP(w, r)
 		}
 	}))
 	defer server.Close()
-	host := server.Listener.Addr().String()
-	const old, fixed = "libssl3=3.1.1-r0 libcrypto3=3.1.1-r0 musl=1.2.4-r0", "libssl3=3.1.2-r0 libcrypto3=3.1.2-r0 musl=1.2.4-r0 curl=8.5.0-r0"
-	digests := map[string]string{}
-	for tag, index := range map[string]v1.ImageIndex{
-		"old": alpine(t, "3.19.0", "amd64", old), "new": alpine(t, "3.19.1", "amd64", fixed), "clean": alpine(t, "3.19.1", "amd64", "musl=1.2.5-r0"),
-		"old-arm": alpine(t, "3.19.0", "arm64", old), "new-arm": alpine(t, "3.19.1", "arm64", fixed),
-		"unknown": alpine(t, "3.99.0", "amd64", old),
-	} {
-		reference, err := name.NewTag(host + "/example.com/app:" + tag)
-		check(t, err)
-		check(t, remote.WriteIndex(reference, index))
-		digest, err := index.Digest()
-		check(t, err)
-		digests[tag] = digest.String()
-	}
 	client, err := registry.New(registry.Options{Mirrors: map[string]string{"*": server.URL}})
 	check(t, err)
 	environ := []string{
@@ -124,7 +138,7 @@ func TestRealTrivy(t *testing.T) {
 			scanner, err := NewScanner("trivy", append(environ, strings.Fields(test.variable)...), client.Locate)
 			check(t, err)
 			bump := bumpOf(manifests.Image, "example.com/app", test.from, test.to)
-			bump.Images[0].To = registry.Image{Digest: digests[test.to], Platforms: []string{"linux/" + cmp.Or(test.arch, "amd64")}}
+			bump.Images[0].To = registry.Image{Digest: content[test.to].Digest.String(), Platforms: []string{"linux/" + cmp.Or(test.arch, "amd64")}}
 			e := (&Collector{Scanner: scanner}).Collect(t.Context(), bump)
 			if got := fmt.Sprint(e.Scan, e.Causes); !strings.Contains(got, test.want) || e.Incomplete != test.incomplete {
 				t.Errorf("got %s, incomplete %t; want %q", got, e.Incomplete, test.want)
