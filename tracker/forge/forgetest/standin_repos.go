@@ -16,6 +16,7 @@ import (
 )
 
 type repository struct {
+	id          int
 	owner, name string
 	dir         string
 	parent      *repository
@@ -78,7 +79,7 @@ func (s *StandIn) fork(c *call) (int, any) {
 }
 
 func (s *StandIn) addRepo(owner, name string, command ...string) *repository {
-	r := &repository{owner: owner, name: name, dir: filepath.Join(s.root, owner, name+".git")}
+	r := &repository{id: s.next(), owner: owner, name: name, dir: filepath.Join(s.root, owner, name+".git")}
 	s.git(s.root, append(command, "--bare", "--template=", r.dir)...)
 	s.repos[strings.ToLower(r.fullName())] = r
 	return r
@@ -94,7 +95,9 @@ func (s *StandIn) git(dir string, args ...string) string {
 }
 
 func (s *StandIn) serveGit(w http.ResponseWriter, req *http.Request) {
-	name, _, _ := strings.Cut(strings.TrimPrefix(req.URL.Path, "/"), ".git/")
+	owner, rest, _ := strings.Cut(strings.TrimPrefix(req.URL.Path, "/"), "/")
+	short, _, _ := strings.Cut(rest, "/")
+	name := owner + "/" + strings.TrimSuffix(short, ".git") // actions/checkout leaves it out
 	repo, user := s.repos[strings.ToLower(name)], s.authenticate(req)
 	pushes := strings.HasSuffix(req.URL.RequestURI(), "git-receive-pack")
 	switch {
