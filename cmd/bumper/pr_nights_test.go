@@ -131,23 +131,23 @@ func (s *scene) reopen(number int) {
 }
 
 func TestPRAutoMergesOnlyWhatNeedsNoReading(t *testing.T) {
-	files := cluster("components: [{match: db, caution: Take a backup first.}]\npullRequests: {autoMerge: minor}", "db", "log", "web")
-	files["README.md"], files["young.yaml"] = "We run log 1.0.0.\n", pod("young:0.1.0")
+	files := cluster("components: [{match: db, caution: Take a backup first.}]\npullRequests: {autoMerge: minor}", "db", "log", "shop")
+	files["docs/log.md"], files["young.yaml"] = "The log is at 1.0.0.\n", pod("young:0.1.0")
 	s := onStandIn(t, files)
 	s.RequireChecks()
-	s.publish("db:1.0.1", "log:1.0.1", "web:1.0.1")
+	s.publish("db:1.0.1", "log:1.0.1", "shop:1.0.1")
 	s.registry.Push("example.com/young", registrytest.Tags("0.1.0", "0.2.0")...)
-	s.sync("opened db:1.0.1, opened log:1.0.1, opened web:1.0.1, opened young:0.2.0")
+	s.sync("opened db:1.0.1, opened log:1.0.1, opened shop:1.0.1, opened young:0.2.0")
 	for i, why := range []string{"something to know before you merge", "lines may have to change", "", "below 1.0"} {
 		body := s.pull(i + 1).Body
 		s.contains(body, why)
 		s.equal(body, fmt.Sprint(s.AutoMerge(i+1), strings.Contains(body, "Not merged automatically")), fmt.Sprint(why == "", why != ""))
 	}
 
-	s.Commit("main", "Document web", map[string]string{"README.md": "We run log 1.0.0 and web 1.0.0.\n"})
-	s.sync("unchanged db:1.0.1, unchanged log:1.0.1, updated web:1.0.1, unchanged young:0.2.0")
+	s.Commit("main", "Document shop", map[string]string{"docs/shop.md": "The shop is at 1.0.0.\n"})
+	s.sync("unchanged db:1.0.1, unchanged log:1.0.1, updated shop:1.0.1, unchanged young:0.2.0")
 	s.equal("auto-merge", fmt.Sprint(s.AutoMerge(3)), "false")
-	s.idle("unchanged db:1.0.1, unchanged log:1.0.1, unchanged web:1.0.1, unchanged young:0.2.0")
+	s.idle("unchanged db:1.0.1, unchanged log:1.0.1, unchanged shop:1.0.1, unchanged young:0.2.0")
 }
 
 func TestPRGoesOnPastABranchThatIsRefused(t *testing.T) {
@@ -196,4 +196,21 @@ func TestPRDashboardLeadsWithATagThatIsGone(t *testing.T) {
 	s.contains(fmt.Sprint(report.Warnings), "example.com/db has no tag 1.0.0")
 	first, _, _ := strings.Cut(s.Issues()[0].Body, "### Open")
 	s.contains(first, "### Gone from the registry (1)", "**db**")
+}
+
+func TestPRAddsTheNotesThatWereOutOfReach(t *testing.T) {
+	s := onStandIn(t, cluster("components: [{match: db, releaseNotes: {repository: acme/db}}]", "db"))
+	s.publish("db:1.0.1")
+	s.serveNotes(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Retry-After", "3600")
+		w.WriteHeader(http.StatusTooManyRequests)
+	})
+	s.sync("opened db:1.0.1")
+	s.idle("unchanged db:1.0.1")
+	s.serveNotes(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `[{"tag_name": "v1.0.1", "body": "Vacuums sooner."}, {"tag_name": "v1.0.0"}]`)
+	})
+	s.sync("updated db:1.0.1")
+	s.contains(s.pull(1).Body, "Vacuums sooner.")
+	s.idle("unchanged db:1.0.1")
 }

@@ -40,8 +40,9 @@ type scene struct {
 	mu     sync.Mutex
 	calls  []call
 	hook   hook
-	broken string // the registry refuses paths that have this in them
-	tags   string // the registry's answer for every list of tags, if set
+	broken string           // the registry refuses paths that have this in them
+	tags   string           // the registry's answer for every list of tags, if set
+	notes  http.HandlerFunc // stands for api.github.com, if set
 }
 
 // call is a request to the forge, git's included.
@@ -94,9 +95,11 @@ func newScene(t *testing.T, f *forgetest.Forge, files map[string]string) *scene 
 
 func (s *scene) serveRegistry(w http.ResponseWriter, r *http.Request) {
 	s.mu.Lock()
-	broken, tags := s.broken, s.tags
+	broken, tags, notes := s.broken, s.tags, s.notes
 	s.mu.Unlock()
 	switch {
+	case notes != nil && strings.HasPrefix(r.URL.Path, "/api.github.com/"):
+		notes(w, r)
 	case broken != "" && strings.Contains(r.URL.Path, broken):
 		http.Error(w, "", http.StatusForbidden)
 	case tags != "" && strings.HasSuffix(r.URL.Path, "/tags/list"):
@@ -157,6 +160,12 @@ func (s *scene) breakRegistry(name string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.broken = name
+}
+
+func (s *scene) serveNotes(notes http.HandlerFunc) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.notes = notes
 }
 
 func (s *scene) answerTags(reply string) {

@@ -31,7 +31,7 @@ var pushRules = []struct {
 type ruleError struct{ answer, remedy string }
 
 func (e *ruleError) Error() string {
-	return fmt.Sprintf("a rule refuses the push (%s); %s", e.answer, e.remedy)
+	return fmt.Sprintf("the branch is protected by a rule (%s); %s", e.answer, e.remedy)
 }
 
 func (e *ruleError) Unwrap() error { return ErrProtected }

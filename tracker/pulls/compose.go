@@ -63,6 +63,7 @@ func (j *job) mark(m *marker, text proposal.Proposal) {
 	m.Format, m.Base, m.Dir, m.Branch = markerFormat, j.base.base, j.base.dir, j.branch
 	m.Default, m.Level = j.base.isDefault, j.Plan.Level
 	m.Track, m.Group, m.Members, m.Text, m.Title = o.track, o.group, o.members(), o.text, text.Title
+	m.Incomplete = o.isIncomplete()
 	due := extras{
 		Labels:    append([]string{label}, text.Labels...),
 		Reviewers: text.Reviewers,

@@ -55,6 +55,8 @@ type marker struct {
 	Commit string `json:"commit"`
 	// Text is the fingerprint of what the description was made from.
 	Text string `json:"text"`
+	// Incomplete says that evidence was left out which a later run may get.
+	Incomplete bool `json:"incomplete,omitempty"`
 	// Title and Lines tell bumper's words from those that a person wrote later.
 	Title string `json:"title"`
 	Lines []byte `json:"lines,omitempty"`

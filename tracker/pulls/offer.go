@@ -66,6 +66,10 @@ func (o *offer) changes() []manifests.Change {
 	return collect(o.steps, func(s step) manifests.Change { return s.change })
 }
 
+func (o *offer) isIncomplete() bool {
+	return slices.ContainsFunc(o.evidence, proposal.Evidence.Incomplete)
+}
+
 // fingerprintEdits covers what the commit changes and how it is made, but not
 // where the lines stand: a base that merely moves on is no reason to push.
 func (o *offer) fingerprintEdits(recipe string) string {

@@ -33,7 +33,7 @@ func (r *run) research(ctx context.Context, actions []action, room int) {
 	var bumps []tracker.Bump
 	for _, a := range actions {
 		written := a.verb == update && (a.reword || a.rebuild) || a.verb == create && (room > 0 || a.asked)
-		if written || r.previews(a) && a.verb != create {
+		if written || a.awaitsEvidence() || r.previews(a) && a.verb != create {
 			offers, bumps = append(offers, a.offer), append(bumps, a.offer.bumps()...)
 		}
 	}
@@ -44,7 +44,14 @@ func (r *run) research(ctx context.Context, actions []action, room int) {
 	for _, o := range offers {
 		o.evidence, evidence = evidence[:len(o.steps)], evidence[len(o.steps):]
 	}
+	for i, a := range actions {
+		if a.awaitsEvidence() && !a.offer.isIncomplete() {
+			actions[i].verb, actions[i].outcome, actions[i].reason, actions[i].reword = update, Updated, "added the evidence that was missing", true
+		}
+	}
 }
+
+func (a action) awaitsEvidence() bool { return a.outcome == Unchanged && a.pull.body.marker.Incomplete }
 
 func (r *run) previews(a action) bool {
 	return r.DryRun && a.offer != nil && slices.Contains([]Outcome{Opened, Updated, Unchanged}, a.outcome)

@@ -218,11 +218,11 @@ func (w wanted) existing(o *offer, p pull, s shown) action {
 }
 
 // fresh finds a branch for a new pull request. It passes over one that an old
-// pull request left with a person's commit on it, or with the only record of a decline.
+// pull request left with a person's commit on it, or that a declined one needs.
 func (w wanted) fresh(o *offer, s shown) action {
 	a := action{verb: create, outcome: Opened, offer: o, branch: o.branch, reword: true}
 	a.asked = w.asked[o.branch] || slices.ContainsFunc(o.steps, w.isAsked)
-	for n := 2; s.heads[a.branch].foreign() || s.isOpen(a.branch) || s.lastOn(a.branch).lostMarker(); n++ {
+	for n := 2; s.heads[a.branch].foreign() || s.isOpen(a.branch) || s.keepsDecline(a.branch, o); n++ {
 		if s.isOpen(a.branch) || s.local {
 			return action{outcome: Left, reason: "its branch has someone else's commit", offer: o, branch: a.branch}
 		}
@@ -238,6 +238,13 @@ func (w wanted) fresh(o *offer, s shown) action {
 		a.outcome = Updated
 	}
 	return a
+}
+
+// keepsDecline is true of a branch that holds another step, which was declined: GitHub
+// reopens no pull request whose branch has moved, and the commit may be the only record.
+func (s shown) keepsDecline(branch string, o *offer) bool {
+	p, tip := s.lastOn(branch), s.heads[branch]
+	return p.state == forge.Closed && !p.body.marker.Obsolete && tip.commit != "" && tip.edits != o.edits
 }
 
 func (s shown) isOpen(branch string) bool {

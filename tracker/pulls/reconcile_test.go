@@ -232,7 +232,7 @@ func TestReconcileDeclines(t *testing.T) {
 	runCases(t, []reconcileCase{
 		{"that version", after(closed, etcd, etcd), "declined #1 etcd:1.0.9" + refused},
 		{"one below", after(closed, etcd, bump("etcd 1.0.0 1.0.8")), "declined #1 etcd:1.0.8" + refused},
-		{"a later one", after(closed, etcd, bump("etcd 1.0.0 1.0.10")), "opened etcd:1.0.10"},
+		{"a later one", after(closed, etcd, bump("etcd 1.0.0 1.0.10")), "opened etcd:1.0.10 [other branch]"},
 		{"another flavour", after(closed, etcd, bump("etcd 1.0.0 1.0.9", flavour("alpine"))), "opened etcd:1.0.9"},
 		{"a major leaves fixes alone", after(closed, bump("etcd 1.0.0 2.0.0"), etcd, bump("etcd 1.0.0 2.0.0")),
 			"opened etcd:1.0.9\ndeclined #1 etcd:2.0.0" + refused},
