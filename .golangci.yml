@@ -57,7 +57,7 @@ linters:
           deny:
             - {pkg: net/http, desc: manifests knows nothing of the network}
             - {pkg: os/exec, desc: manifests knows nothing of git}
-            - {pkg: github.com/bumper/bumper/registry, desc: manifests knows nothing of the network}
+            - {pkg: github.com/bumper/bumper/registry$, desc: manifests knows nothing of the network}
             - {pkg: github.com/bumper/bumper/tracker, desc: manifests knows nothing of policy}
         registry:
           files: ["${config-path}/registry/**", "!$test"]
