@@ -65,6 +65,35 @@ linters:
             - {pkg: github.com/Masterminds/semver, desc: registry knows nothing of versions}
             - {pkg: github.com/bumper/bumper/manifests, desc: registry knows nothing of files}
             - {pkg: github.com/bumper/bumper/tracker, desc: registry knows nothing of policy}
+        model:
+          files: ["${config-path}/tracker/internal/model/**", "!$test"]
+          deny:
+            - {pkg: github.com/bumper/bumper/tracker/internal/, desc: "model is below every step"}
+        steps:
+          files: ["${config-path}/tracker/internal/naming/**", "${config-path}/tracker/internal/group/**", "${config-path}/tracker/internal/lookup/**", "${config-path}/tracker/internal/policy/**", "${config-path}/tracker/internal/history/**", "${config-path}/tracker/internal/worktree/**", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: github.com/bumper/bumper/tracker/internal/, desc: "a step knows the model and the names, and no other step"}
+            - {pkg: github.com/bumper/bumper/tracker/forge, desc: "only pulls knows forges"}
+            - {pkg: github.com/bumper/bumper/tracker/git, desc: "only pulls knows git"}
+          allow:
+            - github.com/bumper/bumper/tracker/internal/model
+            - github.com/bumper/bumper/tracker/internal/naming
+            - github.com/bumper/bumper/tracker/internal/suggest
+        pure:
+          files: ["${config-path}/tracker/internal/policy/**", "${config-path}/tracker/internal/group/**", "${config-path}/tracker/pulls/internal/**", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: net/http, desc: "this package is pure"}
+            - {pkg: os, desc: "this package is pure"}
+            - {pkg: github.com/bumper/bumper/tracker/git, desc: "this package is pure"}
+        marker:
+          files: ["${config-path}/tracker/pulls/internal/marker/**", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: github.com/bumper/bumper/tracker/pulls/internal/, desc: "the stored formats are below the decision and the dashboard"}
+          allow:
+            - github.com/bumper/bumper/tracker/pulls/internal/lists
         version:
           files: ["${config-path}/tracker/version/**", "!$test"]
           deny:

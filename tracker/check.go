@@ -8,6 +8,10 @@ import (
 	"sync"
 
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/tracker/internal/group"
+	"github.com/bumper/bumper/tracker/internal/lookup"
+	"github.com/bumper/bumper/tracker/internal/model"
+	"github.com/bumper/bumper/tracker/internal/policy"
 	"github.com/bumper/bumper/tracker/version"
 )
 
@@ -18,112 +22,125 @@ func Check(ctx context.Context, tree fs.FS, options Options) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := plan.check(ctx, newFetcher(options.Sources)); err != nil {
-		return nil, err
-	}
-	return plan, nil
-}
-
-func (p *Plan) check(ctx context.Context, world *fetcher) error {
 	var early sync.WaitGroup
 	defer early.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	if err := p.scan(ctx, p.lookUpEarly(ctx, world, &early)); err != nil {
-		return err
+	if err := plan.scan(ctx, plan.lookUpEarly(ctx, &early)); err != nil {
+		return nil, err
 	}
-	judge := newPlanner(p.options, p.Components)
-	judge.platforms = p.platforms(ctx)
-	p.narrow()
-	wanted, err := p.wanted()
+	wanted, err := plan.wanted()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	isWanted := func(c Component) bool { return wanted == nil || wanted[c.Name] }
-	p.Partial = p.Partial || wanted != nil && len(wanted) < len(p.Components)
-
-	batches := slices.DeleteFunc(neighbourhoods(p.Components), func(batch []Component) bool { return !slices.ContainsFunc(batch, isWanted) })
-	report := progressOf(batches, p.options.Progress)
-	var wg sync.WaitGroup
-	queue := &quotaQueue{}
-	for i, batch := range batches {
-		wg.Go(func() {
-			batches[i] = world.planBatch(ctx, judge, batch, isWanted, queue)
-			report(len(batch))
-		})
-	}
-	wg.Wait()
-	queue.drain()
-	p.Components = slices.Concat(batches...)
-	slices.SortFunc(p.Components, func(a, b Component) int { return cmp.Compare(a.Name, b.Name) })
-	return ctx.Err()
+	plan.Partial = plan.Partial || len(wanted) < len(plan.Components)
+	plan.batches = plan.batchesOf(wanted)
+	return plan.Decide(ctx, options.Requested, nil)
 }
 
 // lookUpEarly returns a function that starts listing a pin's tags while the
 // scan goes on, or nil when it is not yet known which pins are wanted.
-func (p *Plan) lookUpEarly(ctx context.Context, world *fetcher, running *sync.WaitGroup) func(manifests.Pin) {
+func (p *Plan) lookUpEarly(ctx context.Context, running *sync.WaitGroup) func(manifests.Pin) {
 	if len(p.options.Only) > 0 {
 		return nil
 	}
 	var started sync.Map
-	book := newRulebook(p.options)
 	return func(pin manifests.Pin) {
 		if pin.Skip != "" || pin.Unresolved != "" || !p.within(pin.File) || !version.Parse(pin.Tag).Versioned() {
 			return
 		}
-		repo := repository{pin.Kind, pin.Image}
-		if _, again := started.LoadOrStore(repo, true); !again && !book.ruleOf(pin).Ignore {
-			running.Go(func() { world.fetch(ctx, question{about: aboutTags, repo: repo}) })
+		repo := model.Repository{Kind: pin.Kind, Name: pin.Image}
+		if _, again := started.LoadOrStore(repo, true); !again && !p.rules.RuleOf(pin).Ignore {
+			running.Go(func() { p.fetcher.Tags(ctx, repo) })
 		}
 	}
 }
 
-// planBatch plans the wanted components of one neighbourhood.
-func (f *fetcher) planBatch(ctx context.Context, judge *planner, batch []Component, isWanted func(Component) bool, queue *quotaQueue) []Component {
-	components := f.join(ctx, batch, isWanted)
-	var wg sync.WaitGroup
-	for i, c := range components {
-		if c.Status == Skipped && !judge.mayMove(&c) {
-			continue
+// batch is components that may turn out to ship together. Only their lists of tags can tell.
+type batch struct {
+	members []Component
+	wanted  map[string]bool
+
+	once   sync.Once
+	joined []Component
+}
+
+// batchesOf returns the batches that hold the components with these names.
+func (p *Plan) batchesOf(wanted map[string]bool) (found []*batch) {
+	for _, members := range group.Batches(p.Components) {
+		if b := (&batch{members: members, wanted: wanted}); b.hasWanted(members) {
+			found = append(found, b)
 		}
-		wg.Go(func() {
-			known := newFacts()
-			var allowed shortlist
-			f.settle(ctx, known, func() { allowed = judge.shortlist(&c, known) })
-			decide := func() { f.settle(ctx, known, func() { components[i] = judge.decide(c, allowed, known) }) }
-			if quota := f.quotaOf(ctx, &c, allowed); quota != nil {
-				queue.add(queued{&c, allowed, quota, decide})
-			} else {
-				decide()
+	}
+	return found
+}
+
+func (b *batch) hasWanted(components []Component) bool {
+	return slices.ContainsFunc(components, func(c Component) bool { return b.wanted[c.Name] })
+}
+
+// join merges the members whose release histories match, and returns the wanted components.
+func (b *batch) join(ctx context.Context, sources *lookup.Fetcher) []Component {
+	b.once.Do(func() {
+		for _, set := range lookup.Settle(ctx, sources, func(known *lookup.Facts) [][]Component { return group.ByHistory(b.members, known.Listed) }) {
+			if b.hasWanted(set) {
+				b.joined = append(b.joined, group.Merge(set))
 			}
+		}
+	})
+	return slices.Clone(b.joined)
+}
+
+// Decide returns a plan from Check as it is when people have asked for some majors, and
+// declined some steps, which are then passed over. It repeats no scan and no lookup.
+// Either function may be nil. The Bump that declined gets has no images.
+func (p *Plan) Decide(ctx context.Context, requested func([]Key) bool, declined func(Bump) bool) (*Plan, error) {
+	planner := *p.planner
+	planner.Requested, planner.Declined = requested, declined
+	decided, report := make([][]Component, len(p.batches)), progressOf(p.batches, p.options.Progress)
+	var queue lookup.Queue
+	var all sync.WaitGroup
+	for i, b := range p.batches {
+		all.Go(func() {
+			decided[i] = b.join(ctx, p.fetcher)
+			var each sync.WaitGroup
+			for k := range decided[i] {
+				each.Go(func() { p.decideOne(ctx, &planner, &decided[i][k], &queue) })
+			}
+			each.Wait()
+			report(len(b.members))
 		})
 	}
-	wg.Wait()
-	return components
-}
-
-// join merges the components of a neighbourhood whose release histories match,
-// and returns those that have a wanted member.
-func (f *fetcher) join(ctx context.Context, batch []Component, isWanted func(Component) bool) (joined []Component) {
-	known := newFacts()
-	var sets [][]Component
-	f.settle(ctx, known, func() { sets = byHistory(batch, known) })
-	for _, set := range sets {
-		if slices.ContainsFunc(set, isWanted) {
-			joined = append(joined, merge(set))
-		}
+	all.Wait()
+	queue.Drain()
+	if err := ctx.Err(); err != nil {
+		return nil, err
 	}
-	return joined
+	plan := *p
+	plan.Components = slices.Concat(decided...)
+	slices.SortFunc(plan.Components, func(a, b Component) int { return cmp.Compare(a.Name, b.Name) })
+	return &plan, nil
 }
 
-func progressOf(batches [][]Component, progress func(done, total int)) (report func(finished int)) {
+func (p *Plan) decideOne(ctx context.Context, planner *policy.Planner, c *Component, queue *lookup.Queue) {
+	if c.Status == Skipped && !planner.MayMove(c) {
+		return
+	}
+	allowed := lookup.Settle(ctx, p.fetcher, func(known *lookup.Facts) policy.Shortlist { return planner.Shortlist(c, known) })
+	urgency, tag := allowed.Urgency(c)
+	queue.Do(ctx, p.options.Sources[c.Kind], c, urgency, tag, func() {
+		*c = lookup.Settle(ctx, p.fetcher, func(known *lookup.Facts) Component { return planner.Decide(*c, allowed, known) })
+	})
+}
+
+func progressOf(batches []*batch, progress func(done, total int)) (report func(finished int)) {
 	if progress == nil {
 		return func(int) {}
 	}
 	var mu sync.Mutex
 	done, total := 0, 0
-	for _, batch := range batches {
-		total += len(batch)
+	for _, b := range batches {
+		total += len(b.members)
 	}
 	progress(0, total)
 	return func(finished int) {

@@ -21,7 +21,7 @@ func TestOnlyTheProposedTagIsInspected(t *testing.T) {
 	plan := mustCheck(t, files{"a.yaml": pod("a.io/x/stays:1.0.0", "a.io/y/moves:1.0.0"), "b.yaml": pod("a.io/y/moves:1.0.0")}, options)
 
 	expect(t, source.asked, []string{"a.io/x/stays", "a.io/y/moves", "a.io/y/moves:1.0.0", "a.io/y/moves:1.1.0"})
-	expect(t, plan.Components[0].Updates, []Update{{"1.0.1", version.Patch, false}, {"1.1.0", version.Minor, true}, {"2.0.0", version.Major, false}})
+	expect(t, plan.Components[0].Updates, []Update{{Tag: "1.0.1", Level: version.Patch}, {Tag: "1.1.0", Level: version.Minor, Checked: true}, {Tag: "2.0.0", Level: version.Major}})
 	expect(t, plan.Components[0].Behind.Releases, 3)
 	expect(t, progress, []int{0, 2, 1, 2, 2, 2})
 }
@@ -85,7 +85,7 @@ func TestStrandedImages(t *testing.T) {
 	tree := files{"a.yaml": pod("k8s.gcr.io/coredns:1.7.0", "k8s.gcr.io/cluster-autoscaler:v1.2.0", "k8s.gcr.io/pause:3.1")}
 	plan := mustCheck(t, tree, options)
 	expect(t, outline(plan), []string{"cluster-autoscaler v1.2.0 outdated +v1.2.5 ->v1.2.5", "coredns 1.7.0 current", "pause 3.1 outdated +3.2 ->3.2"})
-	expect(t, plan.Components[1].Stranded, &Stranded{map[string]string{"k8s.gcr.io/coredns": "registry.k8s.io/coredns/coredns"}, "v1.11.1"})
+	expect(t, plan.Components[1].Stranded, &Stranded{Homes: map[string]string{"k8s.gcr.io/coredns": "registry.k8s.io/coredns/coredns"}, Newest: "v1.11.1"})
 
 	options.Moves = true
 	moved := mustCheck(t, tree, options)

@@ -1,28 +1,12 @@
 package tracker
 
 import (
-	"context"
-	"fmt"
 	"time"
 
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/registry"
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/version"
 )
-
-// Source knows the versions of one kind of pin. Its methods are called
-// concurrently, and report what does not exist as registry.ErrNotFound.
-type Source interface {
-	Tags(ctx context.Context, repository string) ([]string, error)
-	Inspect(ctx context.Context, repository, tagOrDigest string) (registry.Image, error)
-	Digest(ctx context.Context, repository, tag string) (string, error)
-}
-
-// metered is a Source that may run out of inspections, as Docker Hub does.
-type metered interface {
-	Quota(ctx context.Context, repository, tag string) (inspections int, limited bool)
-}
 
 // Options say what to plan. The zero value plans the whole tree by its own configuration.
 type Options struct {
@@ -51,19 +35,7 @@ type Options struct {
 	MajorsApart bool
 	// Requested reports whether a person asked for the component's major update.
 	Requested func([]Key) bool
-	// Declined reports whether people refused a step, which is then passed over
-	// like a held one. The Bump has no images.
-	Declined func(Bump) bool
+
 	// Progress is called, never concurrently, as components are finished.
 	Progress func(done, total int)
-}
-
-// UsageError is a request that cannot be met as it is written, such as one for
-// a component that is not there.
-type UsageError struct{ Message string }
-
-func (e *UsageError) Error() string { return e.Message }
-
-func usageErrorf(format string, args ...any) error {
-	return &UsageError{fmt.Sprintf(format, args...)}
 }

@@ -11,6 +11,11 @@ import (
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker/config"
+	"github.com/bumper/bumper/tracker/internal/group"
+	"github.com/bumper/bumper/tracker/internal/lookup"
+	"github.com/bumper/bumper/tracker/internal/model"
+	"github.com/bumper/bumper/tracker/internal/naming"
+	"github.com/bumper/bumper/tracker/internal/policy"
 )
 
 // Plan is the components of one tree, and what would be done about each.
@@ -29,6 +34,10 @@ type Plan struct {
 	tree      fs.FS
 	options   Options
 	inventory *manifests.Inventory
+	rules     *group.Rulebook
+	fetcher   *lookup.Fetcher
+	planner   *policy.Planner
+	batches   []*batch
 }
 
 // Bumps returns the bumps of all components.
@@ -50,12 +59,12 @@ func Scan(ctx context.Context, tree fs.FS, options Options) (*Plan, error) {
 	if err := plan.scan(ctx, nil); err != nil {
 		return nil, err
 	}
-	plan.narrow()
 	wanted, err := plan.wanted()
 	if err != nil {
 		return nil, err
 	}
-	plan.keep(wanted)
+	plan.Partial = plan.Partial || len(wanted) < len(plan.Components)
+	plan.Components = slices.DeleteFunc(plan.Components, func(c Component) bool { return !wanted[c.Name] })
 	return plan, nil
 }
 
@@ -70,42 +79,34 @@ func newPlan(tree fs.FS, options Options) (plan *Plan, err error) {
 	}
 	for _, path := range options.Paths {
 		if _, err := fs.Stat(tree, path); err != nil {
-			return nil, usageErrorf("there is no file or folder %q in the repository", path)
+			return nil, model.UsageErrorf("there is no file or folder %q in the repository", path)
 		}
 	}
-	return &Plan{Config: options.Config, tree: tree, options: options}, nil
+	return &Plan{
+		Config: options.Config, tree: tree, options: options,
+		rules: group.NewRulebook(options.Config, options.Level, options.MinAge), fetcher: &lookup.Fetcher{Sources: options.Sources},
+	}, nil
 }
 
 // scan reads the whole tree even when only a part is wanted, so that a
 // component has the same name and keys in every run.
 func (p *Plan) scan(ctx context.Context, found func(manifests.Pin)) (err error) {
-	if p.inventory, err = manifests.Scan(ctx, p.tree, manifests.Options{Exclude: withContents(p.Config.Exclude), Found: found}); err != nil {
+	if p.inventory, err = manifests.Scan(ctx, p.tree, manifests.Options{Exclude: p.Config.Exclude, Found: found}); err != nil {
 		return err
 	}
 	p.Pins, p.Problems = p.inventory.Pins, p.inventory.Problems
-	p.Components = group(p.Pins, newRulebook(p.options))
-	p.Warnings = idleHolds(p.options, p.Components)
+	p.Components = group.Components(p.Pins, p.rules)
+	p.planner = policy.New(policy.Settings{
+		Config: p.Config, Now: p.options.Now, MaxLevel: p.options.MaxLevel, Moves: p.options.Moves, MajorsApart: p.options.MajorsApart,
+		// The plan outlives this call, and the read is short.
+		Platforms: sync.OnceValue(func() []manifests.Platform { return p.inventory.Platforms(context.WithoutCancel(ctx)) }),
+	}, p.Components)
+	p.Warnings = p.planner.IdleHolds(p.Components)
 	for _, unread := range p.inventory.Unread {
 		p.Warnings = append(p.Warnings, fmt.Sprintf("%s is not read: it is %v", unread.File, unread.Err))
 	}
+	p.narrow()
 	return nil
-}
-
-// idleHolds warns of each hold that fits no component: a slip in its name lets the bad version through.
-func idleHolds(options Options, components []Component) (warnings []string) {
-	idle := newPlanner(options, nil).holds
-	for i := 0; i < len(components) && len(idle) > 0; i++ {
-		names := components[i].names()
-		idle = slices.DeleteFunc(idle, func(entry hold) bool { return entry.of.selects(&components[i], names) })
-	}
-	for _, entry := range idle {
-		warnings = append(warnings, fmt.Sprintf("%s: the hold on %q fits no component: correct its name, or remove it", config.FileName, entry.Component))
-	}
-	return warnings
-}
-
-func (p *Plan) platforms(ctx context.Context) func() []manifests.Platform {
-	return sync.OnceValue(func() []manifests.Platform { return p.inventory.Platforms(ctx) })
 }
 
 func (p *Plan) within(file string) bool {
@@ -129,26 +130,20 @@ func (p *Plan) narrow() {
 	p.Components = slices.DeleteFunc(p.Components, func(c Component) bool { return len(c.Pins) == 0 })
 }
 
-// wanted returns the names of the components that Only selects, or nil for all.
+// wanted returns the names of the components that Only selects: all, without it.
 func (p *Plan) wanted() (map[string]bool, error) {
-	if len(p.options.Only) == 0 {
-		return nil, nil
-	}
 	wanted := map[string]bool{}
 	for _, name := range p.options.Only {
-		matched, err := p.named(name)
+		matched, err := naming.Matching(p.Config, p.Components, name)
 		if err != nil {
 			return nil, err
 		}
-		for _, component := range matched {
-			wanted[component.Name] = true
+		for _, c := range matched {
+			wanted[c.Name] = true
 		}
 	}
+	for i := 0; len(p.options.Only) == 0 && i < len(p.Components); i++ {
+		wanted[p.Components[i].Name] = true
+	}
 	return wanted, nil
-}
-
-func (p *Plan) keep(wanted map[string]bool) {
-	all := len(p.Components)
-	p.Components = slices.DeleteFunc(p.Components, func(c Component) bool { return wanted != nil && !wanted[c.Name] })
-	p.Partial = p.Partial || len(p.Components) < all
 }

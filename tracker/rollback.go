@@ -4,20 +4,16 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io/fs"
-	"iter"
 	"slices"
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker/config"
+	"github.com/bumper/bumper/tracker/internal/history"
+	"github.com/bumper/bumper/tracker/internal/model"
+	"github.com/bumper/bumper/tracker/internal/naming"
 	"github.com/bumper/bumper/tracker/version"
 )
-
-// History yields earlier states of the tree, newest first: the last commit's,
-// and then the one before each commit that changed one of the files. A tree
-// need not stay readable once the next is asked for.
-type History func(ctx context.Context, files []string) iter.Seq2[fs.FS, error]
 
 // RollbackRequest names a component to take back.
 type RollbackRequest struct {
@@ -60,26 +56,25 @@ func (p *Plan) Rollback(ctx context.Context, request RollbackRequest) (*Rollback
 			return nil, err
 		}
 	}
-	world := newFetcher(p.options.Sources)
-	left := p.withPartners(ctx, world, []*Component{past.of})[0]
-	left.Pins = slices.DeleteFunc(slices.Clone(left.Pins), func(pin manifests.Pin) bool { return past.settled[pin] })
+	left := p.withPartners(ctx, past.Of)[0]
+	left.Pins = slices.DeleteFunc(slices.Clone(left.Pins), func(pin manifests.Pin) bool { return past.Settled[pin] })
 	if digest != "" && len(left.Images) == 1 {
-		past.digests[left.Images[0]] = digest
+		past.Digests[left.Images[0]] = digest
 	}
-	bump, err := p.force(ctx, world, &left, past.target)
+	bump, err := p.force(ctx, &left, past.Target)
 	if err != nil {
 		return nil, err
 	}
 	if bump == nil {
-		return nil, usageErrorf("%s is at %s already", left.Name, left.Current)
+		return nil, model.UsageErrorf("%s is at %s already", left.Name, left.Current)
 	}
-	for _, pin := range past.of.Pins {
-		if past.settled[pin] {
+	for _, pin := range past.Of.Pins {
+		if past.Settled[pin] {
 			bump.Cautions = append(bump.Cautions, fmt.Sprintf("%s:%d stays at %s: history never shows it at %s.", pin.File, pin.Line, pin.Tag, bump.To))
 		}
 	}
 	hold := config.Hold{
-		Component: past.of.Images[0],
+		Component: past.Of.Images[0],
 		Tag:       left.Current,
 		Reason:    cmp.Or(strings.ToValidUTF8(strings.TrimSpace(request.Reason), "?"), "rolled back to "+bump.To),
 	}
@@ -88,6 +83,19 @@ func (p *Plan) Rollback(ctx context.Context, request RollbackRequest) (*Rollback
 		return nil, err
 	}
 	return &Rollback{Bumps: []Bump{*bump}, Hold: hold, Config: file}, nil
+}
+
+// search returns the earlier state of the component that changed last, or nil.
+func (p *Plan) search(ctx context.Context, past History, components []*Component, wanted string) (*history.Earlier, error) {
+	if past == nil {
+		return nil, nil
+	}
+	stated, err := p.statements(ctx, components)
+	if err != nil {
+		return nil, err
+	}
+	s := history.Search{Config: p.Config, Tree: p.tree, Pins: p.inventory.Pins, Components: components, Wanted: wanted, HoldsOf: p.planner.HoldsOf}
+	return s.Find(ctx, past, stated)
 }
 
 // toRollBack also takes a name that ends in a release line which is pinned no
@@ -102,11 +110,11 @@ func (p *Plan) toRollBack(name string) ([]*Component, error) {
 	if err != nil {
 		return nil, err
 	}
-	return oneProduct(name, prefer(components, (*Component).isLive))
+	return naming.OneProduct(name, naming.Prefer(components, model.IsLive))
 }
 
 // withoutHistory goes by the request alone.
-func withoutHistory(request RollbackRequest, components []*Component, to string) (*earlier, error) {
+func withoutHistory(request RollbackRequest, components []*Component, to string) (*history.Earlier, error) {
 	switch {
 	case to == "" && request.Shallow:
 		return nil, fmt.Errorf("this shallow clone shows no earlier version of %s: name one with --to, or run git fetch --unshallow", request.Name)
@@ -114,14 +122,14 @@ func withoutHistory(request RollbackRequest, components []*Component, to string)
 		return nil, fmt.Errorf("git history shows no earlier version of %s: name one with --to", request.Name)
 	}
 	tag := version.Parse(to)
-	components = prefer(components, func(c *Component) bool { return version.Compare(version.Parse(c.Current), tag) > 0 })
-	components = prefer(components, func(c *Component) bool { return c.Keys[0].Flavour == tag.Flavour() })
-	components = prefer(components, func(c *Component) bool { return c.lineAt(c.Current) == c.lineAt(to) })
+	components = naming.Prefer(components, func(c *Component) bool { return version.Compare(version.Parse(c.Current), tag) > 0 })
+	components = naming.Prefer(components, func(c *Component) bool { return c.Keys[0].Flavour == tag.Flavour() })
+	components = naming.Prefer(components, func(c *Component) bool { return model.ReleaseLine(c, c.Current) == model.ReleaseLine(c, to) })
 	if len(components) > 1 {
-		return nil, usageErrorf("%q can mean %s: use one of those names", request.Name, describe(components))
+		return nil, model.UsageErrorf("%q can mean %s: use one of those names", request.Name, naming.Describe(components))
 	}
 	if current := version.Parse(components[0].Current); current.Versioned() && slices.Compare(tag.Numbers(), current.Numbers()) > 0 {
-		return nil, usageErrorf("%s is at %s, and history never shows it at the later %s: use `bumper set` to go there", request.Name, current, to)
+		return nil, model.UsageErrorf("%s is at %s, and history never shows it at the later %s: use `bumper set` to go there", request.Name, current, to)
 	}
-	return newEarlier(components[0], to), nil
+	return history.NewEarlier(components[0], to), nil
 }

@@ -1,15 +1,15 @@
 package tracker
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/registry"
+	"github.com/bumper/bumper/tracker/internal/lookup"
+	"github.com/bumper/bumper/tracker/internal/model"
+	"github.com/bumper/bumper/tracker/internal/naming"
 	"github.com/bumper/bumper/tracker/version"
 )
 
@@ -19,7 +19,7 @@ var reference = regexp.MustCompile(`^(\w[\w.+-]{0,127})(?:@(sha256:[0-9a-f]{64})
 func parseReference(text string) (tag, digest string, err error) {
 	parts := reference.FindStringSubmatch(text)
 	if parts == nil {
-		return "", "", usageErrorf("%q is not a tag: write TAG, or TAG@sha256: and 64 hex digits", text)
+		return "", "", model.UsageErrorf("%q is not a tag: write TAG, or TAG@sha256: and 64 hex digits", text)
 	}
 	return parts[1], parts[2], nil
 }
@@ -40,18 +40,17 @@ func (p *Plan) Set(ctx context.Context, name, to, from string) ([]Bump, error) {
 		return nil, err
 	}
 	var bumps []Bump
-	world := newFetcher(p.options.Sources)
-	for _, c := range p.withPartners(ctx, world, components) {
-		goal := target{tag: tag}
+	for _, c := range p.withPartners(ctx, components...) {
+		goal := model.Target{Tag: tag}
 		if digest != "" {
 			image, err := p.imageMeant(&c, name)
 			if err != nil {
 				return nil, err
 			}
-			goal.digests = map[string]string{image: digest}
+			goal.Digests = map[string]string{image: digest}
 			c.Rule.PinDigests = true
 		}
-		bump, err := p.force(ctx, world, &c, goal)
+		bump, err := p.force(ctx, &c, goal)
 		if err != nil {
 			return nil, err
 		}
@@ -64,16 +63,16 @@ func (p *Plan) Set(ctx context.Context, name, to, from string) ([]Bump, error) {
 
 // movable returns the components of a name that have a tag to change.
 func (p *Plan) movable(name string) ([]*Component, error) {
-	named, err := p.named(name)
+	found, err := naming.Matching(p.Config, p.Components, name)
 	if err != nil {
 		return nil, err
 	}
 	hasTag := func(c *Component) bool { return c.Current != "" && c.Pins[0].Unresolved == "" }
-	if named = prefer(named, hasTag); !hasTag(named[0]) {
-		pin := named[0].Pins[0]
-		return nil, fmt.Errorf("%s:%d: %s has no tag to change: %s", pin.File, pin.Line, pin.Image, named[0].Reason)
+	if found = naming.Prefer(found, hasTag); !hasTag(found[0]) {
+		pin := found[0].Pins[0]
+		return nil, fmt.Errorf("%s:%d: %s has no tag to change: %s", pin.File, pin.Line, pin.Image, found[0].Reason)
 	}
-	return named, nil
+	return found, nil
 }
 
 // toSet picks the components that Set is asked to move.
@@ -87,45 +86,48 @@ func (p *Plan) toSet(name string, to version.Tag, from string) ([]*Component, er
 		isAtFrom := func(c *Component) bool { return version.Same(version.Parse(c.Current), version.Parse(from)) }
 		switch {
 		case slices.ContainsFunc(components, isAtFrom):
-			return oneProduct(name, prefer(prefer(components, isAtFrom), (*Component).isLive))
+			return naming.OneProduct(name, naming.Prefer(naming.Prefer(components, isAtFrom), model.IsLive))
 		case slices.ContainsFunc(components, func(c *Component) bool { return c.Current == to.String() }):
 			return nil, nil
 		}
-		return nil, usageErrorf("%s is not pinned at %s: there is %s", name, from, describe(components))
+		return nil, model.UsageErrorf("%s is not pinned at %s: there is %s", name, from, naming.Describe(components))
 	}
-	if components, err = oneProduct(name, prefer(components, (*Component).isLive)); err != nil {
+	if components, err = naming.OneProduct(name, naming.Prefer(components, model.IsLive)); err != nil {
 		return nil, err
 	}
-	components = prefer(components, func(c *Component) bool { return version.Parse(c.Current).Versioned() })
-	components = prefer(components, func(c *Component) bool { return version.Parse(c.Current).Flavour() == to.Flavour() })
-	components = prefer(components, func(c *Component) bool { return c.lineAt(c.Current) == c.lineAt(to.String()) })
+	components = naming.Prefer(components, func(c *Component) bool { return version.Parse(c.Current).Versioned() })
+	components = naming.Prefer(components, func(c *Component) bool { return version.Parse(c.Current).Flavour() == to.Flavour() })
+	components = naming.Prefer(components, func(c *Component) bool { return model.ReleaseLine(c, c.Current) == model.ReleaseLine(c, to.String()) })
 	for _, other := range components[1:] {
-		if first := components[0]; other.lineAt(other.Current) != first.lineAt(first.Current) || other.Keys[0].Flavour != first.Keys[0].Flavour {
-			return nil, usageErrorf("%s is pinned on several release lines: pick %s with --from", name, describe(components))
+		if first := components[0]; model.ReleaseLine(other, other.Current) != model.ReleaseLine(first, first.Current) || other.Keys[0].Flavour != first.Keys[0].Flavour {
+			return nil, model.UsageErrorf("%s is pinned on several release lines: pick %s with --from", name, naming.Describe(components))
 		}
 	}
 	return components, nil
 }
 
-// lineAt returns the release line that a tag of the component is on.
-func (c *Component) lineAt(tag string) string {
-	if c.Rule.FollowsKubernetes {
-		return version.Parse(tag).Line(2)
-	}
-	return version.Parse(tag).Line(stepParts(&c.Rule))
-}
-
 // withPartners adds the images whose release histories match, which only the registry can tell.
-func (p *Plan) withPartners(ctx context.Context, world *fetcher, components []*Component) (joined []Component) {
-	isWanted := func(c Component) bool {
-		return slices.ContainsFunc(components, func(wanted *Component) bool { return wanted.Name == c.Name })
+func (p *Plan) withPartners(ctx context.Context, components ...*Component) (joined []Component) {
+	wanted := map[string]bool{}
+	for _, c := range components {
+		wanted[c.Name] = true
 	}
-	for _, batch := range neighbourhoods(p.Components) {
-		if slices.ContainsFunc(batch, isWanted) {
-			joined = append(joined, world.join(ctx, batch, isWanted)...)
-		}
+	for _, b := range p.batchesOf(wanted) {
+		joined = append(joined, b.join(ctx, p.fetcher)...)
 	}
 	return joined
+}
+
+// force returns the bump of a component to a target, or nil when it is there.
+func (p *Plan) force(ctx context.Context, c *Component, to model.Target) (bump *Bump, err error) {
+	if p.options.Sources == nil {
+		return p.planner.Force(c, to, nil)
+	}
+	err = lookup.Settle(ctx, p.fetcher, func(known *lookup.Facts) (err error) {
+		bump, err = p.planner.Force(c, to, known)
+		return err
+	})
+	return bump, err
 }
 
 // imageMeant returns the image that a digest given on the command line belongs to.
@@ -135,57 +137,7 @@ func (p *Plan) imageMeant(c *Component, name string) (string, error) {
 	}
 	meant := slices.DeleteFunc(slices.Clone(c.Images), func(image string) bool { return !strings.HasSuffix("/"+image, "/"+name) })
 	if len(meant) != 1 {
-		return "", usageErrorf("%s has several images, and a digest belongs to one: name that image, or leave the digest out and work online", c.Name)
+		return "", model.UsageErrorf("%s has several images, and a digest belongs to one: name that image, or leave the digest out and work online", c.Name)
 	}
 	return meant[0], nil
-}
-
-// force returns the bump of a component to a target, or nil when it is there.
-func (p *Plan) force(ctx context.Context, world *fetcher, c *Component, to target) (*Bump, error) {
-	judge := &planner{Options: p.options, platforms: p.platforms(ctx)}
-	var v verdict
-	var err error
-	if p.options.Sources == nil {
-		v, err = onTrust(c, to)
-	} else {
-		known := newFacts()
-		world.settle(ctx, known, func() { v, err = judge.gate(c, to, known) })
-	}
-	switch {
-	case err != nil:
-		return nil, err
-	case v.missing != "":
-		return nil, fmt.Errorf("%s has no tag %s: check its spelling, or use --offline to write it unchecked", v.missing, to.tag)
-	case v.refusal.Reason != "" && v.refusal.Until.IsZero() && !v.leftover: // a person may well want a very new or very old tag
-		v.caution(fmt.Sprintf("Check %s before you deploy it: %s.", to.tag, v.refusal.Reason))
-	}
-	bump := judge.bump(c, to.tag, levelOf(&c.Rule, version.Parse(c.Current), version.Parse(to.tag)), v)
-	digests := map[string]string{}
-	for _, image := range bump.Images {
-		digests[image.Name] = image.To.Digest
-		bump.Rule.PinDigests = bump.Rule.PinDigests && image.To.Digest != ""
-	}
-	if bump.From == bump.To && !bump.Relocates && !c.needsDigests(digests) {
-		return nil, nil
-	}
-	return &bump, nil
-}
-
-// onTrust stands in for the gates offline.
-func onTrust(c *Component, to target) (v verdict, err error) {
-	for _, name := range c.Images {
-		pinned, wanted := c.digestOf(name), to.digests[name]
-		if wanted == "" && to.tag == c.Current {
-			wanted = pinned
-		}
-		if pinned != "" && wanted == "" {
-			pin := c.Pins[slices.IndexFunc(c.Pins, func(pin manifests.Pin) bool { return pin.Image == name && pin.Digest != "" })]
-			return v, usageErrorf("%s:%d: %s is pinned by digest too: give %s@sha256:… (to rollback, with --to), or drop --offline to look it up", pin.File, pin.Line, name, to.tag)
-		}
-		v.images = append(v.images, BumpedImage{
-			Name: name, NewName: cmp.Or(to.homes[name], name),
-			From: registry.Image{Digest: pinned}, To: registry.Image{Digest: wanted},
-		})
-	}
-	return v, nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker/config"
+	"github.com/bumper/bumper/tracker/internal/naming"
 )
 
 // Trace finds every line that each bump changes, in one pass over the tree.
@@ -74,7 +75,7 @@ func (p *Plan) move(bump *Bump) manifests.Move {
 	}
 	if len(p.options.Paths) > 0 || len(bump.Rule.Split) > 0 {
 		move.Within = func(file string) bool {
-			part := partOf(bump.Rule.Split, file)
+			part := naming.PartOf(bump.Rule.Split, file)
 			return p.within(file) && slices.ContainsFunc(bump.Keys, func(key Key) bool { return key.Part == part })
 		}
 	}
@@ -84,16 +85,7 @@ func (p *Plan) move(bump *Bump) manifests.Move {
 func linesOf(configured []config.Lines) []manifests.Lines {
 	var lines []manifests.Lines
 	for _, entry := range configured {
-		lines = append(lines, manifests.Lines{Paths: withContents(entry.Paths), Pattern: entry.Pattern.Regexp})
+		lines = append(lines, manifests.Lines{Paths: entry.Paths, Pattern: entry.Pattern.Regexp})
 	}
 	return lines
-}
-
-// withContents lets a glob that matches a folder match all that is in it.
-func withContents(globs config.Globs) []string {
-	var both []string
-	for _, glob := range globs {
-		both = append(both, glob, glob+"/**")
-	}
-	return both
 }

@@ -14,29 +14,32 @@ import (
 	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/proposal"
+	"github.com/bumper/bumper/tracker/pulls/internal/lists"
+	"github.com/bumper/bumper/tracker/pulls/internal/marker"
+	"github.com/bumper/bumper/tracker/pulls/internal/reconcile"
 )
 
 // base is one base branch as it stands, with its own configuration and plan.
 type base struct {
-	wanted
-	isDefault bool
-	files     fs.FS
-	config    *config.Config
-	writer    *proposal.Writer
-	plan      *tracker.Plan
+	reconcile.Wanted
+	files  fs.FS
+	config *config.Config
+	writer *proposal.Writer
+	plan   *tracker.Plan
 }
 
 // openBase fetches a branch, and checks its configuration and templates.
 func (r *run) openBase(ctx context.Context, name string) (*base, error) {
-	b := &base{isDefault: name == r.info.DefaultBranch}
-	b.target, b.tip = target{base: name, dir: r.Repo.Prefix()}, r.tips[name]
-	if b.tip == "" {
+	b := &base{}
+	b.IsDefault = name == r.info.DefaultBranch
+	b.Target, b.Tip = marker.Target{Base: name, Dir: r.Repo.Prefix()}, r.tips[name]
+	if b.Tip == "" {
 		return nil, fmt.Errorf("the branch %s has no commit: pull requests are made from what is committed", name)
 	}
-	if err := r.git.Fetch(ctx, r.upstream, b.tip); err != nil {
+	if err := r.git.Fetch(ctx, r.upstream, b.Tip); err != nil {
 		return nil, err
 	}
-	tree, err := r.git.Tree(ctx, b.tip)
+	tree, err := r.git.Tree(ctx, b.Tip)
 	if err != nil {
 		return nil, err
 	}
@@ -45,9 +48,9 @@ func (r *run) openBase(ctx context.Context, name string) (*base, error) {
 	if b.config, err = config.Load(settings); err != nil {
 		return nil, err
 	}
-	files := proposal.Tree{Files: settings, Folder: b.dir}
-	if b.dir != "" {
-		root, err := r.git.RootTree(ctx, b.tip)
+	files := proposal.Tree{Files: settings, Folder: b.Dir}
+	if b.Dir != "" {
+		root, err := r.git.RootTree(ctx, b.Tip)
 		if err != nil {
 			return nil, err
 		}
@@ -56,7 +59,7 @@ func (r *run) openBase(ctx context.Context, name string) (*base, error) {
 	if b.writer, err = proposal.New(b.config, files); err != nil {
 		return nil, err
 	}
-	b.recipe, b.settings = fingerprintSettings(b.config.PullRequests, settings, r.PostEdit.Line)
+	b.Recipe, b.Settings = marker.FingerprintSettings(b.config.PullRequests, settings, r.PostEdit.Line)
 	return b, nil
 }
 
@@ -67,13 +70,13 @@ func (r *run) baseNames(home *base) ([]string, error) {
 		globs = home.config.PullRequests.Bases
 	}
 	if len(globs) == 0 {
-		return []string{home.base}, nil
+		return []string{home.Base}, nil
 	}
 	var names []string
 	for _, glob := range globs {
 		switch matches := r.branchesMatching(glob); {
 		case len(matches) > 0:
-			names = append(names, missingFrom(names, matches)...)
+			names = append(names, lists.Without(names, matches)...)
 		case len(r.Bases) > 0:
 			return nil, &tracker.UsageError{Message: fmt.Sprintf("no branch matches the base %q", glob)}
 		default:
@@ -86,7 +89,7 @@ func (r *run) baseNames(home *base) ([]string, error) {
 func (r *run) branchesMatching(globs ...string) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(r.tips)), func(name string) bool {
 		matches := func(glob string) bool { return name == glob || doublestar.MatchUnvalidated(glob, name) }
-		return strings.HasPrefix(name, branchPrefix) || !slices.ContainsFunc(globs, matches)
+		return strings.HasPrefix(name, marker.BranchPrefix) || !slices.ContainsFunc(globs, matches)
 	})
 }
 
@@ -100,12 +103,12 @@ func (r *run) planBases(ctx context.Context, home *base, asked map[string]bool) 
 	var bases []*base
 	for i, name := range names {
 		b, err := home, error(nil)
-		if name != home.base {
+		if name != home.Base {
 			b, err = r.openBase(ctx, name)
 		}
 		if err == nil {
-			b.asked = asked
-			err = b.makePlan(ctx, r.Plan, nil)
+			b.Asked = asked
+			err = b.check(ctx, r.Plan)
 		}
 		_, absent := errors.AsType[*tracker.UsageError](err)
 		switch {

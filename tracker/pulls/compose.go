@@ -9,6 +9,8 @@ import (
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker/git"
 	"github.com/bumper/bumper/tracker/proposal"
+	"github.com/bumper/bumper/tracker/pulls/internal/lists"
+	"github.com/bumper/bumper/tracker/pulls/internal/marker"
 )
 
 // minText is the least room in which a description is of any use.
@@ -17,11 +19,11 @@ const minText = 1000
 // write renders the offer's texts, with a body of at most limit bytes; 0 is the default.
 func (j *job) write(generated []string, limit int) (proposal.Proposal, error) {
 	request := proposal.Request{
-		Bumps: j.offer.bumps(), Changes: j.offer.changes(), Evidence: j.offer.evidence,
-		Group: j.offer.group, Generated: generated, Limit: limit, AutoMerge: j.isWithinAutoMerge(),
+		Bumps: j.Offer.Bumps(), Changes: j.Offer.Changes(), Evidence: j.Offer.Evidence,
+		Group: j.Offer.Group, Generated: generated, Limit: limit, AutoMerge: j.isWithinAutoMerge(),
 	}
-	if !j.base.isDefault {
-		request.Base = j.base.base
+	if !j.base.IsDefault {
+		request.Base = j.base.Base
 	}
 	text, err := j.base.writer.Write(request)
 	for _, warning := range text.Warnings {
@@ -32,14 +34,14 @@ func (j *job) write(generated []string, limit int) (proposal.Proposal, error) {
 
 // describe puts the offer's text and marker into a body, within the forge's limit,
 // and returns it with the title.
-func (j *job) describe(old body, generated []string) (body, string, error) {
+func (j *job) describe(old marker.Body, generated []string) (marker.Body, string, error) {
 	for limit := 0; ; {
 		text, err := j.write(generated, limit)
 		if err != nil {
-			return body{}, "", err
+			return marker.Body{}, "", err
 		}
-		b := old.withText(text.Body)
-		j.mark(&b.marker, text)
+		b := old.WithText(text.Body)
+		j.mark(&b.Marker, text)
 		excess := 0
 		if j.Forge != nil {
 			// Striking what is pending may lengthen the marker a little.
@@ -54,34 +56,34 @@ func (j *job) describe(old body, generated []string) (body, string, error) {
 			limit = shorter
 			continue
 		}
-		return body{}, "", fmt.Errorf("the description cannot be made to fit the forge's %d characters: shorten the text that was added to it, or split the group", j.Forge.BodyLimit())
+		return marker.Body{}, "", fmt.Errorf("the description cannot be made to fit the forge's %d characters: shorten the text that was added to it, or split the group", j.Forge.BodyLimit())
 	}
 }
 
-func (j *job) mark(m *marker, text proposal.Proposal) {
-	o := j.offer
-	m.Format, m.Base, m.Dir, m.Branch = markerFormat, j.base.base, j.base.dir, j.branch
-	m.Default, m.Level = j.base.isDefault, j.Plan.Level
-	m.Track, m.Group, m.Members, m.Text, m.Title = o.track, o.group, o.members(), o.text, text.Title
-	m.Incomplete = o.isIncomplete()
-	due := extras{
+func (j *job) mark(m *marker.Marker, text proposal.Proposal) {
+	o := j.Offer
+	m.Format, m.Base, m.Dir, m.Branch = marker.Format, j.base.Base, j.base.Dir, j.Branch
+	m.Default, m.Level = j.base.IsDefault, j.Plan.Level
+	m.Track, m.Group, m.Members, m.Text, m.Title = o.Track, o.Group, o.Members(), o.Text, text.Title
+	m.Incomplete = o.IsIncomplete()
+	due := marker.Extras{
 		Labels:    append([]string{label}, text.Labels...),
 		Reviewers: text.Reviewers,
 		AutoMerge: j.mayAutoMerge(),
 	}
 	m.Given.AutoMerge = m.Given.AutoMerge && due.AutoMerge
-	m.Pending = due.without(m.Given)
+	m.Pending = due.Without(m.Given)
 }
 
 // push brings the branch up to date. It returns bumper's commit on it, and the
 // files that the post-edit command changed there.
 func (j *job) push(ctx context.Context) (commit string, generated []string, err error) {
-	commit = j.head.sealed
-	if j.rebuild {
+	commit = j.Head.Sealed
+	if j.Rebuild {
 		if commit, err = j.commit(ctx); err != nil {
 			return "", nil, err
 		}
-		if err := j.git.Push(ctx, j.origin, git.Update{Branch: j.branch, Commit: commit, Lease: j.head.commit}); err != nil {
+		if err := j.git.Push(ctx, j.origin, git.Update{Branch: j.Branch, Commit: commit, Lease: j.Head.Commit}); err != nil {
 			return "", nil, err
 		}
 	}
@@ -89,9 +91,9 @@ func (j *job) push(ctx context.Context) (commit string, generated []string, err 
 		return commit, nil, nil
 	}
 	generated, err = j.git.Files(ctx, commit)
-	for _, s := range j.offer.steps {
+	for _, s := range j.Offer.Steps {
 		generated = slices.DeleteFunc(generated, func(file string) bool {
-			return slices.ContainsFunc(s.change.Edits, func(edit manifests.Edit) bool { return edit.File == file })
+			return slices.ContainsFunc(s.Change.Edits, func(edit manifests.Edit) bool { return edit.File == file })
 		})
 	}
 	return commit, generated, err
@@ -102,16 +104,16 @@ func (j *job) commit(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	files, err := j.base.plan.Rewrite(j.offer.changes()...)
+	files, err := j.base.plan.Rewrite(j.Offer.Changes()...)
 	if err != nil {
 		return "", err
 	}
 	settings := j.base.config.PullRequests
 	name, email, _ := strings.Cut(strings.TrimSuffix(strings.TrimSpace(settings.Author), ">"), "<")
 	draft := git.Draft{
-		Parent:  j.base.tip,
-		Files:   collect(files, func(f manifests.File) git.File { return git.File{Path: f.Path, Content: f.New} }),
-		Message: strings.TrimSpace(text.CommitMessage) + "\n\n" + editsTrailer + j.offer.edits,
+		Parent:  j.base.Tip,
+		Files:   lists.Map(files, func(f manifests.File) git.File { return git.File{Path: f.Path, Content: f.New} }),
+		Message: strings.TrimSpace(text.CommitMessage) + "\n\n" + marker.EditsTrailer + j.Offer.Edits,
 		Author:  git.Person{Name: strings.TrimSpace(name), Email: email},
 		SignOff: settings.SignOff,
 	}

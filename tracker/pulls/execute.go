@@ -12,6 +12,8 @@ import (
 	"github.com/bumper/bumper/tracker/git"
 	"github.com/bumper/bumper/tracker/proposal"
 	"github.com/bumper/bumper/tracker/proposal/inert"
+	"github.com/bumper/bumper/tracker/pulls/internal/marker"
+	"github.com/bumper/bumper/tracker/pulls/internal/reconcile"
 )
 
 // errOvertaken is an action that someone else's write has made needless or wrong.
@@ -20,19 +22,19 @@ var errOvertaken = errors.New("it changed during the run")
 // job is an action on its way. It fills in the result as it goes.
 type job struct {
 	*run
-	action
+	reconcile.Action
 	base   *base
 	result Result
 }
 
-func (r *run) carryOut(ctx context.Context, b *base, a action) (Result, error) {
-	j := &job{run: r, action: a, base: b, result: Result{
-		Outcome: a.outcome, Reason: a.reason, Base: b.base, Branch: a.branch,
-		Number: a.pull.number, URL: a.pull.url, Title: a.pull.title,
-		Group: a.pull.body.marker.Group, Steps: stepsOf(a.pull.body.marker.Members),
+func (r *run) carryOut(ctx context.Context, b *base, a reconcile.Action) (Result, error) {
+	j := &job{run: r, Action: a, base: b, result: Result{
+		Outcome: a.Outcome, Reason: a.Reason, Base: b.Base, Branch: a.Branch,
+		Number: a.Pull.Number, URL: a.Pull.URL, Title: a.Pull.Title,
+		Group: a.Pull.Body.Marker.Group, Steps: reconcile.StepsOf(a.Pull.Body.Marker.Members),
 	}}
-	if a.offer != nil {
-		j.result.Group, j.result.Steps = a.offer.group, stepsOf(a.offer.members())
+	if a.Offer != nil {
+		j.result.Group, j.result.Steps = a.Offer.Group, reconcile.StepsOf(a.Offer.Members())
 	}
 	err := j.do(ctx)
 	if errors.Is(err, errOvertaken) || errors.Is(err, git.ErrStaleLease) {
@@ -43,26 +45,26 @@ func (r *run) carryOut(ctx context.Context, b *base, a action) (Result, error) {
 
 func (j *job) do(ctx context.Context) error {
 	// A text that cannot be written must fail before anything is pushed.
-	if j.previews(j.action) || j.reword && j.verb != report {
-		if _, _, err := j.describe(j.pull.body, nil); err != nil {
+	if j.previews(j.Action) || j.Reword && j.Verb != reconcile.NoAction {
+		if _, _, err := j.describe(j.Pull.Body, nil); err != nil {
 			return err
 		}
 	}
 	if j.DryRun {
 		return nil
 	}
-	switch j.verb {
-	case create:
+	switch j.Verb {
+	case reconcile.Create:
 		return j.create(ctx)
-	case update:
+	case reconcile.Update:
 		return j.update(ctx)
-	case complete:
-		return j.complete(ctx, j.pull.body.marker.Pending)
-	case retire:
+	case reconcile.Complete:
+		return j.complete(ctx, j.Pull.Body.Marker.Pending)
+	case reconcile.Retire:
 		return j.retire(ctx)
-	case prune:
+	case reconcile.Prune:
 		return j.deleteBranch(ctx)
-	case report:
+	case reconcile.NoAction:
 	}
 	return nil
 }
@@ -74,17 +76,17 @@ func (j *job) create(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	b, title, err := j.describe(body{marker: marker{Commit: commit}}, generated)
+	b, title, err := j.describe(marker.Body{Marker: marker.Marker{Commit: commit}}, generated)
 	if err != nil || j.Forge == nil {
 		return err
 	}
-	created, err := j.Forge.CreatePull(ctx, forge.NewPullRequest{Title: title, Body: b.String(), Base: j.base.base, Head: j.branch, HeadRepo: j.fork})
+	created, err := j.Forge.CreatePull(ctx, forge.NewPullRequest{Title: title, Body: b.String(), Base: j.base.Base, Head: j.Branch, HeadRepo: j.fork})
 	if err != nil {
 		return err
 	}
-	j.pull = j.readPull(created)
+	j.Pull = j.readPull(created)
 	j.result.Number, j.result.URL = created.Number, created.URL
-	return j.complete(ctx, j.pull.body.marker.Pending)
+	return j.complete(ctx, j.Pull.Body.Marker.Pending)
 }
 
 func (j *job) update(ctx context.Context) error {
@@ -93,44 +95,44 @@ func (j *job) update(ctx context.Context) error {
 		return err
 	}
 	// A larger step must not be pushed under an auto-merge that was meant for a smaller.
-	mark := current.body.marker
-	if mark.Given.with(mark.Pending).AutoMerge && !j.mayAutoMerge() {
+	mark := current.Body.Marker
+	if mark.Given.With(mark.Pending).AutoMerge && !j.mayAutoMerge() {
 		if err := j.Forge.SetAutoMerge(ctx, listed, false); err != nil {
 			return err
 		}
 	}
 	commit, generated, err := j.push(ctx)
-	if err == nil && j.rebuild {
+	if err == nil && j.Rebuild {
 		current, _, err = j.reread(ctx) // the post-edit command may have taken minutes
 	}
 	if err != nil {
 		return err
 	}
-	b, edit := current.body, forge.Edit{}
-	b.marker.Commit, b.marker.Members, b.marker.Obsolete = commit, j.offer.members(), false
-	if j.reword {
+	b, edit := current.Body, forge.Edit{}
+	b.Marker.Commit, b.Marker.Members, b.Marker.Obsolete = commit, j.Offer.Members(), false
+	if j.Reword {
 		var title string
-		b.rebase = b.rebase && !j.pull.body.rebase
+		b.Rebase = b.Rebase && !j.Pull.Body.Rebase
 		if b, title, err = j.describe(b, generated); err != nil {
 			return err
 		}
 		// A person's title stays, and so does what they put around bumper's.
-		edit.Title = strings.Replace(current.title, mark.Title, title, 1)
+		edit.Title = strings.Replace(current.Title, mark.Title, title, 1)
 		j.result.Title = edit.Title
 	}
 	edit.Body = b.String()
-	if err := j.Forge.EditPull(ctx, current.number, edit); err != nil {
+	if err := j.Forge.EditPull(ctx, current.Number, edit); err != nil {
 		return err
 	}
-	return j.complete(ctx, b.marker.Pending)
+	return j.complete(ctx, b.Marker.Pending)
 }
 
 // reread gets the pull request as it is now, so that an edit loses nothing that a
 // person wrote since the run began.
-func (j *job) reread(ctx context.Context) (pull, forge.PullRequest, error) {
-	listed, err := j.Forge.Pull(ctx, j.pull.number)
+func (j *job) reread(ctx context.Context) (reconcile.Pull, forge.PullRequest, error) {
+	listed, err := j.Forge.Pull(ctx, j.Pull.Number)
 	current := j.readPull(listed)
-	if err == nil && (!current.isOpen() || current.unreadable != nil) {
+	if err == nil && (!current.IsOpen() || current.Unreadable != nil) {
 		err = errOvertaken
 	}
 	return current, listed, err
@@ -138,22 +140,22 @@ func (j *job) reread(ctx context.Context) (pull, forge.PullRequest, error) {
 
 // complete asks for what is pending, and then strikes it from the marker. Asking
 // twice does no harm, and a refusal is final.
-func (j *job) complete(ctx context.Context, pending extras) error {
+func (j *job) complete(ctx context.Context, pending marker.Extras) error {
 	if pending.IsZero() {
 		return nil
 	}
 	if len(pending.Labels) > 0 {
-		if err := j.tolerate("labels", j.Forge.AddLabels(ctx, j.pull.number, pending.Labels)); err != nil {
+		if err := j.tolerate("labels", j.Forge.AddLabels(ctx, j.Pull.Number, pending.Labels)); err != nil {
 			return err
 		}
 	}
 	if len(pending.Reviewers) > 0 {
-		refused, err := j.Forge.RequestReviews(ctx, j.pull.number, pending.Reviewers)
+		refused, err := j.Forge.RequestReviews(ctx, j.Pull.Number, pending.Reviewers)
 		if err := j.tolerate("reviewers", err); err != nil {
 			return err
 		}
 		if len(refused) > 0 {
-			j.warnf("#%d: %s cannot be asked for a review", j.pull.number, strings.Join(refused, ", "))
+			j.warnf("#%d: %s cannot be asked for a review", j.Pull.Number, strings.Join(refused, ", "))
 		}
 	}
 	current, listed, err := j.reread(ctx)
@@ -162,9 +164,9 @@ func (j *job) complete(ctx context.Context, pending extras) error {
 		err = j.tolerate("auto-merge", j.Forge.SetAutoMerge(ctx, listed, true))
 	}
 	if err == nil {
-		mark := &current.body.marker
-		mark.Given, mark.Pending = mark.Given.with(pending), mark.Pending.without(pending)
-		err = j.Forge.EditPull(ctx, current.number, forge.Edit{Body: current.body.String()})
+		mark := &current.Body.Marker
+		mark.Given, mark.Pending = mark.Given.With(pending), mark.Pending.Without(pending)
+		err = j.Forge.EditPull(ctx, current.Number, forge.Edit{Body: current.Body.String()})
 	}
 	if errors.Is(err, errOvertaken) {
 		return nil
@@ -173,19 +175,19 @@ func (j *job) complete(ctx context.Context, pending extras) error {
 }
 
 func (j *job) mayAutoMerge() bool {
-	return j.isWithinAutoMerge() && len(proposal.Doubts(j.offer.bumps(), j.offer.changes(), j.offer.evidence)) == 0
+	return j.isWithinAutoMerge() && len(proposal.Doubts(j.Offer.Bumps(), j.Offer.Changes(), j.Offer.Evidence)) == 0
 }
 
 // isWithinAutoMerge reports whether every step is within the auto-merge level. A move
 // to another registry never is: firewalls and pull secrets may not follow.
 func (j *job) isWithinAutoMerge() bool {
-	tooLarge := func(s step) bool { return s.Level > j.base.config.PullRequests.AutoMerge }
-	return j.offer.track != movesTrack && !slices.ContainsFunc(j.offer.steps, tooLarge)
+	tooLarge := func(s reconcile.Candidate) bool { return s.Level > j.base.config.PullRequests.AutoMerge }
+	return j.Offer.Track != marker.MovesTrack && !slices.ContainsFunc(j.Offer.Steps, tooLarge)
 }
 
 func (j *job) tolerate(what string, err error) error {
 	if errors.Is(err, forge.ErrRefused) {
-		j.warnf("#%d is without its %s: %v", j.pull.number, what, err)
+		j.warnf("#%d is without its %s: %v", j.Pull.Number, what, err)
 		return nil
 	}
 	return err
@@ -197,37 +199,37 @@ func (j *job) retire(ctx context.Context) error {
 	if _, err := j.untouched(ctx); err != nil {
 		return err
 	}
-	comment := fmt.Sprintf("Closed as obsolete: %s.\n\nThis is no decline: bumper proposes the step again if it is ever needed.", inert.Text(j.reason))
-	if err := j.Forge.Comment(ctx, j.pull.number, comment); err != nil {
+	comment := fmt.Sprintf("Closed as obsolete: %s.\n\nThis is no decline: bumper proposes the step again if it is ever needed.", inert.Text(j.Reason))
+	if err := j.Forge.Comment(ctx, j.Pull.Number, comment); err != nil {
 		return err
 	}
 	b, err := j.untouched(ctx)
 	if err != nil {
 		return err
 	}
-	b.marker.Obsolete, b.marker.Commit = true, cmp.Or(j.head.commit, b.marker.Commit)
-	if err := j.Forge.EditPull(ctx, j.pull.number, forge.Edit{Body: b.String(), Close: true}); err != nil {
+	b.Marker.Obsolete, b.Marker.Commit = true, cmp.Or(j.Head.Commit, b.Marker.Commit)
+	if err := j.Forge.EditPull(ctx, j.Pull.Number, forge.Edit{Body: b.String(), Close: true}); err != nil {
 		return err
 	}
 	return j.deleteBranch(ctx)
 }
 
 // untouched returns the body of a pull request to which nobody has pushed during the run.
-func (j *job) untouched(ctx context.Context) (body, error) {
+func (j *job) untouched(ctx context.Context) (marker.Body, error) {
 	current, listed, err := j.reread(ctx)
-	if err == nil && j.head.commit != "" && listed.HeadCommit != j.head.commit {
+	if err == nil && j.Head.Commit != "" && listed.HeadCommit != j.Head.Commit {
 		err = errOvertaken
 	}
-	return current.body, err
+	return current.Body, err
 }
 
 func (j *job) deleteBranch(ctx context.Context) error {
-	if j.head.commit == "" {
+	if j.Head.Commit == "" {
 		return nil
 	}
-	err := j.git.Push(ctx, j.origin, git.Update{Branch: j.branch, Lease: j.head.commit})
+	err := j.git.Push(ctx, j.origin, git.Update{Branch: j.Branch, Lease: j.Head.Commit})
 	if errors.Is(err, git.ErrProtected) || errors.Is(err, git.ErrStaleLease) {
-		j.warnf("the branch %s stays: %v", j.branch, err)
+		j.warnf("the branch %s stays: %v", j.Branch, err)
 		return nil
 	}
 	return err

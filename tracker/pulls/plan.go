@@ -4,96 +4,108 @@ import (
 	"context"
 	"slices"
 
+	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker"
+	"github.com/bumper/bumper/tracker/internal/model"
+	"github.com/bumper/bumper/tracker/pulls/internal/marker"
+	"github.com/bumper/bumper/tracker/pulls/internal/reconcile"
 	"github.com/bumper/bumper/tracker/version"
 )
 
-// makePlan works out a base's steps. The majors that are open stay asked for.
-func (b *base) makePlan(ctx context.Context, opts tracker.Options, openMajors []member) (err error) {
-	opts.Config, opts.MajorsApart = b.config, true
-	if !b.isDefault {
+// check scans a base and looks its components up. Later plans only decide again.
+func (b *base) check(ctx context.Context, opts tracker.Options) error {
+	opts.Config, opts.MajorsApart, opts.Requested = b.config, true, b.requested(nil)
+	if !b.IsDefault {
 		opts.MaxLevel = version.Patch
 	}
-	opts.Requested = func(keys []tracker.Key) bool {
-		return b.asked[componentBranch(b.target, majorTrack, keys)] || slices.ContainsFunc(openMajors, func(m member) bool {
-			c, found := b.scope.component(m)
-			return found && slices.Equal(c.Keys, keys)
-		})
-	}
-	if b.plan, err = tracker.Check(ctx, b.files, opts); err != nil {
-		return err
-	}
-	b.scope = scope{
-		components: slices.Clone(b.plan.Components), pins: b.plan.Pins, problems: b.plan.Problems,
-		config: *b.config, partial: b.plan.Partial, byPath: len(opts.Paths) > 0, level: opts.Level,
-	}
-	return b.trace(ctx)
-}
-
-// trace finds each bump's edits. One that cannot be made fails its component.
-func (b *base) trace(ctx context.Context) error {
-	bumps := b.plan.Bumps()
-	changes, err := b.plan.Trace(ctx, bumps)
+	plan, err := tracker.Check(ctx, b.files, opts)
 	if err != nil {
 		return err
 	}
-	steps := make([]step, len(bumps))
-	for i, bump := range bumps {
-		steps[i] = step{member: memberOf(bump), track: trackOf(bump), group: bump.Rule.Group, bump: bump, change: changes[i]}
-	}
-	causes := map[[2]string]error{} // by name and tag
-	for _, o := range gather(b.target, steps) {
-		together := o.changes()
-		if len(together) > 1 {
-			if _, err := b.plan.RewritePossible(together); err != nil {
-				return err
-			}
-		}
-		for i, s := range o.steps {
-			causes[[2]string{s.Name, s.To}] = together[i].Err
-		}
-	}
-	b.steps = slices.DeleteFunc(steps, func(s step) bool {
-		cause := causes[[2]string{s.Name, s.To}]
-		if cause != nil {
-			c := &b.scope.components[slices.IndexFunc(b.scope.components, func(c tracker.Component) bool { return c.Name == s.Name })]
-			c.Status, c.Reason = tracker.Failed, cause.Error()
-		}
-		return cause != nil
-	})
-	return nil
+	b.Scope = reconcile.Scope{Pins: plan.Pins, Problems: plan.Problems, Config: *b.config, Partial: plan.Partial, ByPath: len(opts.Paths) > 0, Level: opts.Level}
+	b.plan = plan
+	b.Scope.Components, b.Steps, err = b.trace(ctx, plan, plan.Components)
+	return err
 }
 
-// catchUp plans again if the base moved during the lookups, if a major that the
-// policy leaves out is open, or if a step was refused. The lookups are not repeated.
-func (r *run) catchUp(ctx context.Context, b *base, pulls []pull) (*base, error) {
-	b.followMoves(pulls)
-	var majors []member
-	for _, p := range pulls {
-		if p.isOpen() && p.body.marker.Track == majorTrack {
-			majors = append(majors, p.body.marker.Members...)
+// requested is true of the majors that are ticked on the dashboard, and those that are open.
+func (b *base) requested(openMajors []marker.Member) func([]tracker.Key) bool {
+	return func(keys []tracker.Key) bool {
+		return b.Asked[marker.ComponentBranch(b.Target, marker.MajorTrack, keys)] || slices.ContainsFunc(openMajors, func(m marker.Member) bool {
+			c, found := b.Scope.Component(m)
+			return found && slices.Equal(c.Keys, keys)
+		})
+	}
+}
+
+// trace finds the edits of the components' bumps. One that cannot be made, alone or
+// in its pull request, fails its component.
+func (b *base) trace(ctx context.Context, plan *tracker.Plan, components []tracker.Component) ([]tracker.Component, []reconcile.Candidate, error) {
+	components = slices.Clone(components)
+	bumps := (&tracker.Plan{Components: components}).Bumps()
+	changes, err := plan.Trace(ctx, bumps)
+	if err != nil {
+		return nil, nil, err
+	}
+	steps := make([]reconcile.Candidate, len(bumps))
+	for i, bump := range bumps {
+		steps[i] = reconcile.NewStep(bump, changes[i])
+	}
+	failed := map[[2]string]bool{} // by name and tag
+	for _, o := range reconcile.Gather(b.Target, steps) {
+		together := o.Changes()
+		if len(together) > 1 {
+			if _, err := plan.RewritePossible(together); err != nil {
+				return nil, nil, err
+			}
+		}
+		for i, s := range o.Steps {
+			if cause := together[i].Err; cause != nil {
+				failed[[2]string{s.Name, s.To}] = true
+				model.Fail(&components[slices.IndexFunc(components, func(c tracker.Component) bool { return c.Name == s.Name })], cause)
+			}
 		}
 	}
-	unplanned := slices.ContainsFunc(majors, func(m member) bool {
-		return !slices.ContainsFunc(b.steps, func(s step) bool { return s.track == majorTrack && s.is(m) })
-	})
-	hasMoved := r.tips[b.base] != b.tip
-	if hasMoved {
-		moved, err := r.openBase(ctx, b.base)
+	return components, slices.DeleteFunc(steps, func(s reconcile.Candidate) bool { return failed[[2]string{s.Name, s.To}] }), nil
+}
+
+// catchUp brings a base's plan up to date with the forge: the base may have moved during
+// the lookups, majors that the rules leave out may be open, and steps may have been refused.
+func (r *run) catchUp(ctx context.Context, b *base, pulls []reconcile.Pull) (*base, error) {
+	if r.tips[b.Base] != b.Tip {
+		moved, err := r.openBase(ctx, b.Base)
+		if err == nil {
+			moved.Asked = b.Asked
+			err = moved.check(ctx, r.Plan)
+		}
 		if err != nil {
 			return b, err
 		}
-		moved.asked, moved.scope = b.asked, b.scope
 		b = moved
 	}
-	if hasMoved || unplanned {
-		if err := b.makePlan(ctx, r.Plan, majors); err != nil {
+	var majors []marker.Member
+	for _, p := range pulls {
+		for _, m := range p.Body.Marker.Members {
+			if b.Scope.FollowMoves(m); p.IsOpen() && p.Body.Marker.Track == marker.MajorTrack {
+				majors = append(majors, m)
+			}
+		}
+	}
+	if slices.ContainsFunc(majors, func(m marker.Member) bool {
+		return !slices.ContainsFunc(b.Steps, func(s reconcile.Candidate) bool { return s.Track == marker.MajorTrack && s.Is(m) })
+	}) {
+		plan, err := b.plan.Decide(ctx, b.requested(majors), nil)
+		if err == nil {
+			b.plan = plan
+			b.Scope.Components, b.Steps, err = b.trace(ctx, plan, plan.Components)
+		}
+		if err != nil {
 			return b, err
 		}
 	}
-	for _, t := range []track{movesTrack, regularTrack} {
+	for _, t := range []marker.Track{marker.MovesTrack, marker.RegularTrack} {
 		r.inferMarkers(ctx, b, pulls)
-		if err := b.planInstead(ctx, t, r.Plan, majors, pulls); err != nil {
+		if err := b.decideInstead(ctx, t, majors, pulls); err != nil {
 			return b, err
 		}
 	}
@@ -101,61 +113,47 @@ func (r *run) catchUp(ctx context.Context, b *base, pulls []pull) (*base, error)
 	return b, nil
 }
 
-// followMoves brings the keys of markers up to date: a key names an image's last
-// home, and a rule that is newer than the marker may know a later one.
-func (b *base) followMoves(pulls []pull) {
-	for _, p := range pulls {
-		for _, m := range p.body.marker.Members {
-			b.scope.followMoves(m)
-		}
-	}
-}
-
-// planInstead adds what remains for the components whose step on a track was
-// refused: after a move, the steps at the old home, and after a version, a lower one.
-func (b *base) planInstead(ctx context.Context, t track, opts tracker.Options, openMajors []member, pulls []pull) error {
+// decideInstead adds what remains for the components whose step on a track was refused:
+// after a move to another registry, the steps at the old one, and after a version, a lower one.
+func (b *base) decideInstead(ctx context.Context, t marker.Track, openMajors []marker.Member, pulls []reconcile.Pull) error {
 	refused := map[string]string{} // tags by name
-	for _, s := range b.steps {
-		if _, isRefused := b.refusalOf(s, pulls); isRefused && s.track == t {
+	for _, s := range b.Steps {
+		if _, isRefused := b.RefusalOf(s, pulls); isRefused && s.Track == t {
 			refused[s.Name] = s.To
 		}
 	}
 	if len(refused) == 0 {
 		return nil
 	}
-	other, settings := *b, *b.config
-	other.config, settings.Moves, opts.Moves = &settings, false, false
-	if t == regularTrack {
-		opts.Declined = func(bump tracker.Bump) bool {
-			if refused[bump.Name] == "" || trackOf(bump) != t {
-				return false
-			}
-			_, isRefused := refusal(pulls, step{member: memberOf(bump)})
-			return isRefused
+	isRefused := func(c tracker.Component) bool { return refused[c.Name] != "" }
+	plan, err := b.plan.Decide(ctx, b.requested(openMajors), func(bump tracker.Bump) bool {
+		if refused[bump.Name] == "" || bump.Relocates || marker.TrackOf(bump) != t {
+			return bump.Relocates
 		}
-	}
-	if err := other.makePlan(ctx, opts, openMajors); err != nil {
+		_, declined := reconcile.Refusal(pulls, reconcile.NewStep(bump, manifests.Change{}))
+		return declined
+	})
+	if err != nil {
 		return err
 	}
-	b.steps = append(b.steps, slices.DeleteFunc(other.steps, func(s step) bool {
-		return refused[s.Name] == "" || t == regularTrack && (s.track != t || s.To == refused[s.Name])
+	components, steps, err := b.trace(ctx, plan, slices.DeleteFunc(plan.Components, func(c tracker.Component) bool { return !isRefused(c) }))
+	b.Steps = append(b.Steps, slices.DeleteFunc(steps, func(s reconcile.Candidate) bool {
+		return t == marker.RegularTrack && (s.Track != t || s.To == refused[s.Name])
 	})...)
-	b.scope.components = slices.Concat(
-		slices.DeleteFunc(b.scope.components, func(c tracker.Component) bool { return refused[c.Name] != "" }),
-		slices.DeleteFunc(other.scope.components, func(c tracker.Component) bool { return refused[c.Name] == "" }))
-	return nil
+	b.Scope.Components = append(slices.DeleteFunc(b.Scope.Components, isRefused), components...)
+	return err
 }
 
 // failures are the components and files of which the plan knows nothing.
 func (b *base) failures() []Result {
 	var results []Result
-	for _, c := range b.scope.components {
+	for _, c := range b.Scope.Components {
 		if c.Status == tracker.Failed {
-			results = append(results, Result{Outcome: Failed, Base: b.base, Steps: []Step{{Name: c.Name, From: c.Current}}, Reason: c.Reason})
+			results = append(results, Result{Outcome: Failed, Base: b.Base, Steps: []Step{{Name: c.Name, From: c.Current}}, Reason: c.Reason, Lookup: c.Failure.Kind})
 		}
 	}
-	for _, problem := range b.scope.problems {
-		results = append(results, Result{Outcome: Failed, Base: b.base, Title: problem.File, Reason: problem.Err.Error()})
+	for _, problem := range b.Scope.Problems {
+		results = append(results, Result{Outcome: Failed, Base: b.Base, Title: problem.File, Reason: problem.Err.Error()})
 	}
 	return results
 }

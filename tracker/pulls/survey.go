@@ -6,27 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bumper/bumper/tracker/forge"
 	"github.com/bumper/bumper/tracker/git"
+	"github.com/bumper/bumper/tracker/pulls/internal/lists"
+	"github.com/bumper/bumper/tracker/pulls/internal/marker"
+	"github.com/bumper/bumper/tracker/pulls/internal/reconcile"
 )
-
-// editsTrailer carries the fingerprint of a commit's edits, so that a branch can
-// be judged before any marker speaks of it.
-const editsTrailer = "Bumper-Edits: "
-
-var editsLine = regexp.MustCompile(`(?m)^` + editsTrailer + `(\S+)$`)
-
-func editsOf(message string) string {
-	found := editsLine.FindAllStringSubmatch(message, -1)
-	if found == nil {
-		return ""
-	}
-	return found[len(found)-1][1]
-}
 
 // connect finds the remotes and the default branch, which without a forge is the
 // one that is checked out.
@@ -68,7 +56,7 @@ func (r *run) listBases(ctx context.Context) (err error) {
 
 // survey reads bumper's pull requests and then the branches, so that no base is
 // older than a merge that the list shows.
-func (r *run) survey(ctx context.Context, bases []*base) ([]pull, map[string]head, error) {
+func (r *run) survey(ctx context.Context, bases []*base) ([]reconcile.Pull, map[string]reconcile.Head, error) {
 	pulls, used, err := r.listPulls(ctx, bases)
 	if err == nil {
 		err = r.listBases(ctx)
@@ -80,34 +68,34 @@ func (r *run) survey(ctx context.Context, bases []*base) ([]pull, map[string]hea
 	if err != nil {
 		return nil, nil, err
 	}
-	maps.DeleteFunc(tips, func(branch, _ string) bool { return !strings.HasPrefix(branch, branchPrefix) })
+	maps.DeleteFunc(tips, func(branch, _ string) bool { return !strings.HasPrefix(branch, marker.BranchPrefix) })
 	heads, err := r.readHeads(ctx, tips, used)
 	return pulls, heads, err
 }
 
 // listPulls also returns the branches that have had a pull request, though it be
 // too old to be listed.
-func (r *run) listPulls(ctx context.Context, bases []*base) (pulls []pull, used map[string]bool, err error) {
+func (r *run) listPulls(ctx context.Context, bases []*base) (pulls []reconcile.Pull, used map[string]bool, err error) {
 	if r.Forge == nil {
 		return nil, nil, nil
 	}
 	used = map[string]bool{}
 	matters := func(raw string) bool {
-		_, mark, err := findMarker(splitLines(raw), "")
+		_, mark, err := marker.Find(marker.SplitLines(raw), "")
 		if err != nil || mark.Obsolete {
-			return errors.Is(err, errNoMarker) // it may have been replaced with a reason
+			return errors.Is(err, marker.ErrNoMarker) // it may have been replaced with a reason
 		}
 		used[mark.Branch] = true
-		return slices.ContainsFunc(bases, func(b *base) bool { return b.target == r.targetOf(mark) && b.scope.stillMatters(mark) })
+		return slices.ContainsFunc(bases, func(b *base) bool { return b.Target == r.targetOf(mark) && b.Scope.StillMatters(mark) })
 	}
-	listed, err := r.Forge.Pulls(ctx, forge.Query{HeadRepo: r.fork, BranchPrefix: branchPrefix, Label: label, Matters: matters})
+	listed, err := r.Forge.Pulls(ctx, forge.Query{HeadRepo: r.fork, BranchPrefix: marker.BranchPrefix, Label: label, Matters: matters})
 	ours := ownAuthors(listed, r.fork)
 	for _, candidate := range slices.Backward(listed) {
 		p := r.readPull(candidate)
 		if len(ours) > 0 && !ours[candidate.Author] {
-			p.body, p.unreadable = body{}, errStranger
+			p.Body, p.Unreadable = marker.Body{}, marker.ErrStranger
 		}
-		pulls, used[p.branch] = append(pulls, p), true
+		pulls, used[p.Branch] = append(pulls, p), true
 	}
 	return pulls, used, err
 }
@@ -126,41 +114,41 @@ func ownAuthors(listed []forge.PullRequest, fork string) map[string]bool {
 	return authors
 }
 
-func (r *run) readPull(listed forge.PullRequest) pull {
-	p := pull{number: listed.Number, url: listed.URL, title: listed.Title, state: listed.State, base: listed.Base, branch: listed.Head, commit: listed.HeadCommit}
-	p.target = target{base: listed.Base, dir: r.Repo.Prefix()}
-	if p.body, p.unreadable = parseBody(listed.Body, listed.Head); p.unreadable == nil {
-		p.target = r.targetOf(p.body.marker)
+func (r *run) readPull(listed forge.PullRequest) reconcile.Pull {
+	p := reconcile.Pull{Number: listed.Number, URL: listed.URL, Title: listed.Title, State: listed.State, Base: listed.Base, Branch: listed.Head, Commit: listed.HeadCommit}
+	p.Target = marker.Target{Base: listed.Base, Dir: r.Repo.Prefix()}
+	if p.Body, p.Unreadable = marker.ParseBody(listed.Body, listed.Head); p.Unreadable == nil {
+		p.Target = r.targetOf(p.Body.Marker)
 	}
-	if r.tips[p.target.base] == "" {
-		p.target.base = listed.Base // the base was renamed, and the forge followed
+	if r.tips[p.Target.Base] == "" {
+		p.Target.Base = listed.Base // the base was renamed, and the forge followed
 	}
 	return p
 }
 
 // targetOf follows a renamed default branch, as a forge does only for open pull requests.
-func (r *run) targetOf(mark marker) target {
+func (r *run) targetOf(mark marker.Marker) marker.Target {
 	if mark.Default && r.tips[mark.Base] == "" {
-		return target{base: r.info.DefaultBranch, dir: mark.Dir}
+		return marker.Target{Base: r.info.DefaultBranch, Dir: mark.Dir}
 	}
-	return target{base: mark.Base, dir: mark.Dir}
+	return marker.Target{Base: mark.Base, Dir: mark.Dir}
 }
 
-func (r *run) readHeads(ctx context.Context, tips map[string]string, used map[string]bool) (map[string]head, error) {
+func (r *run) readHeads(ctx context.Context, tips map[string]string, used map[string]bool) (map[string]reconcile.Head, error) {
 	branches := slices.Sorted(maps.Keys(tips))
-	ids := collect(branches, func(branch string) string { return tips[branch] })
+	ids := lists.Map(branches, func(branch string) string { return tips[branch] })
 	if err := r.git.Fetch(ctx, r.origin, ids...); err != nil {
 		return nil, err
 	}
 	commits, err := r.git.Commits(ctx, ids...)
 	// A fork's branch may have a pull request in a repository that this run does not see.
 	seesAll := r.Forge != nil && r.fork == "" && !r.info.Fork
-	heads := map[string]head{}
+	heads := map[string]reconcile.Head{}
 	for i, commit := range commits {
-		tip := head{commit: commit.ID}
-		if edits := editsOf(commit.Message); commit.Sealed && edits != "" {
-			tip.sealed, tip.parent, tip.edits = commit.ID, commit.Parents[0], edits
-			tip.orphan = seesAll && !used[branches[i]]
+		tip := reconcile.Head{Commit: commit.ID}
+		if edits := marker.EditsOf(commit.Message); commit.Sealed && edits != "" {
+			tip.Sealed, tip.Parent, tip.Edits = commit.ID, commit.Parents[0], edits
+			tip.Orphan = seesAll && !used[branches[i]]
 		}
 		heads[branches[i]] = tip
 	}
@@ -168,40 +156,40 @@ func (r *run) readHeads(ctx context.Context, tips map[string]string, used map[st
 }
 
 // markUpdated takes back the open branches to which only the base was added.
-func (r *run) markUpdated(ctx context.Context, b *base, s shown) {
-	for _, p := range s.pulls {
-		tip := s.heads[p.branch]
-		if !p.isOpen() || p.unreadable != nil || !tip.foreign() {
+func (r *run) markUpdated(ctx context.Context, b *base, s reconcile.Shown) {
+	for _, p := range s.Pulls {
+		tip := s.Heads[p.Branch]
+		if !p.IsOpen() || p.Unreadable != nil || !tip.Foreign() {
 			continue
 		}
-		branch, base := git.Branch{Remote: r.origin, Tip: tip.commit}, git.Branch{Remote: r.upstream, Tip: b.tip}
-		sealed, onto, err := r.git.Updated(ctx, branch, base, p.body.marker.Commit)
+		branch, base := git.Branch{Remote: r.origin, Tip: tip.Commit}, git.Branch{Remote: r.upstream, Tip: b.Tip}
+		sealed, onto, err := r.git.Updated(ctx, branch, base, p.Body.Marker.Commit)
 		if err != nil {
-			r.warnf("#%d: cannot tell what was added to its branch: %v", p.number, err)
+			r.warnf("#%d: cannot tell what was added to its branch: %v", p.Number, err)
 		} else if onto != "" {
-			s.heads[p.branch] = head{commit: tip.commit, sealed: sealed.ID, parent: onto, edits: editsOf(sealed.Message)}
+			s.Heads[p.Branch] = reconcile.Head{Commit: tip.Commit, Sealed: sealed.ID, Parent: onto, Edits: marker.EditsOf(sealed.Message)}
 		}
 	}
 }
 
 // markConflicts asks git, not the forge: forges work conflicts out in the
 // background, and GitHub tells them one request at a time.
-func (r *run) markConflicts(ctx context.Context, b *base, s shown) error {
+func (r *run) markConflicts(ctx context.Context, b *base, s reconcile.Shown) error {
 	var branches []string
-	for branch, tip := range s.heads {
-		isOurs := s.local || s.isOpen(branch) || tip.orphan && strings.HasPrefix(branch, b.folder())
-		if isOurs && tip.edits != "" && tip.parent != b.tip {
+	for branch, tip := range s.Heads {
+		isOurs := s.Local || s.IsOpen(branch) || tip.Orphan && strings.HasPrefix(branch, b.Folder())
+		if isOurs && tip.Edits != "" && tip.Parent != b.Tip {
 			branches = append(branches, branch)
 		}
 	}
 	if len(branches) == 0 {
 		return nil
 	}
-	conflicts, err := r.git.Conflicts(ctx, b.tip, collect(branches, func(branch string) string { return s.heads[branch].sealed })...)
+	conflicts, err := r.git.Conflicts(ctx, b.Tip, lists.Map(branches, func(branch string) string { return s.Heads[branch].Sealed })...)
 	for _, branch := range branches {
-		tip := s.heads[branch]
-		tip.conflicts = conflicts[tip.sealed]
-		s.heads[branch] = tip
+		tip := s.Heads[branch]
+		tip.Conflicts = conflicts[tip.Sealed]
+		s.Heads[branch] = tip
 	}
 	return err
 }

@@ -3,6 +3,9 @@
 // The forge holds all state, and each write leaves it such that the next run can
 // go on from there. A run surveys the bases and the forge, reconciles the two in a
 // pure function, and carries out the actions that result.
+//
+// Deprecated: it serves the command, and gets no new features for other programs. Run
+// bumper pr -o json, whose output decodes into a Report.
 package pulls
 
 import (
@@ -17,6 +20,8 @@ import (
 	"github.com/bumper/bumper/tracker/forge"
 	"github.com/bumper/bumper/tracker/git"
 	"github.com/bumper/bumper/tracker/proposal"
+	"github.com/bumper/bumper/tracker/pulls/internal/dashboard"
+	"github.com/bumper/bumper/tracker/pulls/internal/reconcile"
 )
 
 // label is on everything that bumper opens, so that it is found again cheaply.
@@ -97,41 +102,41 @@ func (r *run) sync(ctx context.Context) error {
 		return err
 	}
 	for i, b := range bases {
-		own := slices.DeleteFunc(slices.Clone(pulls), func(p pull) bool { return p.target != b.target })
+		own := slices.DeleteFunc(slices.Clone(pulls), func(p reconcile.Pull) bool { return p.Target != b.Target })
 		if bases[i], err = r.catchUp(ctx, b, own); err == nil {
-			err = r.syncBase(ctx, bases[i], shown{pulls: own, heads: maps.Clone(heads), local: r.Forge == nil})
+			err = r.syncBase(ctx, bases[i], reconcile.Shown{Pulls: own, Heads: maps.Clone(heads), Local: r.Forge == nil})
 		}
-		if err := r.absorb(ctx, Result{Base: b.base}, err); err != nil {
+		if err := r.absorb(ctx, Result{Base: b.Base}, err); err != nil {
 			return err
 		}
 	}
-	return r.absorb(ctx, Result{Title: dashboardTitle}, r.writeDashboard(ctx, board, bases))
+	return r.absorb(ctx, Result{Title: dashboard.Title}, r.writeDashboard(ctx, board, bases))
 }
 
-func (r *run) syncBase(ctx context.Context, b *base, s shown) error {
+func (r *run) syncBase(ctx context.Context, b *base, s reconcile.Shown) error {
 	r.markUpdated(ctx, b, s)
 	if err := r.markConflicts(ctx, b, s); err != nil {
 		return err
 	}
-	if b.isDefault {
+	if b.IsDefault {
 		r.report.Plan = b.plan
 	}
 	r.report.Results = append(r.report.Results, b.failures()...)
-	for _, c := range b.scope.components {
+	for _, c := range b.Scope.Components {
 		if c.Missing != nil {
-			r.warnf("%s: %s: %s", b.base, c.Name, c.Missing)
+			r.warnf("%s: %s: %s", b.Base, c.Name, c.Missing)
 		}
 	}
-	actions := reconcile(b.wanted, s)
+	actions := reconcile.Actions(b.Wanted, s)
 	room := r.room(b, s, actions)
 	r.research(ctx, actions, room)
-	slices.SortStableFunc(actions, byUrgency)
+	slices.SortStableFunc(actions, reconcile.ByUrgency)
 	for _, a := range actions {
-		if a.verb == create && room <= 0 && !a.asked {
-			a.verb, a.outcome = report, Waiting
+		if a.Verb == reconcile.Create && room <= 0 && !a.Asked {
+			a.Verb, a.Outcome = reconcile.NoAction, Waiting
 		}
 		result, err := r.carryOut(ctx, b, a)
-		if a.verb == create && (err == nil || result.Number != 0) {
+		if a.Verb == reconcile.Create && (err == nil || result.Number != 0) {
 			room--
 		}
 		if err == nil {

@@ -1,0 +1,133 @@
+// Package group sorts pins into components, the images that move together.
+package group
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/registry/imagename"
+	"github.com/bumper/bumper/tracker/config"
+	"github.com/bumper/bumper/tracker/internal/model"
+	"github.com/bumper/bumper/tracker/internal/naming"
+	"github.com/bumper/bumper/tracker/version"
+)
+
+// link is something that pins have in common and that makes them move together.
+// Each kind of link fills some of the fields.
+type link struct {
+	kind      manifests.Kind
+	tag, part string
+	family    string // one image, under its old homes and for each architecture
+	lockstep  int    // a lockstep rule
+	variable  string
+	// unresolved keeps the pins that cannot move apart from those that can.
+	unresolved string
+}
+
+// profile is what the rules say about one repository at one version.
+type profile struct {
+	rule config.Rule
+	home string
+	// family is the same for all names of one image.
+	family string
+}
+
+type grouper struct {
+	book     *Rulebook
+	profiles map[[3]string]*profile // by kind, image and tag
+}
+
+// Components turns pins into components with keys and unique names, sorted by name.
+func Components(pins []manifests.Pin, book *Rulebook) []model.Component {
+	g := grouper{book, map[[3]string]*profile{}}
+	var components []model.Component
+	for _, members := range groupsBy(pins, g.links) {
+		together := make([]manifests.Pin, len(members))
+		for i, member := range members {
+			together[i] = pins[member]
+		}
+		components = append(components, g.component(together))
+	}
+	assignLines(components)
+	assignNames(components)
+	slices.SortFunc(components, func(a, b model.Component) int { return cmp.Compare(a.Name, b.Name) })
+	return components
+}
+
+func (g *grouper) profile(pin manifests.Pin) *profile {
+	at := [3]string{string(pin.Kind), pin.Image, pin.Tag}
+	if g.profiles[at] == nil {
+		home := naming.LastHome(&g.book.config, pin.Kind, pin.Image)
+		g.profiles[at] = &profile{g.book.RuleOf(pin), home, imagename.WithoutArchitecture(home)}
+	}
+	return g.profiles[at]
+}
+
+func (g *grouper) links(pin manifests.Pin) []link {
+	known := g.profile(pin)
+	part := naming.PartOf(known.rule.Split, pin.File)
+	links := []link{{kind: pin.Kind, tag: pin.Tag, part: part, family: known.family, unresolved: pin.Unresolved}}
+	if pin.Unresolved != "" || pin.Tag == "" {
+		return links
+	}
+	if known.rule.Lockstep {
+		links = append(links, link{kind: pin.Kind, tag: pin.Tag, part: part, lockstep: known.rule.Set})
+	}
+	if pin.Variable != "" && pin.Skip == "" {
+		links = append(links, link{kind: pin.Kind, tag: pin.Tag, variable: pin.Variable})
+	}
+	return links
+}
+
+func (g *grouper) component(pins []manifests.Pin) model.Component {
+	if slices.ContainsFunc(pins, func(pin manifests.Pin) bool { return pin.Skip == "" }) {
+		pins = slices.DeleteFunc(pins, func(pin manifests.Pin) bool { return pin.Skip != "" })
+	} else if slices.ContainsFunc(pins, func(pin manifests.Pin) bool { return !pin.Unused }) {
+		pins = slices.DeleteFunc(pins, func(pin manifests.Pin) bool { return pin.Unused })
+	}
+	c := model.Component{Kind: pins[0].Kind, Current: pins[0].Tag, Pins: pins}
+	flavour, homes := version.Parse(c.Current).Flavour(), map[string]string{}
+	for _, pin := range pins {
+		known := g.profile(pin)
+		c.Images = append(c.Images, pin.Image)
+		c.Keys = append(c.Keys, model.Key{Image: known.home, Flavour: flavour, Part: naming.PartOf(known.rule.Split, pin.File)})
+		if known.home != pin.Image {
+			homes[pin.Image] = known.home
+		}
+	}
+	tidyComponent(&c)
+	if c.Rule = g.profile(pins[0]).rule; len(c.Images) > 1 {
+		c.Rule = g.book.rule(c.Kind, naming.ShortNames(c.Images), c.Images, c.Current)
+	}
+	if len(homes) > 0 && pins[0].Unresolved == "" {
+		c.Stranded = &model.Stranded{Homes: homes}
+	}
+	if c.Reason = whySkipped(&c); c.Reason != "" {
+		c.Status = model.Skipped
+	}
+	return c
+}
+
+// tidyComponent sorts the images and keys, and drops those that repeat.
+func tidyComponent(c *model.Component) {
+	slices.Sort(c.Images)
+	slices.SortFunc(c.Keys, func(a, b model.Key) int { return cmp.Or(cmp.Compare(a.Image, b.Image), cmp.Compare(a.Part, b.Part)) })
+	c.Images, c.Keys = slices.Clip(slices.Compact(c.Images)), slices.Clip(slices.Compact(c.Keys))
+}
+
+func whySkipped(c *model.Component) string {
+	switch pin := c.Pins[0]; {
+	case !model.IsLive(c):
+		return cmp.Or(pin.Unresolved, pin.Skip)
+	case c.Rule.Ignore:
+		return "ignored in " + config.FileName
+	case pin.Tag == "" && pin.Digest != "":
+		return "pinned by digest alone: write TAG@DIGEST to have it tracked"
+	case pin.Tag == "":
+		return "no tag, so it floats"
+	case !version.Parse(pin.Tag).Versioned() && !model.TracksDigests(c):
+		return "the tag is not a version"
+	}
+	return ""
+}

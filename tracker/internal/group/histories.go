@@ -1,0 +1,160 @@
+package group
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/tracker/internal/model"
+	"github.com/bumper/bumper/tracker/internal/naming"
+	"github.com/bumper/bumper/tracker/version"
+)
+
+// What it takes for release histories to show that images ship together.
+const (
+	// Any two young projects have 1.0.0, 1.0.1 and 1.1.0. Images whose names
+	// begin with the same word need fewer shared releases than others.
+	sharedByNamesakes = 5
+	sharedByStrangers = 10
+	// A partner may be a release or two late; one that is later has been retired.
+	longestLag = 2
+	// More images than this at one tag are a house numbering, not one product.
+	// The limit also keeps comparing them cheap.
+	largestBatch = 16
+)
+
+// Batches sorts components such that only those of one batch could turn out to
+// ship together: they have one tag in one namespace.
+func Batches(components []model.Component) [][]model.Component {
+	type place struct{ namespace, tag, part string }
+	index := map[place]int{}
+	var batches [][]model.Component
+	for _, c := range components {
+		at := place{path.Dir(c.Keys[0].Image), c.Current, c.Keys[0].Part}
+		i, ok := index[at]
+		switch {
+		case c.Status == model.Skipped || c.Kind != manifests.Image || c.Rule.Set != 0 || at.namespace == naming.DockerLibrary:
+			batches = append(batches, []model.Component{c})
+		case ok:
+			batches[i] = append(batches[i], c)
+		default:
+			index[at] = len(batches)
+			batches = append(batches, []model.Component{c})
+		}
+	}
+	var small [][]model.Component
+	for _, batch := range batches {
+		if len(batch) > largestBatch {
+			small = slices.AppendSeq(small, slices.Chunk(batch, 1))
+		} else {
+			small = append(small, batch)
+		}
+	}
+	return small
+}
+
+// ByHistory sorts a batch into the sets that ship together. A failed lookup lists no
+// tags here, and is reported when the component is decided.
+func ByHistory(batch []model.Component, tagsOf func(model.Repository) ([]string, error)) [][]model.Component {
+	if len(batch) == 1 {
+		return [][]model.Component{batch}
+	}
+	var sets [][]model.Component
+	var leaders []history
+	for _, c := range batch {
+		tags, _ := tagsOf(model.Repository{Kind: c.Kind, Name: c.Images[0]})
+		own := historyOf(&c, tags)
+		if i := slices.IndexFunc(leaders, own.matches); i >= 0 {
+			sets[i] = append(sets[i], c)
+		} else {
+			sets, leaders = append(sets, []model.Component{c}), append(leaders, own)
+		}
+	}
+	return sets
+}
+
+// history is a component's releases of its own flavour, lowest first.
+type history struct {
+	component *model.Component
+	releases  []version.Tag
+}
+
+func historyOf(c *model.Component, tags []string) history {
+	current := version.Parse(c.Current)
+	var releases []version.Tag
+	for _, text := range tags {
+		tag := version.Parse(text)
+		if tag.Versioned() && !tag.Prerelease() && tag.Flavour() == current.Flavour() && len(tag.Numbers()) == len(current.Numbers()) {
+			releases = append(releases, tag)
+		}
+	}
+	slices.SortFunc(releases, version.Compare)
+	return history{c, releases}
+}
+
+// matches reports whether two histories are the same, but for one release in
+// ten, from the first release that the younger has.
+func (h history) matches(other history) bool {
+	a, b := h.releases, other.releases
+	shared, unshared := 0, 0
+	for len(a) > 0 && len(b) > 0 {
+		order := version.Compare(a[0], b[0])
+		if order == 0 {
+			shared++
+		} else if shared > 0 {
+			unshared++
+		}
+		if order <= 0 {
+			a = a[1:]
+		}
+		if order >= 0 {
+			b = b[1:]
+		}
+	}
+	needed, eligible := evidenceNeeded(h.component, other.component)
+	return eligible && shared >= needed && unshared*10 <= shared && len(a)+len(b) <= longestLag
+}
+
+func evidenceNeeded(a, b *model.Component) (shared int, eligible bool) {
+	nameA, nameB := naming.ShortName(a.Images[0]), naming.ShortName(b.Images[0])
+	const digits = "0123456789"
+	if strings.TrimRight(nameA, digits) == strings.TrimRight(nameB, digits) {
+		return 0, false // numbered copies of one template are separate products
+	}
+	if !reflect.DeepEqual(a.Rule, b.Rule) {
+		return 0, false // the configuration tells them apart
+	}
+	wordA, _, _ := strings.Cut(nameA, "-")
+	wordB, _, _ := strings.Cut(nameB, "-")
+	if wordA == wordB {
+		return sharedByNamesakes, true
+	}
+	return sharedByStrangers, true
+}
+
+// Merge makes one component of several. It keeps the first one's name, which
+// commands that work offline know too.
+func Merge(set []model.Component) model.Component {
+	merged := set[0]
+	if len(set) == 1 {
+		return merged
+	}
+	merged.Images, merged.Keys, merged.Pins = nil, nil, nil
+	homes := map[string]string{}
+	for _, c := range set {
+		merged.Images = append(merged.Images, c.Images...)
+		merged.Keys = append(merged.Keys, c.Keys...)
+		merged.Pins = append(merged.Pins, c.Pins...)
+		if c.Stranded != nil {
+			maps.Copy(homes, c.Stranded.Homes)
+			merged.Stranded = &model.Stranded{Homes: homes}
+		}
+	}
+	tidyComponent(&merged)
+	slices.SortStableFunc(merged.Pins, func(a, b manifests.Pin) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) })
+	return merged
+}

@@ -1,0 +1,80 @@
+package group
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/registry/imagename"
+	"github.com/bumper/bumper/tracker/internal/model"
+	"github.com/bumper/bumper/tracker/internal/naming"
+	"github.com/bumper/bumper/tracker/version"
+)
+
+// Disagreements finds the pins of one product that are at different versions.
+func Disagreements(components []model.Component) (faults, warnings []manifests.Disagreement) {
+	for _, siblings := range siblingSets(components) {
+		sure, unsure := disagreements(siblings)
+		faults, warnings = append(faults, sure...), append(warnings, unsure...)
+	}
+	return faults, warnings
+}
+
+// siblingSets returns the sets of components that would be one but for their
+// tags, each with its newest first.
+func siblingSets(components []model.Component) (sets [][]*model.Component) {
+	index := map[link]int{}
+	for i := range components {
+		c := &components[i]
+		tag := version.Parse(c.Current)
+		if c.Status == model.Skipped || !tag.Versioned() {
+			continue
+		}
+		tie := link{kind: c.Kind, part: c.Keys[0].Part, tag: fmt.Sprint(model.ReleaseLine(c, c.Current), tag.Flavour(), len(tag.Numbers()))}
+		if c.Rule.Lockstep {
+			tie.lockstep = c.Rule.Set
+		} else {
+			tie.family = imagename.WithoutArchitecture(c.Keys[0].Image)
+		}
+		if _, ok := index[tie]; !ok {
+			index[tie], sets = len(sets), append(sets, nil)
+		}
+		sets[index[tie]] = append(sets[index[tie]], c)
+	}
+	for _, set := range sets {
+		slices.SortStableFunc(set, func(a, b *model.Component) int {
+			return version.Compare(version.Parse(b.Current), version.Parse(a.Current))
+		})
+	}
+	return slices.DeleteFunc(sets, func(set []*model.Component) bool { return len(set) == 1 })
+}
+
+// disagreements reports the pins that are behind the newest of their related. It is
+// a fault when partners in lockstep are apart, and when one file has two patch
+// versions of an image. Two files may well hold staging and production.
+func disagreements(related []*model.Component) (faults, warnings []manifests.Disagreement) {
+	newest := related[0]
+	for _, c := range related[1:] {
+		step := version.Step(version.Parse(c.Current), version.Parse(newest.Current))
+		if step == version.Digest {
+			continue
+		}
+		for _, pin := range c.Pins {
+			other := newest.Pins[max(0, slices.IndexFunc(newest.Pins, func(other manifests.Pin) bool { return other.File == pin.File }))]
+			found := manifests.Disagreement{
+				File: pin.File, Line: pin.Line, Name: naming.BaseName(c),
+				Message: fmt.Sprintf("%s is at %s, but %s:%d has %s at %s", pin.Image, pin.Tag, other.File, other.Line, other.Image, other.Tag),
+			}
+			if c.Rule.Lockstep && !sameImages(c, newest) && (other.File == pin.File || !naming.SharesImage(c, newest)) || other.File == pin.File && step == version.Patch {
+				faults = append(faults, found)
+			} else {
+				warnings = append(warnings, found)
+			}
+		}
+	}
+	return faults, warnings
+}
+
+func sameImages(a, b *model.Component) bool {
+	return slices.EqualFunc(a.Keys, b.Keys, func(a, b model.Key) bool { return a.Image == b.Image })
+}

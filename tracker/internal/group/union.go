@@ -1,0 +1,31 @@
+package group
+
+import "slices"
+
+// groupsBy sorts the indexes of items into groups, such that items with a key in common are in one.
+func groupsBy[T any, K comparable](items []T, keysOf func(T) []K) [][]int {
+	// A union-find: each index leads to the lowest of its group.
+	parent, first := make([]int, len(items)), map[K]int{}
+	lowest := func(i int) int {
+		for ; parent[i] != i; i = parent[i] {
+			parent[i] = parent[parent[i]]
+		}
+		return i
+	}
+	for i, item := range items {
+		parent[i] = i
+		for _, key := range keysOf(item) {
+			if other, ok := first[key]; ok {
+				a, b := lowest(other), lowest(i)
+				parent[max(a, b)] = min(a, b)
+			} else {
+				first[key] = i
+			}
+		}
+	}
+	groups := make([][]int, len(items))
+	for i := range items {
+		groups[lowest(i)] = append(groups[lowest(i)], i)
+	}
+	return slices.DeleteFunc(groups, func(members []int) bool { return members == nil })
+}

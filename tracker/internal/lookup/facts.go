@@ -1,0 +1,80 @@
+package lookup
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/registry"
+	"github.com/bumper/bumper/tracker/internal/model"
+)
+
+// errNotYetKnown stands for an answer that has not been fetched.
+var errNotYetKnown = errors.New("not yet looked up")
+
+// Facts answers a pure step from what has been fetched, and notes what it lacks.
+type Facts struct {
+	known   map[question]answer
+	missing []question
+}
+
+func (f *Facts) ask(q question) answer {
+	found, ok := f.known[q]
+	if !ok {
+		f.missing = append(f.missing, q)
+		return answer{err: errNotYetKnown}
+	}
+	return found
+}
+
+// Listed returns a repository's tags as its source spells them.
+func (f *Facts) Listed(repo model.Repository) ([]string, error) {
+	found := f.ask(question{about: aboutTags, repo: repo})
+	return found.tags, found.err
+}
+
+// Tags returns a repository's tags in the spelling of the current one. Helm and
+// zeitgeist take 1.2.3 and v1.2.3 for one version of a chart or a release, so a pin may
+// differ from its source by a v, and keeps its spelling. An image's tag must be exact.
+func (f *Facts) Tags(repo model.Repository, current string) ([]string, error) {
+	tags, err := f.Listed(repo)
+	if repo.Kind == manifests.Image || slices.Contains(tags, current) || !slices.Contains(tags, toggleV(current)) {
+		return tags, err
+	}
+	respelled := slices.Clone(tags)
+	for i, tag := range tags {
+		if strings.HasPrefix(tag, "v") != strings.HasPrefix(current, "v") {
+			respelled[i] = toggleV(tag)
+		}
+	}
+	return respelled, err
+}
+
+// Image inspects a tag, in whichever spelling its source has, or a digest.
+func (f *Facts) Image(repo model.Repository, reference string) (registry.Image, error) {
+	found := f.askEitherSpelling(question{aboutImage, repo, reference})
+	return found.image, found.err
+}
+
+// Digest returns what a tag points to, in whichever spelling its source has.
+func (f *Facts) Digest(repo model.Repository, tag string) (string, error) {
+	found := f.askEitherSpelling(question{aboutDigest, repo, tag})
+	return found.image.Digest, found.err
+}
+
+func (f *Facts) askEitherSpelling(q question) answer {
+	found := f.ask(q)
+	if q.repo.Kind != manifests.Image && errors.Is(found.err, registry.ErrNotFound) && !strings.Contains(q.reference, ":") {
+		q.reference = toggleV(q.reference)
+		return f.ask(q)
+	}
+	return found
+}
+
+func toggleV(tag string) string {
+	if bare, found := strings.CutPrefix(tag, "v"); found {
+		return bare
+	}
+	return "v" + tag
+}

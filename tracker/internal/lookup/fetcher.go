@@ -1,0 +1,95 @@
+// Package lookup gets the facts that a pure step asks for from the sources, each once.
+package lookup
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/registry"
+	"github.com/bumper/bumper/tracker/internal/model"
+)
+
+// question is one thing that a Source can tell.
+type question struct {
+	about     topic
+	repo      model.Repository
+	reference string
+}
+
+type topic int
+
+const (
+	aboutTags topic = iota
+	aboutImage
+	aboutDigest
+)
+
+type answer struct {
+	tags  []string
+	image registry.Image
+	err   error
+}
+
+// Fetcher puts each question to its source once. It is safe for concurrent use.
+type Fetcher struct {
+	Sources map[manifests.Kind]model.Source
+
+	mu    sync.Mutex
+	asked map[question]func() answer
+}
+
+// Settle runs a pure step again and again, until it lacks no facts. What one run
+// lacks is fetched all at once: the sources limit their own pace.
+func Settle[T any](ctx context.Context, f *Fetcher, step func(*Facts) T) T {
+	known := &Facts{known: map[question]answer{}}
+	for {
+		result := step(known)
+		if len(known.missing) == 0 {
+			return result
+		}
+		var wg sync.WaitGroup
+		for _, q := range known.missing {
+			wg.Go(func() { f.fetch(ctx, q) })
+		}
+		wg.Wait()
+		for _, q := range known.missing {
+			known.known[q] = f.fetch(ctx, q)
+		}
+		known.missing = nil
+	}
+}
+
+// Tags lists a repository now, whether or not a step has asked.
+func (f *Fetcher) Tags(ctx context.Context, repo model.Repository) []string {
+	return f.fetch(ctx, question{about: aboutTags, repo: repo}).tags
+}
+
+func (f *Fetcher) fetch(ctx context.Context, q question) answer {
+	f.mu.Lock()
+	if f.asked == nil {
+		f.asked = map[question]func() answer{}
+	}
+	once := f.asked[q]
+	if once == nil {
+		once = sync.OnceValue(func() answer { return f.lookUp(ctx, q) })
+		f.asked[q] = once
+	}
+	f.mu.Unlock()
+	return once()
+}
+
+func (f *Fetcher) lookUp(ctx context.Context, q question) (found answer) {
+	switch source := f.Sources[q.repo.Kind]; {
+	case source == nil:
+		found.err = fmt.Errorf("%s: this run has no source for a pin of kind %s", q.repo.Name, q.repo.Kind)
+	case q.about == aboutTags:
+		found.tags, found.err = source.Tags(ctx, q.repo.Name)
+	case q.about == aboutImage:
+		found.image, found.err = source.Inspect(ctx, q.repo.Name, q.reference)
+	default:
+		found.image.Digest, found.err = source.Digest(ctx, q.repo.Name, q.reference)
+	}
+	return found
+}

@@ -1,0 +1,58 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/tracker/config"
+	"github.com/bumper/bumper/tracker/version"
+)
+
+// IsLive is false for a component of unresolved pins, test fixtures and the like.
+func IsLive(c *Component) bool { return c.Pins[0].Unresolved == "" && c.Pins[0].Skip == "" }
+
+// TracksDigests reports whether any pin has a digest, or is to get one.
+func TracksDigests(c *Component) bool {
+	return slices.ContainsFunc(c.Pins, func(pin manifests.Pin) bool { return TracksDigestOf(c, pin) })
+}
+
+// TracksDigestOf is tracksDigests for one pin.
+func TracksDigestOf(c *Component, pin manifests.Pin) bool {
+	return pin.Digest != "" || c.Rule.PinDigests && pin.TakesDigest
+}
+
+// DigestOf returns the digest that an image is pinned at, or "".
+func DigestOf(c *Component, image string) string {
+	for _, pin := range c.Pins {
+		if pin.Image == image && pin.Digest != "" {
+			return pin.Digest
+		}
+	}
+	return ""
+}
+
+// LevelOf returns the size of a step by the component's own idea of a major release.
+func LevelOf(rule *config.Rule, from, to version.Tag) version.Level {
+	level := version.Step(from, to)
+	if rule.MajorParts > 1 && level > version.Digest && from.Line(rule.MajorParts) != to.Line(rule.MajorParts) {
+		return version.Major
+	}
+	return level
+}
+
+// StepParts returns how many leading numbers name the lines that a component
+// must go through one by one.
+func StepParts(rule *config.Rule) int {
+	if rule.Step == version.Minor {
+		return 2
+	}
+	return max(1, rule.MajorParts)
+}
+
+// ReleaseLine returns the release line that a tag of the component is on.
+func ReleaseLine(c *Component, tag string) string {
+	if c.Rule.FollowsKubernetes {
+		return version.Parse(tag).Line(2)
+	}
+	return version.Parse(tag).Line(StepParts(&c.Rule))
+}

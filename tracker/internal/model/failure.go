@@ -1,0 +1,46 @@
+package model
+
+import (
+	"errors"
+
+	"github.com/bumper/bumper/registry"
+)
+
+// Failure is why the answer for a component is unknown.
+type Failure struct {
+	// Image is set when the failure is about one of several images, or a new home.
+	Image string
+	Kind  FailureKind
+	Cause string
+}
+
+// FailureKind is as much of a failure as anyone may be told: its cause can name
+// the operator's mirrors. It is empty for one that is no lookup's.
+type FailureKind string
+
+// ImageError is the failed lookup of one image.
+type ImageError struct {
+	Image string
+	Err   error
+}
+
+func (e *ImageError) Error() string { return e.Image + ": " + e.Err.Error() }
+func (e *ImageError) Unwrap() error { return e.Err }
+
+// kindOf tells how a lookup failed.
+func kindOf(err error) FailureKind {
+	for _, kind := range []error{registry.ErrDenied, registry.ErrNotFound, registry.ErrRateLimited, registry.ErrUnreachable} {
+		if errors.Is(err, kind) {
+			return FailureKind(kind.Error())
+		}
+	}
+	return ""
+}
+
+// Fail records that the answer for a component is unknown.
+func Fail(c *Component, err error) {
+	c.Status, c.Reason, c.Failure = Failed, err.Error(), &Failure{Kind: kindOf(err), Cause: err.Error()}
+	if one, ok := errors.AsType[*ImageError](err); ok {
+		c.Failure.Image, c.Failure.Cause = one.Image, one.Err.Error()
+	}
+}

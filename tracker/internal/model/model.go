@@ -1,0 +1,183 @@
+// Package model has the types that the tracker's steps hand on, and what can be read off them.
+package model
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/registry"
+	"github.com/bumper/bumper/tracker/config"
+	"github.com/bumper/bumper/tracker/version"
+)
+
+// Component is the images that move together, at one version.
+type Component struct {
+	Name    string // short, for people; unique within a plan
+	Kind    manifests.Kind
+	Keys    []Key
+	Images  []string
+	Current string
+	Pins    []manifests.Pin
+	Status  Status
+	// Reason says why the component is held or skipped, or what failed.
+	Reason string
+	// Failure is the same Reason for programs, when the status is Failed.
+	Failure *Failure
+	// Hold is the hold that the Reason speaks of, when the status is Held.
+	Hold *config.Hold
+	// Updates has the newest tag of each level that the rules allow, lowest
+	// level first.
+	Updates    []Update
+	PassedOver []PassedOver
+	// Stranded is set when the component's repository gets no more releases.
+	Stranded *Stranded
+	// Unlisted is set when the repository's list lacks the pinned tag, and so may lack others.
+	Unlisted bool
+	// Missing is set when the repository no longer has the pinned tag.
+	Missing *Missing
+	Behind  Behind
+	// Bumps is what would be proposed: one at most, unless the options ask for
+	// majors apart.
+	Bumps []Bump
+	// Rule is what the configuration and the built-in rules say about it.
+	Rule config.Rule
+}
+
+// Key names one image of a component in stored decisions. It stays the same
+// when the image moves to another registry or the grouping changes.
+type Key struct {
+	Image   string `json:"image"`
+	Flavour string `json:"flavour,omitempty"`
+	Line    string `json:"line,omitempty"` // only where several release lines are pinned
+	Part    string `json:"part,omitempty"` // only for a component split by path
+}
+
+// Status sums up a component.
+type Status string
+
+// The statuses. Only Failed means that the answer is unknown.
+const (
+	Current  Status = "current"
+	Outdated Status = "outdated"
+	Held     Status = "held"
+	Skipped  Status = "skipped"
+	Failed   Status = "error"
+	// Gone is a Missing tag with nothing newer to go to.
+	Gone Status = "gone"
+)
+
+// Update is a newer tag that the rules allow.
+type Update struct {
+	Tag     string
+	Level   version.Level
+	Checked bool // it was inspected in the registry and passed the gates
+}
+
+// PassedOver is a newer tag that is not proposed.
+type PassedOver struct {
+	Tag    string
+	Reason string
+	// Until is when a tag that is only too young may be proposed.
+	Until time.Time
+}
+
+// Stranded names the new home of a frozen or moved repository.
+type Stranded struct {
+	Homes  map[string]string // new full name by old
+	Newest string            // the newest tag there; empty when unknown
+}
+
+// Missing is a pinned tag that its repository lacks.
+type Missing struct {
+	Image, Tag string
+	// Home is where the rules say that the tag can still be had, if they know.
+	Home string
+}
+
+func (m *Missing) String() string {
+	text := m.Image + " has no tag " + m.Tag + ": it was removed, or is misspelt"
+	if m.Home != "" {
+		text += "; look for it at " + m.Home
+	}
+	return text
+}
+
+// Behind measures the way from the current tag to the newest update.
+type Behind struct {
+	Releases int
+	Days     int // 0 when the dates are unknown
+}
+
+// Bump is one proposed step of one component.
+type Bump struct {
+	Name     string
+	Kind     manifests.Kind
+	Keys     []Key
+	From, To string
+	Level    version.Level
+	Images   []BumpedImage
+	Pins     []manifests.Pin
+	// Relocates is set when the bump moves images to a new home.
+	Relocates  bool
+	PassedOver []PassedOver
+	// Cautions are what the rules and the gates want a reviewer to know.
+	Cautions []string
+	// Rule is the component's: its group, labels, reviewers and release notes.
+	Rule config.Rule
+}
+
+// BumpedImage is one image of a bump, before and after.
+type BumpedImage struct {
+	Name    string
+	NewName string // equal to Name unless the image moves
+	// From is zero when the current tag could not be inspected.
+	From, To registry.Image
+}
+
+// Source knows the versions of one kind of pin. Its methods are called
+// concurrently, and report what does not exist as registry.ErrNotFound.
+type Source interface {
+	Tags(ctx context.Context, repository string) ([]string, error)
+	Inspect(ctx context.Context, repository, tagOrDigest string) (registry.Image, error)
+	Digest(ctx context.Context, repository, tag string) (string, error)
+}
+
+// UsageError is a request that cannot be met as it is written, such as one for
+// a component that is not there.
+type UsageError struct{ Message string }
+
+func (e *UsageError) Error() string { return e.Message }
+
+// UsageErrorf formats a UsageError.
+func UsageErrorf(format string, args ...any) error {
+	return &UsageError{fmt.Sprintf(format, args...)}
+}
+
+// Repository is where the versions of one image, chart or release are listed.
+type Repository struct {
+	Kind manifests.Kind
+	Name string
+}
+
+// Target is where a component might go.
+type Target struct {
+	Tag string
+	// Homes and digests, by the image's present name, are set where the name
+	// changes and where only one content will do.
+	Homes, Digests map[string]string
+}
+
+// Difference is what became of one component between two trees.
+type Difference struct {
+	Name   string
+	Kind   manifests.Kind
+	Images []string
+	// From is empty for a component that was added, and To for one that was removed.
+	From, To  string
+	Level     version.Level // 0 unless both are set
+	Downgrade bool
+	// MovedFrom has the earlier names of images that changed their home.
+	MovedFrom []string
+}

@@ -1,0 +1,229 @@
+package policy
+
+import (
+	"cmp"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/registry"
+	"github.com/bumper/bumper/tracker/config"
+	"github.com/bumper/bumper/tracker/internal/model"
+	"github.com/bumper/bumper/tracker/version"
+)
+
+// maxTries bounds the tags that are inspected for one bump, because registries
+// count manifest requests. Past it, each smaller level still gets one try.
+const maxTries = 5
+
+// decision is the work on one component.
+type decision struct {
+	*Planner
+	c     *model.Component
+	known Facts
+	// steps loses those that fail a gate.
+	steps []step
+	hold  *config.Hold
+}
+
+// Decide returns the component with its status, updates and bumps.
+func (p *Planner) Decide(c model.Component, list Shortlist, known Facts) model.Component {
+	if c.Stranded != nil {
+		c.Stranded = &model.Stranded{Homes: c.Stranded.Homes, Newest: list.newest}
+	}
+	c.PassedOver, c.Unlisted = slices.Clone(list.passedOver), len(list.unlisted) > 0
+	d := decision{p, &c, known, slices.Clone(list.steps), list.hold}
+	err := cmp.Or(d.findMissing(list), d.propose(list))
+	if err != nil {
+		c.Bumps = nil
+	}
+	d.summarise()
+	switch {
+	case err != nil:
+		model.Fail(&c, err)
+	case c.Missing != nil && len(c.Updates)+len(c.Bumps) == 0:
+		c.Status, c.Reason = model.Gone, c.Missing.String()
+	case d.hold != nil && len(c.Bumps) == 0:
+		c.Status, c.Reason, c.Hold = model.Held, describeHold(*d.hold), d.hold
+	case len(c.Updates) > 0 || len(c.Bumps) > 0:
+		c.Status, c.Reason = model.Outdated, ""
+	case c.Status != model.Skipped:
+		c.Status = model.Current
+	}
+	return c
+}
+
+// findMissing asks for each tag that its list lacks, since a mirror may list only
+// what it has cached.
+func (d *decision) findMissing(list Shortlist) (err error) {
+	for _, image := range list.unlisted {
+		_, failure := d.known.Digest(model.Repository{Kind: d.c.Kind, Name: image}, d.c.Current)
+		if !errors.Is(failure, registry.ErrNotFound) {
+			err = cmp.Or(err, failure)
+		} else if d.c.Missing == nil {
+			d.noteMissing(image)
+		}
+	}
+	return err
+}
+
+func (d *decision) noteMissing(image string) {
+	d.c.Missing = &model.Missing{Image: image, Tag: d.c.Current, Home: strings.Replace(d.c.Rule.ArchivedAt, "*", path.Base(image), 1)}
+	if d.c.Stranded != nil {
+		d.c.Missing.Home = d.c.Stranded.Homes[image]
+	}
+}
+
+// propose puts a relocation before an upgrade, unless it is an upgrade itself: then
+// the releases at the present home come first, so that the relocation is a small step.
+func (d *decision) propose(list Shortlist) error {
+	hasUpgrade := len(list.steps) > 0 && list.steps[0].level <= d.c.Rule.Level
+	if move := list.relocation; move != nil && (move.level <= version.Digest || !hasUpgrade) {
+		if err := d.relocate(move); err != nil || len(d.c.Bumps) > 0 {
+			return err
+		}
+	}
+	if list.err != nil {
+		return list.err
+	}
+	limit := cmp.Or(d.MaxLevel, version.Major)
+	level := min(d.c.Rule.Level, limit)
+	if !d.MajorsApart {
+		return d.proposeUpTo(level)
+	}
+	err := d.proposeUpTo(min(level, version.Minor))
+	if level == version.Major || limit == version.Major && d.Requested != nil && d.Requested(d.c.Keys) {
+		return cmp.Or(err, d.proposeBetween(version.Major, version.Major))
+	}
+	return err
+}
+
+func (d *decision) proposeUpTo(level version.Level) error {
+	if err := d.proposeBetween(version.Patch, level); err != nil || len(d.c.Bumps) > 0 {
+		return err
+	}
+	return d.proposeDigest()
+}
+
+// proposeBetween adds a bump to the newest step of these levels that passes the gates.
+func (d *decision) proposeBetween(lowest, highest version.Level) error {
+	tries, tried := 0, version.Level(0)
+	for i := len(d.steps) - 1; i >= 0; i-- {
+		next := d.steps[i]
+		if next.level < lowest || next.level > highest || tries >= maxTries && next.level == tried {
+			continue
+		}
+		tries, tried = tries+1, next.level
+		passed, err := d.try(model.Target{Tag: next.tag.String()}, next.level)
+		if err != nil || passed.refusal == nil {
+			return err
+		}
+		// What is below a leftover on its line is older still.
+		first, parts := i, int(version.Major-next.level)+1
+		for passed.leftover && next.level > version.Patch && first > 0 && d.steps[first-1].tag.Line(parts) == next.tag.Line(parts) {
+			first--
+		}
+		d.steps, i = slices.Delete(d.steps, first, i+1), first
+	}
+	return nil
+}
+
+// try puts a target through the gates, and adds a bump to it or notes why not.
+func (d *decision) try(to model.Target, level version.Level) (verdict, error) {
+	v, err := d.gate(d.c, to, d.known)
+	switch {
+	case err != nil:
+	case v.refusal != nil:
+		d.c.PassedOver = append(d.c.PassedOver, *v.refusal)
+	default:
+		d.c.Bumps = append(d.c.Bumps, d.bump(d.c, to.Tag, level, v))
+	}
+	return v, err
+}
+
+func (p *Planner) bump(c *model.Component, tag string, level version.Level, v verdict) model.Bump {
+	return model.Bump{
+		Name: c.Name, Kind: c.Kind, Keys: c.Keys, Pins: c.Pins, Rule: c.Rule,
+		From: c.Current, To: tag, Level: level, Images: v.images,
+		Relocates: slices.ContainsFunc(v.images, func(image model.BumpedImage) bool { return image.NewName != image.Name }),
+		Cautions:  append(p.cautionsFor(c, version.Parse(tag)), v.cautions...),
+	}
+}
+
+// proposeDigest adds a bump when the current tag was pushed again, or is to get its digest.
+func (d *decision) proposeDigest() error {
+	if !model.TracksDigests(d.c) {
+		return nil
+	}
+	digests := map[string]string{}
+	var err error
+	for _, image := range d.c.Images {
+		digest, failure := d.known.Digest(model.Repository{Kind: d.c.Kind, Name: image}, d.c.Current)
+		if errors.Is(failure, registry.ErrNotFound) {
+			d.noteMissing(image)
+			return nil
+		}
+		digests[image], err = digest, cmp.Or(err, failure)
+	}
+	if err != nil || !needsDigests(d.c, digests) || d.isHeld(step{version.Parse(d.c.Current), version.Digest}) {
+		return err
+	}
+	_, err = d.try(model.Target{Tag: d.c.Current}, version.Digest)
+	return err
+}
+
+// needsDigests reports whether a pin has, or is to get, another digest than these.
+func needsDigests(c *model.Component, digests map[string]string) bool {
+	return slices.ContainsFunc(c.Pins, func(pin manifests.Pin) bool {
+		digest := digests[pin.Image]
+		return digest != "" && digest != pin.Digest && model.TracksDigestOf(c, pin)
+	})
+}
+
+func (d *decision) isHeld(s step) bool {
+	hold := holdOn(d.c, d.HoldsOf(d.c), s)
+	d.hold = cmp.Or(d.hold, hold)
+	return hold != nil
+}
+
+// summarise fills in the updates, how far behind the component is, and what each bump passes over.
+func (d *decision) summarise() {
+	c := d.c
+	var newest [version.Major + 1]model.Update
+	for _, s := range d.steps {
+		newest[s.level] = model.Update{Tag: s.tag.String(), Level: s.level}
+	}
+	slices.SortStableFunc(c.PassedOver, func(a, b model.PassedOver) int { return version.Compare(version.Parse(b.Tag), version.Parse(a.Tag)) })
+	for i := range c.Bumps {
+		bump := &c.Bumps[i]
+		if !bump.Relocates {
+			newest[bump.Level] = model.Update{Tag: bump.To, Level: bump.Level, Checked: true}
+		}
+		bump.PassedOver = passedBy(bump, c.PassedOver)
+		if from, to := releaseDate(bump.Images[0].From), releaseDate(bump.Images[0].To); !from.IsZero() && to.After(from) {
+			c.Behind.Days = max(c.Behind.Days, int(to.Sub(from)/(24*time.Hour)))
+		}
+	}
+	if len(c.Bumps) > 0 && c.Bumps[0].Level > version.Digest {
+		c.PassedOver = c.Bumps[0].PassedOver // what lies below the proposed tag is of no interest
+	}
+	for _, update := range newest {
+		if update.Tag != "" {
+			c.Updates = append(c.Updates, update)
+		}
+	}
+	c.Behind.Releases = len(d.steps)
+}
+
+// passedBy returns the tags that are newer than a bump's. passedOver is sorted, newest first.
+func passedBy(bump *model.Bump, passedOver []model.PassedOver) []model.PassedOver {
+	to := version.Parse(bump.To)
+	newer := 0
+	for newer < len(passedOver) && version.Compare(version.Parse(passedOver[newer].Tag), to) > 0 {
+		newer++
+	}
+	return slices.Clip(passedOver[:newer])
+}

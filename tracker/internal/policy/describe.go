@@ -1,0 +1,63 @@
+package policy
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/bumper/bumper/registry/imagename"
+	"github.com/bumper/bumper/tracker/config"
+	"github.com/bumper/bumper/tracker/internal/model"
+	"github.com/bumper/bumper/tracker/version"
+)
+
+// DescribeRules returns the rules that apply to a component, one phrase each.
+func (p *Planner) DescribeRules(c *model.Component) (rules []string) {
+	rule := &c.Rule
+	say := func(applies bool, format string, args ...any) {
+		if applies {
+			rules = append(rules, fmt.Sprintf(format, args...))
+		}
+	}
+	current := version.Parse(c.Current)
+	say(current.Versioned(), "candidates have the scheme, precision and flavour of %s", c.Current)
+	say(true, "steps up to %s are proposed", rule.Level)
+	say(rule.MinAge > 0, "a tag must be at least %s old", rule.MinAge)
+	say(len(c.Images) > 1, "its images move together, %s", whyTogether(c))
+	constraints, _ := constraintsOf(c) // a bad one is the component's Reason
+	for _, constraint := range constraints {
+		say(true, "versions must satisfy %s", constraint)
+	}
+	say(rule.TagPattern.Regexp != nil, "tags must match %s", rule.TagPattern.Regexp)
+	say(len(rule.Platforms) > 0, "the platforms that it must keep are %s", strings.Join(rule.Platforms, ", "))
+	say(rule.MajorParts > 1, "the first %d numbers name a major release", rule.MajorParts)
+	say(rule.Step != 0, "it takes the newest release of its line first, then one %s at a time", rule.Step)
+	say(rule.FollowsKubernetes, "its minor version follows the cluster's, so it goes to %s",
+		cmp.Or(clusterLine(rule, p.Config.Kubernetes), "no other until `kubernetes` is set in "+config.FileName))
+	say(rule.PinDigests, "it is pinned by digest too")
+	say(rule.Group != "", "it shares a pull request with the group %s", rule.Group)
+	for _, hold := range p.HoldsOf(c) {
+		say(true, "%s is %s", cmp.Or(hold.Tag, "every version"), describeHold(hold))
+	}
+	say(rule.Source != "", "source of its rule: %s", rule.Source)
+	return rules
+}
+
+func whyTogether(c *model.Component) string {
+	isOneImage, sharesVariable := true, false
+	for _, key := range c.Keys {
+		isOneImage = isOneImage && imagename.WithoutArchitecture(key.Image) == imagename.WithoutArchitecture(c.Keys[0].Image)
+	}
+	for _, pin := range c.Pins {
+		sharesVariable = sharesVariable || pin.Variable != ""
+	}
+	switch {
+	case isOneImage:
+		return "being names of one image"
+	case c.Rule.Lockstep:
+		return "by a lockstep rule"
+	case sharesVariable:
+		return "because they share a variable"
+	}
+	return "because their release histories match"
+}

@@ -1,0 +1,61 @@
+package policy
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/registry"
+	"github.com/bumper/bumper/tracker/internal/model"
+	"github.com/bumper/bumper/tracker/version"
+)
+
+// Force returns the bump of a component to a target whatever the rules say, or nil when
+// it is there. Without facts, the target is taken on trust.
+func (p *Planner) Force(c *model.Component, to model.Target, known Facts) (*model.Bump, error) {
+	var v verdict
+	var err error
+	if known == nil {
+		v, err = onTrust(c, to)
+	} else {
+		v, err = p.gate(c, to, known)
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case v.missing != "":
+		return nil, fmt.Errorf("%s has no tag %s: check its spelling, or use --offline to write it unchecked", v.missing, to.Tag)
+	case v.refusal != nil && v.refusal.Until.IsZero() && !v.leftover: // a person may well want a very new or very old tag
+		v.caution(fmt.Sprintf("Check %s before you deploy it: %s.", to.Tag, v.refusal.Reason))
+	}
+	bump := p.bump(c, to.Tag, model.LevelOf(&c.Rule, version.Parse(c.Current), version.Parse(to.Tag)), v)
+	digests := map[string]string{}
+	for _, image := range bump.Images {
+		digests[image.Name] = image.To.Digest
+		bump.Rule.PinDigests = bump.Rule.PinDigests && image.To.Digest != ""
+	}
+	if bump.From == bump.To && !bump.Relocates && !needsDigests(c, digests) {
+		return nil, nil
+	}
+	return &bump, nil
+}
+
+// onTrust stands in for the gates offline.
+func onTrust(c *model.Component, to model.Target) (v verdict, err error) {
+	for _, name := range c.Images {
+		pinned, wanted := model.DigestOf(c, name), to.Digests[name]
+		if wanted == "" && to.Tag == c.Current {
+			wanted = pinned
+		}
+		if pinned != "" && wanted == "" {
+			pin := c.Pins[slices.IndexFunc(c.Pins, func(pin manifests.Pin) bool { return pin.Image == name && pin.Digest != "" })]
+			return v, model.UsageErrorf("%s:%d: %s is pinned by digest too: give %s@sha256:… (to rollback, with --to), or drop --offline to look it up", pin.File, pin.Line, name, to.Tag)
+		}
+		v.images = append(v.images, model.BumpedImage{
+			Name: name, NewName: cmp.Or(to.Homes[name], name),
+			From: registry.Image{Digest: pinned}, To: registry.Image{Digest: wanted},
+		})
+	}
+	return v, nil
+}

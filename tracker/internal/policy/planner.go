@@ -1,0 +1,118 @@
+// Package policy decides what each component may go to. It is pure: the same
+// components, facts and settings give the same bumps.
+package policy
+
+import (
+	"path"
+	"slices"
+	"time"
+
+	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/registry"
+	"github.com/bumper/bumper/tracker/config"
+	"github.com/bumper/bumper/tracker/internal/model"
+	"github.com/bumper/bumper/tracker/internal/naming"
+	"github.com/bumper/bumper/tracker/version"
+)
+
+// Facts is what planning knows of the registries. An error means that the answer is unknown.
+type Facts interface {
+	// Tags returns a repository's tags in the spelling of the current one.
+	Tags(repo model.Repository, current string) ([]string, error)
+	Image(repo model.Repository, tagOrDigest string) (registry.Image, error)
+	Digest(repo model.Repository, tag string) (string, error)
+}
+
+// Settings are a run's choices. tracker.Options describes those that it has too.
+type Settings struct {
+	Config             *config.Config
+	Now                time.Time
+	MaxLevel           version.Level
+	Moves, MajorsApart bool
+	Requested          func([]model.Key) bool
+	Declined           func(model.Bump) bool
+	// Platforms returns those that the tree names. Few runs need them.
+	Platforms func() []manifests.Platform
+}
+
+// Planner decides about one component at a time.
+type Planner struct {
+	Settings
+	holds []hold
+	// pinnedLines has the pinned versions of each key, whatever its release line.
+	pinnedLines map[model.Key][]version.Tag
+	// partners has the versions that are tied together though their tags differ.
+	partners map[tie][]pinned
+}
+
+// tie is a variable that stands in both 1.2.3 and 1.2.3-alpine, or else a lockstep
+// set whose members, in one namespace, have drifted apart within a release line.
+type tie struct {
+	variable string
+
+	kind                         manifests.Kind
+	lockstep                     int
+	namespace, part, releaseLine string
+}
+
+// pinned is one repository at one version.
+type pinned struct {
+	repo    model.Repository
+	current string
+}
+
+// New takes all components of the tree, since some hold each other back.
+func New(settings Settings, components []model.Component) *Planner {
+	p := &Planner{Settings: settings, pinnedLines: map[model.Key][]version.Tag{}, partners: map[tie][]pinned{}}
+	for _, entry := range settings.Config.Holds {
+		if entry.Until.Time.IsZero() || settings.Now.Before(entry.Until.Time) {
+			p.holds = append(p.holds, hold{entry, naming.NewSelector(settings.Config, entry.Component)})
+		}
+	}
+	for i := range components {
+		c := &components[i]
+		if c.Status == model.Skipped {
+			continue
+		}
+		for _, key := range c.Keys {
+			if key.Line != "" {
+				key.Line = ""
+				p.pinnedLines[key] = append(p.pinnedLines[key], version.Parse(c.Current))
+			}
+		}
+		for _, t := range tiesOf(c) {
+			for _, image := range c.Images {
+				p.partners[t] = append(p.partners[t], pinned{model.Repository{Kind: c.Kind, Name: image}, c.Current})
+			}
+		}
+	}
+	return p
+}
+
+func tiesOf(c *model.Component) (ties []tie) {
+	if c.Rule.Lockstep {
+		line := model.ReleaseLine(c, c.Current) + version.Parse(c.Current).Flavour()
+		ties = append(ties, tie{kind: c.Kind, lockstep: c.Rule.Set, namespace: path.Dir(c.Images[0]), part: c.Keys[0].Part, releaseLine: line})
+	}
+	seen := map[string]bool{"": true}
+	for _, pin := range c.Pins {
+		if !seen[pin.Variable] {
+			seen[pin.Variable] = true
+			ties = append(ties, tie{variable: pin.Variable})
+		}
+	}
+	return ties
+}
+
+// partnersOf returns the other repositories that must have a release before c may go to it.
+func (p *Planner) partnersOf(c *model.Component) (partners []pinned) {
+	for _, t := range tiesOf(c) {
+		for _, other := range p.partners[t] {
+			isOwn := other.repo.Kind == c.Kind && slices.Contains(c.Images, other.repo.Name)
+			if !isOwn || t.variable != "" && other.current != c.Current {
+				partners = append(partners, other)
+			}
+		}
+	}
+	return partners
+}

@@ -1,0 +1,166 @@
+package policy
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/tracker/config"
+	"github.com/bumper/bumper/tracker/internal/model"
+	"github.com/bumper/bumper/tracker/version"
+)
+
+// step is a newer tag and its distance from the current one.
+type step struct {
+	tag   version.Tag
+	level version.Level
+}
+
+// Shortlist is the newer tags that the rules allow, before any is inspected.
+type Shortlist struct {
+	steps []step // lowest first
+	// passedOver has the newest tag that each rule refuses.
+	passedOver []model.PassedOver
+	// unlisted are the images whose lists lack the current tag.
+	unlisted []string
+	// hold is the one that kept the lowest step off the list.
+	hold *config.Hold
+	// relocation is the way to a stranded component's new home.
+	relocation *relocation
+	newest     string // at that home
+	err        error
+}
+
+// Shortlist needs only lists of tags.
+func (p *Planner) Shortlist(c *model.Component, known Facts) (list Shortlist) {
+	current := version.Parse(c.Current)
+	var tags [][]string
+	if current.Versioned() {
+		tags, list.err = listsOf(c, c.Images, known)
+	}
+	partners, err := p.inPartners(c, known)
+	list.newest, list.relocation = p.relocation(c, known)
+	if list.err = cmp.Or(list.err, err); list.err != nil || !current.Versioned() {
+		return list
+	}
+	list.steps = stepsOf(c, tags)
+	if len(list.steps) == 0 {
+		list.noteContinuation(current, tags[0])
+	}
+	for i, image := range c.Images {
+		// A source of releases lists no pre-releases.
+		if !slices.Contains(tags[i], c.Current) && (c.Kind != manifests.Release || !current.Prerelease()) {
+			list.unlisted = append(list.unlisted, image)
+		}
+	}
+	if len(list.steps) == 0 && len(list.unlisted) > 0 {
+		list.passedOver = append(list.passedOver, model.PassedOver{Tag: c.Current, Reason: "its repository does not list the pinned tag"})
+	}
+	list.keep(append(inEveryList(c.Images, tags), partners...)...)
+	p.applyRules(c, &list)
+	return list
+}
+
+// listsOf asks for all the lists before it gives up on one, so that they are fetched together.
+func listsOf(c *model.Component, images []string, known Facts) (lists [][]string, err error) {
+	for _, image := range images {
+		tags, failure := known.Tags(model.Repository{Kind: c.Kind, Name: image}, c.Current)
+		if failure != nil && (len(images) > 1 || image != c.Images[0]) {
+			failure = &model.ImageError{Image: image, Err: failure}
+		}
+		lists, err = append(lists, tags), cmp.Or(err, failure)
+	}
+	return lists, err
+}
+
+// stepsOf returns the successors in any of the lists.
+func stepsOf(c *model.Component, lists [][]string) []step {
+	tags := lists[0]
+	if len(lists) > 1 {
+		tags = slices.Compact(slices.Sorted(slices.Values(slices.Concat(lists...))))
+	}
+	current := version.Parse(c.Current)
+	successors := version.Successors(current, tags)
+	if c.Kind != manifests.Image && !strings.Contains(c.Current, "-") {
+		// Charts and releases keep to semver, where the -1 of 1.3.0-1 is no rebuild but a pre-release.
+		successors = slices.DeleteFunc(successors, func(tag version.Tag) bool { return strings.Contains(tag.String(), "-") })
+	}
+	steps := make([]step, len(successors))
+	for i, tag := range successors {
+		steps[i] = step{tag, model.LevelOf(&c.Rule, current, tag)}
+	}
+	return steps
+}
+
+// noteContinuation says why a pin with nothing newer may not be current after all.
+func (l *Shortlist) noteContinuation(current version.Tag, tags []string) {
+	if next, found := version.Continuation(current, tags); found {
+		l.passedOver = append(l.passedOver, model.PassedOver{Tag: next.Tag.String(), Reason: next.Reason + ": go there with `bumper set`"})
+	}
+}
+
+// keep drops the steps that a filter refuses, and notes the newest for each reason.
+func (l *Shortlist) keep(filters ...filter) {
+	for _, f := range filters {
+		var newest model.PassedOver
+		l.steps = slices.DeleteFunc(l.steps, func(s step) bool {
+			refused := !f.allows(s)
+			if refused {
+				newest = model.PassedOver{Tag: s.tag.String(), Reason: f.reason}
+			}
+			return refused
+		})
+		if newest.Tag != "" {
+			l.passedOver = append(l.passedOver, newest)
+		}
+	}
+}
+
+// inEveryList refuses a tag that one of the images lacks.
+func inEveryList(images []string, lists [][]string) (filters []filter) {
+	if len(lists) == 1 {
+		return nil
+	}
+	for i, tags := range lists {
+		sorted := slices.Sorted(slices.Values(tags))
+		filters = append(filters, filter{func(s step) bool {
+			_, found := slices.BinarySearch(sorted, s.tag.String())
+			return found
+		}, images[i] + " ships with it and has no such tag"})
+	}
+	return filters
+}
+
+// inPartners refuses a version that is ahead of a partner, and that the partner cannot go to.
+func (p *Planner) inPartners(c *model.Component, known Facts) (filters []filter, err error) {
+	for _, other := range p.partnersOf(c) {
+		tags, failure := known.Tags(other.repo, other.current)
+		if failure != nil {
+			err = cmp.Or(err, fmt.Errorf("%s, which ships with it: %w", other.repo.Name, failure))
+		}
+		current := version.Parse(other.current)
+		releases := map[string]bool{}
+		for _, tag := range version.Successors(current, tags) {
+			releases[tag.Core()] = true
+		}
+		filters = append(filters, filter{
+			func(s step) bool {
+				return releases[s.tag.Core()] || slices.Compare(s.tag.Numbers(), current.Numbers()) <= 0
+			},
+			fmt.Sprintf("%s:%s ships with it and cannot go to that version", other.repo.Name, other.current),
+		})
+	}
+	return filters, err
+}
+
+// Urgency orders the components whose registry may run out of inspections, lowest first: a
+// tag that is gone, then a missing patch, as fixes of security are, then what is furthest
+// behind. It also returns a tag to inspect, or "" if none will be.
+func (l *Shortlist) Urgency(c *model.Component) (urgency []int, tag string) {
+	if len(l.steps) == 0 || l.steps[0].level > c.Rule.Level {
+		return nil, ""
+	}
+	return []int{-min(len(l.unlisted), 1), int(l.steps[0].level), -len(l.steps)}, l.steps[len(l.steps)-1].tag.String()
+}

@@ -1,0 +1,169 @@
+package dashboard
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/bumper/bumper/tracker"
+	"github.com/bumper/bumper/tracker/proposal/inert"
+	"github.com/bumper/bumper/tracker/pulls/internal/lists"
+	"github.com/bumper/bumper/tracker/pulls/internal/marker"
+	"github.com/bumper/bumper/tracker/pulls/internal/reconcile"
+	"github.com/bumper/bumper/tracker/version"
+)
+
+// resultRow returns false for a result that is over and done with.
+func resultRow(r reconcile.Result) (Row, bool) {
+	line := Row{section: openSection, base: r.Base, text: describeSteps(r)}
+	if r.Number != 0 {
+		line.text += fmt.Sprintf(" · #%d", r.Number)
+	}
+	switch r.Outcome {
+	case reconcile.Closed:
+		return Row{}, false
+	case reconcile.Opened, reconcile.Updated, reconcile.Unchanged:
+		return line, true
+	case reconcile.Waiting:
+		line.section, line.ask = limitSection, r.Branch
+		return line, true
+	case reconcile.Declined:
+		line.section, line.ask = declinedSection, r.Branch
+	case reconcile.Failed:
+		// The error itself can name the operator's mirrors and folders, and differs from night to night.
+		line.section, r.Reason = failingSection, strings.TrimPrefix(string(r.Lookup)+"; see the run's output", "; ")
+	case reconcile.Left:
+	}
+	line.text += because(r.Reason)
+	return line, true
+}
+
+func describeSteps(r reconcile.Result) string {
+	steps := strings.Join(lists.Map(r.Steps, func(s reconcile.Step) string { return describeStep(s.Name, s.From, s.To) }), ", ")
+	if len(r.Steps) > maxUnfolded {
+		steps = fmt.Sprintf("%d components", len(r.Steps))
+	}
+	switch {
+	case r.Group != "":
+		return "Group " + inert.Text(r.Group) + ": " + steps
+	case steps != "":
+		return steps
+	case r.Title != "":
+		return inert.Text(r.Title)
+	}
+	return "Branch " + inert.Code(r.Base)
+}
+
+func describeStep(name, from, to string) string {
+	text := strings.TrimSpace("**" + inert.Text(name) + "** " + inert.Code(from))
+	if to != "" && to != from {
+		text += " → " + inert.Code(to)
+	}
+	return text
+}
+
+func because(reason string) string {
+	if runes := []rune(reason); len(runes) > maxReason {
+		reason = string(runes[:maxReason]) + "…"
+	}
+	return strings.TrimSuffix(": "+inert.Text(reason), ": ")
+}
+
+// componentRows lists what a component waits for, apart from its pull requests.
+func componentRows(on marker.Target, c tracker.Component, majorsAllowed bool) []Row {
+	var rows []Row
+	name := describeStep(c.Name, c.Current, "")
+	if c.Missing != nil {
+		rows = append(rows, Row{section: missingSection, base: on.Base, text: name + because(c.Missing.String())})
+	}
+	if c.Status == tracker.Held {
+		rows = append(rows, Row{section: heldSection, base: on.Base, text: name + because(reconcile.WhyIdle(c))})
+	}
+	proposed := func(t marker.Track) bool {
+		return slices.ContainsFunc(c.Bumps, func(b tracker.Bump) bool { return marker.TrackOf(b) == t })
+	}
+	for _, u := range c.Updates {
+		if u.Level == version.Major && majorsAllowed && !proposed(marker.MajorTrack) && !proposed(marker.MovesTrack) {
+			text := describeStep(c.Name, c.Current, u.Tag)
+			rows = append(rows, Row{section: majorSection, base: on.Base, text: text, ask: marker.ComponentBranch(on, marker.MajorTrack, c.Keys)})
+		}
+	}
+	if i := slices.IndexFunc(c.PassedOver, func(p tracker.PassedOver) bool { return !p.Until.IsZero() }); i >= 0 {
+		young := c.PassedOver[i]
+		text := describeStep(c.Name, c.Current, young.Tag) + ": from " + young.Until.UTC().Format(time.DateOnly)
+		rows = append(rows, Row{section: youngSection, base: on.Base, text: text})
+	}
+	if c.Stranded != nil && !proposed(marker.MovesTrack) {
+		rows = append(rows, Row{section: strandedSection, base: on.Base, text: name + describeHomes(c)})
+	}
+	return rows
+}
+
+func describeHomes(c tracker.Component) string {
+	var homes []string
+	for _, image := range c.Images {
+		if home := c.Stranded.Homes[image]; home != "" {
+			homes = append(homes, inert.Code(home))
+		}
+	}
+	text := ": now at " + strings.Join(slices.Compact(homes), ", ")
+	if c.Stranded.Newest != "" {
+		text += ", up to " + inert.Code(c.Stranded.Newest)
+	}
+	return text
+}
+
+// retryRows keep the ticks of a component that failed, whose own rows are gone.
+func retryRows(on marker.Target, c tracker.Component, asked map[string]bool) []Row {
+	branches := []string{marker.MovesBranch(on)}
+	for _, t := range []marker.Track{marker.RegularTrack, marker.MajorTrack, marker.MovesTrack} {
+		branches = append(branches, marker.ComponentBranch(on, t, c.Keys), marker.GroupBranch(on, t, c.Rule.Group))
+	}
+	var rows []Row
+	for _, branch := range branches {
+		if asked[branch] && (c.Stranded != nil || branch != marker.MovesBranch(on)) {
+			rows = append(rows, Row{section: retrySection, base: on.Base, text: describeStep(c.Name, c.Current, ""), ask: branch})
+		}
+	}
+	return rows
+}
+
+// Rows lists a run's results and what else its bases wait for. They are sorted, so
+// that the order of a run's work is no change.
+func Rows(results []reconcile.Result, bases []reconcile.Wanted) []Row {
+	rows := map[string]Row{}
+	add := func(found ...Row) {
+		for _, line := range found {
+			rows[line.base+"\x00"+line.text+"\x00"+line.ask] = line
+		}
+	}
+	failed := map[[2]string]bool{} // by base and name
+	declined := map[string]bool{}
+	for _, result := range results {
+		declined[result.Branch] = declined[result.Branch] || result.Outcome == reconcile.Declined
+	}
+	for _, result := range results {
+		if line, listed := resultRow(result); listed {
+			if result.Outcome == reconcile.Waiting && declined[line.ask] {
+				line.ask = "" // the same box would bring the declined version back
+			}
+			add(line)
+		}
+		for _, s := range result.Steps {
+			if result.Outcome == reconcile.Failed {
+				failed[[2]string{result.Base, s.Name}] = true
+			}
+		}
+	}
+	for _, b := range bases {
+		for _, c := range b.Scope.Components {
+			add(componentRows(b.Target, c, b.IsDefault)...)
+			if failed[[2]string{b.Base, c.Name}] && len(c.Keys) > 0 {
+				add(retryRows(b.Target, c, b.Asked)...)
+			}
+		}
+	}
+	return lists.Map(slices.Sorted(maps.Keys(rows)), func(key string) Row { return rows[key] })
+}

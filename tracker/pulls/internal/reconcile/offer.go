@@ -1,0 +1,108 @@
+package reconcile
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/tracker"
+	"github.com/bumper/bumper/tracker/proposal"
+	"github.com/bumper/bumper/tracker/pulls/internal/lists"
+	"github.com/bumper/bumper/tracker/pulls/internal/marker"
+)
+
+// Candidate is one bump that the plan calls for, with what it does to the tree.
+type Candidate struct {
+	marker.Member
+	Track  marker.Track
+	group  string
+	bump   tracker.Bump
+	Change manifests.Change
+}
+
+// NewStep puts a bump on its track.
+func NewStep(bump tracker.Bump, change manifests.Change) Candidate {
+	return Candidate{Member: marker.MemberOf(bump), Track: marker.TrackOf(bump), group: bump.Rule.Group, bump: bump, Change: change}
+}
+
+// Offer is the steps that share one pull request.
+type Offer struct {
+	branch string // the name that a new pull request gets
+	Track  marker.Track
+	Group  string
+	Steps  []Candidate
+	// Edits and text are compared with a marker's, to tell whether anything changed.
+	Edits, Text string
+	Evidence    []proposal.Evidence // by step; nil until a text is to be written
+}
+
+// Gather puts the steps that share a pull request together, in their order.
+func Gather(on marker.Target, steps []Candidate) []*Offer {
+	var offers []*Offer
+	shared := map[string]*Offer{}
+	for _, s := range steps {
+		o := &Offer{branch: marker.ComponentBranch(on, s.Track, s.Keys), Track: s.Track}
+		switch {
+		case s.Track == marker.MovesTrack:
+			o.branch = marker.MovesBranch(on)
+		case s.group != "":
+			o.branch, o.Group = marker.GroupBranch(on, s.Track, s.group), s.group
+		}
+		if shared[o.branch] == nil {
+			shared[o.branch] = o
+			offers = append(offers, o)
+		}
+		shared[o.branch].Steps = append(shared[o.branch].Steps, s)
+	}
+	return offers
+}
+
+// Members shares the marker's room for file names among the steps.
+func (o *Offer) Members() []marker.Member {
+	return lists.Map(o.Steps, func(s Candidate) marker.Member {
+		kept := min(len(s.Files), max(1, marker.MaxMarkedFiles/len(o.Steps)))
+		s.Files, s.More = s.Files[:kept], len(s.Files)-kept
+		return s.Member
+	})
+}
+
+// Bumps are in the order of the steps.
+func (o *Offer) Bumps() []tracker.Bump {
+	return lists.Map(o.Steps, func(s Candidate) tracker.Bump { return s.bump })
+}
+
+// Changes are in the order of the steps.
+func (o *Offer) Changes() []manifests.Change {
+	return lists.Map(o.Steps, func(s Candidate) manifests.Change { return s.Change })
+}
+
+// IsIncomplete reports whether evidence is missing that a later run may get.
+func (o *Offer) IsIncomplete() bool {
+	return slices.ContainsFunc(o.Evidence, proposal.Evidence.Incomplete)
+}
+
+// fingerprintEdits covers what the commit changes and how it is made, but not
+// where the lines stand: a base that merely moves on is no reason to push.
+func (o *Offer) fingerprintEdits(recipe string) string {
+	var parts []string
+	for _, s := range o.Steps {
+		for _, edit := range s.Change.Edits {
+			parts = append(parts, marker.Fingerprint(edit.File, edit.Old, edit.New))
+		}
+	}
+	slices.Sort(parts)
+	return marker.Fingerprint(append(parts, recipe)...)
+}
+
+// fingerprintText covers the facts of a body that are known without fetching
+// evidence. It leaves out line numbers, which move with any edit above them.
+func (o *Offer) fingerprintText(settings string) string {
+	parts := []string{settings, o.Group, o.fingerprintEdits("")}
+	for _, s := range o.Steps {
+		parts = append(parts, s.Name, s.From, s.To, fmt.Sprint(marker.Digests(s.bump)))
+		for _, passed := range s.bump.PassedOver {
+			parts = append(parts, passed.Tag)
+		}
+	}
+	return marker.Fingerprint(parts...)
+}

@@ -1,0 +1,60 @@
+package reconcile
+
+import (
+	"github.com/bumper/bumper/tracker/internal/model"
+	"github.com/bumper/bumper/tracker/pulls/internal/marker"
+	"github.com/bumper/bumper/tracker/version"
+)
+
+// Result is what became of one pull request, or of a step that has none.
+type Result struct {
+	Outcome Outcome `json:"outcome"`
+	Reason  string  `json:"reason,omitempty"`
+	Base    string  `json:"base,omitempty"`
+	Branch  string  `json:"branch,omitempty"`
+	Group   string  `json:"group,omitempty"`
+	Steps   []Step  `json:"steps,omitempty"`
+	Number  int     `json:"number,omitempty"`
+	URL     string  `json:"url,omitempty"`
+	Title   string  `json:"title,omitempty"`
+	// Lookup tells how a lookup failed, if one did.
+	Lookup model.FailureKind `json:"-"`
+
+	// The rest is set only when the run wrote the text, or previews it.
+	CommitMessage string   `json:"commitMessage,omitempty"`
+	Body          string   `json:"body,omitempty"`
+	Labels        []string `json:"labels,omitempty"`
+	Reviewers     []string `json:"reviewers,omitempty"`
+}
+
+// Step is one component's part in a result. To is empty when its lookup failed.
+type Step struct {
+	Name  string        `json:"name"`
+	From  string        `json:"from"`
+	To    string        `json:"to,omitempty"`
+	Level version.Level `json:"level,omitempty"`
+}
+
+// Outcome sums up a result.
+type Outcome string
+
+// StepsOf reports a pull request's members.
+func StepsOf(members []marker.Member) []Step {
+	var steps []Step
+	for _, m := range members {
+		steps = append(steps, Step{Name: m.Name, From: m.From, To: m.To, Level: m.Level})
+	}
+	return steps
+}
+
+// The outcomes. Without a forge, Opened and Updated speak of branches.
+const (
+	Opened    Outcome = "opened"
+	Updated   Outcome = "updated"
+	Unchanged Outcome = "unchanged"
+	Closed    Outcome = "closed"
+	Left      Outcome = "left"     // a person has taken over, or the run cannot tell
+	Waiting   Outcome = "waiting"  // the limit on open pull requests is reached
+	Declined  Outcome = "declined" // closed unmerged, or merged and reverted
+	Failed    Outcome = "error"
+)
