@@ -8,12 +8,13 @@ import (
 	"strconv"
 
 	"github.com/bumper/bumper/manifests/internal/formats"
+	"github.com/bumper/bumper/manifests/internal/reason"
 )
 
 var chartVersion = regexp.MustCompile(`^version:\s*["']?v?\d+\.\d+\.(\d+)["']?\s*(?:#|$)`)
 
-// addChartUpkeep does what an edit inside a local chart calls for: a word on its
-// lock file and, if asked, the next patch version.
+// addChartUpkeep adds, for each local chart that is edited, a note on its lock
+// file and, if asked, the next patch version.
 func (inv *Inventory) addChartUpkeep(change *Change, move Move) {
 	var folders []string
 	for _, edit := range change.Edits {
@@ -42,7 +43,7 @@ func (inv *Inventory) raiseVersion(change *Change, metadata string) {
 			}
 			old := line.Text[match[2]:match[3]]
 			if patch, err := strconv.Atoi(old); err == nil {
-				change.Edits = append(change.Edits, newEdit(file, line.Start+match[2], old, strconv.Itoa(patch+1), "the chart's version rises with its content"))
+				change.Edits = append(change.Edits, newEdit(file, line.Start+match[2], old, strconv.Itoa(patch+1), reason.RaisedChart))
 				return
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests/internal/companion"
+	"github.com/bumper/bumper/manifests/internal/reason"
 )
 
 const (
@@ -15,41 +16,47 @@ const (
 	excerptLength   = 160
 )
 
+// mention is a Mention whose reason can still be compared.
+type mention struct {
+	Mention
+	why reason.Reason
+}
+
 // add sorts the findings into edits and mentions.
 func (c *Change) add(findings []companion.Finding, within func(file string) bool) {
-	var mentions []Mention
+	var mentions []mention
 	for _, finding := range findings {
 		switch {
 		case within != nil && !within(finding.File.Path):
 		case !finding.Sure:
-			mentions = append(mentions, mentionOf(finding))
+			mentions = append(mentions, mention{mentionOf(finding), finding.Reason})
 		case finding.New != finding.Old:
 			c.Edits = append(c.Edits, editOf(finding))
 		}
 	}
-	slices.SortStableFunc(mentions, func(a, b Mention) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) })
-	mentions = slices.CompactFunc(mentions, func(a, b Mention) bool { return a.File == b.File && a.Line == b.Line && a.Reason == b.Reason })
-	c.Mentions = shortened(mentions)
+	slices.SortStableFunc(mentions, func(a, b mention) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) })
+	c.Mentions = shortened(slices.CompactFunc(mentions, func(a, b mention) bool { return a.File == b.File && a.Line == b.Line && a.why == b.why }))
 }
 
-// shortened keeps the first few mentions of each file and reason, and says how
-// many follow. It keeps every checksum.
-func shortened(mentions []Mention) []Mention {
-	type kind struct{ file, reason string }
-	total, seen := map[kind]int{}, map[kind]int{}
-	for _, mention := range mentions {
-		total[kind{mention.File, mention.Reason}]++
+// shortened replaces many mentions of one file and reason with the first, and says
+// how many follow. It keeps every checksum.
+func shortened(mentions []mention) (kept []Mention) {
+	type kind struct {
+		file string
+		why  reason.Reason
 	}
-	var kept []Mention
-	for _, mention := range mentions {
-		key := kind{mention.File, mention.Reason}
-		seen[key]++
-		switch isCrowd := total[key] > mentionsPerFile && mention.Reason != companion.Checksum; {
-		case !isCrowd:
-			kept = append(kept, mention)
-		case seen[key] == 1:
-			mention.Reason += fmt.Sprintf(", as on %d more lines of the file", total[key]-1)
-			kept = append(kept, mention)
+	counts := map[kind]int{}
+	for _, m := range mentions {
+		counts[kind{m.File, m.why}]++
+	}
+	for _, m := range mentions {
+		count := counts[kind{m.File, m.why}]
+		if count > mentionsPerFile && !m.why.Is(reason.Checksum) {
+			m.Reason += fmt.Sprintf(", as on %d more lines of the file", count-1)
+			delete(counts, kind{m.File, m.why})
+		}
+		if count > 0 {
+			kept = append(kept, m.Mention)
 		}
 	}
 	return kept
@@ -62,5 +69,5 @@ func mentionOf(finding companion.Finding) Mention {
 		start := max(0, min(finding.Offset-line.Start-excerptLength/2, len(text)-excerptLength))
 		text = text[start : start+excerptLength]
 	}
-	return Mention{File: finding.File.Path, Line: line.Number, Text: strings.ToValidUTF8(strings.TrimSpace(text), ""), Reason: finding.Reason}
+	return Mention{File: finding.File.Path, Line: line.Number, Text: strings.ToValidUTF8(strings.TrimSpace(text), ""), Reason: finding.Reason.String()}
 }

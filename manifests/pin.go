@@ -1,5 +1,10 @@
 // Package manifests finds pinned versions in a tree of files and works out the
 // byte edits that move them. It knows nothing of networks, git or policy.
+//
+// Programs need three entry points. [Scan] lists the pins of a tree,
+// [Inventory.Trace] works out the edits of a [Move], and [Inventory.Rewrite]
+// returns the edited files, which the caller writes. The other methods serve
+// bumper's own commands.
 package manifests
 
 // Kind tells what a pin fixes the version of.

@@ -12,26 +12,27 @@ import (
 	"github.com/bumper/bumper/manifests/internal/expand"
 	"github.com/bumper/bumper/manifests/internal/formats"
 	"github.com/bumper/bumper/manifests/internal/imageref"
+	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 // pinEdits returns the edits that move one pin, and the pin as it then reads.
-func pinEdits(pin *formats.Pin, move Move) ([]Edit, Pin, error) {
-	after := publicPin(pin)
+func (inv *Inventory) pinEdits(pin *formats.Pin, move Move) ([]Edit, Pin, error) {
+	after := publicPin(inv.tree, pin)
 	after.Tag, after.Image = move.Tag, cmp.Or(move.Renames[pin.Image], pin.Image)
-	if !imageref.IsTag(strings.ReplaceAll(move.Tag, "+", "_")) {
+	if !imagename.IsTag(strings.ReplaceAll(move.Tag, "+", "_")) {
 		return nil, Pin{}, fmt.Errorf("%q is not a valid tag", move.Tag)
 	}
-	edits, ok := rewriteText(pin.TagText, move.Tag, "the pinned version")
+	edits, ok := rewriteText(pin.TagText, move.Tag, reason.PinnedVersion)
 	if !ok {
 		return nil, Pin{}, fmt.Errorf("the tag is put together as %s, which cannot spell %s; edit it by hand", pin.TagText.Pattern(), move.Tag)
 	}
 	if digest := move.Digests[pin.Image]; pin.Digest != "" || move.PinDigests && pin.TakesDigest() && digest != "" {
-		more, err := digestEdits(pin, digest, edits)
-		if err != nil {
-			return nil, Pin{}, err
+		if !imageref.IsDigest(digest) {
+			return nil, Pin{}, errors.New("the pin has a digest, so the new tag needs one too: give it as TAG@sha256:…")
 		}
-		edits = more
+		edits = withDigest(pin, move.Tag, digest, edits)
 	}
 	if after.Image != pin.Image {
 		more, ok := renameEdits(pin.NameText, after.Image)
@@ -43,26 +44,19 @@ func pinEdits(pin *formats.Pin, move Move) ([]Edit, Pin, error) {
 	return edits, after, nil
 }
 
-func digestEdits(pin *formats.Pin, digest string, edits []Edit) ([]Edit, error) {
-	if !imageref.IsDigest(digest) {
-		return nil, errors.New("the pin has a digest, so the new tag needs one too: give it as TAG@sha256:…")
-	}
+// withDigest returns the edits of a tag together with those of its digest.
+func withDigest(pin *formats.Pin, tag, digest string, edits []Edit) []Edit {
 	if pin.Digest != "" {
-		more, _ := rewriteText(pin.DigestText, digest, "the pinned digest")
-		return append(edits, more...), nil
+		more, _ := rewriteText(pin.DigestText, digest, reason.PinnedDigest)
+		return append(edits, more...)
 	}
-	written := pin.TagText[0]
-	tag := written.Text
-	if len(edits) > 0 {
-		tag = edits[0].New
-	}
-	return []Edit{newEdit(written.File, written.Offset, written.Text, tag+"@"+digest, "the pinned version, now with its digest")}, nil
+	written := pin.TagText[0] // the whole tag, since the pin takes a digest
+	return []Edit{newEdit(written.File, written.Offset, written.Text, tag+"@"+digest, reason.AddedDigest)}
 }
 
 // renameEdits writes a new name into one part, or into a registry key and a
-// repository key. A part that comes from a variable serves other images too.
-func renameEdits(name expand.Text, home string) ([]Edit, bool) {
-	const reason = "the image's new home"
+// repository key. A part that comes from a variable is left, as other images use it.
+func renameEdits(name expand.Text, newName string) ([]Edit, bool) {
 	name = slices.Clone(name)
 	for i := range name {
 		if name[i].Variable != "" && len(name) > 1 {
@@ -70,19 +64,19 @@ func renameEdits(name expand.Text, home string) ([]Edit, bool) {
 		}
 	}
 	if len(name) == 3 && name[1].Text == "/" {
-		if newHost, repository := imageref.SplitHost(home); strings.Contains(name[0].Text, ".") {
-			host, hostFits := rewriteText(name[:1], newHost, reason)
-			rest, restFits := rewriteText(name[2:], repository, reason)
+		if newHost, repository := imageref.SplitHost(newName); strings.Contains(name[0].Text, ".") {
+			host, hostFits := rewriteText(name[:1], newHost, reason.Renamed)
+			rest, restFits := rewriteText(name[2:], repository, reason.Renamed)
 			if (hostFits || name[0].Text == newHost) && restFits {
 				return append(host, rest...), true
 			}
 		}
 	}
-	return rewriteText(name, home, reason)
+	return rewriteText(name, newName, reason.Renamed)
 }
 
 // rewriteText returns the edits after which text reads as want.
-func rewriteText(text expand.Text, want, reason string) ([]Edit, bool) {
+func rewriteText(text expand.Text, want string, cause reason.Reason) ([]Edit, bool) {
 	texts, ok := text.Fit(want)
 	if !ok {
 		return nil, false
@@ -92,9 +86,9 @@ func rewriteText(text expand.Text, want, reason string) ([]Edit, bool) {
 		if texts[i] == part.Text {
 			continue
 		}
-		why := reason
+		why := cause
 		if part.Variable != "" {
-			why += ", set by " + strings.TrimPrefix(part.Variable, "Chart.")
+			why = reason.SetBy.With(cause.String(), strings.TrimPrefix(part.Variable, "Chart."))
 		}
 		edits = append(edits, newEdit(part.File, part.Offset, part.Text, asString(texts[i], part.Plain), why))
 	}
@@ -109,6 +103,6 @@ func asString(text string, isPlain bool) string {
 	return text
 }
 
-func newEdit(file *source.File, offset int, old, replacement, reason string) Edit {
-	return Edit{File: file.Path, Line: file.LineAt(offset).Number, Offset: offset, Old: old, New: replacement, Reason: reason}
+func newEdit(file *source.File, offset int, old, replacement string, why reason.Reason) Edit {
+	return Edit{File: file.Path, Line: file.LineAt(offset).Number, Offset: offset, Old: old, New: replacement, Reason: why.String()}
 }

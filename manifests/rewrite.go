@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"maps"
 	"slices"
 	"strings"
 	"testing/fstest"
@@ -14,34 +15,30 @@ import (
 // Rewrite returns the files as the changes leave them, and writes nothing. It
 // checks the old bytes first, and afterwards that a scan reads the new pins.
 func (inv *Inventory) Rewrite(changes ...Change) ([]File, error) {
-	var (
-		edits []Edit
-		pins  []Pin
-	)
+	byFile := map[string][]Edit{}
+	var pins []Pin
 	for _, change := range changes {
 		if change.Err != nil {
 			return nil, change.Err
 		}
-		edits, pins = append(edits, change.Edits...), append(pins, change.Pins...)
+		for _, edit := range change.Edits {
+			byFile[edit.File] = append(byFile[edit.File], edit)
+		}
+		pins = append(pins, change.Pins...)
 	}
 	var files []File
-	for edits = inOrder(edits); len(edits) > 0; {
-		count := slices.IndexFunc(edits, func(edit Edit) bool { return edit.File != edits[0].File })
-		if count < 0 {
-			count = len(edits)
-		}
-		file, err := inv.splice(edits[:count])
+	for _, path := range slices.Sorted(maps.Keys(byFile)) {
+		file, err := inv.splice(path, inOrder(byFile[path]))
 		if err != nil {
 			return nil, err
 		}
-		files, edits = append(files, file), edits[count:]
+		files = append(files, file)
 	}
 	return files, inv.confirm(files, pins)
 }
 
 // splice makes the edits of one file.
-func (inv *Inventory) splice(edits []Edit) (File, error) {
-	path := edits[0].File
+func (inv *Inventory) splice(path string, edits []Edit) (File, error) {
 	old, err := fs.ReadFile(inv.fsys, path)
 	if err != nil {
 		return File{}, err
@@ -75,7 +72,7 @@ func (inv *Inventory) confirm(files []File, want []Pin) error {
 		edited[file.Path] = &fstest.MapFile{Data: file.New}
 	}
 	for _, pin := range want {
-		for _, path := range inv.context[pin.File] {
+		for _, path := range inv.scanned.Context[pin.File] {
 			if edited[path] == nil {
 				data, err := fs.ReadFile(inv.fsys, path)
 				if err != nil {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/bumper/bumper/manifests/internal/formats"
+	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/source"
 )
 
@@ -34,8 +35,6 @@ type Inventory struct {
 	// written leads from a Pin to its bytes. One Pin has several entries when
 	// more than one file defines its variable.
 	written map[pinKey][]*formats.Pin
-	// context has, by file, the files that its pins are read from.
-	context map[string][]string
 }
 
 type pinKey struct {
@@ -54,21 +53,20 @@ func Scan(ctx context.Context, fsys fs.FS, opts Options) (*Inventory, error) {
 	}
 	scanned, err := formats.Find(ctx, tree, func(pin *formats.Pin) {
 		if opts.Found != nil {
-			opts.Found(publicPin(pin))
+			opts.Found(publicPin(tree, pin))
 		}
 	})
 	if err != nil {
 		return nil, err
 	}
-	inv := &Inventory{fsys: fsys, tree: tree, scanned: scanned, written: map[pinKey][]*formats.Pin{}, context: map[string][]string{}}
+	inv := &Inventory{fsys: fsys, tree: tree, scanned: scanned, written: map[pinKey][]*formats.Pin{}}
 	for i := range scanned.Pins {
-		pin := publicPin(&scanned.Pins[i])
+		pin := publicPin(tree, &scanned.Pins[i])
 		key := keyOf(pin)
 		if inv.written[key] == nil {
 			inv.Pins = append(inv.Pins, pin)
 		}
 		inv.written[key] = append(inv.written[key], &scanned.Pins[i])
-		inv.context[pin.File] = scanned.Pins[i].Context
 	}
 	slices.SortStableFunc(inv.Pins, func(a, b Pin) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) })
 	for _, failure := range append(failures, scanned.Failures...) {
@@ -76,7 +74,7 @@ func Scan(ctx context.Context, fsys fs.FS, opts Options) (*Inventory, error) {
 		if at, ok := errors.AsType[*source.LineError](failure.Err); ok {
 			problem.Line = at.Line
 		}
-		if errors.Is(failure.Err, source.ErrTooLarge) && source.RoleOf(failure.Path) == source.Code {
+		if errors.Is(failure.Err, source.ErrTooLarge) && naming.RoleOf(failure.Path) == naming.Code {
 			inv.Unread = append(inv.Unread, problem)
 		} else {
 			inv.Problems = append(inv.Problems, problem)
@@ -85,10 +83,10 @@ func Scan(ctx context.Context, fsys fs.FS, opts Options) (*Inventory, error) {
 	return inv, nil
 }
 
-func publicPin(pin *formats.Pin) Pin {
+func publicPin(tree *source.Tree, pin *formats.Pin) Pin {
 	return Pin{
 		Kind: Kind(pin.Kind), Image: pin.Image, Tag: pin.Tag, Digest: pin.Digest, File: pin.File.Path, Line: pin.Line().Number,
-		Variable: pin.Variable(), Constraint: pin.Constraint, Unresolved: pin.Unresolved, Skip: pin.Skip,
-		Unused: pin.Overridden || pin.IsCopy || source.Frozen(pin.File.Path) != "", TakesDigest: pin.TakesDigest(),
+		Variable: pin.Variable(), Constraint: pin.Constraint, Unresolved: pin.Unresolved.String(), Skip: pin.Skip.String(),
+		Unused: pin.IsOverridden() || tree.Frozen(pin.File.Path).IsSet(), TakesDigest: pin.TakesDigest(),
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/bumper/bumper/manifests/internal/companion"
 	"github.com/bumper/bumper/manifests/internal/formats"
+	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
 )
 
@@ -17,24 +18,24 @@ import (
 func (inv *Inventory) Trace(ctx context.Context, moves []Move) ([]Change, error) {
 	changes := make([]Change, len(moves))
 	var (
-		subjects []companion.Subject
-		moveOf   []int // by subject
+		updates []companion.Update
+		moveOf  []int // by update
 	)
 	for i, move := range moves {
 		var byTag map[string][]*formats.Pin
 		changes[i], byTag = inv.movePins(move)
 		for _, tag := range slices.Sorted(maps.Keys(byTag)) {
 			moveOf = append(moveOf, i)
-			subjects = append(subjects, companion.Subject{
+			updates = append(updates, companion.Update{
 				Pins: byTag[tag], To: move.Tag, Digests: move.Digests, Renames: move.Renames,
-				Includes: selector(move.Include), Excludes: selector(move.Exclude), Within: move.Within,
+				Includes: lineFilter(move.Include), Excludes: lineFilter(move.Exclude), Within: move.Within,
 			})
 		}
 	}
-	if len(subjects) == 0 {
+	if len(updates) == 0 {
 		return changes, nil
 	}
-	results, err := companion.Search(ctx, inv.tree, inv.scanned, subjects)
+	results, err := companion.Search(ctx, inv.tree, inv.scanned, updates)
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +59,7 @@ func (inv *Inventory) Trace(ctx context.Context, moves []Move) ([]Change, error)
 func (inv *Inventory) movePins(move Move) (Change, map[string][]*formats.Pin) {
 	var change Change
 	byTag := map[string][]*formats.Pin{}
-	excludes := selector(move.Exclude)
+	excludes := lineFilter(move.Exclude)
 	for _, pin := range move.Pins {
 		written := inv.written[keyOf(pin)]
 		if len(written) == 0 {
@@ -68,7 +69,7 @@ func (inv *Inventory) movePins(move Move) (Change, map[string][]*formats.Pin) {
 			if excludes != nil && excludes(pin.File, each.Line().Text) {
 				continue
 			}
-			edits, after, err := pinEdits(each, move)
+			edits, after, err := inv.pinEdits(each, move)
 			if err != nil {
 				return Change{Err: fmt.Errorf("%s:%d: %w", pin.File, pin.Line, err)}, nil
 			}
@@ -79,7 +80,7 @@ func (inv *Inventory) movePins(move Move) (Change, map[string][]*formats.Pin) {
 	return change, byTag
 }
 
-func selector(selections []Lines) func(file, line string) bool {
+func lineFilter(selections []Lines) func(file, line string) bool {
 	if len(selections) == 0 {
 		return nil
 	}
@@ -118,7 +119,7 @@ func demoteContested(moves []Move, changes []Change, findings [][]companion.Find
 			if finding.Sure && slices.ContainsFunc(claims[placeOf(edit)], func(other claim) bool {
 				return moves[other.move].Pins[0] != moves[i].Pins[0] && !sameEffect(other.edit, edit)
 			}) {
-				findings[i][j].Sure, findings[i][j].Reason = false, "another component has a claim to it too"
+				findings[i][j].Sure, findings[i][j].Reason = false, reason.Contested
 			}
 		}
 	}
@@ -138,7 +139,7 @@ func inOrder(edits []Edit) []Edit {
 	return slices.CompactFunc(edits, sameEffect)
 }
 
-// sameEffect allows for one edit taking in a v that the other leaves out.
+// sameEffect tells whether two edits give the same text, as v1 → v2 and 1 → 2 may.
 func sameEffect(a, b Edit) bool {
 	narrow := func(edit Edit) Edit {
 		for edit.Old != "" && edit.New != "" && edit.Old[0] == edit.New[0] {

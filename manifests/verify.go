@@ -7,7 +7,7 @@ import (
 
 	"github.com/bumper/bumper/manifests/internal/companion"
 	"github.com/bumper/bumper/manifests/internal/imageref"
-	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/zeitgeist"
 )
 
@@ -16,27 +16,23 @@ import (
 // variables in a pin's own file. Warnings may differ on purpose.
 func (inv *Inventory) Verify(ctx context.Context) (faults, warnings []Disagreement, err error) {
 	for _, entry := range inv.scanned.Entries {
-		if source.Frozen(entry.File.Path) == "" {
+		if !naming.Frozen(entry.File.Path).IsSet() {
 			faults = append(faults, inv.verifyEntry(entry)...)
 		}
 	}
-	type place struct {
-		file string
-		line int
-	}
-	reported := map[place]bool{}
+	reported := map[string]bool{}
 	for _, fault := range faults {
-		reported[place{fault.File, fault.Line}] = true
+		reported[fmt.Sprintf("%s:%d", fault.File, fault.Line)] = true
 	}
 	drifts, err := companion.Drifts(ctx, inv.tree, inv.scanned)
 	for _, drift := range drifts {
 		found := Disagreement{
 			File: drift.File.Path, Line: drift.File.LineAt(drift.Offset).Number, Name: imageref.Short(drift.Pin.Image),
-			Message: fmt.Sprintf("says %s, but %s:%d pins %s (%s)", drift.Old, drift.Pin.File.Path, drift.Pin.Line().Number, drift.Pin.Tag, drift.Reason),
+			Message: fmt.Sprintf("says %s, but %s pins %s (%s)", drift.Old, drift.Pin.File.Position(drift.Pin.Offset), drift.Pin.Tag, drift.Reason),
 		}
 		switch {
-		case reported[place{found.File, found.Line}]:
-		case drift.IsTied:
+		case reported[drift.File.Position(drift.Offset)]:
+		case drift.MustAgree:
 			faults = append(faults, found)
 		default:
 			warnings = append(warnings, found)

@@ -3,11 +3,9 @@ package companion
 import (
 	"regexp"
 
+	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
 )
-
-// Checksum is the reason of a finding that is a checksum.
-const Checksum = "a checksum that may have to change with the version"
 
 // checksumDistance is how many lines from a version its checksum is looked for.
 const checksumDistance = 6
@@ -17,32 +15,32 @@ var checksum = regexp.MustCompile(`\b[0-9a-fA-F]{64,128}\b|sha(?:256|384|512)-[\
 
 // checksumsNear lists the checksums that may belong to what the line downloads:
 // those close by, and those of the file that name the component.
-func (h *hit) checksumsNear() []Finding {
-	if h.from == h.To {
+func (o *occurrence) checksumsNear() []Finding {
+	if o.from == o.To {
 		return nil
 	}
 	var found []Finding
-	for _, line := range h.checksumLines() {
-		if max(line.Number-h.line.Number, h.line.Number-line.Number) <= checksumDistance || h.isNamedIn(line.Text) {
-			found = append(found, Finding{File: h.file, Offset: line.Start, Reason: Checksum})
+	for _, line := range o.checksumLines() {
+		if o.distanceTo(line.Number) <= checksumDistance || o.isNamedIn(line.Text) {
+			found = append(found, Finding{File: o.file, Offset: line.Start, Reason: reason.Checksum})
 		}
 	}
 	return found
 }
 
 // checksumLines returns the file's lines with a checksum that is no pin's digest.
-func (v *view) checksumLines() []source.Line {
-	if v.checksums != nil {
-		return v.checksums
+func (f *searchedFile) checksumLines() []source.Line {
+	if f.checksums != nil {
+		return f.checksums
 	}
-	v.checksums = []source.Line{}
-	for line := range v.file.Lines {
+	f.checksums = []source.Line{}
+	for line := range f.file.Lines {
 		if len(line.Text) < 32 || len(line.Text) > source.MaxLineLength {
 			continue
 		}
-		if match := checksum.FindStringIndex(line.Text); match != nil && len(v.owners(v.file.Path, line.Start+match[1]-1)) == 0 {
-			v.checksums = append(v.checksums, line)
+		if match := checksum.FindStringIndex(line.Text); match != nil && len(f.pinsAt(line.Start+match[1]-1)) == 0 {
+			f.checksums = append(f.checksums, line)
 		}
 	}
-	return v.checksums
+	return f.checksums
 }

@@ -5,9 +5,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/bumper/bumper/manifests/internal/formats"
+	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/source"
 )
 
@@ -15,150 +15,132 @@ import (
 type Drift struct {
 	Finding
 	Pin *formats.Pin
-	// IsTied is set where the two must agree: in a label, in an object's name,
+	// MustAgree is set where the two must agree: in a label, in an object's name,
 	// and in a variable of the pin's own file.
-	IsTied bool
+	MustAgree bool
 }
 
 // Drifts asks the rules about each version in the tree that no pin has.
 func Drifts(ctx context.Context, tree *source.Tree, scanned formats.Result) ([]Drift, error) {
 	x := newIndex(tree, scanned.Pins)
-	subjects := x.everySubject(scanned.Pins)
-	x.learnWorkloads(subjects)
-	byName := map[string][]*subject{}
-	for _, s := range subjects {
-		for _, name := range slices.AppendSeq(slices.Clone(s.names), maps.Keys(s.apps)) {
-			byName[name] = append(byName[name], s)
+	byName := map[string][]*component{}
+	for _, c := range x.components(inPlace(scanned.Pins)) {
+		for _, name := range slices.AppendSeq(slices.Clone(c.names), maps.Keys(c.apps)) {
+			byName[name] = append(byName[name], c)
 		}
 	}
-	var (
-		mu     sync.Mutex
-		drifts []Drift
-	)
-	_, err := tree.Each(ctx, source.IsMaintained, func(file *source.File) error {
-		found := driftsIn(x.view(file), byName)
-		mu.Lock()
-		defer mu.Unlock()
-		drifts = append(drifts, found...)
-		return nil
-	})
-	slices.SortFunc(drifts, func(a, b Drift) int { return byPlace(a.Finding, b.Finding) })
+	drifts, _, err := source.Collect(ctx, tree, naming.IsMaintained, func(file *source.File) ([]Drift, error) { return driftsIn(x.open(file), byName), nil })
 	return drifts, err
 }
 
-func (x *index) everySubject(pins []formats.Pin) []*subject {
-	type imageTag struct{ image, tag string }
-	var order []imageTag
-	groups := map[imageTag][]*formats.Pin{}
+// inPlace returns, for each image and dotted tag, an update that leaves it as it is.
+func inPlace(pins []formats.Pin) (updates []Update) {
+	known := map[[2]string]int{}
 	for i, pin := range pins {
-		if key := (imageTag{pin.Image, pin.Tag}); pin.Kind == formats.Image && pin.Skip+pin.Unresolved == "" && strings.Contains(core(pin.Tag), ".") {
-			if groups[key] == nil {
-				order = append(order, key)
+		if key := [2]string{pin.Image, pin.Tag}; pin.Kind == formats.Image && pin.IsActive() && strings.Contains(core(pin.Tag), ".") {
+			if _, found := known[key]; !found {
+				known[key], updates = len(updates), append(updates, Update{To: pin.Tag})
 			}
-			groups[key] = append(groups[key], &pins[i])
+			updates[known[key]].Pins = append(updates[known[key]].Pins, &pins[i])
 		}
 	}
-	subjects := make([]*subject, len(order))
-	for i, key := range order {
-		subjects[i] = x.newSubject(Subject{Pins: groups[key], To: key.tag})
-	}
-	return subjects
+	return updates
 }
 
-func driftsIn(v *view, byName map[string][]*subject) []Drift {
+func driftsIn(f *searchedFile, byName map[string][]*component) []Drift {
 	var drifts []Drift
-	for start, end := range numbers(v.file.Text) {
-		number := v.file.Text[start:end]
-		if dots := strings.Count(number, "."); dots < 1 || dots > 2 || len(v.owners(v.file.Path, start)) > 0 {
+	for start, end := range numbers(f.file.Text) {
+		number := f.file.Text[start:end]
+		if dots := strings.Count(number, "."); dots < 1 || dots > 2 || len(f.pinsAt(start)) > 0 {
 			continue
 		}
-		version, ok := spell(v.file.Text, start, end, number)
+		version, ok := spell(f.file.Text, start, end, number)
 		if !ok {
 			continue
 		}
-		h := hit{view: v, spelled: version, line: v.file.LineAt(start)}
-		if drift, drifted := h.driftAmong(h.claimants(byName), number); drifted {
+		o := occurrence{searchedFile: f, spelling: version, line: f.file.LineAt(start)}
+		if drift, drifted := o.driftAmong(o.namedComponents(byName), number); drifted {
 			drifts = append(drifts, drift)
 		}
 	}
 	return drifts
 }
 
-// claimants returns the subjects that the text around a version names.
-func (h *hit) claimants(byName map[string][]*subject) []*subject {
-	if stem := h.stem(); stem != "" {
-		return byName[nameIn(stem)]
+// namedComponents returns the components that the text around a version names.
+func (o *occurrence) namedComponents(byName map[string][]*component) []*component {
+	if prefix := o.namePrefix(); prefix != "" {
+		return byName[naming.Owner(prefix)]
 	}
-	if h.tail != "" || !strings.ContainsAny(h.before(), "=: ") {
+	if o.tail != "" || !strings.ContainsAny(o.before(), "=: ") {
 		return nil
 	}
-	if node := h.node(); h.isWholeValue() && isVersionKey(node.Key) && node.Parent.Is("labels", "matchLabels", "selector") {
-		var subjects []*subject
+	if node := o.node(); o.isVersionField() && node.Parent.Is("labels", "matchLabels", "selector") {
+		var components []*component
 		for _, app := range appsOf(node.Object()) {
-			subjects = append(subjects, byName[app]...)
+			components = append(components, byName[app]...)
 		}
-		return subjects
+		return components
 	}
-	owner, _ := h.labels()
-	return byName[nameIn(owner)]
+	owner, _ := o.identifiers()
+	return byName[naming.Owner(owner)]
 }
 
-// driftAmong compares the version with the nearest pins of those that claim it.
+// driftAmong compares the version with the nearest pins of the components that are named.
 // Away from a pin's own file, agreeing with any of them is enough.
-func (h *hit) driftAmong(subjects []*subject, number string) (Drift, bool) {
-	agrees := func(s *subject) bool { return s.core == number }
-	var nearest []*subject
+func (o *occurrence) driftAmong(components []*component, number string) (Drift, bool) {
+	agrees := func(c *component) bool { return c.core == number }
+	var closest []*component
 	best := 0
-	for _, s := range subjects {
-		switch shared := closeness(s.nearestPin(h.file.Path).File.Path, h.file.Path); {
+	for _, c := range components {
+		switch _, shared := nearest(c.Pins, o.file.Path); {
 		case shared > best:
-			nearest, best = []*subject{s}, shared
+			closest, best = []*component{c}, shared
 		case shared == best:
-			nearest = append(nearest, s)
+			closest = append(closest, c)
 		}
 	}
-	if slices.ContainsFunc(nearest, agrees) {
+	if slices.ContainsFunc(closest, agrees) {
 		return Drift{}, false
 	}
-	for _, s := range nearest {
-		if drift, drifted := h.driftFrom(s, number); drifted {
-			return drift, drift.Pin.File.Path == h.file.Path || !slices.ContainsFunc(subjects, agrees)
+	for _, c := range closest {
+		if drift, drifted := o.driftFrom(c, number); drifted {
+			return drift, drift.Pin.File.Path == o.file.Path || !slices.ContainsFunc(components, agrees)
 		}
 	}
 	return Drift{}, false
 }
 
-// driftFrom judges the version as if it were the subject's.
-func (h hit) driftFrom(s *subject, number string) (Drift, bool) {
-	if strings.Count(s.core, ".") != strings.Count(number, ".") {
+// driftFrom asks the rules whether they would edit the version, if it were the component's.
+func (o occurrence) driftFrom(c *component, number string) (Drift, bool) {
+	if strings.Count(c.core, ".") != strings.Count(number, ".") {
 		return Drift{}, false
 	}
-	supposed := *s
-	supposed.from, supposed.core, supposed.rivals = number, number, nil
-	h.subject = &supposed
-	if h.node().Under("selector") != nil && h.node().Object().Get("spec", "template") == nil {
+	supposed := *c
+	supposed.from, supposed.core, supposed.stayingPins = number, number, nil
+	o.component = &supposed
+	if o.node().Under("selector") != nil && o.node().Object().Get("spec", "template") == nil {
 		return Drift{}, false // it may match a pod label that had to stay
 	}
-	decided := h.decide()
-	if decided.action < editTag || h.isFixedLabel() {
+	e, _ := o.decide()
+	if e == nil || o.isImmutableLabel() {
 		return Drift{}, false
 	}
-	pin := s.nearestPin(h.file.Path)
-	isTied := h.refersToWorkload() || h.versionLabel().action == editTag || pin.File.Path == h.file.Path && h.namedVariable().action != pass
-	return Drift{Finding{File: h.file, Offset: h.outerStart(), Old: h.written(), Reason: decided.reason}, pin, isTied}, true
+	pin, _ := nearest(c.Pins, o.file.Path)
+	mustAgree := o.refersToWorkload() || o.isVersionLabel() || pin.File.Path == o.file.Path && namedVariable(&o) != nil
+	return Drift{Finding{File: o.file, Offset: o.start, Old: o.written(), Reason: e.why}, pin, mustAgree}, true
 }
 
-// isFixedLabel tells whether the version is in a label that a bump had to leave.
-func (h *hit) isFixedLabel() bool {
-	if h.node() == nil {
+// isImmutableLabel tells whether the version is in a label that a bump had to leave.
+func (o *occurrence) isImmutableLabel() bool {
+	if o.node() == nil {
 		return false
 	}
-	if h.matches == nil {
-		h.matches = matchLabels(labelsIn(h.view, func(number string) bool { return number != "" }))
+	if o.groups == nil {
+		o.groups = groupLabels(o.labels(func(number string) bool { return number != "" }))
 	}
-	m := h.matches[h.file.At(h.node().Offset)]
-	return m != nil && slices.ContainsFunc(m.labels, func(l *label) bool {
-		_, _, isRenamed := splitVersioned(l.object.name)
-		return l.fixedIn != "" && !isRenamed
+	group := o.groups[o.file.At(o.node().Offset)]
+	return group != nil && slices.ContainsFunc(group.labels, func(l *label) bool {
+		_, isRenamed := cutVersion(l.object.name)
+		return l.immutableIn != "" && !isRenamed
 	})
 }

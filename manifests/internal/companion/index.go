@@ -7,7 +7,9 @@ import (
 
 	"github.com/bumper/bumper/manifests/internal/formats"
 	"github.com/bumper/bumper/manifests/internal/imageref"
+	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/outline"
+	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
 )
 
@@ -34,12 +36,12 @@ func newIndex(tree *source.Tree, pins []formats.Pin) *index {
 		pin := &pins[i]
 		name, known := names[pin.Image]
 		if !known {
-			name = nameIn(imageref.Short(pin.Image))
+			name = naming.Owner(imageref.Short(pin.Image))
 			names[pin.Image] = name
 		}
 		x.byFile[pin.File.Path] = append(x.byFile[pin.File.Path], pin)
-		if pin.Unresolved != "" && pin.Kind == formats.Image {
-			continue // the rules may yet tell whose version it is
+		if pin.Unresolved.IsSet() && pin.Kind == formats.Image {
+			continue // left out, so that the rules may edit its version as a companion
 		}
 		x.byName[name] = append(x.byName[name], pin)
 		for _, part := range slices.Concat(pin.TagText, pin.DigestText) {
@@ -50,7 +52,7 @@ func newIndex(tree *source.Tree, pins []formats.Pin) *index {
 	}
 	x.imageNames = map[string][]string{}
 	for image := range names {
-		x.imageNames[image] = namesOf(image, func(name string) bool { return len(x.byName[name]) > 0 })
+		x.imageNames[image] = naming.ImageNames(image, func(name string) bool { return len(x.byName[name]) > 0 })
 	}
 	for _, spans := range x.spans {
 		slices.SortStableFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
@@ -58,43 +60,47 @@ func newIndex(tree *source.Tree, pins []formats.Pin) *index {
 	return x
 }
 
-// owners returns the pins whose tag or digest is written at offset.
-func (x *index) owners(file string, offset int) []*formats.Pin {
-	spans := x.spans[file]
-	var owners []*formats.Pin
-	for i := sort.Search(len(spans), func(i int) bool { return spans[i].start > offset }) - 1; i >= 0 && offset < spans[i].end; i-- {
-		owners = append(owners, spans[i].pin)
-	}
-	return owners
-}
-
-// view is one file, with its outline read when a rule first asks for it.
-type view struct {
+// searchedFile is one file during a search. What the rules ask of it is worked out once.
+type searchedFile struct {
 	*index
 	file      *source.File
+	frozen    reason.Reason
 	parsed    *outline.Outline
 	workloads map[*outline.Node]*workload
 	checksums []source.Line
 	uses      map[string][]tagUse
-	frozen    string
-	matches   map[source.Place]*match
+	groups    labelGroups
 }
 
-func (x *index) view(file *source.File) *view {
-	return &view{index: x, file: file, frozen: x.tree.Frozen(file.Path)}
+func (x *index) open(file *source.File) *searchedFile {
+	return &searchedFile{index: x, file: file, frozen: x.tree.Frozen(file.Path)}
 }
 
-func (v *view) nodeAt(offset int) *outline.Node { return v.outline().At(offset) }
+// pinsAt returns the pins whose tag or digest is written at offset.
+func (f *searchedFile) pinsAt(offset int) (pins []*formats.Pin) {
+	spans := f.spans[f.file.Path]
+	for i := sort.Search(len(spans), func(i int) bool { return spans[i].start > offset }) - 1; i >= 0 && offset < spans[i].end; i-- {
+		pins = append(pins, spans[i].pin)
+	}
+	return pins
+}
 
-func (v *view) outline() *outline.Outline {
-	if v.parsed == nil {
-		v.parsed = &outline.Outline{}
-		if v.file.HoldsManifests() {
-			// The scan has reported a file that is past a limit.
-			if parsed, err := outline.Parse(v.file); err == nil {
-				v.parsed = parsed
-			}
+// pinsEnding returns the pins whose tag or digest ends a node's value.
+func (f *searchedFile) pinsEnding(node *outline.Node) []*formats.Pin {
+	if node == nil {
+		return nil
+	}
+	return f.pinsAt(node.Offset + len(node.Value) - 1)
+}
+
+func (f *searchedFile) nodeAt(offset int) *outline.Node { return f.outline().At(offset) }
+
+func (f *searchedFile) outline() *outline.Outline {
+	if f.parsed == nil {
+		f.parsed = &outline.Outline{}
+		if f.file.HoldsManifests() {
+			*f.parsed, _ = outline.Parse(f.file) // the scan has reported a file that is past a limit
 		}
 	}
-	return v.parsed
+	return f.parsed
 }

@@ -2,49 +2,70 @@ package companion
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/bumper/bumper/manifests/internal/formats"
 	"github.com/bumper/bumper/manifests/internal/imageref"
+	"github.com/bumper/bumper/manifests/internal/reason"
 )
 
 var (
-	// nameBeforeTag also takes placeholders, and a default such as ${TAG:-.
+	// nameBeforeTag also takes placeobjects, and a default such as ${TAG:-.
 	nameBeforeTag   = regexp.MustCompile(`((?:\{\{[^}]*\}\}|\$\{\w+\}|\$\(\w+\)|\$\w+|%[sv]|:\d+/|[\w./-])+):(?:\$\{\w+:?[-=])?$`)
 	archPlaceholder = regexp.MustCompile(`(?i)-(\{\{[^}]*arch[^}]*\}\}|\$[{(]?\w*arch[})]?|_*arch_*|%[sv])$`)
 	openRegistry    = regexp.MustCompile(`^.*(\}|\)|\$\w+|%[sv]|^[A-Z_]+)(/|$)|^/`)
-	digestAfterTag  = regexp.MustCompile(`^@(sha256:[0-9a-f]{64})`)
+	digestAfterTag  = regexp.MustCompile(`^@sha256:[0-9a-f]{64}`)
+	buildsImage     = regexp.MustCompile(`\b(build|buildx|push)\b`)
+	// variableTag matches name:${X}, name:v$(X) and 'name:' + cfg.x.
+	variableTag = regexp.MustCompile(`([\w./${}()-]+):(v?)(?:\$[{(]?|\{\{ *[$.]*|["'] *\+ *)([\w.]+)`)
 )
 
-// reference finds name:tag where the scan does not look: in scripts and code.
-func (h *hit) reference() verdict {
-	before := h.before()
+// reference is the name:tag that a version is the tag of.
+type reference struct {
+	// written is the name as it stands at offset; name lacks an architecture's placeholder.
+	written, name string
+	offset        int
+	digest        string
+	// sharesName is set when the name ends like one of the component's images.
+	sharesName bool
+	// image is the component's image, if the reference is to it and to its old tag.
+	image string
+	// doubt says why a reference to the image cannot be rewritten whole.
+	doubt reason.Reason
+}
+
+// reference returns the zero value for a version that follows no name and colon.
+func (o *occurrence) reference() (ref reference) {
+	before := o.before()
 	if !strings.HasSuffix(strings.TrimRight(before, "-="), ":") && !strings.HasSuffix(before, "=") || !strings.Contains(before, ":") {
-		return verdict{}
+		return ref
 	}
 	match := nameBeforeTag.FindStringSubmatchIndex(before)
 	if match == nil {
-		return verdict{}
+		return ref
 	}
-	written := strings.TrimPrefix(strings.TrimLeft(before[match[2]:match[3]], "-"), "//")
-	name := archPlaceholder.ReplaceAllString(written, "")
-	isNamesake := false
-	for _, pin := range h.Pins {
-		if pin.Kind != formats.Image || imageref.Short(name) != imageref.Short(pin.Image) {
+	ref.written = strings.TrimPrefix(strings.TrimLeft(before[match[2]:match[3]], "-"), "//")
+	ref.name, ref.offset = archPlaceholder.ReplaceAllString(ref.written, ""), o.start-len(before)+match[3]-len(ref.written)
+	for _, pin := range o.Pins {
+		if pin.Kind != formats.Image || imageref.Short(ref.name) != imageref.Short(pin.Image) {
 			continue
 		}
-		isNamesake = true
-		if h.written() == h.from && h.tail == "" && (isSameImage(name, pin.Image) || isBareLiteral(before[:match[2]], name, pin.Image)) {
-			return h.editReference(pin.Image, written, h.outerStart()-len(before)+match[3]-len(written))
+		ref.sharesName = true
+		if o.written() == o.from && o.tail == "" && (isSameImage(ref.name, pin.Image) || isBareLiteral(before[:match[2]], ref.name, pin.Image)) {
+			ref.image = pin.Image
+			break
 		}
 	}
-	switch {
-	case isNamesake:
-		return verdictf(mention, "another image or tag of the name %s", h.name())
-	case strings.Contains(name, "/"), strings.HasSuffix(before, ":") && name == strings.ToLower(name) && !saysVersion(name):
-		return verdict{action: leave}
+	ref.digest = strings.TrimPrefix(digestAfterTag.FindString(o.after()), "@")
+	switch full, _ := imageref.Full(ref.written); {
+	case ref.image == "":
+	case o.Renames[ref.image] != "" && full != ref.image:
+		ref.doubt = reason.MayNeedRename.With(o.Renames[ref.image])
+	case ref.digest != "" && (full != ref.image || o.Digests[ref.image] == ""):
+		ref.doubt = reason.UnknownDigest
 	}
-	return verdict{}
+	return ref
 }
 
 // isSameImage allows for a mirror, and for a registry that is a variable.
@@ -70,24 +91,41 @@ func isBareLiteral(before, name, image string) bool {
 	return !strings.Contains(name, "/") && strings.HasSuffix(before, `"`) && !strings.Contains(before, "docker") && !strings.HasPrefix(image, "docker.io/")
 }
 
-func (h *hit) editReference(image, written string, nameOffset int) verdict {
-	decided := verdict{action: editTag, reason: "a reference to the image"}
-	also := func(offset int, old, replacement string) {
-		decided.more = append(decided.more, Finding{File: h.file, Offset: offset, Old: old, New: replacement, Sure: true, Reason: decided.reason})
+// tagUse is a reference whose tag is a variable.
+type tagUse struct {
+	image, prefix string
+	line          int
+	// isField is set for cfg.version, whose name is not unique in the file.
+	isField bool
+	builds  bool
+}
+
+// tagUses returns the file's references whose tag is a variable, by its name.
+func (f *searchedFile) tagUses() map[string][]tagUse {
+	if f.uses != nil {
+		return f.uses
 	}
-	full, _ := imageref.Full(written)
-	if home := h.Renames[image]; home != "" {
-		if full != image {
-			return verdictf(mention, "may need the new home %s too", home)
+	f.uses = map[string][]tagUse{}
+	for line := range f.file.Lines {
+		if len(line.Text) > maxContext || !strings.ContainsAny(line.Text, "$+{") || !strings.Contains(line.Text, "/") || line.IsComment() {
+			continue
 		}
-		also(nameOffset, written, home)
-	}
-	if digest := digestAfterTag.FindStringSubmatch(h.after()); digest != nil {
-		if full != image || h.Digests[image] == "" {
-			return verdict{action: mention, reason: "a digest follows, and the new one is not known"}
+		for _, match := range variableTag.FindAllStringSubmatch(line.Text, -1) {
+			name := match[3][strings.LastIndexByte(match[3], '.')+1:]
+			if len(f.uses[name]) < maxUses {
+				f.uses[name] = append(f.uses[name], tagUse{match[1], match[2], line.Number, name != match[3], buildsImage.MatchString(line.Text)})
+			}
 		}
-		also(h.end+1, digest[1], h.Digests[image])
-		decided.movesDigest = true
 	}
-	return decided
+	return f.uses
+}
+
+// maxUses bounds the work on one variable.
+const maxUses = 100
+
+func (c *component) isImage(written string) bool {
+	name := archPlaceholder.ReplaceAllString(written, "")
+	return slices.ContainsFunc(c.images, func(image string) bool {
+		return imageref.Short(name) == imageref.Short(image) && isSameImage(name, image)
+	})
 }

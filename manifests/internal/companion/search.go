@@ -2,146 +2,162 @@ package companion
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/bumper/bumper/manifests/internal/formats"
 	"github.com/bumper/bumper/manifests/internal/imageref"
+	"github.com/bumper/bumper/manifests/internal/naming"
+	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
 )
 
-// nameReach is how far before a bare number its name may start.
-const nameReach = 64
+// Update moves pins that have one tag to another.
+type Update struct {
+	Pins []*formats.Pin
+	To   string
+	// Digests and Renames are by image.
+	Digests, Renames map[string]string
+	// Includes and Excludes select lines as the user's configuration does.
+	Includes, Excludes func(file, line string) bool
+	// Within, when set, accepts the files that may be edited.
+	Within func(file string) bool
+}
+
+// Finding is a place that states an update's old version.
+type Finding struct {
+	File     *source.File
+	Offset   int
+	Old, New string
+	// Plain is set when Old is a whole YAML scalar with no quotes.
+	Plain bool
+	// Sure is set for an edit; the rest are mentions.
+	Sure   bool
+	Reason reason.Reason
+
+	// value is where the YAML value that holds Old starts.
+	value source.Place
+}
+
+func (f Finding) place() source.Place { return f.File.At(f.Offset) }
+
+// Result is what the tree holds for one update.
+type Result struct {
+	Findings []Finding
+	Notes    []string
+}
 
 type search struct {
 	*index
-	byCore      map[string][]*subject
-	namesakes   map[[2]string][]*subject // by short name and core
+	byCore      map[string][]*component
+	byRelease   map[release][]*component
 	hasIncludes bool
-	listed      map[string]map[int][]listing // by file, then line
-
-	mu     sync.Mutex // guards labels and the subjects' findings
-	labels []label
+	listed      map[source.Place][]listing // by the start of a line
 }
 
-// Search reads the tree once for all subjects.
-func Search(ctx context.Context, tree *source.Tree, scanned formats.Result, given []Subject) ([]Result, error) {
-	s := &search{index: newIndex(tree, scanned.Pins), byCore: map[string][]*subject{}, namesakes: map[[2]string][]*subject{}}
-	subjects := make([]*subject, len(given))
-	for i := range given {
-		subjects[i] = s.newSubject(given[i])
-		s.add(subjects[i])
+type release struct{ shortName, core string }
+
+// fileResult is what one file holds for all components.
+type fileResult struct {
+	findings map[*component][]Finding
+	labels   []label
+}
+
+// Search reads the tree once for all updates.
+func Search(ctx context.Context, tree *source.Tree, scanned formats.Result, updates []Update) ([]Result, error) {
+	s := &search{index: newIndex(tree, scanned.Pins), byCore: map[string][]*component{}, byRelease: map[release][]*component{}}
+	components := s.components(updates)
+	for _, c := range components {
+		s.hasIncludes = s.hasIncludes || c.Includes != nil
+		s.byCore[c.core] = append(s.byCore[c.core], c)
+		for _, image := range c.images {
+			key := release{imageref.Short(image), c.core}
+			s.byRelease[key] = appendNew(s.byRelease[key], c)
+		}
 	}
-	s.learnWorkloads(subjects)
 	s.linkEntries(scanned.Entries)
 	// A file that cannot be read was reported by the scan.
-	if _, err := tree.Each(ctx, isEditable, s.searchFile); err != nil {
+	files, _, err := source.Collect(ctx, tree, naming.IsEditable, s.searchFile)
+	if err != nil {
 		return nil, err
 	}
-	results := make([]Result, len(subjects))
-	matches := matchLabels(s.labels)
-	for i, subject := range subjects {
-		subject.keepDeployable(matches)
-		slices.SortStableFunc(subject.Findings, byPlace)
-		results[i] = subject.Result
+	var labels []label
+	for _, file := range files {
+		labels = append(labels, file.labels...)
+		for c, findings := range file.findings {
+			c.Findings = append(c.Findings, findings...)
+		}
+	}
+	results, groups := make([]Result, len(components)), groupLabels(labels)
+	for i, c := range components {
+		c.keepDeployable(groups)
+		slices.SortStableFunc(c.Findings, func(a, b Finding) int { return a.place().Compare(b.place()) })
+		results[i] = c.Result
 	}
 	return results, nil
 }
 
-func (s *search) add(subject *subject) {
-	s.hasIncludes = s.hasIncludes || subject.Includes != nil
-	s.byCore[subject.core] = append(s.byCore[subject.core], subject)
-	for _, image := range subject.images {
-		key := [2]string{imageref.Short(image), subject.core}
-		s.namesakes[key] = appendNew(s.namesakes[key], subject)
-	}
-}
-
-func isEditable(path string) bool { return source.RoleOf(path) != source.Record }
-
-// learnWorkloads reads each file that holds a moving pin, once.
-func (x *index) learnWorkloads(subjects []*subject) {
-	type moving struct {
-		subject *subject
-		pin     *formats.Pin
-	}
-	pinned := map[string][]moving{}
-	for _, s := range subjects {
-		for _, pin := range s.Pins {
-			pinned[pin.File.Path] = append(pinned[pin.File.Path], moving{s, pin})
-		}
-	}
-	for _, path := range slices.Sorted(maps.Keys(pinned)) {
-		v := x.view(pinned[path][0].pin.File)
-		for _, each := range pinned[path] {
-			each.subject.learnWorkload(v, v.nodeAt(each.pin.Offset).Object())
-		}
-	}
-}
-
-func (s *search) searchFile(file *source.File) error {
-	v := s.view(file)
-	found := map[*subject][]Finding{}
+func (s *search) searchFile(file *source.File) ([]fileResult, error) {
+	f := s.open(file)
+	found := fileResult{findings: map[*component][]Finding{}}
 	statesVersion := false
 	for start, end := range numbers(file.Text) {
-		statesVersion = statesVersion || len(s.byCore[file.Text[start:end]]) > 0 && strings.Contains(file.Text[start:end], ".")
-		for _, subject := range s.candidates(v, start, end) {
-			if version, ok := spell(file.Text, start, end, subject.from); ok {
-				h := hit{view: v, subject: subject, spelled: version, line: file.LineAt(start), owners: s.owners(file.Path, start)}
-				h.listings = s.listed[file.Path][h.line.Number]
-				found[subject] = append(found[subject], h.judge()...)
+		if len(s.byCore[file.Text[start:end]]) == 0 {
+			continue
+		}
+		statesVersion = statesVersion || strings.Contains(file.Text[start:end], ".")
+		for _, c := range s.candidates(f, start, end) {
+			if version, ok := spell(file.Text, start, end, c.from); ok {
+				o := occurrence{searchedFile: f, component: c, spelling: version, line: file.LineAt(start), owners: f.pinsAt(start), listings: s.listingsAt(file, start)}
+				found.findings[c] = append(found.findings[c], o.findings()...)
 			}
 		}
 	}
-	var labels []label
-	if (statesVersion || len(found) > 0) && v.frozen == "" {
-		labels = labelsIn(v, func(number string) bool { return len(s.byCore[number]) > 0 })
+	if !statesVersion && len(found.findings) == 0 {
+		return nil, nil
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.labels = append(s.labels, labels...)
-	for subject, findings := range found {
-		subject.Findings = append(subject.Findings, findings...)
+	if !f.frozen.IsSet() {
+		found.labels = f.labels(func(number string) bool { return len(s.byCore[number]) > 0 })
 	}
-	return nil
+	return []fileResult{found}, nil
 }
 
-// candidates returns the subjects that are worth asking the rules about.
-func (s *search) candidates(v *view, start, end int) []*subject {
-	file := v.file
+// maxNameDistance is how far before a bare number its name may start.
+const maxNameDistance = 64
+
+// candidates returns the components that are worth asking the rules about.
+func (s *search) candidates(f *searchedFile, start, end int) []*component {
+	file := f.file
 	number := file.Text[start:end]
-	subjects := s.byCore[number]
-	if len(subjects) == 0 || s.listed[file.Path] != nil && s.listed[file.Path][file.LineAt(start).Number] != nil {
-		return subjects
+	components := s.byCore[number]
+	if s.listingsAt(file, start) != nil {
+		return components
 	}
-	// However many components share the version, a pin's tag matters only to its
-	// namesakes, and so does the version label of its workload.
-	pins := s.owners(file.Path, start)
+	// However many components share the version, a pin's tag matters only to those
+	// of its name, and so does the version label of its workload.
+	pins := f.pinsAt(start)
 	if len(pins) == 0 && len(s.byFile[file.Path]) > 0 && !s.hasIncludes {
-		if node := v.nodeAt(start); node != nil && isVersionKey(node.Key) {
-			pins = v.workload(node.Object()).pinsAt(number)
+		if node := f.nodeAt(start); node != nil && naming.IsVersionKey(node.Key) {
+			pins = f.workload(node.Object()).pinsWith(number)
 		}
 	}
 	if len(pins) > 0 {
-		var namesakes []*subject
+		var sameName []*component
 		for _, pin := range pins {
-			namesakes = appendNew(namesakes, s.namesakes[[2]string{imageref.Short(pin.Image), number}]...)
+			sameName = appendNew(sameName, s.byRelease[release{imageref.Short(pin.Image), number}]...)
 		}
-		return namesakes
+		return sameName
 	}
 	if strings.Contains(number, ".") {
-		return subjects
+		return components
 	}
-	// A bare 1 or 2 stands on every page, and counts only right after a name.
-	before := file.Text[max(0, start-nameReach):start]
-	before = before[strings.LastIndexAny(before, "\r\n")+1:]
-	before = squashed(before)
-	var named []*subject
-	for _, subject := range subjects {
-		if subject.isDotted() || subject.Includes != nil || subject.isNamedInSquashed(before) {
-			named = append(named, subject)
+	// A bare 1 or 2 is in every file, and counts only right after a name.
+	before := file.Text[max(0, start-maxNameDistance):start]
+	before = naming.Squash(before[strings.LastIndexAny(before, "\r\n")+1:])
+	var named []*component
+	for _, c := range components {
+		if c.isDotted() || c.Includes != nil || c.isNamedInSquashed(before) {
+			named = append(named, c)
 		}
 	}
 	return named

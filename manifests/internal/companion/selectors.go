@@ -2,7 +2,6 @@ package companion
 
 import (
 	"cmp"
-	"iter"
 	"slices"
 	"strings"
 
@@ -10,7 +9,7 @@ import (
 	"github.com/bumper/bumper/manifests/internal/source"
 )
 
-// object is a Kubernetes object, as far as a cluster tells it from others.
+// object is a Kubernetes object, by what identifies it in a cluster.
 type object struct {
 	kind, namespace, name string
 	namePlace             source.Place
@@ -18,15 +17,15 @@ type object struct {
 	isImmutable bool
 }
 
-// recreators are the annotations by which Helm, Argo CD and Flux replace an object.
-var recreators = []string{"helm.sh/hook", "argocd.argoproj.io/hook", "argocd.argoproj.io/sync-options", "kustomize.toolkit.fluxcd.io/force"}
+// replaceAnnotations are the annotations by which Helm, Argo CD and Flux replace an object.
+var replaceAnnotations = []string{"helm.sh/hook", "argocd.argoproj.io/hook", "argocd.argoproj.io/sync-options", "kustomize.toolkit.fluxcd.io/force"}
 
 func objectOf(file *source.File, node *outline.Node) object {
 	metadata := node.Get("metadata")
 	o := object{kind: node.Get("kind").Text(), namespace: metadata.Get("namespace").Text(), name: metadata.Get("name").Text()}
 	if name := metadata.Get("name").Scalar(); name != nil {
 		o.namePlace = file.At(name.Offset)
-		o.isImmutable = (o.kind == "Job" || node.Get("immutable").Text() == "true") && metadata.Get("annotations").First(recreators...) == nil
+		o.isImmutable = (o.kind == "Job" || node.Get("immutable").Text() == "true") && metadata.Get("annotations").First(replaceAnnotations...) == nil
 	}
 	return o
 }
@@ -43,8 +42,8 @@ type label struct {
 	isSelector bool
 	// of is the kind of thing that is labelled or selected: Pod or Service.
 	of string
-	// fixedIn names the field that holds it, if that cannot change.
-	fixedIn string
+	// immutableIn names the field that holds it, if that cannot change.
+	immutableIn string
 	// isOwn is set for a workload's selector, which is about its own pods.
 	isOwn bool
 }
@@ -53,35 +52,43 @@ type pair struct{ key, value string }
 
 func (l *label) place() source.Place { return l.file.At(l.offset) }
 
-// labelsIn returns the labels of a file whose values have one of the wanted numbers.
-func labelsIn(v *view, wants func(number string) bool) (found []label) {
-	for _, node := range v.outline().Nodes {
+// labels returns those of the file whose values have one of the wanted numbers.
+func (f *searchedFile) labels(wants func(number string) bool) (found []label) {
+	for _, node := range f.outline().Nodes {
 		if !node.Is("labels", "selector", "podSelector", "labelSelector", "endpointSelector", "workloadSelector") {
 			continue
 		}
-		set, entries := describeLabels(v.file, node)
-		for key, value := range entries {
-			if wants(core(value.Value)) {
+		set, entries := describeLabels(f.file, node)
+		add := func(key string, value *outline.Node) {
+			if value != nil && wants(core(value.Value)) {
 				set.pair, set.offset, set.plain = pair{key, value.Value}, value.Offset, value.Plain
 				found = append(found, set)
+			}
+		}
+		for _, entry := range entries {
+			add(entry.Key, entry.Scalar())
+		}
+		for _, expression := range node.Get("matchExpressions").Items() {
+			for _, item := range expression.Get("values").Items() {
+				add(expression.Get("key").Text(), item.Scalar())
 			}
 		}
 	}
 	return found
 }
 
-// describeLabels returns what all labels under a node have in common, and their values by key.
-func describeLabels(file *source.File, node *outline.Node) (label, iter.Seq2[string, *outline.Node]) {
+// describeLabels returns what all labels under a node have in common, and their entries.
+func describeLabels(file *source.File, node *outline.Node) (label, []*outline.Node) {
 	owner := node.Object()
 	set := label{object: objectOf(file, owner), file: file, of: "Pod", isSelector: !node.Is("labels") || node.Up().Is("subsets", "workloadSelector")}
 	api := owner.Get("apiVersion").Text()
 	switch {
 	case node.Under("volumeClaimTemplates") != nil:
-		set.of, set.fixedIn = "", "volumeClaimTemplates"
+		set.of, set.immutableIn = "", "volumeClaimTemplates"
 	case node == owner.Get("spec", "selector") && owner.Get("spec", "template") != nil:
 		// Before apps/v1beta2, selectors could change.
 		if set.isOwn = true; strings.HasPrefix(api, "batch/") || strings.HasPrefix(api, "apps/") && api != "apps/v1beta1" {
-			set.fixedIn = "selector"
+			set.immutableIn = "selector"
 		}
 	case set.object.kind == "ServiceMonitor" && set.isSelector:
 		set.of = "Service"
@@ -94,54 +101,41 @@ func describeLabels(file *source.File, node *outline.Node) (label, iter.Seq2[str
 			set.siblings = append(set.siblings, pair{entry.Key, entry.Text()})
 		}
 	}
-	return set, func(yield func(string, *outline.Node) bool) {
-		for _, entry := range tests {
-			if value := entry.Scalar(); value != nil && !yield(entry.Key, value) {
-				return
-			}
-		}
-		for _, expression := range node.Get("matchExpressions").Items() {
-			for _, item := range expression.Get("values").Items() {
-				if value := item.Scalar(); value != nil && !yield(expression.Get("key").Text(), value) {
-					return
-				}
-			}
-		}
-	}
+	return set, tests
 }
 
-// match is labels and the selectors that test them. They change together or not at all.
-type match struct{ labels []*label }
+// labelGroup is labels and the selectors that test them. They change together or not at all.
+type labelGroup struct{ labels []*label }
 
-// matchLabels returns the matches by the places of their labels.
-func matchLabels(labels []label) map[source.Place]*match {
-	slices.SortStableFunc(labels, func(a, b label) int {
-		return cmp.Or(cmp.Compare(a.file.Path, b.file.Path), cmp.Compare(a.offset, b.offset))
-	})
-	matches, bearers := map[source.Place]*match{}, map[pair][]*label{}
+// labelGroups has each label's group, by the label's place.
+type labelGroups map[source.Place]*labelGroup
+
+func groupLabels(labels []label) labelGroups {
+	slices.SortStableFunc(labels, func(a, b label) int { return a.place().Compare(b.place()) })
+	groups, labelled := labelGroups{}, map[pair][]*label{}
 	for i := range labels {
 		l := &labels[i]
-		if matches[l.place()] == nil {
-			matches[l.place()] = &match{}
+		if groups[l.place()] == nil {
+			groups[l.place()] = &labelGroup{}
 		}
-		matches[l.place()].labels = append(matches[l.place()].labels, l)
+		groups[l.place()].labels = append(groups[l.place()].labels, l)
 		for _, sibling := range l.siblings {
 			if !l.isSelector {
-				bearers[sibling] = append(bearers[sibling], l)
+				labelled[sibling] = append(labelled[sibling], l)
 			}
 		}
 	}
 	for i := range labels {
 		if selector := &labels[i]; selector.isSelector {
-			for _, selected := range selector.selected(bearers) {
-				join(matches, matches[selector.place()], matches[selected.place()])
+			for _, selected := range selector.selected(labelled) {
+				groups.join(groups[selector.place()], groups[selected.place()])
 			}
 		}
 	}
-	return matches
+	return groups
 }
 
-func join(matches map[source.Place]*match, a, b *match) {
+func (g labelGroups) join(a, b *labelGroup) {
 	if a == b {
 		return
 	}
@@ -149,20 +143,20 @@ func join(matches map[source.Place]*match, a, b *match) {
 		a, b = b, a
 	}
 	for _, l := range b.labels {
-		a.labels, matches[l.place()] = append(a.labels, l), a
+		a.labels, g[l.place()] = append(a.labels, l), a
 	}
 }
 
 // selected returns the labels that a selector's test of one label matches. Of the
 // copies of one object, as for several clusters, it takes the nearest.
-func (l *label) selected(bearers map[pair][]*label) (selected []*label) {
-	candidates := bearers[l.pair]
+func (l *label) selected(labelled map[pair][]*label) (selected []*label) {
+	candidates := labelled[l.pair]
 	for _, test := range l.siblings {
-		if len(bearers[test]) < len(candidates) {
-			candidates = bearers[test]
+		if len(labelled[test]) < len(candidates) {
+			candidates = labelled[test]
 		}
 	}
-	nearest := map[[2]string]int{}
+	closest := map[[2]string]int{}
 	identity := func(other *label) [2]string { return [2]string{other.object.kind, other.object.name} }
 	for _, other := range candidates {
 		sameNamespace := l.object.namespace == other.object.namespace || l.object.namespace == "" || other.object.namespace == "" ||
@@ -170,8 +164,8 @@ func (l *label) selected(bearers map[pair][]*label) (selected []*label) {
 		if other.pair == l.pair && other.of == l.of && sameNamespace && (!l.isOwn || other.object == l.object) &&
 			!slices.ContainsFunc(l.siblings, func(test pair) bool { return !slices.Contains(other.siblings, test) }) {
 			selected = append(selected, other)
-			nearest[identity(other)] = max(nearest[identity(other)], closeness(l.file.Path, other.file.Path))
+			closest[identity(other)] = max(closest[identity(other)], closeness(l.file.Path, other.file.Path))
 		}
 	}
-	return slices.DeleteFunc(selected, func(other *label) bool { return closeness(l.file.Path, other.file.Path) < nearest[identity(other)] })
+	return slices.DeleteFunc(selected, func(other *label) bool { return closeness(l.file.Path, other.file.Path) < closest[identity(other)] })
 }

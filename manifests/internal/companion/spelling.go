@@ -49,9 +49,9 @@ func numbers(text string) iter.Seq2[int, int] {
 	}
 }
 
-// spelled is one statement of a version in a text.
-type spelled struct {
-	start, end int // without a leading v
+// spelling is how a text writes a version.
+type spelling struct {
+	start, end int // with a leading v, if any
 	hasV       bool
 	// isCore is set when only the tag's numbers stand there, without its suffix.
 	isCore bool
@@ -61,8 +61,8 @@ type spelled struct {
 
 // spell tells how the number from start to end, which equals the tag's core,
 // states the tag.
-func spell(text string, start, end int, tag string) (spelled, bool) {
-	found := spelled{start: start, end: end}
+func spell(text string, start, end int, tag string) (spelling, bool) {
+	found := spelling{start: start, end: end}
 	whole := bare(tag)
 	lead := strings.Index(whole, text[start:end])
 	switch {
@@ -71,15 +71,17 @@ func spell(text string, start, end int, tag string) (spelled, bool) {
 	case lead == 0:
 		found.isCore = true
 	default:
-		return spelled{}, false
+		return spelling{}, false
 	}
 	before := text[max(0, found.start-16):found.start]
 	if strings.ContainsAny(before, "-+") && longerHead.MatchString(before) {
-		return spelled{}, false
+		return spelling{}, false
 	}
-	before, found.hasV = strings.CutSuffix(before, "v")
+	if before, found.hasV = strings.CutSuffix(before, "v"); found.hasV {
+		found.start--
+	}
 	if before != "" && imageref.IsAlphanumeric(before[len(before)-1]) {
-		return spelled{}, false
+		return spelling{}, false
 	}
 	after := found.end
 	for after < min(len(text), found.end+128) && (imageref.IsTagByte(text[after]) || text[after] == '+') {
@@ -89,20 +91,12 @@ func spell(text string, start, end int, tag string) (spelled, bool) {
 	return found, true
 }
 
-func (s spelled) isLonger() bool { return s.tail != "" && longerTail.MatchString(s.tail) }
+func (s spelling) isLonger() bool { return s.tail != "" && longerTail.MatchString(s.tail) }
 
-// outerStart is where the version starts, counting its v.
-func (s spelled) outerStart() int {
-	if s.hasV {
-		return s.start - 1
-	}
-	return s.start
-}
-
-// respell returns the new tag as the old one was spelled, v included. A text
+// respell returns the new tag as the old one was spelling, v included. A text
 // that is the software's version, and not a tag, takes no rebuild counter:
 // etcd's image 3.5.0-0 runs etcd 3.5.0.
-func (s spelled) respell(from, to string, isTag bool) string {
+func (s spelling) respell(from, to string, isTag bool) string {
 	text, toCore := bare(to), core(to)
 	switch suffix, startsWithCore := strings.CutPrefix(text, toCore); {
 	case isTag && !s.isCore && s.hasV == (from != bare(from)):

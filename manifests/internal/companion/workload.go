@@ -2,123 +2,126 @@ package companion
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/bumper/bumper/manifests/internal/formats"
+	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/outline"
 )
 
 var appLabels = []string{"app.kubernetes.io/name", "app", "k8s-app", "application", "name"}
 
-// platformWords label all of a cluster's own workloads, so they name none of them.
-var platformWords = []string{"kubernetes", "kube", "k8s", "k3s", "cluster", "system", "openshift"}
-
 // appsOf returns what an object's labels and name call its app.
 func appsOf(object *outline.Node) []string {
-	name := object.Get("metadata", "name").Text()
-	if stem, _, isVersioned := splitVersioned(name); isVersioned {
-		name = stem
-	}
-	apps := appendNew(nil, nameIn(name))
+	name, _ := cutVersion(object.Name())
+	apps := appendNew(nil, naming.Owner(name))
 	for _, labels := range []*outline.Node{object.Get("metadata", "labels"), object.Get("spec", "template", "metadata", "labels")} {
 		for _, key := range appLabels {
 			if app := labels.Get(key).Text(); !strings.Contains(app, "{{") {
-				apps = appendNew(apps, nameIn(app))
+				apps = appendNew(apps, naming.Owner(app))
 			}
 		}
 	}
 	return apps
 }
 
-// splitVersioned parts fluentd-gcp-v2.0.16 into its stem and its core.
-func splitVersioned(name string) (stem, version string, ok bool) {
-	for start, end := range numbers(name) {
-		stem, hasDash := strings.CutSuffix(strings.TrimSuffix(name[:start], "v"), "-")
-		if hasDash && strings.Contains(name[start:end], ".") {
-			return stem, name[start:end], true
-		}
-	}
-	return "", "", false
-}
-
 // workload is a Kubernetes object with the pins inside it.
 type workload struct {
 	pins []*formats.Pin
 	apps []string
-	// principals are the pins that the object is named for, and its first container's.
-	principals []*formats.Pin
+	// mainPins are the pins that the object is named for, and its first container's.
+	mainPins []*formats.Pin
 }
 
-// pinsAt returns the pins that run the version with this core.
-func (w *workload) pinsAt(number string) []*formats.Pin {
-	var pins []*formats.Pin
-	for _, pin := range w.pins {
-		if core(pin.Tag) == number && !pin.Overridden && pin.Unresolved == "" {
-			pins = append(pins, pin)
+// pinsWith returns the pins that run the version with this core.
+func (w *workload) pinsWith(number string) []*formats.Pin {
+	return slices.DeleteFunc(slices.Clone(w.pins), func(pin *formats.Pin) bool { return !runs(pin, number) })
+}
+
+func (f *searchedFile) workload(object *outline.Node) *workload {
+	if f.workloads == nil {
+		f.workloads = map[*outline.Node]*workload{}
+		for _, pin := range f.byFile[f.file.Path] {
+			f.addToWorkload(pin)
 		}
 	}
-	return pins
+	return cmp.Or(f.workloads[object], &workload{})
 }
 
-func (v *view) workload(object *outline.Node) *workload {
-	if v.workloads == nil {
-		v.workloads = map[*outline.Node]*workload{}
-		for _, pin := range v.byFile[v.file.Path] {
-			v.addToWorkload(pin)
-		}
-	}
-	return cmp.Or(v.workloads[object], &workload{})
-}
-
-func (v *view) addToWorkload(pin *formats.Pin) {
-	node := v.nodeAt(pin.Offset)
+func (f *searchedFile) addToWorkload(pin *formats.Pin) {
+	node := f.nodeAt(pin.Offset)
 	object := node.Object()
 	if object == nil {
 		return
 	}
-	if v.workloads[object] == nil {
-		v.workloads[object] = &workload{apps: appsOf(object)}
+	if f.workloads[object] == nil {
+		f.workloads[object] = &workload{apps: appsOf(object)}
 	}
-	w := v.workloads[object]
+	w := f.workloads[object]
 	w.pins = append(w.pins, pin)
 	isFirstContainer := node.Up().Is("containers") && node.Parent.Previous() == nil
-	if isFirstContainer || slices.ContainsFunc(v.imageNames[pin.Image], func(name string) bool { return slices.Contains(w.apps, name) }) {
-		w.principals = append(w.principals, pin)
+	if isFirstContainer || slices.ContainsFunc(f.imageNames[pin.Image], func(name string) bool { return slices.Contains(w.apps, name) }) {
+		w.mainPins = append(w.mainPins, pin)
 	}
 }
 
-// leads tells whether a workload takes its version from the subject, and not
+// isMainIn tells whether a workload takes its version from the component, and not
 // from another of its containers.
-func (s *subject) leads(w *workload) bool {
+func (c *component) isMainIn(w *workload) bool {
 	stays := func(pin *formats.Pin) bool {
-		return !s.moving[pin] && (!pin.Overridden || !slices.Contains(s.images, pin.Image))
+		return !c.moves(pin) && (!pin.IsOverridden() || !slices.Contains(c.images, pin.Image))
 	}
 	switch {
 	case !slices.ContainsFunc(w.pins, func(pin *formats.Pin) bool { return !stays(pin) }):
 		return false
-	case slices.ContainsFunc(w.apps, func(app string) bool { return slices.Contains(s.names, app) }):
+	case slices.ContainsFunc(w.apps, func(app string) bool { return slices.Contains(c.names, app) }):
 		return true
-	case len(w.principals) > 0:
-		return !slices.ContainsFunc(w.principals, stays)
+	case len(w.mainPins) > 0:
+		return !slices.ContainsFunc(w.mainPins, stays)
 	}
-	return !slices.ContainsFunc(w.pins, func(pin *formats.Pin) bool { return stays(pin) && core(pin.Tag) == s.core })
+	return !slices.ContainsFunc(w.pins, func(pin *formats.Pin) bool { return stays(pin) && core(pin.Tag) == c.core })
 }
 
-// learnWorkload notes how an object that holds one of the pins is named.
-func (s *subject) learnWorkload(v *view, object *outline.Node) {
-	w := v.workload(object)
-	if object != nil && s.from != s.To {
-		s.holders = append(s.holders, objectOf(v.file, object))
+// components returns one for each update. It reads each file that holds a pin of theirs once.
+func (x *index) components(updates []Update) (components []*component) {
+	type moving struct {
+		component *component
+		pin       *formats.Pin
 	}
-	if !s.leads(w) {
+	byFile := map[string][]moving{}
+	for _, update := range updates {
+		c := x.newComponent(update)
+		components = append(components, c)
+		for _, pin := range c.Pins {
+			byFile[pin.File.Path] = append(byFile[pin.File.Path], moving{c, pin})
+		}
+	}
+	for _, path := range slices.Sorted(maps.Keys(byFile)) {
+		f := x.open(byFile[path][0].pin.File)
+		for _, each := range byFile[path] {
+			each.component.addWorkload(f, f.nodeAt(each.pin.Offset).Object())
+		}
+	}
+	return components
+}
+
+// addWorkload notes how an object that holds one of the pins is named.
+func (c *component) addWorkload(f *searchedFile, object *outline.Node) {
+	w := f.workload(object)
+	if object != nil && c.from != c.To {
+		c.objects = append(c.objects, objectOf(f.file, object))
+	}
+	if !c.isMainIn(w) {
 		return
 	}
 	for _, app := range w.apps {
-		if !slices.Contains(platformWords, app) {
-			s.apps[app] = true
+		if !naming.IsCluster(app) {
+			c.apps[app] = true
 		}
 	}
-	stem, _, _ := splitVersioned(object.Get("metadata", "name").Text())
-	s.stems = appendNew(s.stems, stem)
+	if prefix, isVersioned := cutVersion(object.Name()); isVersioned {
+		c.namePrefixes = appendNew(c.namePrefixes, prefix)
+	}
 }

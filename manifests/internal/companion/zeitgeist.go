@@ -6,86 +6,68 @@ import (
 
 	"github.com/bumper/bumper/manifests/internal/formats"
 	"github.com/bumper/bumper/manifests/internal/imageref"
+	"github.com/bumper/bumper/manifests/internal/naming"
+	"github.com/bumper/bumper/manifests/internal/source"
 	"github.com/bumper/bumper/manifests/internal/zeitgeist"
 )
 
-type fileLine struct {
-	file string
-	line int
-}
-
 // listing says that dependencies.yaml ties a line to an entry's version.
 type listing struct {
-	entry    zeitgeist.Entry
-	subjects []*subject
+	zeitgeist.Entry
+	components []*component
 }
 
-// linkEntries gives each entry to the subjects that it is about: those with a
+// linkEntries gives each entry to the components that it is about: those with a
 // pin on one of its lines, and one of exactly its name.
 func (s *search) linkEntries(entries []zeitgeist.Entry) {
-	s.listed = map[string]map[int][]listing{}
+	s.listed = map[source.Place][]listing{}
 	for _, entry := range entries {
-		subjects := s.byCore[core(entry.Version.Value)]
-		if len(subjects) == 0 {
+		components := s.byCore[core(entry.Version.Value)]
+		if len(components) == 0 {
 			continue
 		}
 		lines, notes := s.linesOf(entry)
-		linked := listing{entry: entry}
-		for _, subject := range subjects {
-			if subject.isEntry(entry, lines) {
-				linked.subjects = append(linked.subjects, subject)
-				subject.Notes = append(subject.Notes, notes...)
+		linked := listing{Entry: entry}
+		for _, c := range components {
+			if c.isEntry(entry, lines) {
+				linked.components = append(linked.components, c)
+				c.Notes = append(c.Notes, notes...)
 			}
 		}
 		for _, line := range lines {
-			if s.listed[line.file] == nil {
-				s.listed[line.file] = map[int][]listing{}
-			}
-			s.listed[line.file][line.line] = append(s.listed[line.file][line.line], linked)
+			s.listed[line] = append(s.listed[line], linked)
 		}
 	}
 }
 
-func (s *search) linesOf(entry zeitgeist.Entry) (lines []fileLine, notes []string) {
-	lines = []fileLine{{entry.File.Path, entry.File.LineAt(entry.Version.Offset).Number}}
+func (s *search) listingsAt(file *source.File, offset int) []listing {
+	if len(s.listed) == 0 {
+		return nil // spares the file its index of lines
+	}
+	return s.listed[lineStart(file, offset)]
+}
+
+func lineStart(file *source.File, offset int) source.Place { return file.At(file.LineAt(offset).Start) }
+
+// linesOf returns the starts of the lines that an entry lists, and of its own.
+func (s *search) linesOf(entry zeitgeist.Entry) (lines []source.Place, notes []string) {
+	lines = []source.Place{lineStart(entry.File, entry.Version.Offset)}
 	for _, ref := range entry.Refs {
 		matched, err := ref.Lines(s.tree, entry.Version.Value)
 		if err != nil {
 			notes = append(notes, fmt.Sprintf("%s:%d: %v.", entry.File.Path, ref.Line, err))
 		}
 		for _, line := range matched {
-			lines = append(lines, fileLine{ref.Path, line.Number})
+			lines = append(lines, source.Place{Path: ref.Path, Offset: line.Start})
 		}
 	}
 	return lines, notes
 }
 
-func (s *subject) isEntry(entry zeitgeist.Entry, lines []fileLine) bool {
-	return slices.ContainsFunc(s.Pins, func(pin *formats.Pin) bool {
+func (c *component) isEntry(entry zeitgeist.Entry, lines []source.Place) bool {
+	return slices.ContainsFunc(c.Pins, func(pin *formats.Pin) bool {
 		version := pin.Version()
-		return squashed(entry.Name) == squashed(imageref.Short(pin.Image)) && entry.Upstream == nil ||
-			version.File != nil && slices.Contains(lines, fileLine{version.File.Path, version.File.LineAt(version.Offset).Number})
+		return naming.Squash(entry.Name) == naming.Squash(imageref.Short(pin.Image)) && entry.Upstream == nil ||
+			version.File != nil && slices.Contains(lines, lineStart(version.File, version.Offset))
 	})
-}
-
-// zeitgeistLine follows dependencies.yaml, whose check fails on a partial bump.
-func (h *hit) zeitgeistLine() verdict {
-	for _, listed := range h.listings {
-		if !slices.Contains(listed.subjects, h.subject) {
-			continue
-		}
-		if slices.ContainsFunc(h.owners, func(pin *formats.Pin) bool { return pin.Digest != "" }) || h.isLonger() && !rebuildCounter.MatchString(h.tail) {
-			return verdictf(mention, "listed for %s in %s, but not safe to change", listed.entry.Name, listed.entry.File.Path)
-		}
-		decided := h.reference()
-		if decided.action != editTag {
-			decided = verdict{action: editVersion, more: h.checksumsNear()}
-		}
-		decided.reason = fmt.Sprintf("listed for %s in %s", listed.entry.Name, listed.entry.File.Path)
-		return decided
-	}
-	if len(h.listings) > 0 && len(h.owners) == 0 {
-		return h.ifRelated(fmt.Sprintf("belongs to the entry %s in %s", h.listings[0].entry.Name, h.listings[0].entry.File.Path))
-	}
-	return verdict{}
 }

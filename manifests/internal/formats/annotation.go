@@ -7,6 +7,7 @@ import (
 
 	"github.com/bumper/bumper/manifests/internal/expand"
 	"github.com/bumper/bumper/manifests/internal/imageref"
+	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
 )
 
@@ -24,15 +25,15 @@ func mayBeAnnotated(file *source.File) bool {
 const commentForms = "write # bumper: ignore, or # bumper: image=NAME"
 
 // findAnnotated reads the version that a "# renovate:" or "# bumper: image="
-// comment speaks of: on its own line, or else on the next.
-func findAnnotated(p *page) {
-	if !mayBeAnnotated(p.file) {
+// comment is about: on its own line, or else on the next.
+func findAnnotated(f *fileScan) {
+	if !mayBeAnnotated(f.file) {
 		return
 	}
-	for _, line := range p.file.UnknownComments() {
-		p.fail(line, "this comment is not understood, and its line is left alone: "+commentForms)
+	for _, line := range f.file.UnknownComments() {
+		f.fail(line, "this comment is not understood, and its line is left alone: "+commentForms)
 	}
-	for line := range p.file.LinesWith("enovate:", "umper:", "UMPER:") {
+	for line := range f.file.LinesWith("enovate:", "umper:", "UMPER:") {
 		match := annotation.FindStringSubmatchIndex(line.Text)
 		// A comment inside a string, as in documentation or a test, is not one.
 		if match == nil || source.InString(line.Text[:match[0]]) {
@@ -41,13 +42,13 @@ func findAnnotated(p *page) {
 		pin, ok := annotatedPin(line.Text[match[2]:match[3]])
 		target := source.Line{Number: line.Number, Start: line.Start, Text: line.Text[:match[0]]}
 		if strings.TrimSpace(target.Text) == "" {
-			target = p.file.Line(line.Number + 1)
+			target = f.file.Line(line.Number + 1)
 		}
 		switch isOurs := strings.Contains(strings.ToLower(line.Text[match[0]:match[2]]), "bumper"); {
 		case ok && !target.IsComment():
-			p.addAnnotated(pin, target)
-		case !ok && isOurs && !p.file.Ignored(line):
-			p.fail(line, "this comment names nothing that can be looked up: "+commentForms)
+			f.addAnnotated(pin, target)
+		case !ok && isOurs && !f.file.Ignored(line):
+			f.fail(line, "this comment names nothing that can be looked up: "+commentForms)
 		}
 	}
 }
@@ -67,7 +68,7 @@ func annotatedPin(fields string) (Pin, bool) {
 		}
 		pin := Pin{Kind: Image}
 		if pin.Image, _ = imageref.Full(name); pin.Image == "" {
-			pin.Image, pin.Unresolved = name, "the comment does not give an image's name; write it without a tag, in lower case"
+			pin.Image, pin.Unresolved = name, reason.InvalidCommentName
 		}
 		return pin, true
 	case datasource == "helm" && registry != "":
@@ -80,32 +81,32 @@ func annotatedPin(fields string) (Pin, bool) {
 	return Pin{}, false
 }
 
-func (p *page) addAnnotated(pin Pin, line source.Line) {
+func (f *fileScan) addAnnotated(pin Pin, line source.Line) {
 	text, _, _ := strings.Cut(line.Text, " #")
 	// In a whole reference the tag follows the name, which may have digits too.
-	from := max(0, strings.LastIndex(text, lastPart(pin.Image)+":"))
+	from := max(0, strings.LastIndex(text, imageref.LastPart(pin.Image)+":"))
 	match := annotatedVersion.FindStringSubmatchIndex(text[from:])
 	if match == nil {
 		if !strings.ContainsAny(text, ":=") {
 			return
 		}
-		pin.unresolved("no version stands on the line that the comment speaks of")
-		p.add(pin, line.Start)
+		pin.unresolved(reason.CommentWithoutVersion)
+		f.add(pin, line.Start)
 		return
 	}
 	start := line.Start + from
-	tag := expand.Written(p.file, start+match[2], start+match[3])
-	node := p.outline.At(tag[0].Offset)
+	tag := expand.Written(f.file, start+match[2], start+match[3])
+	node := f.outline.At(tag[0].Offset)
 	tag[0].Plain = node != nil && node.Plain && node.Value == tag[0].Text
 	if node != nil && node.Anchor != "" {
 		tag = tag.From("&" + node.Anchor)
 	}
 	pin.setTag(tag)
 	if match[4] >= 0 {
-		pin.setDigest(expand.Written(p.file, start+match[4], start+match[5]))
+		pin.setDigest(expand.Written(f.file, start+match[4], start+match[5]))
 	} else if node != nil {
-		pin.setDigest(p.value(node.Parent.Get("digest")))
+		pin.setDigest(f.value(node.Parent.Get("digest")))
 	}
-	p.claim(node)
-	p.add(pin, tag[0].Offset)
+	f.claim(node)
+	f.add(pin, tag[0].Offset)
 }

@@ -6,7 +6,10 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/bumper/bumper/manifests/internal/imageref"
+	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/outline"
+	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
 )
 
@@ -15,9 +18,9 @@ var exactVersion = regexp.MustCompile(`^v?\d+\.\d+\.\d+([-+_][\w.+-]+)?$`)
 // findCharts reads a chart that is named beside its repository and version:
 // Chart.yaml dependencies, kustomize helmCharts, Argo CD sources, k3s HelmCharts
 // and helmfile releases.
-func findCharts(p *page) {
-	for _, node := range p.outline.Nodes {
-		if !node.Is("version", "targetRevision") || node.Scalar() == nil || p.claimed[node] {
+func findCharts(f *fileScan) {
+	for _, node := range f.outline.Nodes {
+		if !node.Is("version", "targetRevision") || node.Scalar() == nil || f.claimed[node] {
 			continue
 		}
 		entry := node.Parent
@@ -35,10 +38,10 @@ func findCharts(p *page) {
 			continue
 		}
 		if repository != "" && !strings.HasPrefix(repository, "file:") && !IsProse(node) {
-			p.claim(node, entry.First("repository", "repo"))
-			pin := p.chartPin(node)
+			f.claim(node, entry.First("repository", "repo"))
+			pin := f.chartPin(node)
 			pin.setChartName(repository, name)
-			p.add(pin, node.Offset)
+			f.add(pin, node.Offset)
 		}
 	}
 }
@@ -53,11 +56,11 @@ func helmfileRepository(document *outline.Node, chart string) (url, name string)
 	return "", name
 }
 
-func (p *page) chartPin(version *outline.Node) Pin {
+func (f *fileScan) chartPin(version *outline.Node) Pin {
 	pin := Pin{Kind: Chart}
-	pin.setTag(p.value(version))
-	if pin.Unresolved == "" && !exactVersion.MatchString(pin.Tag) {
-		pin.skip("a range, which Helm resolves")
+	pin.setTag(f.value(version))
+	if !pin.Unresolved.IsSet() && !exactVersion.MatchString(pin.Tag) {
+		pin.skip(reason.ChartRange)
 	}
 	return pin
 }
@@ -68,11 +71,11 @@ func (p *Pin) setChartName(repository, name string) {
 	p.Image = strings.TrimSuffix(repository+"/"+name, "/")
 	switch {
 	case strings.HasPrefix(repository, "@") || strings.HasPrefix(repository, "alias:"):
-		p.unresolved("the repository is an alias that only Helm's own settings know; write its URL")
+		p.unresolved(reason.RepositoryAlias)
 	case strings.ContainsAny(p.Image, "${ "):
-		p.unresolved("the chart's address is a template")
+		p.unresolved(reason.RepositoryTemplate)
 	case strings.Contains(repository, "://") && !strings.HasPrefix(repository, "http"):
-		p.unresolved("only OCI and HTTP chart repositories can be read")
+		p.unresolved(reason.RepositoryScheme)
 	}
 }
 
@@ -83,24 +86,21 @@ func skipChartCopies(tree *source.Tree, pins []Pin) {
 		if pin.Kind != Chart || !unpacks(pin.File) {
 			continue
 		}
-		name, home := lastPart(pin.Image), path.Join(path.Dir(pin.File.Path), "charts")
-		for _, file := range tree.Below(home) {
+		name, charts := imageref.LastPart(pin.Image), path.Join(path.Dir(pin.File.Path), "charts")
+		for _, file := range tree.Below(charts) {
 			folder, isChart := strings.CutSuffix(file, "/Chart.yaml")
-			if isChart && path.Base(folder) == name && (path.Dir(folder) == home || strings.HasPrefix(folder, home+"/"+name+"-")) {
-				tree.MarkCopy(folder, "a copy of the published chart "+name)
+			if isChart && path.Base(folder) == name && (path.Dir(folder) == charts || strings.HasPrefix(folder, charts+"/"+name+"-")) {
+				tree.MarkCopy(folder, reason.ChartCopy.With(name))
 			}
 		}
 	}
 	for i := range pins {
-		if reason := tree.Frozen(pins[i].File.Path); reason != "" {
-			pins[i].IsCopy = true
-			pins[i].skip(reason)
-		}
+		pins[i].skip(tree.Frozen(pins[i].File.Path))
 	}
 }
 
 // unpacks tells whether the tool that reads the file keeps charts in the folder beside it.
 func unpacks(file *source.File) bool {
 	name := strings.ToLower(path.Base(file.Path))
-	return strings.HasPrefix(name, "kustomization") || name == "chart.yaml" || name == "requirements.yaml"
+	return naming.IsKustomization(name) || name == "chart.yaml" || name == "requirements.yaml"
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests/internal/expand"
+	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/source"
 )
 
@@ -15,13 +16,13 @@ var (
 )
 
 // findDockerfile reads FROM and COPY --from, with the ARGs that they use.
-func findDockerfile(p *page) {
-	if p.file.Role != source.Dockerfile {
+func findDockerfile(f *fileScan) {
+	if f.file.Role != naming.Dockerfile {
 		return
 	}
 	stages := map[string]bool{"scratch": true}
-	for line := range p.file.Lines {
-		line = continued(p.file, line)
+	for line := range f.file.Lines {
+		line = continued(f.file, line)
 		match := fromInstruction.FindStringSubmatchIndex(line.Text)
 		if match == nil {
 			match = copyFrom.FindStringSubmatchIndex(line.Text)
@@ -29,10 +30,10 @@ func findDockerfile(p *page) {
 		if match == nil || strings.Contains(line.Text, " import ") { // Python in a heredoc
 			continue
 		}
-		written := expand.Written(p.file, line.Start+match[2], line.Start+match[3])[0]
-		for _, value := range expand.Expand(written, p.globalArguments) {
+		written := expand.Written(f.file, line.Start+match[2], line.Start+match[3])[0]
+		for _, value := range expand.Expand(written, f.globalArguments) {
 			if pin, ok := referencePin(value); ok && !stages[strings.ToLower(value.String())] {
-				p.add(pin, written.Offset)
+				f.add(pin, written.Offset)
 			}
 		}
 		if match[4] >= 0 {
@@ -53,15 +54,15 @@ func continued(file *source.File, line source.Line) source.Line {
 }
 
 // globalArguments is the scope of a FROM: an ARG inside a stage is another variable.
-func (p *page) globalArguments(variable string, hasDefault bool) []expand.Text {
-	firstStage := len(p.file.Text)
-	for line := range p.file.Lines {
-		if fromInstruction.MatchString(continued(p.file, line).Text) {
+func (f *fileScan) globalArguments(variable string, hasDefault bool) []expand.Text {
+	firstStage := len(f.file.Text)
+	for line := range f.file.Lines {
+		if fromInstruction.MatchString(continued(f.file, line).Text) {
 			firstStage = line.Start
 			break
 		}
 	}
-	return slices.DeleteFunc(p.lookUp(variable, hasDefault), func(value expand.Text) bool {
-		return slices.ContainsFunc(value, func(part expand.Part) bool { return part.File == p.file && part.Offset > firstStage })
+	return slices.DeleteFunc(f.lookUp(variable, hasDefault), func(value expand.Text) bool {
+		return slices.ContainsFunc(value, func(part expand.Part) bool { return part.File == f.file && part.Offset > firstStage })
 	})
 }

@@ -52,37 +52,37 @@ func isReferenceByte(c byte) bool { return imageref.IsTagByte(c) || c == '/' || 
 
 // findEmbedded reads references inside other values: arguments, environment
 // variables, and the text of ConfigMaps.
-func findEmbedded(p *page) {
-	for _, node := range p.outline.Nodes {
-		if !strings.ContainsAny(node.Value, ":/") || p.claimed[node] || IsProse(node) || isMachine(node) {
+func findEmbedded(f *fileScan) {
+	for _, node := range f.outline.Nodes {
+		if !strings.ContainsAny(node.Value, ":/") || f.claimed[node] || IsProse(node) || isMachine(node) {
 			continue
 		}
-		part, _ := scalarPart(p.file, node)
+		part, _ := scalarPart(f.file, node)
 		if !strings.Contains(node.Value, ":") {
-			p.addUntagged(node, part)
+			f.addUntagged(node, part)
 			continue
 		}
 		if !strings.Contains(node.Value, "/") && !isCalledImage(node, "") && !strings.Contains(strings.ToLower(node.Value), "image") {
 			continue
 		}
-		for _, value := range expand.Expand(part, p.lookUp) {
-			p.addEmbedded(node, value)
+		for _, value := range expand.Expand(part, f.lookUp) {
+			f.addEmbedded(node, value)
 		}
 	}
 }
 
 // addUntagged lists a name on a registry that is a whole line of a script, or
 // the value of a variable for an image.
-func (p *page) addUntagged(node *outline.Node, part expand.Part) {
+func (f *fileScan) addUntagged(node *outline.Node, part expand.Part) {
 	host, _ := imageref.SplitHost(part.Text)
 	if imageref.LooksLikeRegistry(host) && (node.Key == "" || node.Is("value") && isCalledImage(node, "")) {
 		if pin, ok := referencePin(expand.Text{part}); ok {
-			p.add(pin, node.Offset)
+			f.add(pin, node.Offset)
 		}
 	}
 }
 
-func (p *page) addEmbedded(node *outline.Node, value expand.Text) {
+func (f *fileScan) addEmbedded(node *outline.Node, value expand.Text) {
 	text := value.String()
 	for start, end := range referenceWords(strings.ReplaceAll(text, expand.HoleMark, "_")) {
 		word := value.Slice(start, start+len(strings.TrimRight(text[start:end], ".:")))
@@ -92,10 +92,10 @@ func (p *page) addEmbedded(node *outline.Node, value expand.Text) {
 		}
 		if isFullReference(pin) || isCalledImage(node, text[:start]) && (pin.Digest != "" || isUsableTag(pin.Tag) || strings.Contains(word.String(), "/")) {
 			offset := node.Offset
-			if word[0].File == p.file && word[0].Variable == "" {
+			if word[0].File == f.file && word[0].Variable == "" {
 				offset = word[0].Offset
 			}
-			p.add(pin, offset)
+			f.add(pin, offset)
 		}
 	}
 }
@@ -110,7 +110,7 @@ func isFullReference(pin Pin) bool {
 		return true
 	}
 	isLabelDomain := strings.HasSuffix(host, "kubernetes.io") || strings.HasSuffix(host, "k8s.io") || host == "github.com"
-	return !isLabelDomain && dottedNumber.MatchString(pin.Tag) && pin.Unresolved == ""
+	return !isLabelDomain && dottedNumber.MatchString(pin.Tag) && !pin.Unresolved.IsSet()
 }
 
 // isCalledImage tells whether the flag or variable that takes the value says

@@ -6,21 +6,14 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests/internal/outline"
-	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/manifests/internal/reason"
 )
 
 type helmRepository struct{ name, namespace, url string }
 
-// helmRelease waits for the HelmRepository that it names, which is mostly in
-// another file.
-type helmRelease struct {
-	place           source.Place
-	name, namespace string
-}
-
 // findFlux reads HelmReleases and the sources that they use.
-func findFlux(p *page) {
-	for _, node := range p.outline.Nodes {
+func findFlux(f *fileScan) {
+	for _, node := range f.outline.Nodes {
 		if !node.Is("kind") {
 			continue
 		}
@@ -28,77 +21,74 @@ func findFlux(p *page) {
 		switch node.Text() {
 		case "HelmRepository":
 			if url := spec.Get("url").Text(); url != "" {
-				p.repositories = append(p.repositories, helmRepository{metadata.Get("name").Text(), metadata.Get("namespace").Text(), url})
+				f.repositories = append(f.repositories, helmRepository{metadata.Get("name").Text(), metadata.Get("namespace").Text(), url})
 			}
 		case "OCIRepository":
-			p.addOCIRepository(spec)
+			f.addOCIRepository(spec)
 		case "HelmRelease":
-			p.addHelmRelease(spec.Get("chart", "spec"), metadata)
+			f.addHelmRelease(spec.Get("chart", "spec"), metadata)
 		case "HelmChart":
-			p.addHelmRelease(spec, metadata)
+			f.addHelmRelease(spec, metadata)
 		}
 	}
 }
 
-func (p *page) addOCIRepository(spec *outline.Node) {
+func (f *fileScan) addOCIRepository(spec *outline.Node) {
 	// Flux's own order: a range overrides a tag.
 	version, url := firstSet(spec.Get("ref", "semver"), spec.Get("ref", "tag")), spec.Get("url")
 	if version == nil || url.Scalar() == nil {
 		return
 	}
-	pin := p.chartPin(version)
+	pin := f.chartPin(version)
 	if version.Is("tag") {
-		pin.Skip = ""
+		pin.Skip = reason.Reason{}
 	}
 	pin.setChartName(url.Text(), "")
-	pin.setDigest(p.value(spec.Get("ref", "digest")))
-	p.claim(version, url)
-	p.add(pin, version.Offset)
+	pin.setDigest(f.value(spec.Get("ref", "digest")))
+	f.claim(version, url)
+	f.add(pin, version.Offset)
 }
 
-func (p *page) addHelmRelease(spec, metadata *outline.Node) {
+func (f *fileScan) addHelmRelease(spec, metadata *outline.Node) {
 	version, ref := spec.Get("version"), spec.Get("sourceRef")
 	if version.Scalar() == nil || ref.Get("kind").Text() != "HelmRepository" {
 		return
 	}
-	pin := p.chartPin(version)
+	pin := f.chartPin(version)
 	pin.Image = spec.Get("chart").Text()
-	p.claim(version)
-	p.add(pin, version.Offset)
-	namespace := cmp.Or(ref.Get("namespace").Text(), metadata.Get("namespace").Text())
-	p.releases = append(p.releases, helmRelease{p.file.At(version.Offset), ref.Get("name").Text(), namespace})
+	pin.sourceRef = &helmRepository{name: ref.Get("name").Text(), namespace: cmp.Or(ref.Get("namespace").Text(), metadata.Get("namespace").Text())}
+	f.claim(version)
+	f.add(pin, version.Offset)
 }
 
-func linkHelmReleases(all *findings) {
-	releases, repositories := map[source.Place]helmRelease{}, map[string][]helmRepository{}
-	for _, release := range all.releases {
-		releases[release.place] = release
+// linkHelmReleases completes each release's chart with the URL of its repository.
+func linkHelmReleases(pins []Pin, repositories []helmRepository) {
+	byName := map[string][]helmRepository{}
+	for _, repository := range repositories {
+		byName[repository.name] = append(byName[repository.name], repository)
 	}
-	for _, repository := range all.repositories {
-		repositories[repository.name] = append(repositories[repository.name], repository)
-	}
-	for i := range all.pins {
-		pin := &all.pins[i]
-		release, waits := releases[pin.File.At(pin.Offset)]
-		if !waits || pin.Kind != Chart || strings.Contains(pin.Image, "://") {
+	for i := range pins {
+		pin, ref := &pins[i], pins[i].sourceRef
+		if ref == nil || strings.Contains(pin.Image, "://") {
 			continue
 		}
-		switch urls := release.urls(repositories[release.name]); len(urls) {
+		switch urls := urlsIn(ref.namespace, byName[ref.name]); len(urls) {
 		case 0:
-			pin.unresolved("the HelmRepository " + release.name + " is not in this repository")
+			pin.unresolved(reason.NoHelmRepository.With(ref.name))
 		case 1:
 			pin.setChartName(urls[0], pin.Image)
 		default:
-			pin.unresolved("several HelmRepositories are named " + release.name)
+			pin.unresolved(reason.ManyHelmRepositories.With(ref.name))
 		}
 	}
 }
 
-// urls takes a missing namespace for any, since kustomize often supplies it.
-func (r helmRelease) urls(namesakes []helmRepository) []string {
+// urlsIn returns the distinct URLs of the repositories in a namespace. A missing
+// namespace matches any, since kustomize often supplies it.
+func urlsIn(namespace string, repositories []helmRepository) []string {
 	var urls []string
-	for _, repository := range namesakes {
-		if r.namespace == "" || repository.namespace == "" || r.namespace == repository.namespace {
+	for _, repository := range repositories {
+		if namespace == "" || repository.namespace == "" || namespace == repository.namespace {
 			urls = append(urls, strings.TrimSuffix(repository.url, "/"))
 		}
 	}

@@ -44,12 +44,12 @@ func ChartFolder(tree *source.Tree, file string) (string, bool) {
 	}
 }
 
-func (p *page) chart() *chart {
-	folder, found := ChartFolder(p.scan.tree, p.file.Path)
+func (f *fileScan) chart() *chart {
+	folder, found := ChartFolder(f.scan.tree, f.file.Path)
 	if !found {
 		return &chart{}
 	}
-	load, _ := p.scan.charts.LoadOrStore(folder, sync.OnceValue(func() *chart { return loadChart(p.scan.tree, folder) }))
+	load, _ := f.scan.charts.LoadOrStore(folder, sync.OnceValue(func() *chart { return loadChart(f.scan.tree, folder) }))
 	return load.(func() *chart)() //nolint:forcetypeassert // the map holds nothing else
 }
 
@@ -84,42 +84,42 @@ func loadChart(tree *source.Tree, folder string) *chart {
 	return loaded
 }
 
-func (p *page) isChartValues() bool {
-	return path.Base(p.file.Path) == "values.yaml" && p.scan.tree.Has(path.Join(path.Dir(p.file.Path), "Chart.yaml"))
+func (f *fileScan) isChartValues() bool {
+	return path.Base(f.file.Path) == "values.yaml" && f.scan.tree.Has(path.Join(path.Dir(f.file.Path), "Chart.yaml"))
 }
 
-// appVersion returns the tag that an empty one falls back on. Below the chart's
-// main image that takes evidence, or a subchart's database would get the
-// application's version: a template that says so, or the chart's name in the image's.
-func (p *page) appVersion(block *outline.Node, image string) expand.Text {
-	if !p.isChartValues() {
+// appVersion returns the tag that an empty one falls back on. A nested image may be
+// a subchart's database, so it gets the chart's appVersion only if a template says
+// so, or if its name has the chart's.
+func (f *fileScan) appVersion(block *outline.Node, image string) expand.Text {
+	if !f.isChartValues() {
 		return nil
 	}
-	own := p.chart()
+	own := f.chart()
 	if above := block.Up(); above != nil {
 		name := own.metadata.root.Get("name").Text()
-		index := slices.IndexFunc(own.fallbacks, func(f fallback) bool { return strings.Contains(f.line, above.Key+"."+block.Key) })
+		index := slices.IndexFunc(own.fallbacks, func(each fallback) bool { return strings.Contains(each.line, above.Key+"."+block.Key) })
 		if index >= 0 {
-			p.dependOn(own.fallbacks[index].template)
+			f.dependOn(own.fallbacks[index].template)
 		} else if name == "" || !strings.Contains(image, name) {
 			return nil
 		}
 	}
-	values := p.chartValue("Chart.AppVersion")
+	values := f.chartValue("Chart.AppVersion")
 	if len(values) == 0 {
 		return nil
 	}
-	index := slices.IndexFunc(own.fallbacks, func(f fallback) bool { return prefixedAppVersion.MatchString(f.line) })
+	index := slices.IndexFunc(own.fallbacks, func(each fallback) bool { return prefixedAppVersion.MatchString(each.line) })
 	if index >= 0 && !strings.HasPrefix(values[0].String(), "v") {
-		p.dependOn(own.fallbacks[index].template)
+		f.dependOn(own.fallbacks[index].template)
 		return slices.Concat(expand.Implied("v"), values[0])
 	}
 	return values[0]
 }
 
 // chartValue looks up Values.a.b or Chart.AppVersion.
-func (p *page) chartValue(variable string) []expand.Text {
-	own := p.chart()
+func (f *fileScan) chartValue(variable string) []expand.Text {
+	own := f.chart()
 	keys := strings.Split(variable, ".")
 	from := own.values
 	if keys[0] == "Chart" {
@@ -130,31 +130,31 @@ func (p *page) chartValue(variable string) []expand.Text {
 	if !ok || strings.TrimPrefix(part.Text, "v") == "0.0.0" || strings.Contains(part.Text, "{{") || own.metadata.file == nil {
 		return nil
 	}
-	p.dependOn(own.metadata.file.Path)
-	p.dependOn(from.file.Path)
+	f.dependOn(own.metadata.file.Path)
+	f.dependOn(from.file.Path)
 	return []expand.Text{expand.Text{part}.From(variable)}
 }
 
 // helperValue expands a named template, if all of it is known.
-func (p *page) helperValue(name string) []expand.Text {
-	body, found := p.chart().helpers[name]
-	if !found || p.helpers == maxIndirection {
+func (f *fileScan) helperValue(name string) []expand.Text {
+	body, found := f.chart().helpers[name]
+	if !found || f.helpers == maxIndirection {
 		return nil
 	}
-	p.helpers++
-	defer func() { p.helpers-- }()
-	p.dependOn(body.File.Path)
-	return slices.DeleteFunc(expand.Expand(body, p.lookUp), func(value expand.Text) bool {
+	f.helpers++
+	defer func() { f.helpers-- }()
+	f.dependOn(body.File.Path)
+	return slices.DeleteFunc(expand.Expand(body, f.lookUp), func(value expand.Text) bool {
 		_, isOpen := value.Hole()
 		return isOpen || len(value) == 0
 	})
 }
 
-// dropTemplateEchoes removes the pins of chart templates that only put together
+// withoutTemplateDuplicates removes the pins of chart templates that only put together
 // an image which the chart's values already pin.
-func dropTemplateEchoes(all *findings) {
+func withoutTemplateDuplicates(pins []Pin) []Pin {
 	hasValues, stated := map[string]bool{}, map[source.Place]bool{}
-	for _, pin := range all.pins {
+	for _, pin := range pins {
 		if path.Base(pin.File.Path) == "values.yaml" {
 			hasValues[path.Dir(pin.File.Path)] = true
 			if version := pin.Version(); version.File != nil {
@@ -162,7 +162,7 @@ func dropTemplateEchoes(all *findings) {
 			}
 		}
 	}
-	all.pins = slices.DeleteFunc(all.pins, func(pin Pin) bool {
+	return slices.DeleteFunc(pins, func(pin Pin) bool {
 		folder, _, isTemplate := strings.Cut("/"+pin.File.Path, "/templates/")
 		if !isTemplate || !hasValues[path.Clean("."+folder)] || len(pin.NameText) == 0 {
 			return false
@@ -171,6 +171,6 @@ func dropTemplateEchoes(all *findings) {
 			return false // the template names the image itself
 		}
 		version := pin.Version()
-		return pin.Unresolved != "" || version.File == nil || stated[version.File.At(version.Offset)]
+		return pin.Unresolved.IsSet() || version.File == nil || stated[version.File.At(version.Offset)]
 	})
 }

@@ -6,27 +6,28 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests/internal/outline"
+	"github.com/bumper/bumper/manifests/internal/reason"
 )
 
 var pictureEndings = []string{".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".ico", ".iso", ".img", ".qcow2"}
 
 // findImageKeys reads "image: name:tag", in any kind of object and in compose
 // files, and the same under keys such as sidecarImage or imageName.
-func findImageKeys(p *page) {
-	for _, node := range p.outline.Nodes {
-		if !namesImage(node.Key) || p.claimed[node] || node.Scalar() == nil || node.IsAlias() || IsProse(node) || isMachine(node) {
+func findImageKeys(f *fileScan) {
+	for _, node := range f.outline.Nodes {
+		if !namesImage(node.Key) || f.claimed[node] || node.Scalar() == nil || node.IsAlias() || IsProse(node) || isMachine(node) {
 			continue
 		}
-		for _, value := range p.values(node) {
+		for _, value := range f.values(node) {
 			pin, ok := referencePin(value)
 			isBare := len(pin.TagText) == 0 && pin.Digest == ""
 			if ok && (!isBare || isContainerImage(node, pin)) {
 				pin.IsContainer = node.Is("image")
 				if node.Parent.Parent.Is("services") && node.Parent.Get("build") != nil {
-					pin.skip("compose builds it")
+					pin.skip(reason.ComposeBuild)
 				}
-				p.claim(node)
-				p.add(pin, node.Scalar().Offset)
+				f.claim(node)
+				f.add(pin, node.Scalar().Offset)
 			}
 		}
 	}
@@ -50,7 +51,7 @@ func isContainerImage(node *outline.Node, pin Pin) bool {
 	}
 	owner := node.Up()
 	if owner == nil {
-		return pin.Unresolved == "" && strings.Contains(node.Text(), "/")
+		return !pin.Unresolved.IsSet() && strings.Contains(node.Text(), "/")
 	}
 	return hasSuffixFold(owner.Key, "containers") || owner.Up().Is("services") || strings.Contains(node.Text(), "/")
 }

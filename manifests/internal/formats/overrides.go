@@ -1,6 +1,11 @@
 package formats
 
-import "path"
+import (
+	"cmp"
+	"path"
+
+	"github.com/bumper/bumper/manifests/internal/reason"
+)
 
 // overlays answers what the kustomizations above a file do to an image.
 type overlays struct {
@@ -10,32 +15,31 @@ type overlays struct {
 
 type imageIn struct{ image, path string }
 
-// applyOverrides lets kustomize decide: a pin whose tag every build replaces is
+// applyOverrides does what kustomize does: a pin whose tag every build replaces is
 // not proposed, and one whose name they all replace goes by the new name.
-func applyOverrides(all *findings) {
+func applyOverrides(pins []Pin, kustomizations []kustomization) {
 	o := overlays{includers: map[string][]*kustomization{}, known: map[imageIn]override{}}
-	for i := range all.kustomizations {
-		for _, included := range all.kustomizations[i].includes {
-			o.includers[included] = append(o.includers[included], &all.kustomizations[i])
+	for i := range kustomizations {
+		for _, included := range kustomizations[i].includes {
+			o.includers[included] = append(o.includers[included], &kustomizations[i])
 		}
 	}
 	if len(o.includers) == 0 {
 		return
 	}
-	for i := range all.pins {
-		pin := &all.pins[i]
+	for i := range pins {
+		pin := &pins[i]
 		// Kustomize replaces only a container's image, not one in an argument.
 		if pin.Kind != Image || !pin.IsContainer {
 			continue
 		}
 		included := pin.File.Path
 		if !pin.Joined {
-			included = path.Dir(included) // an override that another overrides
+			included = path.Dir(included) // the pin is itself an override, so its folder is what gets included
 		}
 		switch effect := o.effect(pin.Image, included); {
 		case effect.hasTag:
-			pin.Overridden = pin.Skip == ""
-			pin.skip("overridden by " + effect.place)
+			pin.skip(reason.Overridden.With(effect.position))
 		case effect.newName != "" && effect.newName != pin.Image:
 			pin.Image, pin.NameText = effect.newName, nil
 		}
@@ -53,11 +57,7 @@ func (o *overlays) effect(image, included string) override {
 	for i, includer := range o.includers[included] {
 		effect := includer.overrides[image]
 		if !effect.hasTag {
-			renamed := image
-			if effect.newName != "" {
-				renamed = effect.newName
-			}
-			if above := o.effect(renamed, includer.folder); above != (override{}) {
+			if above := o.effect(cmp.Or(effect.newName, image), includer.folder); above != (override{}) {
 				effect = above
 			}
 		}

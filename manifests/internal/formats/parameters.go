@@ -11,8 +11,8 @@ import (
 
 // findParameters reads Helm values that are set one by one, as image.tag in the
 // parameters of Argo CD and the set list of helmfile.
-func findParameters(p *page) {
-	for _, list := range p.outline.Nodes {
+func findParameters(f *fileScan) {
+	for _, list := range f.outline.Nodes {
 		if !list.Is("parameters", "set") {
 			continue
 		}
@@ -22,23 +22,23 @@ func findParameters(p *page) {
 		}
 		for _, item := range list.Items() {
 			if block, isTag := strings.CutSuffix(item.Get("name").Text(), ".tag"); isTag && namesImage(block) && item.Get("value").Scalar() != nil {
-				p.addParameters(block, values)
+				f.addParameters(block, values)
 			}
 		}
 	}
 }
 
-func (p *page) addParameters(block string, values map[string]*outline.Node) {
+func (f *fileScan) addParameters(block string, values map[string]*outline.Node) {
 	tag, repository, registry := values[block+".tag"], values[block+".repository"], values[block+".registry"]
-	name := p.value(repository)
+	name := f.value(repository)
 	if host, _ := imageref.SplitHost(name.String()); host == "" && registry.Scalar() != nil {
-		name = slices.Concat(p.value(registry), expand.Implied("/"), name)
+		name = slices.Concat(f.value(registry), expand.Implied("/"), name)
 	}
-	version, digest := splitDigest(p.value(tag), p.value(values[block+".digest"]))
+	version, digest := splitDigest(f.value(tag), f.value(values[block+".digest"]))
 	pin, ok := imagePin(name, version, digest)
 	if !ok {
-		pin = namelessPin(tag.Object().Get("metadata", "name").Text()+"."+block, version)
+		pin = namelessPin(tag.Object().Name()+"."+block, version)
 	}
-	p.claim(tag, repository)
-	p.add(pin, tag.Offset)
+	f.claim(tag, repository)
+	f.add(pin, tag.Offset)
 }

@@ -2,12 +2,15 @@
 package formats
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
 	"github.com/bumper/bumper/manifests/internal/expand"
 	"github.com/bumper/bumper/manifests/internal/imageref"
+	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 // Kind tells what a pin fixes the version of.
@@ -22,9 +25,10 @@ const (
 
 // Pin is a pin together with the places where it is written.
 type Pin struct {
-	Kind                         Kind
-	Image, Tag, Digest           string
-	Constraint, Unresolved, Skip string
+	Kind               Kind
+	Image, Tag, Digest string
+	Constraint         string
+	Unresolved, Skip   reason.Reason
 
 	File   *source.File
 	Offset int
@@ -35,15 +39,17 @@ type Pin struct {
 	Joined bool
 	// IsContainer is set for an image key and for a kustomize override of one.
 	IsContainer bool
-	// Overridden is set when only a kustomize override keeps it from being proposed.
-	Overridden bool
-	// IsCopy is set inside the copy of a published chart.
-	IsCopy bool
-	// Context lists the files that were read to work out the pins of File.
-	Context []string
 	// Repository is the known end of a name whose registry is a placeholder.
 	Repository string
+	// sourceRef is the HelmRepository that a Flux release names, mostly in another file.
+	sourceRef *helmRepository
 }
+
+// IsActive tells whether the pin is neither skipped nor unresolved.
+func (p *Pin) IsActive() bool { return !p.Skip.IsSet() && !p.Unresolved.IsSet() }
+
+// IsOverridden tells whether the pin is skipped only because kustomize replaces its tag.
+func (p *Pin) IsOverridden() bool { return p.Skip.Is(reason.Overridden) }
 
 // Line returns the line on which the pin stands.
 func (p *Pin) Line() source.Line { return p.File.LineAt(p.Offset) }
@@ -72,13 +78,13 @@ func (p *Pin) Variable() string {
 	case version.Variable == "":
 		return fmt.Sprintf("%s, by default %s (%s)", version.DefaultOf, version.Text, version.File.Path)
 	}
-	return fmt.Sprintf("%s (%s:%d)", version.Variable, version.File.Path, version.File.LineAt(version.Offset).Number)
+	return fmt.Sprintf("%s (%s)", version.Variable, version.File.Position(version.Offset))
 }
 
 // TakesDigest tells whether a digest can be written after the tag. After a
-// default or a variable it would outlive the tag that it is for.
+// default or a variable it would stay when someone overrides the tag.
 func (p *Pin) TakesDigest() bool {
-	if !p.Joined || len(p.TagText) != 1 || p.Unresolved != "" {
+	if !p.Joined || len(p.TagText) != 1 || p.Unresolved.IsSet() {
 		return false
 	}
 	tag := p.TagText[0]
@@ -119,7 +125,7 @@ func imagePin(name, tag, digest expand.Text) (Pin, bool) {
 	var ok bool
 	if variable, isOpen := pin.NameText.Hole(); isOpen {
 		written := pin.NameText.String()
-		pin.Image, pin.Unresolved = pin.NameText.Display(), "the name depends on "+variable+", which has no value here"
+		pin.Image, pin.Unresolved = pin.NameText.Display(), reason.UnknownName.With(variable)
 		pin.Repository = strings.TrimPrefix(written[strings.LastIndex(written, expand.HoleMark)+1:], "/")
 		ok = !strings.ContainsAny(written, " \t")
 	} else {
@@ -132,13 +138,13 @@ func imagePin(name, tag, digest expand.Text) (Pin, bool) {
 
 func (p *Pin) setTag(tag expand.Text) {
 	if variable, isOpen := tag.Hole(); isOpen {
-		p.unresolved("the tag comes from " + variable + ", which has no value here")
+		p.unresolved(reason.UnknownTag.With(variable))
 		p.TagText = tag
 		return
 	}
 	p.Tag, p.TagText = tag.String(), tag
-	if p.Kind == Image && p.Tag != "" && !imageref.IsTag(p.Tag) {
-		p.unresolved(fmt.Sprintf("%q is not a valid tag", p.Tag))
+	if p.Kind == Image && p.Tag != "" && !imagename.IsTag(p.Tag) {
+		p.unresolved(reason.InvalidTag.With(p.Tag))
 	}
 }
 
@@ -152,21 +158,14 @@ func (p *Pin) setDigest(digest expand.Text) {
 	case imageref.IsDigest("sha256:" + written):
 		p.Digest, p.DigestText = "sha256:"+written, append(expand.Implied("sha256:"), digest...)
 	default:
-		p.unresolved(fmt.Sprintf("%q is not a SHA-256 digest", digest.Display()))
+		p.unresolved(reason.InvalidDigest.With(digest.Display()))
 	}
 }
 
-func (p *Pin) unresolved(reason string) {
-	if p.Unresolved == "" {
-		p.Unresolved = reason
-	}
-}
+// unresolved and skip keep the first reason that they are given.
+func (p *Pin) unresolved(why reason.Reason) { p.Unresolved = cmp.Or(p.Unresolved, why) }
 
-func (p *Pin) skip(reason string) {
-	if p.Skip == "" {
-		p.Skip = reason
-	}
-}
+func (p *Pin) skip(why reason.Reason) { p.Skip = cmp.Or(p.Skip, why) }
 
 // withPlaceholders reads an architecture placeholder as amd64, which every set
 // of per-architecture images has, and REGISTRY/ as a variable.

@@ -8,105 +8,112 @@ import (
 	"sync"
 
 	"github.com/bumper/bumper/manifests/internal/expand"
+	"github.com/bumper/bumper/manifests/internal/imageref"
+	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/outline"
+	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
 	"github.com/bumper/bumper/manifests/internal/zeitgeist"
 )
 
-// clues are the words, one of which every manifest with a pin holds. "mage"
-// and "hart" serve both letter cases.
-var clues = []string{"mage", "MAGE", "hart", "epository", "resources:", "bases:", "components:", "dependencies:"}
+// keywords spare most files the outline reader: a manifest with a pin has one of them,
+// or a whole reference. Image and chart lack their first letter, to match in both cases.
+var keywords = []string{"mage", "MAGE", "hart", "epository", "resources:", "bases:", "components:", "dependencies:"}
 
 // Result is what a tree pins.
 type Result struct {
 	Pins     []Pin
 	Entries  []zeitgeist.Entry
 	Failures []source.Failure
+	// Context has, by file, the files that its pins are read from.
+	Context map[string][]string
 }
 
 type scan struct {
-	tree *source.Tree
-	// shared has the definitions of variables that their users' files lack.
+	tree  *source.Tree
+	early func(*Pin)
+	// shared has the definitions of variables that are used in one file and defined in another.
 	shared map[string][]expand.Definition
 	charts sync.Map // folder → func() *chart
 
-	mu    sync.Mutex
-	files map[string]findings
+	files    map[string]findings
+	failures []source.Failure
 }
 
 // Find returns the pins of a tree, by file. It calls early, concurrently, with
-// pins as it meets them, before other files have had their say.
+// pins as it meets them, though other files may yet change them.
 func Find(ctx context.Context, tree *source.Tree, early func(*Pin)) (Result, error) {
-	s := &scan{tree: tree, files: map[string]findings{}}
-	read := func(file *source.File) error { return s.read(file, early) }
-	failures, err := tree.Each(ctx, source.IsLive, read)
-	if err != nil {
+	s := &scan{tree: tree, early: early, files: map[string]findings{}}
+	if err := s.readAll(ctx, naming.IsLive); err != nil {
 		return Result{}, err
 	}
 	if err := s.shareDefinitions(ctx); err != nil {
 		return Result{}, err
 	}
-	more, err := tree.Each(ctx, s.gainsDefinitions, read)
-	if err != nil {
+	if err := s.readAll(ctx, s.gainsDefinitions); err != nil {
 		return Result{}, err
 	}
 
-	var all findings
+	all := Result{Failures: s.failures, Context: map[string][]string{}}
+	var kustomizations []kustomization
+	var repositories []helmRepository
 	for _, path := range slices.Sorted(maps.Keys(s.files)) {
 		found := s.files[path]
-		all.pins = append(all.pins, found.pins...)
-		all.entries = append(all.entries, found.entries...)
-		all.kustomizations = append(all.kustomizations, found.kustomizations...)
-		all.repositories = append(all.repositories, found.repositories...)
-		all.releases = append(all.releases, found.releases...)
-		more = append(more, found.failures...)
+		all.Pins = append(all.Pins, found.pins...)
+		all.Entries = append(all.Entries, found.entries...)
+		all.Failures = append(all.Failures, found.failures...)
+		all.Context[path] = found.context
+		kustomizations = append(kustomizations, found.kustomizations...)
+		repositories = append(repositories, found.repositories...)
 	}
-	linkHelmReleases(&all)
-	dropTemplateEchoes(&all)
-	fillRegistries(all.pins)
-	applyOverrides(&all)
-	dropFollowers(&all)
-	skipChartCopies(tree, all.pins)
-	return Result{Pins: all.pins, Entries: all.entries, Failures: append(failures, more...)}, nil
+	linkHelmReleases(all.Pins, repositories)
+	all.Pins = withoutTemplateDuplicates(all.Pins)
+	fillRegistries(all.Pins)
+	applyOverrides(all.Pins, kustomizations)
+	all.Pins = withoutRepeatedConstants(all.Pins)
+	skipChartCopies(tree, all.Pins)
+	return all, nil
 }
 
-func (s *scan) read(file *source.File, early func(*Pin)) error {
-	hasManifests := file.HoldsManifests() &&
-		(slices.ContainsFunc(clues, func(clue string) bool { return strings.Contains(file.Text, clue) }) || mayEmbed(file.Text))
-	constants := constantLines(file)
-	if !hasManifests && len(constants) == 0 && file.Role != source.Dockerfile && !mayBeAnnotated(file) {
-		return nil
+func (s *scan) readAll(ctx context.Context, want func(path string) bool) error {
+	files, failures, err := source.Collect(ctx, s.tree, want, s.read)
+	for _, found := range files {
+		s.files[found.context[0]] = found
 	}
-	p := &page{scan: s, file: file, constants: constants, context: []string{file.Path}, claimed: map[*outline.Node]bool{}, versions: map[int]string{}}
+	s.failures = append(s.failures, failures...)
+	return err
+}
+
+func (s *scan) read(file *source.File) ([]findings, error) {
+	hasManifests := file.HoldsManifests() &&
+		(slices.ContainsFunc(keywords, func(word string) bool { return strings.Contains(file.Text, word) }) || mayEmbed(file.Text))
+	constants := constantLines(file)
+	if !hasManifests && len(constants) == 0 && file.Role != naming.Dockerfile && !mayBeAnnotated(file) {
+		return nil, nil
+	}
+	f := &fileScan{findings: findings{context: []string{file.Path}}, scan: s, file: file, constants: constants, claimed: map[*outline.Node]bool{}, versions: map[int]string{}}
 	if hasManifests {
-		parsed, err := outline.Parse(file)
-		if err != nil && file.Role == source.Manifest {
-			return err
-		}
-		if err == nil {
-			p.outline = *parsed
+		var err error
+		if f.outline, err = outline.Parse(file); err != nil && file.Role == naming.Manifest {
+			return nil, err
 		}
 	}
 	for _, find := range finders {
-		find(p)
+		find(f)
 	}
-	for i := range p.pins {
-		p.pins[i].Context = p.context
-		early(&p.pins[i])
+	for i := range f.pins {
+		s.early(&f.pins[i])
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.files[file.Path] = p.findings
-	return nil
+	return []findings{f.findings}, nil
 }
 
 // fillRegistries resolves REGISTRY/name by the one image of the tree that has
 // that name.
 func fillRegistries(pins []Pin) {
-	homes := map[string][]string{} // full names by their last part
+	byLastPart := map[string][]string{} // full names
 	for _, pin := range pins {
-		if last := lastPart(pin.Image); pin.Kind == Image && pin.Unresolved == "" && !slices.Contains(homes[last], pin.Image) {
-			homes[last] = append(homes[last], pin.Image)
+		if last := imageref.LastPart(pin.Image); pin.Kind == Image && !pin.Unresolved.IsSet() && !slices.Contains(byLastPart[last], pin.Image) {
+			byLastPart[last] = append(byLastPart[last], pin.Image)
 		}
 	}
 	for i := range pins {
@@ -114,13 +121,11 @@ func fillRegistries(pins []Pin) {
 		if pin.Repository == "" || !isUsableTag(pin.Tag) {
 			continue
 		}
-		matching := slices.DeleteFunc(slices.Clone(homes[lastPart(pin.Repository)]), func(home string) bool {
-			return !strings.HasSuffix(home, "/"+pin.Repository)
+		matching := slices.DeleteFunc(slices.Clone(byLastPart[imageref.LastPart(pin.Repository)]), func(image string) bool {
+			return !strings.HasSuffix(image, "/"+pin.Repository)
 		})
 		if len(matching) == 1 {
-			pin.Image, pin.Unresolved, pin.NameText = matching[0], "", nil
+			pin.Image, pin.Unresolved, pin.NameText = matching[0], reason.Reason{}, nil
 		}
 	}
 }
-
-func lastPart(name string) string { return name[strings.LastIndexByte(name, '/')+1:] }

@@ -27,7 +27,7 @@ type splitImage struct {
 	inBlock bool
 }
 
-// splitAt reports the image whose name, or the end of whose name, is node.
+// splitAt finds the keys of an image, given the one that holds its name or the name's end.
 func splitAt(node *outline.Node) (splitImage, bool) {
 	split, ok := nameAt(node)
 	if !ok {
@@ -82,7 +82,7 @@ func (s splitImage) isNamespace(repository *outline.Node) bool {
 	if end == "" && s.inBlock {
 		end = s.name.Parent.Get("name").Text()
 	}
-	if start == "" || end == "" || lastPart(start) == end {
+	if start == "" || end == "" || imageref.LastPart(start) == end {
 		return false
 	}
 	host, _ := imageref.SplitHost(start)

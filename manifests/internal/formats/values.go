@@ -9,35 +9,36 @@ import (
 	"github.com/bumper/bumper/manifests/internal/expand"
 	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/outline"
+	"github.com/bumper/bumper/manifests/internal/reason"
 )
 
 // findSplitImages reads an image whose name and tag have a key each, as in Helm
 // values wherever they stand, and in custom resources.
-func findSplitImages(p *page) {
-	for _, node := range p.outline.Nodes {
-		if split, ok := splitAt(node); ok && !p.claimed[node] && !p.claimed[split.tag] && !IsProse(node) {
-			p.addSplit(split)
+func findSplitImages(f *fileScan) {
+	for _, node := range f.outline.Nodes {
+		if split, ok := splitAt(node); ok && !f.claimed[node] && !f.claimed[split.tag] && !IsProse(node) {
+			f.addSplit(split)
 		}
 	}
-	for _, node := range p.outline.Nodes {
+	for _, node := range f.outline.Nodes {
 		if namesImage(node.Key) && !IsProse(node) {
-			p.addNameless(node)
+			f.addNameless(node)
 		}
 	}
 }
 
-func (p *page) addSplit(split splitImage) {
-	name, ownTag, _ := splitReference(p.value(split.name))
+func (f *fileScan) addSplit(split splitImage) {
+	name, ownTag, _ := splitReference(f.value(split.name))
 	if len(ownTag) > 0 && (split.tag.Scalar() == nil || !split.inBlock || split.tag.Is("version")) {
 		return // a whole reference
 	}
-	name = p.qualified(name, split)
-	tags, fallsBack := p.values(split.tag), split.tag.Scalar() == nil
+	name = f.qualified(name, split)
+	tags, fallsBack := f.values(split.tag), split.tag.Scalar() == nil
 	if fallsBack {
-		tags = []expand.Text{p.appVersion(split.name.Parent, name.String())}
+		tags = []expand.Text{f.appVersion(split.name.Parent, name.String())}
 	}
 	for _, value := range tags {
-		tag, digest := splitDigest(value, p.value(split.digest))
+		tag, digest := splitDigest(value, f.value(split.digest))
 		pin, ok := imagePin(name, tag, digest)
 		if !ok {
 			return
@@ -46,23 +47,20 @@ func (p *page) addSplit(split splitImage) {
 		switch {
 		case !fallsBack:
 			offset = split.tag.Offset
-		case pin.Tag == "" && pin.Digest == "" && p.isChartValues():
-			pin.unresolved("no tag is set, and the chart has no appVersion for it")
+		case pin.Tag == "" && pin.Digest == "" && f.isChartValues():
+			pin.unresolved(reason.NoAppVersion)
 		case pin.Tag == "" && pin.Digest == "" && !namesImage(split.name.Key):
-			pin.unresolved("no tag is set, so the chart picks one")
+			pin.unresolved(reason.TagFromChart)
 		}
-		p.claim(split.name, split.tag)
-		p.add(pin, offset)
+		f.claim(split.name, split.tag)
+		f.add(pin, offset)
 	}
 }
 
 // qualified puts the namespace and the registry before a name.
-func (p *page) qualified(name expand.Text, split splitImage) expand.Text {
+func (f *fileScan) qualified(name expand.Text, split splitImage) expand.Text {
 	block := split.name.Parent
-	values := block.Under(valuesKeys...)
-	if values == nil {
-		values = block.Document()
-	}
+	values := cmp.Or(block.Under(valuesKeys...), block.Document())
 	global := values.Get("global")
 	var prefixes []*outline.Node
 	if split.name.Is("name", "image") {
@@ -78,7 +76,7 @@ func (p *page) qualified(name expand.Text, split splitImage) expand.Text {
 		global.Get("image", "registry"), global.Get("registry"), global.Get("hub"), values.Get("imageRegistry")))
 	for _, prefix := range prefixes {
 		if host, _ := imageref.SplitHost(name.String()); host == "" && prefix.Scalar() != nil {
-			text := p.value(prefix)
+			text := f.value(prefix)
 			if prefix.Parent != block {
 				text = text.From(prefix.Key)
 			}
@@ -98,23 +96,23 @@ func firstSet(nodes ...*outline.Node) *outline.Node {
 }
 
 // addNameless lists an image block that leaves the name to its chart.
-func (p *page) addNameless(block *outline.Node) {
+func (f *fileScan) addNameless(block *outline.Node) {
 	tag := block.Get("tag")
-	isChartsOwn := block.Parent.Parent == nil && tag != nil && p.isChartValues()
-	if p.claimed[tag] || block.IsAlias() || tag.Scalar() == nil && !isChartsOwn {
+	isChartsOwn := block.Parent.Parent == nil && tag != nil && f.isChartValues()
+	if f.claimed[tag] || block.IsAlias() || tag.Scalar() == nil && !isChartsOwn {
 		return
 	}
-	owner := cmp.Or(block.Object().Get("metadata", "name").Text(), path.Base(path.Dir(p.file.Path)))
+	owner := cmp.Or(block.Object().Name(), path.Base(path.Dir(f.file.Path)))
 	if above := block.Up(); above != nil && !above.Is(valuesKeys...) {
 		owner = above.Key
 	}
-	version, _ := splitDigest(p.value(tag), nil)
-	p.add(namelessPin(owner+"."+block.Key, version), tag.Offset)
+	version, _ := splitDigest(f.value(tag), nil)
+	f.add(namelessPin(owner+"."+block.Key, version), tag.Offset)
 }
 
 func namelessPin(key string, tag expand.Text) Pin {
 	pin := Pin{Kind: Image, Image: "{" + key + "}"}
-	pin.unresolved("the chart supplies the image's name; state it in a comment, # bumper: image=NAME")
+	pin.unresolved(reason.NameFromChart)
 	pin.setTag(tag)
 	return pin
 }

@@ -1,81 +1,74 @@
 package formats
 
 import (
-	"cmp"
 	"context"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bumper/bumper/manifests/internal/expand"
-	"github.com/bumper/bumper/manifests/internal/imageref"
+	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 // maxIndirection bounds a chain of variables that are defined by each other.
 const maxIndirection = 3
 
-var (
-	// A name such as IMAGE_TAG says nothing of whose it is, so it is never
-	// looked up in other files.
-	anonymousKey = regexp.MustCompile(`^(default|docker|image|img|app|container|build|release|new|git|commit|version|tag|name|ver|sha|\d|\?)*$`)
+var definerEndings = []string{"", ".sh", ".bash", ".env", ".mk", ".make", ".yaml", ".yml", ".sls", ".properties", ".tfvars", ".conf"}
 
-	definerEndings = []string{"", ".sh", ".bash", ".env", ".mk", ".make", ".yaml", ".yml", ".sls", ".properties", ".tfvars", ".conf"}
-)
-
-// lookUp is the page's scope: a chart's values, the file itself, the .env
+// lookUp is the file's scope: a chart's values, the file itself, the .env
 // beside it, and last the rest of the tree.
-func (p *page) lookUp(variable string, hasDefault bool) []expand.Text {
+func (f *fileScan) lookUp(variable string, hasDefault bool) []expand.Text {
 	if strings.HasPrefix(variable, "Values.") || strings.HasPrefix(variable, "Chart.") {
-		return p.chartValue(variable)
+		return f.chartValue(variable)
 	}
 	if name, isHelper := strings.CutPrefix(variable, expand.NamedTemplate); isHelper {
-		return p.helperValue(name)
+		return f.helperValue(name)
 	}
 	key := expand.Key(variable)
 	if isArchitecture(variable) {
 		return nil // a script sets it to each architecture in turn
 	}
-	definitions := p.nearDefinitions(key)
+	definitions := f.nearDefinitions(key)
 	if len(definitions) == 0 && !hasDefault {
-		definitions = p.scan.shared[key]
+		definitions = f.scan.shared[key]
 	}
-	return p.resolve(definitions, []string{key})
+	return f.resolve(definitions, []string{key})
 }
 
-func (p *page) nearDefinitions(key string) []expand.Definition {
-	if definitions := p.definitionsIn(p.file.Path, key); len(definitions) > 0 {
+func (f *fileScan) nearDefinitions(key string) []expand.Definition {
+	if definitions := f.definitionsIn(f.file.Path, key); len(definitions) > 0 {
 		return definitions
 	}
-	return p.definitionsIn(path.Join(path.Dir(p.file.Path), ".env"), key)
+	return f.definitionsIn(path.Join(path.Dir(f.file.Path), ".env"), key)
 }
 
-func (p *page) definitionsIn(file, key string) []expand.Definition {
-	if p.defined == nil {
-		p.defined = map[string]map[string][]expand.Definition{}
+func (f *fileScan) definitionsIn(file, key string) []expand.Definition {
+	if f.defined == nil {
+		f.defined = map[string]map[string][]expand.Definition{}
 	}
-	if p.defined[file] == nil {
-		p.defined[file] = map[string][]expand.Definition{}
-		read := p.file
+	if f.defined[file] == nil {
+		f.defined[file] = map[string][]expand.Definition{}
+		read := f.file
 		if file != read.Path {
-			read, _ = p.scan.tree.Read(file) // a failure is reported when the file's own turn comes
+			read, _ = f.scan.tree.Read(file) // a failure is reported when the file's own turn comes
 		}
 		if read != nil {
 			for _, definition := range expand.Definitions(read, func(string) bool { return true }) {
 				// A label "version: 2" does not define {{ version }}.
-				if key := expand.Key(definition.Name); !definition.IsKey || !anonymousKey.MatchString(key) {
-					p.defined[file][key] = append(p.defined[file][key], definition)
+				if key := expand.Key(definition.Name); !definition.IsKey || !naming.IsAnonymous(key) {
+					f.defined[file][key] = append(f.defined[file][key], definition)
 				}
 			}
 		}
 	}
-	return p.defined[file][key]
+	return f.defined[file][key]
 }
 
 // resolve returns the definitions' values that are known in full. open has the
 // variables being resolved, so that X=${X:-1} takes its default.
-func (p *page) resolve(definitions []expand.Definition, open []string) []expand.Text {
+func (f *fileScan) resolve(definitions []expand.Definition, open []string) []expand.Text {
 	var values []expand.Text
 	for _, definition := range definitions[:min(len(definitions), expand.MaxAlternatives)] {
 		file := definition.Value.File
@@ -84,31 +77,31 @@ func (p *page) resolve(definitions []expand.Definition, open []string) []expand.
 			if slices.Contains(open, key) || len(open) >= maxIndirection {
 				return nil
 			}
-			return p.resolve(p.definitionsIn(file.Path, key), append(slices.Clip(open), key))
+			return f.resolve(f.definitionsIn(file.Path, key), append(slices.Clip(open), key))
 		}
 		for _, value := range expand.Expand(definition.Value, scope) {
 			if _, isOpen := value.Hole(); !isOpen && !strings.ContainsAny(value.String(), "$`({[\" ") {
 				values = append(values, value.From(definition.Name))
-				p.dependOn(file.Path)
+				f.dependOn(file.Path)
 			}
 		}
 	}
 	return values
 }
 
-func (p *page) dependOn(file string) {
-	if !slices.Contains(p.context, file) {
-		p.context = append(p.context, file)
+func (f *fileScan) dependOn(file string) {
+	if !slices.Contains(f.context, file) {
+		f.context = append(f.context, file)
 	}
 }
 
-func (p *page) noteMissing(pin Pin) {
+func (f *fileScan) noteMissing(pin Pin) {
 	variable, isOpen := pin.TagText.Hole()
 	if !isOpen && len(pin.NameText) == 1 {
 		variable, isOpen = pin.NameText.Hole()
 	}
-	if key := expand.Key(variable); isOpen && !anonymousKey.MatchString(key) && !strings.HasPrefix(variable, "Values.") && !strings.HasPrefix(variable, expand.NamedTemplate) {
-		p.missing = append(p.missing, key)
+	if key := expand.Key(variable); isOpen && !naming.IsAnonymous(key) && !strings.HasPrefix(variable, "Values.") && !strings.HasPrefix(variable, expand.NamedTemplate) {
+		f.missing = append(f.missing, key)
 	}
 }
 
@@ -124,33 +117,25 @@ func (s *scan) shareDefinitions(ctx context.Context) error {
 		return nil
 	}
 	s.shared = map[string][]expand.Definition{}
-	_, err := s.tree.Each(ctx, mayDefineForOthers, func(file *source.File) error {
-		definitions := expand.Definitions(file, func(key string) bool { return missing[key] })
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		for _, definition := range definitions {
-			if key := expand.Key(definition.Name); strings.ContainsAny(definition.Value.Text, "0123456789") {
-				s.shared[key] = append(s.shared[key], definition)
-			}
-		}
-		return nil
+	definitions, _, err := source.Collect(ctx, s.tree, mayDefineForOthers, func(file *source.File) ([]expand.Definition, error) {
+		return expand.Definitions(file, func(key string) bool { return missing[key] }), nil
 	})
-	for _, definitions := range s.shared {
-		slices.SortStableFunc(definitions, func(a, b expand.Definition) int { return cmp.Compare(a.Value.File.Path, b.Value.File.Path) })
+	for _, definition := range definitions {
+		if key := expand.Key(definition.Name); strings.ContainsAny(definition.Value.Text, "0123456789") {
+			s.shared[key] = append(s.shared[key], definition)
+		}
 	}
 	return err
 }
 
 func mayDefineForOthers(file string) bool {
-	return slices.Contains(definerEndings, strings.ToLower(path.Ext(file))) && source.IsMaintained(file)
+	return slices.Contains(definerEndings, strings.ToLower(path.Ext(file))) && naming.IsMaintained(file)
 }
 
 func (s *scan) gainsDefinitions(file string) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	return slices.ContainsFunc(s.files[file].missing, func(key string) bool { return len(s.shared[key]) > 0 })
 }
 
 func isUsableTag(tag string) bool {
-	return imageref.IsTag(tag) && strings.ContainsAny(tag, "0123456789")
+	return imagename.IsTag(tag) && strings.ContainsAny(tag, "0123456789")
 }

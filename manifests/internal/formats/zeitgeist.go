@@ -4,22 +4,23 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests/internal/imageref"
+	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/zeitgeist"
 )
 
 // findZeitgeist reads dependencies.yaml. An entry with an upstream is a pin; one
 // without follows the pin that its refPaths point at.
-func findZeitgeist(p *page) {
-	for _, document := range p.outline.Documents {
-		for _, entry := range zeitgeist.Entries(p.file, document) {
-			p.entries = append(p.entries, entry)
+func findZeitgeist(f *fileScan) {
+	for _, document := range f.outline.Documents {
+		for _, entry := range zeitgeist.Entries(f.file, document) {
+			f.entries = append(f.entries, entry)
 			for _, ref := range entry.Version.Parent.Get("refPaths").Items() {
-				p.claim(ref.Get("match"))
+				f.claim(ref.Get("match"))
 			}
-			p.claim(entry.Version)
+			f.claim(entry.Version)
 			if pin, ok := upstreamPin(entry); ok {
-				pin.setTag(p.value(entry.Version))
-				p.add(pin, entry.Version.Offset)
+				pin.setTag(f.value(entry.Version))
+				f.add(pin, entry.Version.Offset)
 			}
 		}
 	}
@@ -32,7 +33,7 @@ func upstreamPin(entry zeitgeist.Entry) (Pin, bool) {
 	case "github":
 		pin.Kind, pin.Image = Release, "github.com/"+strings.TrimPrefix(field("url"), "https://github.com/")
 		if field("branch") != "" {
-			pin.skip("follows a branch")
+			pin.skip(reason.FollowsBranch)
 		}
 	case "helm":
 		pin.Kind = Chart
@@ -40,7 +41,7 @@ func upstreamPin(entry zeitgeist.Entry) (Pin, bool) {
 	case "container":
 		pin.Kind = Image
 		if pin.Image, _ = imageref.Full(field("registry")); pin.Image == "" {
-			pin.Image, pin.Unresolved = entry.Name, "upstream.registry is not an image's name"
+			pin.Image, pin.Unresolved = entry.Name, reason.InvalidUpstream
 		}
 	default:
 		return Pin{}, false

@@ -3,20 +3,17 @@
 package imageref
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/bumper/bumper/registry/imagename"
 )
 
-const (
-	maxNameLength = 255
-	maxTagLength  = 128
-)
+const maxNameLength = 255
 
-var (
-	architectures = []string{"amd64", "arm64", "arm", "armv7", "armhf", "ppc64le", "s390x", "x86_64", "aarch64"}
-	registryWords = []string{"gcr.io", "ghcr.io", "quay.io", "docker", "registry", "pkg.dev", "ecr.", "azurecr.", "mcr.", "nvcr.", "lscr.", "cgr.dev", "harbor"}
-)
+var registryWords = []string{"gcr.io", "ghcr.io", "quay.io", "docker", "registry", "pkg.dev", "ecr.", "azurecr.", "mcr.", "nvcr.", "lscr.", "cgr.dev", "harbor"}
 
 // Full returns name with its host, as in docker.io/library/nginx. It reports
 // false for text that is no image's name.
@@ -25,12 +22,9 @@ func Full(name string) (string, bool) {
 	if len(name) > maxNameLength || !isHost(host) || !isRepository(repository) {
 		return "", false
 	}
-	switch host = strings.ToLower(host); host {
-	case "", "docker.io", "index.docker.io", "registry-1.docker.io", "registry.hub.docker.com":
-		host = "docker.io"
-		if !strings.Contains(repository, "/") {
-			repository = "library/" + repository
-		}
+	host = cmp.Or(imagename.Host(host), imagename.DockerHub)
+	if host == imagename.DockerHub && !strings.Contains(repository, "/") {
+		repository = "library/" + repository
 	}
 	return host + "/" + repository, true
 }
@@ -67,25 +61,17 @@ func LooksLikeRegistry(host string) bool {
 	return slices.ContainsFunc(registryWords, func(word string) bool { return strings.Contains(host, word) })
 }
 
-// IsTag tells whether a registry would accept tag.
-func IsTag(tag string) bool {
-	return tag != "" && len(tag) <= maxTagLength && tag[0] != '.' && tag[0] != '-' && all(tag, IsTagByte)
-}
-
 // IsDigest tells whether digest is a whole SHA-256 digest.
 func IsDigest(digest string) bool {
 	hex, found := strings.CutPrefix(digest, "sha256:")
 	return found && len(hex) == 64 && all(hex, func(c byte) bool { return IsDigit(c) || 'a' <= c && c <= 'f' })
 }
 
+// LastPart returns what follows the last slash. Unlike path.Base, it may be empty.
+func LastPart(name string) string { return name[strings.LastIndexByte(name, '/')+1:] }
+
 // Short returns the last part of a name, without an architecture.
-func Short(name string) string {
-	name = path.Base(name)
-	if dash := strings.LastIndexByte(name, '-'); dash > 0 && slices.Contains(architectures, strings.ToLower(name[dash+1:])) {
-		return name[:dash]
-	}
-	return name
-}
+func Short(name string) string { return imagename.WithoutArchitecture(path.Base(name)) }
 
 // IsDigit tells whether c is 0 to 9.
 func IsDigit(c byte) bool { return '0' <= c && c <= '9' }

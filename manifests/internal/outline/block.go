@@ -37,14 +37,15 @@ type parser struct {
 	err         *source.LineError
 }
 
-// Parse reads the file's outline. Only a file past a limit is an error.
-func Parse(file *source.File) (*Outline, error) {
+// Parse reads the file's outline. Only a file past a limit is an error, and its
+// outline is empty.
+func Parse(file *source.File) (Outline, error) {
 	p := &parser{file: file, text: file.Text}
 	p.startDocument()
 	for p.nextLine() {
 		p.blockLine()
 		if p.err != nil {
-			return nil, p.err
+			return Outline{}, p.err
 		}
 	}
 	for _, node := range p.outline.Documents {
@@ -53,7 +54,7 @@ func Parse(file *source.File) (*Outline, error) {
 	for _, node := range p.outline.Nodes {
 		node.indexKeys()
 	}
-	return &p.outline, nil
+	return p.outline, nil
 }
 
 func (p *parser) nextLine() bool {

@@ -211,6 +211,9 @@ func (n *Node) Object() *Node {
 	return nil
 }
 
+// Name returns the name of a Kubernetes object.
+func (n *Node) Name() string { return n.Get("metadata", "name").Text() }
+
 // IsAlias tells whether n only repeats an anchored value.
 func (n *Node) IsAlias() bool { return n != nil && n.alias != nil }
 

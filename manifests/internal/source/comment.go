@@ -14,7 +14,7 @@ var (
 	settingWord   = regexp.MustCompile(`(?i)^(image|datasource|depName|packageName|registryUrl)=`)
 )
 
-// directives are the lines whose comments speak to a tool, by number.
+// directives are the lines with a comment that instructs bumper or Flux, by number.
 type directives struct {
 	ignored, ownedByFlux map[int]bool
 	unknown              []Line
@@ -62,9 +62,6 @@ func (l Line) InComment(offset int) bool {
 	before := l.Text[max(0, offset-l.Start-MaxLineLength) : offset-l.Start]
 	return l.IsComment() || strings.Contains(before, " # ") || strings.Contains(before, "\t# ") || strings.Contains(before, " // ")
 }
-
-// Indent returns the width of the line's leading white space.
-func (l Line) Indent() int { return len(l.Text) - len(strings.TrimLeft(l.Text, " \t")) }
 
 // Ignored tells whether a "bumper: ignore" comment stands on the line, or alone
 // on the line above.

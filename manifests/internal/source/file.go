@@ -6,18 +6,19 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"iter"
-	"slices"
+	"regexp"
 	"strings"
 	"sync"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/bumper/bumper/manifests/internal/naming"
 )
 
 const (
-	// MaxSize is several times the largest bundles of CRDs.
-	MaxSize = 32 << 20
+	// maxSize is several times the largest bundles of CRDs.
+	maxSize = 32 << 20
 	// Git looks this far for a NUL before it calls a file text.
 	binaryProbe = 8000
 	// largeSize is the size from which a file is probed before it is read whole.
@@ -27,7 +28,7 @@ const (
 // File is one text file. Offsets count bytes of Text.
 type File struct {
 	Path string
-	Role Role
+	Role naming.Role
 	Text string
 
 	encoding   encoding.Encoding
@@ -37,7 +38,7 @@ type File struct {
 }
 
 // ErrTooLarge is a text file that is not read.
-var ErrTooLarge = fmt.Errorf("larger than the limit of %d MiB; split it, or list it under exclude in .bumper.yaml", MaxSize>>20)
+var ErrTooLarge = fmt.Errorf("larger than the limit of %d MiB; split it, or list it under exclude in .bumper.yaml", maxSize>>20)
 
 // LineError is a fault at one line of a file.
 type LineError struct {
@@ -47,8 +48,8 @@ type LineError struct {
 
 func (e *LineError) Error() string { return e.Message }
 
-// Read returns the file at path, or nil for one that is not text.
-func Read(fsys fs.FS, path string) (*File, error) {
+// read returns the file at path, or nil for one that is not text.
+func read(fsys fs.FS, path string) (*File, error) {
 	handle, err := fsys.Open(path)
 	if err != nil {
 		return nil, err
@@ -61,11 +62,11 @@ func Read(fsys fs.FS, path string) (*File, error) {
 	var data []byte
 	if info.Size() > largeSize {
 		data = make([]byte, binaryProbe)
-		if _, err := io.ReadFull(handle, data); err != nil || isBinary(data) && utf16Of(data) == nil && RoleOf(path) != Manifest {
+		if _, err := io.ReadFull(handle, data); err != nil || isBinary(data) && utf16Of(data) == nil && naming.RoleOf(path) != naming.Manifest {
 			return nil, err
 		}
 	}
-	if info.Size() > MaxSize {
+	if info.Size() > maxSize {
 		return nil, ErrTooLarge
 	}
 	probed := len(data)
@@ -78,7 +79,7 @@ func Read(fsys fs.FS, path string) (*File, error) {
 
 // Decode makes a File of data, or returns nil if data is not text.
 func Decode(path string, data []byte) (*File, error) {
-	file := &File{Path: path, Role: RoleOf(path), encoding: utf16Of(data)}
+	file := &File{Path: path, Role: naming.RoleOf(path), encoding: utf16Of(data)}
 	if file.encoding != nil {
 		var err error
 		if data, err = file.encoding.NewDecoder().Bytes(data); err != nil {
@@ -94,8 +95,8 @@ func Decode(path string, data []byte) (*File, error) {
 
 func isBinary(data []byte) bool { return bytes.IndexByte(data[:min(len(data), binaryProbe)], 0) >= 0 }
 
-// utf16Of reads the byte order mark that PowerShell's > writes. An edit must be
-// saved in the same order, so the decoder cannot keep the choice to itself.
+// utf16Of returns the encoding that a byte order mark states, as PowerShell's >
+// writes one. The file keeps it, so that an edit is saved in the same byte order.
 func utf16Of(data []byte) encoding.Encoding {
 	switch {
 	case bytes.HasPrefix(data, []byte{0xff, 0xfe}):
@@ -114,88 +115,13 @@ func (f *File) Encode(text string) ([]byte, error) {
 	return f.encoding.NewEncoder().Bytes([]byte(text))
 }
 
-// Place is one byte of a tree.
-type Place struct {
-	Path   string
-	Offset int
-}
+// apiVersionLine is YAML, and not a field of an object in code.
+var apiVersionLine = regexp.MustCompile(`apiVersion: [\w./-]+[ \t]*[\r\n]`)
 
-// Line is one line of a file, without its ending.
-type Line struct {
-	Number int
-	Start  int
-	Text   string
-}
-
-// At returns the place of an offset in the file.
-func (f *File) At(offset int) Place { return Place{f.Path, offset} }
-
-func (f *File) starts() []int {
-	f.indexOnce.Do(func() {
-		start := len(f.Text) - len(strings.TrimPrefix(f.Text, "\ufeff"))
-		text := f.Text
-		if strings.Count(text, "\r") > strings.Count(text, "\r\n") {
-			text = strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(text) // a lone CR ends a line too
-		}
-		f.lineStarts = append(make([]int, 0, strings.Count(text, "\n")+1), start)
-		for line := range strings.Lines(text[start:]) {
-			if start += len(line); strings.HasSuffix(line, "\n") {
-				f.lineStarts = append(f.lineStarts, start)
-			}
-		}
-	})
-	return f.lineStarts
-}
-
-// LineCount returns the number of the last line.
-func (f *File) LineCount() int { return len(f.starts()) }
-
-// Line returns line number, counted from 1; outside the file its text is empty.
-func (f *File) Line(number int) Line {
-	starts := f.starts()
-	if number < 1 || number > len(starts) {
-		return Line{Number: number}
+// HoldsManifests tells whether the file is a manifest, or code with one inside.
+func (f *File) HoldsManifests() bool {
+	if f.Role != naming.Code {
+		return f.Role == naming.Manifest
 	}
-	end := len(f.Text)
-	if number < len(starts) {
-		end = starts[number]
-	}
-	start := starts[number-1]
-	return Line{Number: number, Start: start, Text: strings.TrimRight(f.Text[start:end], "\r\n")}
-}
-
-// LineAt returns the line that holds offset.
-func (f *File) LineAt(offset int) Line {
-	index, found := slices.BinarySearch(f.starts(), offset)
-	if found {
-		index++
-	}
-	return f.Line(index)
-}
-
-// Lines yields every line in order.
-func (f *File) Lines(yield func(Line) bool) {
-	for number := 1; number <= f.LineCount(); number++ {
-		if !yield(f.Line(number)) {
-			return
-		}
-	}
-}
-
-// LinesWith yields the lines that hold a word, for each word in turn. It is cheap where there are few.
-func (f *File) LinesWith(words ...string) iter.Seq[Line] {
-	return func(yield func(Line) bool) {
-		for _, word := range words {
-			for from := 0; ; {
-				at := strings.Index(f.Text[from:], word)
-				if at < 0 {
-					break
-				}
-				line := f.LineAt(from + at)
-				if from = line.Start + len(line.Text); !yield(line) {
-					return
-				}
-			}
-		}
-	}
+	return strings.Contains(f.Text, "apiVersion: ") && !naming.IsTest(f.Path) && apiVersionLine.MatchString(f.Text)
 }

@@ -44,11 +44,11 @@ func parseIgnore(folder string, file *File) []ignoreRule {
 // ignored applies git's order: the last rule that matches decides.
 func ignored(rules []ignoreRule, path, name string, isFolder bool) bool {
 	for i := len(rules) - 1; i >= 0; i-- {
-		rule, subject := rules[i], name
+		rule, target := rules[i], name
 		if rule.anchored {
-			subject = path[len(rule.folder):]
+			target = path[len(rule.folder):]
 		}
-		if (isFolder || !rule.folderOnly) && doublestar.MatchUnvalidated(rule.glob, subject) {
+		if (isFolder || !rule.folderOnly) && doublestar.MatchUnvalidated(rule.glob, target) {
 			return !rule.negated
 		}
 	}

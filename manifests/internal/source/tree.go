@@ -9,6 +9,9 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+
+	"github.com/bumper/bumper/manifests/internal/naming"
+	"github.com/bumper/bumper/manifests/internal/reason"
 )
 
 var vendoredFolders = []string{"vendor", "node_modules", "third_party", "Godeps", "bower_components", ".terraform", ".venv", ".git"}
@@ -19,25 +22,20 @@ type Tree struct {
 	// Paths is sorted.
 	Paths []string
 	// copies has, by folder, why the files in it are not the repository's own.
-	copies map[string]string
+	copies map[string]reason.Reason
 }
 
 // MarkCopy says that a folder is a copy of something published. The tree must not be in use.
-func (t *Tree) MarkCopy(folder, reason string) {
-	if t.copies == nil {
-		t.copies = map[string]string{}
-	}
-	t.copies[folder] = reason
-}
+func (t *Tree) MarkCopy(folder string, why reason.Reason) { t.copies[folder] = why }
 
-// Frozen is the package's Frozen, and knows the folders that are copies too.
-func (t *Tree) Frozen(file string) string {
+// Frozen is naming.Frozen, and also covers the folders that are marked as copies.
+func (t *Tree) Frozen(file string) reason.Reason {
 	for folder := path.Dir(file); len(t.copies) > 0 && folder != "."; folder = path.Dir(folder) {
-		if reason := t.copies[folder]; reason != "" {
-			return reason
+		if why, isCopy := t.copies[folder]; isCopy {
+			return why
 		}
 	}
-	return Frozen(file)
+	return naming.Frozen(file)
 }
 
 // Failure is a file or folder that could not be read.
@@ -56,7 +54,7 @@ func List(ctx context.Context, fsys fs.FS, exclude []string) (*Tree, []Failure, 
 	}
 	walk.folder(ctx, "", entries, nil)
 	slices.Sort(walk.paths)
-	return &Tree{fsys: fsys, Paths: walk.paths}, walk.failures, ctx.Err()
+	return &Tree{fsys: fsys, Paths: walk.paths, copies: map[string]reason.Reason{}}, walk.failures, ctx.Err()
 }
 
 type walker struct {
@@ -67,9 +65,9 @@ type walker struct {
 }
 
 func (w *walker) folder(ctx context.Context, prefix string, entries []fs.DirEntry, rules []ignoreRule) {
-	if entry := find(entries, ".gitignore"); entry != nil && entry.Type().IsRegular() {
-		if file, err := Read(w.fsys, prefix+entry.Name()); err != nil {
-			w.failures = append(w.failures, Failure{prefix + entry.Name(), err})
+	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".gitignore" && e.Type().IsRegular() }) {
+		if file, err := read(w.fsys, prefix+".gitignore"); err != nil {
+			w.failures = append(w.failures, Failure{prefix + ".gitignore", err})
 		} else if file != nil {
 			rules = append(slices.Clip(rules), parseIgnore(prefix, file)...)
 		}
@@ -81,33 +79,24 @@ func (w *walker) folder(ctx context.Context, prefix string, entries []fs.DirEntr
 			return
 		case ignored(rules, name, entry.Name(), entry.IsDir()), Matches(w.exclude, name):
 		case entry.Type().IsRegular():
-			if !isBumpers(entry.Name()) {
+			if !isOwnFile(entry.Name()) {
 				w.paths = append(w.paths, name)
 			}
 		case entry.IsDir() && !slices.Contains(vendoredFolders, entry.Name()):
 			inside, err := fs.ReadDir(w.fsys, name)
 			if err != nil {
 				w.failures = append(w.failures, Failure{name, err})
-			} else if find(inside, ".git") == nil {
+			} else if !slices.ContainsFunc(inside, func(e fs.DirEntry) bool { return e.Name() == ".git" }) {
 				w.folder(ctx, name+"/", inside, rules)
 			}
 		}
 	}
 }
 
-// isBumpers matches the configuration, whose holds name versions, and what a
-// killed run had staged.
-func isBumpers(name string) bool {
+// isOwnFile matches bumper's configuration, whose holds name versions, and the
+// temporary files that a killed run leaves.
+func isOwnFile(name string) bool {
 	return name == ".bumper.yaml" || name == ".bumper.yml" || strings.HasSuffix(name, ".bumper-new") || strings.HasSuffix(name, ".bumper-old")
-}
-
-func find(entries []fs.DirEntry, name string) fs.DirEntry {
-	for _, entry := range entries {
-		if entry.Name() == name {
-			return entry
-		}
-	}
-	return nil
 }
 
 // Has tells whether the tree lists the file.
@@ -121,14 +110,16 @@ func (t *Tree) Read(file string) (*File, error) {
 	if file = path.Clean(file); !t.Has(file) {
 		return nil, nil
 	}
-	return Read(t.fsys, file)
+	return read(t.fsys, file)
 }
 
-// Each reads the text files that want accepts and visits them concurrently.
-func (t *Tree) Each(ctx context.Context, want func(path string) bool, visit func(*File) error) ([]Failure, error) {
+// Collect visits, concurrently, the text files that want accepts. It returns what
+// the visits return, in the order of the paths.
+func Collect[T any](ctx context.Context, t *Tree, want func(path string) bool, visit func(*File) ([]T, error)) ([]T, []Failure, error) {
 	var (
 		next    atomic.Int64
 		workers sync.WaitGroup
+		results = make([][]T, len(t.Paths))
 		errs    = make([]error, len(t.Paths))
 	)
 	for range runtime.GOMAXPROCS(0) {
@@ -138,8 +129,8 @@ func (t *Tree) Each(ctx context.Context, want func(path string) bool, visit func
 					continue
 				}
 				var file *File
-				if file, errs[i] = Read(t.fsys, t.Paths[i]); file != nil {
-					errs[i] = visit(file)
+				if file, errs[i] = read(t.fsys, t.Paths[i]); file != nil {
+					results[i], errs[i] = visit(file)
 				}
 			}
 		})
@@ -151,7 +142,7 @@ func (t *Tree) Each(ctx context.Context, want func(path string) bool, visit func
 			failures = append(failures, Failure{t.Paths[i], err})
 		}
 	}
-	return failures, ctx.Err()
+	return slices.Concat(results...), failures, ctx.Err()
 }
 
 // Below returns the files inside a folder, at any depth.

@@ -2,13 +2,15 @@ package formats
 
 import (
 	"github.com/bumper/bumper/manifests/internal/expand"
+	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/outline"
+	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
 	"github.com/bumper/bumper/manifests/internal/zeitgeist"
 )
 
 // finders read a file in this order. A version belongs to the first that claims it.
-var finders = []func(*page){
+var finders = []func(*fileScan){
 	findAnnotated,
 	findDockerfile,
 	findZeitgeist,
@@ -24,18 +26,19 @@ var finders = []func(*page){
 
 // findings is what one file adds to the scan.
 type findings struct {
+	// context has the file's path, then those of the others that its pins are read from.
+	context        []string
 	pins           []Pin
 	entries        []zeitgeist.Entry
 	kustomizations []kustomization
 	repositories   []helmRepository
-	releases       []helmRelease
 	// missing has the keys of variables that another file may define.
 	missing  []string
 	failures []source.Failure
 }
 
-// page is one file while it is read.
-type page struct {
+// fileScan is one file while it is read.
+type fileScan struct {
 	findings
 	scan *scan
 	file *source.File
@@ -44,46 +47,46 @@ type page struct {
 	constants []source.Line
 
 	claimed  map[*outline.Node]bool
-	versions map[int]string // the image that has its version at each offset of file
-	context  []string
+	versions map[int]string                            // the image that has its version at each offset of file
 	helpers  int                                       // how many named templates are being expanded
 	defined  map[string]map[string][]expand.Definition // by file, then key
 }
 
 // add records a pin that stands at offset.
-func (p *page) add(pin Pin, offset int) {
-	pin.File, pin.Offset = p.file, offset
+func (f *fileScan) add(pin Pin, offset int) {
+	pin.File, pin.Offset = f.file, offset
 	lines := []source.Line{pin.Line()}
-	if version := pin.Version(); version.File == p.file {
-		owner, isTaken := p.versions[version.Offset]
+	if version := pin.Version(); version.File == f.file {
+		owner, isTaken := f.versions[version.Offset]
 		if isTaken && (version.Variable == "" || owner == pin.Image && !pin.Joined) {
 			return
 		}
-		p.versions[version.Offset] = pin.Image
-		lines = append(lines, p.file.LineAt(version.Offset))
+		f.versions[version.Offset] = pin.Image
+		lines = append(lines, f.file.LineAt(version.Offset))
 	}
 	for _, line := range lines {
-		if p.file.Ignored(line) {
-			pin.skip("ignored by a comment")
+		if f.file.Ignored(line) {
+			pin.skip(reason.Ignored)
 		}
-		if p.file.OwnedByFlux(line) {
-			pin.skip("Flux image automation writes it")
+		if f.file.OwnedByFlux(line) {
+			pin.skip(reason.OwnedByFlux)
 		}
 	}
-	pin.skip(source.Frozen(p.file.Path))
-	p.noteMissing(pin)
-	p.pins = append(p.pins, pin)
+	pin.skip(naming.Frozen(f.file.Path))
+	f.noteMissing(pin)
+	f.pins = append(f.pins, pin)
 }
 
-func (p *page) fail(line source.Line, message string) {
-	if source.Frozen(p.file.Path) == "" {
-		p.failures = append(p.failures, source.Failure{Path: p.file.Path, Err: &source.LineError{Line: line.Number, Message: message}})
+func (f *fileScan) fail(line source.Line, message string) {
+	if !naming.Frozen(f.file.Path).IsSet() {
+		f.failures = append(f.failures, source.Failure{Path: f.file.Path, Err: &source.LineError{Line: line.Number, Message: message}})
 	}
 }
 
-func (p *page) claim(nodes ...*outline.Node) {
+// claim keeps later finders from reading the nodes again.
+func (f *fileScan) claim(nodes ...*outline.Node) {
 	for _, node := range nodes {
-		p.claimed[node], p.claimed[node.Scalar()] = true, true
+		f.claimed[node], f.claimed[node.Scalar()] = true, true
 	}
 }
 
@@ -102,15 +105,15 @@ func scalarPart(file *source.File, node *outline.Node) (expand.Part, bool) {
 
 // values returns what a node's value may stand for; an empty node gives one
 // empty text.
-func (p *page) values(node *outline.Node) []expand.Text {
-	part, ok := scalarPart(p.file, node)
+func (f *fileScan) values(node *outline.Node) []expand.Text {
+	part, ok := scalarPart(f.file, node)
 	if !ok {
 		return []expand.Text{nil}
 	}
-	return expand.Expand(part, p.lookUp)
+	return expand.Expand(part, f.lookUp)
 }
 
-func (p *page) value(node *outline.Node) expand.Text { return p.values(node)[0] }
+func (f *fileScan) value(node *outline.Node) expand.Text { return f.values(node)[0] }
 
 // IsProse tells whether a node is text for people, or a copy of past state.
 func IsProse(node *outline.Node) bool {

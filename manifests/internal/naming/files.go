@@ -1,4 +1,4 @@
-package source
+package naming
 
 import (
 	"path"
@@ -7,9 +7,11 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/bumper/bumper/manifests/internal/reason"
 )
 
-// Role is what a file is for, judged by its name.
+// Role is what a file is for, going by its path.
 type Role int
 
 // The roles.
@@ -18,16 +20,16 @@ const (
 	Manifest               // YAML, JSON and templates of them
 	Dockerfile             // also Containerfile
 	Prose                  // documentation
-	Record                 // changelogs, tables of data, lock files and backups: never edited
+	ReadOnly               // changelogs, tables of data, lock files and backups: never edited
 )
 
 var (
 	manifestEndings = []string{"yaml", "yml", "json", "manifest"}
 	templateEndings = []string{"tmpl", "tpl", "gotmpl", "template", "j2", "jinja", "jinja2"}
 	proseEndings    = []string{"md", "mdx", "markdown", "rst", "txt", "adoc", "html", "htm", "svg"}
-	recordEndings   = []string{"lock", "sum", "mod", "orig", "bak", "rej", "patch", "diff", "log", "csv", "tsv", "jsonl", "ndjson"}
+	readOnlyEndings = []string{"lock", "sum", "mod", "orig", "bak", "rej", "patch", "diff", "log", "csv", "tsv", "jsonl", "ndjson"}
 	programEndings  = []string{"go", "py", "js", "ts", "rb", "sh"}
-	recordNames     = []string{"changelog", "change-log", "change_log", "releasenotes", "release-notes", "release_notes", "-lock.", ".lock."}
+	readOnlyNames   = []string{"changelog", "change-log", "change_log", "releasenotes", "release-notes", "release_notes", "-lock.", ".lock."}
 	fixtureFolders  = []string{"testdata", "test-data", "test_data", "fixtures", "fixture", "__fixtures__", "test-fixtures", "testfixtures", "__snapshots__", "__snapshot__", "golden"}
 	// packageLists name a program's libraries, whose versions may be those of a server by chance.
 	packageLists = []string{
@@ -38,24 +40,22 @@ var (
 	// testDataFolders hold test data only below a folder of tests.
 	testDataFolders = []string{"data", "expected", "snapshots"}
 
-	// apiVersionLine is YAML, and not a field of an object in code.
-	apiVersionLine = regexp.MustCompile(`apiVersion: [\w./-]+[ \t]*[\r\n]`)
-	releaseFolder  = regexp.MustCompile(`^v?\d+\.\d+\.\d+$`)
+	releaseFolder = regexp.MustCompile(`^v?\d+\.\d+\.\d+$`)
 )
 
-// RoleOf judges a file by its path.
+// RoleOf returns the role of the file at a path.
 func RoleOf(file string) Role {
 	file = strings.ToLower(file)
 	parts := strings.Split(path.Base(file), ".")
 	stem, endings := parts[0], parts[1:]
 	last := strings.TrimPrefix(path.Ext(file), ".")
 	switch {
-	case slices.Contains(recordEndings, last), strings.HasSuffix(file, "~"),
-		slices.ContainsFunc(recordNames, func(name string) bool { return strings.Contains(file, name) }):
-		return Record
+	case slices.Contains(readOnlyEndings, last), strings.HasSuffix(file, "~"),
+		slices.ContainsFunc(readOnlyNames, func(name string) bool { return strings.Contains(file, name) }):
+		return ReadOnly
 	case slices.Contains(proseEndings, last):
 		if stem == "history" || stem == "news" || stem == "changes" || strings.Contains("/"+file, "/releases/") {
-			return Record
+			return ReadOnly
 		}
 		return Prose
 	case slices.Contains(programEndings, last):
@@ -70,52 +70,53 @@ func RoleOf(file string) Role {
 	return Code
 }
 
+// IsKustomization tells whether kustomize reads the file.
+func IsKustomization(file string) bool {
+	return strings.HasPrefix(strings.ToLower(path.Base(file)), "kustomization")
+}
+
 // IsPackageList tells whether the file lists the libraries of a program.
 func IsPackageList(file string) bool {
 	name := strings.ToLower(path.Base(file))
 	return slices.ContainsFunc(packageLists, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, name) })
 }
 
-// IsLive tells whether something may run the file, and not only people read it.
+// IsEditable tells whether a bump may change the file or mention it.
+func IsEditable(file string) bool { return RoleOf(file) != ReadOnly }
+
+// IsLive tells whether a program may read the file, and not only people.
 func IsLive(file string) bool {
 	role := RoleOf(file)
-	return role != Prose && role != Record
+	return role != Prose && role != ReadOnly
 }
 
 // IsMaintained tells whether the file is live, and its versions may move.
-func IsMaintained(file string) bool { return IsLive(file) && Frozen(file) == "" }
+func IsMaintained(file string) bool { return IsLive(file) && !Frozen(file).IsSet() }
 
-// HoldsManifests tells whether the file is a manifest, or code with one inside.
-func (f *File) HoldsManifests() bool {
-	if f.Role != Code {
-		return f.Role == Manifest
-	}
-	return strings.Contains(f.Text, "apiVersion: ") && !isTest(f.Path) && apiVersionLine.MatchString(f.Text)
-}
-
-func isTest(file string) bool {
+// IsTest tells whether the file is named as a test or its expected output.
+func IsTest(file string) bool {
 	name := path.Base(file)
 	return strings.Contains(name, "_test.") || strings.Contains(name, ".test.") || strings.HasSuffix(name, ".golden")
 }
 
-// Frozen says why a file's versions must stay as they are, or returns "".
-func Frozen(file string) string {
+// Frozen says why a file's versions must stay as they are, if they must.
+func Frozen(file string) reason.Reason {
 	// values.test.yaml is the test environment's, not a test.
-	if isTest(file) && (RoleOf(file) != Manifest || !strings.Contains(file, ".test.")) {
-		return "test data"
+	if IsTest(file) && (RoleOf(file) != Manifest || !strings.Contains(file, ".test.")) {
+		return reason.TestData
 	}
 	inTests := false
 	for folder := range strings.SplitSeq(strings.ToLower(path.Dir(file)), "/") {
 		if slices.Contains(fixtureFolders, folder) || inTests && slices.Contains(testDataFolders, folder) {
-			return "test data"
+			return reason.TestData
 		}
 		inTests = inTests || folder == "test" || folder == "tests"
 		if strings.Count(folder, ".") == 2 && releaseFolder.MatchString(folder) {
-			return "a copy of release " + folder
+			return reason.ReleaseCopy.With(folder)
 		}
 	}
 	if inTests && strings.HasPrefix(path.Base(file), "expected") {
-		return "test data"
+		return reason.TestData
 	}
-	return ""
+	return reason.Reason{}
 }

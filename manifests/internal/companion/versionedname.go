@@ -1,0 +1,89 @@
+package companion
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bumper/bumper/manifests/internal/naming"
+)
+
+var (
+	manifestFileTail = regexp.MustCompile(`\.(ya?ml|json)\b`)
+	urlBefore        = regexp.MustCompile(`\b(?:https?|gs|s3)://[^\s"'<>()]*$`)
+	urlAfter         = regexp.MustCompile(`^[^\s"'<>()]*`)
+)
+
+// cutVersion returns fluentd-gcp for fluentd-gcp-v2.0.16, and any other name as it is.
+func cutVersion(name string) (prefix string, found bool) {
+	for start, end := range numbers(name) {
+		prefix, hasDash := strings.CutSuffix(strings.TrimSuffix(name[:start], "v"), "-")
+		if hasDash && strings.Contains(name[start:end], ".") {
+			return prefix, true
+		}
+	}
+	return name, false
+}
+
+// namePrefix returns the name that the version is joined to, as in fluentd-gcp-v2.0.16.
+func (o *occurrence) namePrefix() string {
+	before := o.before()
+	if !strings.HasSuffix(before, "-") && !strings.HasSuffix(before, "_") {
+		return ""
+	}
+	return before[wordStart(before) : len(before)-1]
+}
+
+func (o *occurrence) isVersionedName() bool {
+	return o.namePrefix() != "" && o.isDotted() && !o.isLonger()
+}
+
+func (o *occurrence) refersToWorkload() bool { return slices.Contains(o.namePrefixes, o.namePrefix()) }
+
+// isOwnName tells whether the version is joined to the name of the component or its workload.
+func (o *occurrence) isOwnName() bool {
+	return o.isVersionedName() && (o.refersToWorkload() || o.isCalled(naming.Owner(o.namePrefix())))
+}
+
+// url returns the URL that the version stands in, or "".
+func (o *occurrence) url() string {
+	if strings.Contains(o.before(), "://") {
+		if head := urlBefore.FindString(o.before()); head != "" {
+			return head + o.written() + urlAfter.FindString(o.after())
+		}
+	}
+	return ""
+}
+
+// isOwnURL tells whether a part of the URL's path names the component. An operating
+// system's name is in many URLs, so it counts only in the folder of a pin.
+func (o *occurrence) isOwnURL() bool {
+	url := o.url()
+	return url != "" && o.isDotted() && !o.isLonger() && slices.ContainsFunc(strings.Split(url, "/")[3:], func(part string) bool {
+		name, _ := cutVersion(strings.ReplaceAll(part, "_", "-"))
+		return o.isCalled(naming.Owner(name)) && (!naming.IsOperatingSystem(naming.Owner(name)) || o.hasPinBeside(o.file.Path))
+	})
+}
+
+var (
+	objectName = regexp.MustCompile(`^[a-z0-9.-]*[a-z0-9]$`)
+	labelValue = regexp.MustCompile(`^[\w.-]*[A-Za-z0-9]$`)
+)
+
+// maxLabelLength also bounds the names that controllers copy into labels.
+const maxLabelLength = 63
+
+// staysValid tells whether Kubernetes would take the name or label that an edit makes.
+func (o *occurrence) staysValid(found Finding) bool {
+	node, prefix := o.node(), o.namePrefix()
+	fits := func(length int) bool {
+		return length > maxLabelLength || length+len(found.New)-len(found.Old) <= maxLabelLength
+	}
+	switch {
+	case o.refersToWorkload(), prefix != "" && node.Object() != nil && o.file.Text[o.start-1] == '-' && strings.HasSuffix(strings.ToLower(node.Key), "name"):
+		return objectName.MatchString(found.New) && fits(len(prefix)+1+len(found.Old)+len(o.tail))
+	case node != nil && node.Parent.Is("labels", "matchLabels", "selector"):
+		return labelValue.MatchString(found.New) && fits(len(node.Value))
+	}
+	return true
+}

@@ -1,0 +1,131 @@
+// Package reason has every cause for which a line is edited or mentioned, or a pin
+// is skipped or unresolved. Code compares the values, and only package manifests
+// turns them into text.
+package reason
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Reason is a cause with its details. The zero value is no reason.
+type Reason struct {
+	// format is a pointer so that a cause is told by its identity, not by its words.
+	format  *string
+	details [2]string
+}
+
+func define(format string) Reason { return Reason{format: &format} }
+
+// With returns r with the details that its wording takes.
+func (r Reason) With(details ...string) Reason {
+	copy(r.details[:], details)
+	return r
+}
+
+// Is tells whether both have the same cause, whatever their details.
+func (r Reason) Is(other Reason) bool { return r.format == other.format }
+
+// IsSet tells whether there is a reason.
+func (r Reason) IsSet() bool { return r.format != nil }
+
+func (r Reason) String() string {
+	if !r.IsSet() {
+		return ""
+	}
+	return fmt.Sprintf(*r.format, []any{r.details[0], r.details[1]}[:strings.Count(*r.format, "%")]...)
+}
+
+// Why a pin is skipped. Some of these also keep a companion from being edited.
+var (
+	Ignored       = define("ignored by a comment")
+	OwnedByFlux   = define("Flux image automation writes it")
+	TestData      = define("test data")
+	ReleaseCopy   = define("a copy of release %s")
+	ChartCopy     = define("a copy of the published chart %s")
+	Overridden    = define("overridden by %s")
+	ChartRange    = define("a range, which Helm resolves")
+	ComposeBuild  = define("compose builds it")
+	FollowsBranch = define("follows a branch")
+	OnlyInCode    = define("named only in code; a comment, bumper: image=NAME, has it proposed")
+)
+
+// Why a pin is unresolved.
+var (
+	UnknownName           = define("the name depends on %s, which has no value here")
+	UnknownTag            = define("the tag comes from %s, which has no value here")
+	InvalidTag            = define("%q is not a valid tag")
+	InvalidDigest         = define("%q is not a SHA-256 digest")
+	InvalidCommentName    = define("the comment does not give an image's name; write it without a tag, in lower case")
+	CommentWithoutVersion = define("no version stands on the line that the comment speaks of")
+	InvalidUpstream       = define("upstream.registry is not an image's name")
+	NoAppVersion          = define("no tag is set, and the chart has no appVersion for it")
+	TagFromChart          = define("no tag is set, so the chart picks one")
+	NameFromChart         = define("the chart supplies the image's name; state it in a comment, # bumper: image=NAME")
+	RepositoryAlias       = define("the repository is an alias that only Helm's own settings know; write its URL")
+	RepositoryTemplate    = define("the chart's address is a template")
+	RepositoryScheme      = define("only OCI and HTTP chart repositories can be read")
+	NoHelmRepository      = define("the HelmRepository %s is not in this repository")
+	ManyHelmRepositories  = define("several HelmRepositories are named %s")
+)
+
+// Why a line is edited.
+var (
+	PinnedVersion   = define("the pinned version")
+	PinnedDigest    = define("the pinned digest")
+	AddedDigest     = define("the pinned version, now with its digest")
+	Renamed         = define("the image's new home")
+	SetBy           = define("%s, set by %s")
+	RaisedChart     = define("the chart's version rises with its content")
+	Included        = define("included by .bumper.yaml")
+	Listed          = define("listed for %s in %s")
+	FollowsOverride = define("kept in step with the kustomize override")
+	ImageReference  = define("a reference to the image")
+	WorkloadLabel   = define("the workload's version label")
+	AppLabel        = define("the version label of the same app")
+	FollowsLabel    = define("it selects by a label that changes")
+	ReleaseURL      = define("a URL of the same release")
+	ObjectName      = define("the object's name has the version")
+	ObjectReference = define("refers to %s by its versioned name")
+	VersionedName   = define("a name made of %s and its version")
+	AppVersion      = define("the appVersion of its chart")
+	BesideImage     = define("the version field beside the image")
+	UsedAsTag       = define("%s is used as the image's tag")
+	NamedVariable   = define("%s is named for %s")
+	NamedBlock      = define("the version given for %s")
+	NamedRecord     = define("the version of the entry %s")
+	TagNearImage    = define("the tag for the image on a line next to it")
+	TagInScript     = define("the tag in a script named for %s")
+)
+
+// Why a line is only mentioned.
+var (
+	NoEvidence        = define("may or may not follow %s")
+	ProjectVersion    = define("the project's own version, which the image may carry")
+	Checksum          = define("a checksum that may have to change with the version")
+	ListedUnsafe      = define("listed for %s in %s, but not safe to change")
+	OtherEntry        = define("belongs to the entry %s in %s")
+	OtherPin          = define("pinned apart, as %s")
+	OtherImage        = define("another image or tag of the name %s")
+	OtherApp          = define("the version label of another app")
+	OtherURL          = define("a URL that does not name %s")
+	OtherRecord       = define("it describes %s")
+	NearerPin         = define("closer to the pin in %s, which stays")
+	Contested         = define("another component has a claim to it too")
+	LongerVersion     = define("part of a longer version")
+	Documentation     = define("documentation")
+	Comment           = define("a comment")
+	Description       = define("a description")
+	UnknownDigest     = define("a digest follows, and the new one is not known")
+	MayNeedRename     = define("may need the new home %s too")
+	FileName          = define("the name of a file, which is not renamed")
+	MachineName       = define("a machine or a runner may have that name too")
+	ChartVersion      = define("the version of a chart")
+	ChartField        = define("the chart's %s")
+	PackageVersion    = define("the package's own version")
+	LibraryVersion    = define("the version of a language's package")
+	InvalidName       = define("Kubernetes would refuse the new name or label")
+	ImmutableSelector = define("an apps/v1 selector cannot change")
+	ImmutableField    = define("a StatefulSet's %s cannot change")
+	TiedBySelector    = define("a selector ties it to %s, which stays")
+)
