@@ -14,11 +14,20 @@ const (
 	maxNodes = 2_000_000
 )
 
-// frame is a node that deeper lines belong to. Its level is twice its column,
-// plus one for a list item, which may stand in the same column as its key.
+// frame is a node that deeper lines belong to. Its level is three times its column:
+// plus one for a list item, which may stand in the same column as its key, and
+// minus one for the "---" of an embedded file, which holds the keys of its column.
 type frame struct {
 	node  *Node
 	level int
+	// block is the innermost block scalar that the node is, or stands in.
+	block *Node
+}
+
+// anchor is a name within a block scalar, or outside of all.
+type anchor struct {
+	block *Node
+	name  string
 }
 
 type parser struct {
@@ -30,8 +39,10 @@ type parser struct {
 
 	outline Outline
 	stack   []frame
-	anchors map[string]*Node
-	slab    []Node
+	anchors map[anchor]*Node
+	// absent has the ends of template comments that the rest of the file lacks.
+	absent map[string]bool
+	slab   []Node
 	// hasMetadata is set once the document has a top-level metadata key.
 	hasMetadata bool
 	err         *source.LineError
@@ -40,7 +51,7 @@ type parser struct {
 // Parse reads the file's outline. Only a file past a limit is an error, and its
 // outline is empty.
 func Parse(file *source.File) (Outline, error) {
-	p := &parser{file: file, text: file.Text}
+	p := &parser{file: file, text: file.Text, anchors: map[anchor]*Node{}, absent: map[string]bool{}}
 	p.startDocument()
 	for p.nextLine() {
 		p.blockLine()
@@ -93,12 +104,12 @@ func (p *parser) at(word string) bool {
 	return found && (after == "" || isSpace(after[0]) || strings.HasPrefix(after, noBreakSpace))
 }
 
-func (p *parser) level() int { return 2 * (p.pos - p.line.Start) }
+func (p *parser) level() int { return 3 * (p.pos - p.line.Start) }
 
 func (p *parser) startDocument() {
 	document := &Node{}
 	p.outline.Documents = append(p.outline.Documents, document)
-	p.stack = append(p.stack[:0], frame{document, -2})
+	p.stack = append(p.stack[:0], frame{document, -2, nil})
 	p.hasMetadata = false
 	p.checkLimits(0)
 }
@@ -109,21 +120,21 @@ func (p *parser) add(parent *Node, key string) *Node {
 	}
 	node := &p.slab[0]
 	p.slab = p.slab[1:]
-	*node = Node{Key: key, Offset: p.pos, Parent: parent}
+	*node = Node{Offset: p.pos, Parent: parent}
+	node.setKey(key)
 	parent.Children = append(parent.Children, node)
-	if key == "<<" {
-		parent.merge = node
-	}
 	p.outline.Nodes = append(p.outline.Nodes, node)
 	return node
 }
 
+func (p *parser) top() *frame { return &p.stack[len(p.stack)-1] }
+
 // owner closes what stands at level or deeper, and returns what remains open.
 func (p *parser) owner(level int) frame {
-	for p.stack[len(p.stack)-1].level >= level {
+	for p.top().level >= level {
 		p.stack = p.stack[:len(p.stack)-1]
 	}
-	return p.stack[len(p.stack)-1]
+	return *p.top()
 }
 
 func (p *parser) open(level int, key string) frame {
@@ -132,7 +143,7 @@ func (p *parser) open(level int, key string) frame {
 	if held := parent.node; key != "" && held.Key != "" && held.Value != "" && !strings.HasPrefix(held.Value, "{") {
 		parent = p.owner(parent.level)
 	}
-	opened := frame{p.add(parent.node, key), level}
+	opened := frame{p.add(parent.node, key), level, parent.block}
 	p.stack = append(p.stack, opened)
 	p.checkLimits(len(p.stack))
 	return opened
@@ -161,7 +172,7 @@ func (p *parser) blockLine() {
 		}
 		p.pos += len("---")
 	}
-	if p.skipActions(); p.pos == p.end || p.text[p.pos] == '#' {
+	if p.skipActions(); p.pos == p.end || p.text[p.pos] == '#' || p.level() == 0 && (p.at("...") || p.at("%YAML") || p.at("%TAG")) {
 		return
 	}
 	var item frame
@@ -169,7 +180,7 @@ func (p *parser) blockLine() {
 		item = p.open(p.level()+1, "")
 		p.pos++
 		p.skipSpace()
-		p.properties(item.node)
+		p.properties(item.node, false)
 	}
 	level := p.level()
 	key, isKey := p.blockKey()
@@ -179,11 +190,20 @@ func (p *parser) blockLine() {
 		p.value(p.open(level, key))
 	case item.node != nil:
 		p.value(item)
-	case p.atFlow():
+	case p.atFlow(), strings.IndexByte("&!*", p.text[p.pos]) >= 0 && p.awaitsValue(p.owner(level)):
 		p.value(p.owner(level))
 	default:
-		p.value(p.open(level, ""))
+		text := p.open(level, "")
+		p.value(text)
+		// In a block scalar a number is text, and quotes would be too.
+		text.node.Plain = text.node.Plain && text.node.Parent != text.block
 	}
+}
+
+// awaitsValue tells whether a key or an item has had nothing yet, so that this line holds its value.
+func (p *parser) awaitsValue(owner frame) bool {
+	n := owner.node
+	return n.Parent != nil && n != owner.block && n.Value == "" && n.alias == nil && len(n.Children) == 0
 }
 
 // splitDocuments parts the objects that code embeds with no "---" between them.
@@ -200,16 +220,17 @@ func (p *parser) splitDocuments(level int, key string) {
 // blockKey consumes "key:" if the line goes on with one.
 func (p *parser) blockKey() (string, bool) {
 	start := p.pos
+	p.properties(nil, false)
 	if key, quoted := p.quoted(); quoted {
 		if p.skipSpace(); strings.HasPrefix(p.rest(), ":") {
 			p.pos++
 			return key, true
 		}
-	} else if !p.atFlow() {
+	} else if keyStart := p.pos; !p.atFlow() && !strings.HasPrefix(p.rest(), "#") {
 		for p.pos < p.end && !isSpace(p.text[p.pos]) && !p.at(":") {
 			p.pos += max(1, actionLength(p.rest()))
 		}
-		key := p.text[start:p.pos]
+		key := p.text[keyStart:p.pos]
 		if p.skipSpace(); key != "" && p.at(":") {
 			p.pos++
 			return key, true
@@ -221,7 +242,7 @@ func (p *parser) blockKey() (string, bool) {
 
 func (p *parser) value(owner frame) {
 	p.skipSpace()
-	p.properties(owner.node)
+	p.properties(owner.node, false)
 	if p.atFlow() {
 		p.flow(owner, len(p.stack))
 		return
@@ -229,12 +250,14 @@ func (p *parser) value(owner frame) {
 	start := p.pos
 	if text, quoted := p.quoted(); quoted {
 		if p.skipSpace(); p.pos == p.end || strings.ContainsAny(p.rest()[:1], "#,{") {
-			owner.node.Value, owner.node.Offset = text, start+1
+			owner.node.Value, owner.node.Offset, owner.node.Plain = text, start+1, false
 			return
 		}
 		p.pos = start
 	}
-	if text := p.plain(false); !isBlockHeader(text) {
+	if text := p.plain(false); isBlockHeader(text) {
+		p.top().block = owner.node
+	} else {
 		p.setPlain(owner.node, text, start)
 	}
 }

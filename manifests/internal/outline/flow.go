@@ -28,45 +28,42 @@ func (p *parser) flow(owner frame, depth int) bool {
 	return false
 }
 
+func (p *parser) atEntryEnd() bool {
+	return p.pos == p.end || strings.IndexByte(",]}", p.text[p.pos]) >= 0
+}
+
 func (p *parser) flowEntry(owner frame, depth int) bool {
-	if p.skipActions(); p.pos == p.end || strings.ContainsAny(p.rest()[:1], ",]}#") {
+	if p.skipActions(); p.atEntryEnd() || p.text[p.pos] == '#' {
 		return true
 	}
 	if p.checkLimits(depth); p.err != nil {
 		return false
 	}
-	entry := frame{p.add(owner.node, ""), owner.level}
-	if p.atFlow() {
-		return p.flow(entry, depth+1)
+	entry := frame{p.add(owner.node, ""), owner.level, owner.block}
+	if !p.flowValue(entry, depth) {
+		return false
 	}
-	p.flowScalar(entry.node)
-	if p.skipSpace(); !strings.HasPrefix(p.rest(), ":") {
+	if p.skipSpace(); len(entry.node.Children) > 0 || !strings.HasPrefix(p.rest(), ":") {
 		return true
 	}
 	p.pos++
-	entry.node.Key, entry.node.Value, entry.node.Plain = entry.node.Value, "", false
-	if !p.nextToken(owner.level) {
-		return false
-	}
-	if p.properties(entry.node); p.atFlow() {
-		return p.flow(entry, depth+1)
-	}
-	if !strings.ContainsAny(p.text[p.pos:min(p.pos+1, p.end)], ",]}") {
-		p.flowScalar(entry.node)
-	}
-	return true
+	entry.node.setKey(entry.node.Value)
+	entry.node.Value, entry.node.Plain, entry.node.alias = "", false, nil
+	return p.nextToken(owner.level) && p.flowValue(entry, depth)
 }
 
-func (p *parser) flowScalar(node *Node) {
+func (p *parser) flowValue(entry frame, depth int) bool {
+	if p.properties(entry.node, true); p.atFlow() {
+		return p.flow(entry, depth+1)
+	}
 	start := p.pos
 	if text, quoted := p.quoted(); quoted {
-		node.Value, node.Offset = text, start+1
-		return
+		entry.node.Value, entry.node.Offset = text, start+1
+	} else if !p.atEntryEnd() {
+		p.setPlain(entry.node, p.plain(true), start)
+		p.pos = max(p.pos, start+1) // past a stray bracket
 	}
-	p.setPlain(node, p.plain(true), start)
-	if p.pos == start && p.pos < p.end {
-		p.pos++ // a stray bracket
-	}
+	return true
 }
 
 // nextToken moves to the next character of a flow collection. A line that is

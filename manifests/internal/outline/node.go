@@ -1,6 +1,23 @@
 // Package outline reads the shape of YAML and JSON, also where template actions
-// or plain mistakes keep a real parser from accepting it. It decodes nothing:
-// each value is a slice of the file, so that an edit can replace just its bytes.
+// or plain mistakes keep a real parser from accepting it.
+//
+// It differs from a parser on purpose:
+//
+//   - It decodes nothing. A value is a slice of one line, with its escapes, so that
+//     an edit can replace just its bytes. Of a scalar that goes on over several lines,
+//     each line is read by itself.
+//   - The lines of a block scalar are read as YAML too, with anchors of their own,
+//     since they are often a manifest.
+//   - Keys match in any letter case, and the first of two equal keys wins. Outside
+//     brackets, a key with a space needs quotes, so that a sentence is no key. Keys
+//     after "?" are not read, nor is an alias of a key.
+//   - A list of one scalar reads as that scalar, an empty string as no value, and
+//     [a: b] as {a: b}.
+//   - Aliases are followed and never expanded. Chains and lists of merges are bounded.
+//   - {{…}}, {%…%} and ${…} are text that may hold any character. Template comments
+//     are skipped, and so are // comments inside brackets.
+//   - Tabs and no-break spaces indent. An open bracket ends where the indentation
+//     does, and a second top-level apiVersion or kind starts a document.
 package outline
 
 import (
@@ -68,16 +85,30 @@ func (n *Node) child(key string, depth int) *Node {
 	if n.merge == nil || depth == 0 {
 		return nil
 	}
-	if n.merge.alias != nil {
-		return n.merge.alias.child(key, depth-1)
+	mappings := n.merge.merged()
+	if len(mappings) > 1 {
+		depth = 1 // lists of lists of merges would multiply
 	}
-	for _, merged := range n.merge.Children[:min(len(n.merge.Children), maxMergeDepth)] {
-		// One level only: lists of lists of merges would multiply.
-		if found := merged.child(key, 0); found != nil {
+	for _, mapping := range mappings[:min(len(mappings), maxMergeDepth)] {
+		if found := mapping.child(key, depth-1); found != nil {
 			return found
 		}
 	}
 	return nil
+}
+
+// merged returns the mappings that a "<<" key brings in.
+func (n *Node) merged() []*Node {
+	if items := n.Items(); len(items) > 0 && items[0].Key == "" {
+		return items
+	}
+	return []*Node{n}
+}
+
+func (n *Node) setKey(key string) {
+	if n.Key = key; key == "<<" {
+		n.Parent.merge = n
+	}
 }
 
 func (n *Node) ownChild(key string) *Node {
@@ -150,21 +181,17 @@ func (n *Node) Items() []*Node {
 	return n.Children
 }
 
-// Entries returns the keys of a mapping, with those that it merges in.
+// Entries returns the keys of a mapping, with those that it merges in, as often as it does.
 func (n *Node) Entries() (entries []*Node) {
 	for _, child := range n.Items() {
-		merged := []*Node{child}
-		switch {
-		case child.Key != "<<":
-		case child.alias != nil:
-			merged = child.Items()
-		default:
-			merged = nil
-			for _, item := range child.Children {
-				merged = append(merged, item.Items()...)
+		candidates := []*Node{child}
+		if child.Key == "<<" {
+			candidates = nil
+			for _, mapping := range child.merged() {
+				candidates = append(candidates, mapping.Items()...)
 			}
 		}
-		for _, entry := range merged {
+		for _, entry := range candidates {
 			if entry.Key != "" && n.Get(entry.Key) == entry {
 				entries = append(entries, entry)
 			}

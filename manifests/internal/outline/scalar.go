@@ -57,9 +57,12 @@ func (p *parser) skipTemplateComment() bool {
 	} else if !strings.HasPrefix(rest, "{#") {
 		return false
 	}
-	length := strings.Index(p.text[p.pos:], closer)
-	if length < 0 {
-		length = len(p.text) - p.pos // an open comment runs to the end
+	length := -1
+	if !p.absent[closer] {
+		length = strings.Index(p.text[p.pos:], closer)
+	}
+	if p.absent[closer] = length < 0; length < 0 {
+		return false
 	}
 	after := p.pos + length
 	p.moveTo(p.file.LineAt(after))
@@ -111,26 +114,24 @@ func (p *parser) plain(inFlow bool) string {
 }
 
 func (p *parser) setPlain(node *Node, text string, offset int) {
-	if name, isAlias := strings.CutPrefix(text, "*"); isAlias && p.anchors[name] != nil {
-		node.alias = p.anchors[name]
-		return
+	if name, isAlias := strings.CutPrefix(text, "*"); isAlias {
+		node.alias = p.anchors[anchor{p.top().block, name}]
 	}
-	node.Value, node.Offset, node.Plain = text, offset, true
+	if node.alias == nil {
+		node.Value, node.Offset, node.Plain = text, offset, true
+	}
 }
 
-// properties consumes the anchor and the type tag before a value.
-func (p *parser) properties(node *Node) {
+// properties consumes the anchor and the type tag before a value. node may be nil.
+func (p *parser) properties(node *Node, inFlow bool) {
 	for strings.HasPrefix(p.rest(), "&") || strings.HasPrefix(p.rest(), "!") {
 		start := p.pos
-		for p.pos < p.end && !isSpace(p.text[p.pos]) {
+		for p.pos < p.end && !isSpace(p.text[p.pos]) && (!inFlow || !p.atEntryEnd()) {
 			p.pos++
 		}
-		if p.text[start] == '&' {
-			if p.anchors == nil {
-				p.anchors = map[string]*Node{}
-			}
+		if p.text[start] == '&' && node != nil {
 			node.Anchor = p.text[start+1 : p.pos]
-			p.anchors[node.Anchor] = node
+			p.anchors[anchor{p.top().block, node.Anchor}] = node
 		}
 		p.skipSpace()
 	}
