@@ -43,11 +43,11 @@ func (o *occurrence) identifiers() (owner string, identifiers []string) {
 		return "", nil
 	}
 	onLine := len(identifiers)
-	namesSomeone := func(identifier string) bool { return naming.Owner(identifier) != "" }
-	if first := slices.IndexFunc(identifiers, namesSomeone); first < 0 || o.component != nil && o.isCalled(naming.Owner(identifiers[first])) {
+	hasOwner := func(identifier string) bool { return naming.Owner(identifier) != "" }
+	if first := slices.IndexFunc(identifiers, hasOwner); first < 0 || o.component != nil && o.isCalled(naming.Owner(identifiers[first])) {
 		identifiers = append(identifiers, o.enclosingIdentifiers()...)
 	}
-	index := slices.IndexFunc(identifiers, namesSomeone)
+	index := slices.IndexFunc(identifiers, hasOwner)
 	if index < 0 {
 		return "", nil
 	}

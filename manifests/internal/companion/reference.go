@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	// nameBeforeTag also takes placeobjects, and a default such as ${TAG:-.
+	// nameBeforeTag also takes placeholders, and a default such as ${TAG:-.
 	nameBeforeTag   = regexp.MustCompile(`((?:\{\{[^}]*\}\}|\$\{\w+\}|\$\(\w+\)|\$\w+|%[sv]|:\d+/|[\w./-])+):(?:\$\{\w+:?[-=])?$`)
 	archPlaceholder = regexp.MustCompile(`(?i)-(\{\{[^}]*arch[^}]*\}\}|\$[{(]?\w*arch[})]?|_*arch_*|%[sv])$`)
 	openRegistry    = regexp.MustCompile(`^.*(\}|\)|\$\w+|%[sv]|^[A-Z_]+)(/|$)|^/`)

@@ -40,8 +40,8 @@ type label struct {
 	// siblings are all the labels of its set, or those that its selector tests.
 	siblings   []pair
 	isSelector bool
-	// of is the kind of thing that is labelled or selected: Pod or Service.
-	of string
+	// targetKind is the kind of thing that is labelled or selected: Pod or Service.
+	targetKind string
 	// immutableIn names the field that holds it, if that cannot change.
 	immutableIn string
 	// isOwn is set for a workload's selector, which is about its own pods.
@@ -80,20 +80,20 @@ func (f *searchedFile) labels(wants func(number string) bool) (found []label) {
 // describeLabels returns what all labels under a node have in common, and their entries.
 func describeLabels(file *source.File, node *outline.Node) (label, []*outline.Node) {
 	owner := node.Object()
-	set := label{object: objectOf(file, owner), file: file, of: "Pod", isSelector: !node.Is("labels") || node.Up().Is("subsets", "workloadSelector")}
+	set := label{object: objectOf(file, owner), file: file, targetKind: "Pod", isSelector: !node.Is("labels") || node.Up().Is("subsets", "workloadSelector")}
 	api := owner.Get("apiVersion").Text()
 	switch {
 	case node.Under("volumeClaimTemplates") != nil:
-		set.of, set.immutableIn = "", "volumeClaimTemplates"
+		set.targetKind, set.immutableIn = "", "volumeClaimTemplates"
 	case node == owner.Get("spec", "selector") && owner.Get("spec", "template") != nil:
 		// Before apps/v1beta2, selectors could change.
 		if set.isOwn = true; strings.HasPrefix(api, "batch/") || strings.HasPrefix(api, "apps/") && api != "apps/v1beta1" {
 			set.immutableIn = "selector"
 		}
 	case set.object.kind == "ServiceMonitor" && set.isSelector:
-		set.of = "Service"
+		set.targetKind = "Service"
 	case node.Parent == owner.Get("metadata"):
-		set.of = set.object.kind
+		set.targetKind = set.object.kind
 	}
 	tests := cmp.Or(node.Get("matchLabels"), node).Entries()
 	for _, entry := range tests {
@@ -161,7 +161,7 @@ func (l *label) selected(labelled map[pair][]*label) (selected []*label) {
 	for _, other := range candidates {
 		sameNamespace := l.object.namespace == other.object.namespace || l.object.namespace == "" || other.object.namespace == "" ||
 			strings.Contains(l.object.kind, "Monitor") || strings.Contains(l.object.kind, "Policy")
-		if other.pair == l.pair && other.of == l.of && sameNamespace && (!l.isOwn || other.object == l.object) &&
+		if other.pair == l.pair && other.targetKind == l.targetKind && sameNamespace && (!l.isOwn || other.object == l.object) &&
 			!slices.ContainsFunc(l.siblings, func(test pair) bool { return !slices.Contains(other.siblings, test) }) {
 			selected = append(selected, other)
 			closest[identity(other)] = max(closest[identity(other)], closeness(l.file.Path, other.file.Path))

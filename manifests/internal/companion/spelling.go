@@ -93,7 +93,7 @@ func spell(text string, start, end int, tag string) (spelling, bool) {
 
 func (s spelling) isLonger() bool { return s.tail != "" && longerTail.MatchString(s.tail) }
 
-// respell returns the new tag as the old one was spelling, v included. A text
+// respell returns the new tag as the old one was spelled, v included. A text
 // that is the software's version, and not a tag, takes no rebuild counter:
 // etcd's image 3.5.0-0 runs etcd 3.5.0.
 func (s spelling) respell(from, to string, isTag bool) string {

@@ -8,11 +8,7 @@ import (
 	"github.com/bumper/bumper/manifests/internal/naming"
 )
 
-var (
-	manifestFileTail = regexp.MustCompile(`\.(ya?ml|json)\b`)
-	urlBefore        = regexp.MustCompile(`\b(?:https?|gs|s3)://[^\s"'<>()]*$`)
-	urlAfter         = regexp.MustCompile(`^[^\s"'<>()]*`)
-)
+var manifestFileTail = regexp.MustCompile(`\.(ya?ml|json)\b`)
 
 // cutVersion returns fluentd-gcp for fluentd-gcp-v2.0.16, and any other name as it is.
 func cutVersion(name string) (prefix string, found bool) {
@@ -43,26 +39,6 @@ func (o *occurrence) refersToWorkload() bool { return slices.Contains(o.namePref
 // isOwnName tells whether the version is joined to the name of the component or its workload.
 func (o *occurrence) isOwnName() bool {
 	return o.isVersionedName() && (o.refersToWorkload() || o.isCalled(naming.Owner(o.namePrefix())))
-}
-
-// url returns the URL that the version stands in, or "".
-func (o *occurrence) url() string {
-	if strings.Contains(o.before(), "://") {
-		if head := urlBefore.FindString(o.before()); head != "" {
-			return head + o.written() + urlAfter.FindString(o.after())
-		}
-	}
-	return ""
-}
-
-// isOwnURL tells whether a part of the URL's path names the component. An operating
-// system's name is in many URLs, so it counts only in the folder of a pin.
-func (o *occurrence) isOwnURL() bool {
-	url := o.url()
-	return url != "" && o.isDotted() && !o.isLonger() && slices.ContainsFunc(strings.Split(url, "/")[3:], func(part string) bool {
-		name, _ := cutVersion(strings.ReplaceAll(part, "_", "-"))
-		return o.isCalled(naming.Owner(name)) && (!naming.IsOperatingSystem(naming.Owner(name)) || o.hasPinBeside(o.file.Path))
-	})
 }
 
 var (

@@ -18,22 +18,18 @@ var (
 	annotatedVersion = regexp.MustCompile(`(?:[=:/@,(]-?|["'\s])\s*["']?((?:[A-Za-z]+[.-])?v?\d[\w.+-]*)(?:@(sha256:[0-9a-f]{64}))?`)
 )
 
-func mayBeAnnotated(file *source.File) bool {
-	return strings.Contains(file.Text, "enovate:") || strings.Contains(file.Text, "umper:") || strings.Contains(file.Text, "UMPER:")
-}
+// annotationWords lack their first letter, to match in both cases.
+var annotationWords = []string{"enovate:", "umper:", "UMPER:"}
 
 const commentForms = "write # bumper: ignore, or # bumper: image=NAME"
 
 // findAnnotated reads the version that a "# renovate:" or "# bumper: image="
 // comment is about: on its own line, or else on the next.
 func findAnnotated(f *fileScan) {
-	if !mayBeAnnotated(f.file) {
-		return
-	}
 	for _, line := range f.file.UnknownComments() {
 		f.fail(line, "this comment is not understood, and its line is left alone: "+commentForms)
 	}
-	for line := range f.file.LinesWith("enovate:", "umper:", "UMPER:") {
+	for line := range f.file.LinesWith(annotationWords...) {
 		match := annotation.FindStringSubmatchIndex(line.Text)
 		// A comment inside a string, as in documentation or a test, is not one.
 		if match == nil || source.InString(line.Text[:match[0]]) {

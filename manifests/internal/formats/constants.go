@@ -16,8 +16,7 @@ var imageConstant = regexp.MustCompile(`(?i)(?:image|img)\w*(?:\s+string)?\s*(?:
 
 // constantLines returns the lines of code that may assign a reference to a name.
 func constantLines(file *source.File) []source.Line {
-	has := func(clue string) bool { return strings.Contains(file.Text, clue) }
-	if file.Role != naming.Code || naming.Frozen(file.Path).IsSet() || !has("mage") && !has("MAGE") && !has("IMG") {
+	if file.Role != naming.Code || naming.Frozen(file.Path).IsSet() || !file.HasAny("mage", "MAGE", "IMG") {
 		return nil
 	}
 	var lines []source.Line

@@ -93,12 +93,10 @@ func (p *Pin) TakesDigest() bool {
 
 // splitReference parts name:tag@digest.
 func splitReference(text expand.Text) (name, tag, digest expand.Text) {
+	text, digest = splitDigest(text, nil)
 	whole := text.String()
 	start, end := len(whole)-len(strings.TrimPrefix(whole, "docker://")), len(whole)
-	if at := strings.IndexByte(whole, '@'); at >= 0 {
-		digest, end = text.Slice(at+1, end), at
-	}
-	if colon := strings.LastIndexByte(whole[:end], ':'); colon > strings.LastIndexByte(whole[:end], '/') {
+	if colon := strings.LastIndexByte(whole, ':'); colon > strings.LastIndexByte(whole, '/') {
 		tag, end = text.Slice(colon+1, end), colon
 	}
 	return text.Slice(start, end), tag, digest

@@ -85,10 +85,9 @@ func (s *scan) readAll(ctx context.Context, want func(path string) bool) error {
 }
 
 func (s *scan) read(file *source.File) ([]findings, error) {
-	hasManifests := file.HoldsManifests() &&
-		(slices.ContainsFunc(keywords, func(word string) bool { return strings.Contains(file.Text, word) }) || mayEmbed(file.Text))
+	hasManifests := file.HoldsManifests() && (file.HasAny(keywords...) || mayEmbed(file.Text))
 	constants := constantLines(file)
-	if !hasManifests && len(constants) == 0 && file.Role != naming.Dockerfile && !mayBeAnnotated(file) {
+	if !hasManifests && len(constants) == 0 && file.Role != naming.Dockerfile && !file.HasAny(annotationWords...) {
 		return nil, nil
 	}
 	f := &fileScan{findings: findings{context: []string{file.Path}}, scan: s, file: file, constants: constants, claimed: map[*outline.Node]bool{}, versions: map[int]string{}}

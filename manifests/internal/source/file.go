@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -113,6 +114,11 @@ func (f *File) Encode(text string) ([]byte, error) {
 		return []byte(text), nil
 	}
 	return f.encoding.NewEncoder().Bytes([]byte(text))
+}
+
+// HasAny tells whether the text has one of the words.
+func (f *File) HasAny(words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(f.Text, word) })
 }
 
 // apiVersionLine is YAML, and not a field of an object in code.

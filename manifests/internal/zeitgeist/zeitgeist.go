@@ -5,8 +5,9 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
-	"strconv"
 	"strings"
+
+	"go.yaml.in/yaml/v3"
 
 	"github.com/bumper/bumper/manifests/internal/outline"
 	"github.com/bumper/bumper/manifests/internal/source"
@@ -49,18 +50,12 @@ func Entries(file *source.File, document *outline.Node) []Entry {
 
 // unescaped undoes YAML's quoting, which changes what a pattern's \ and ' mean.
 func unescaped(file *source.File, scalar *outline.Node) string {
-	switch {
-	case scalar == nil:
-		return ""
-	case scalar.Plain:
-		return scalar.Value
-	case file.Text[scalar.Offset-1] == '\'':
-		return strings.ReplaceAll(scalar.Value, "''", "'")
+	text := scalar.Text()
+	if scalar != nil && !scalar.Plain && strings.ContainsAny(file.Text[scalar.Offset-1:scalar.Offset], `"'`) {
+		// A pattern with an escape that YAML lacks stays as it is written.
+		_ = yaml.Unmarshal([]byte(file.Text[scalar.Offset-1:scalar.Offset+len(text)+1]), &text)
 	}
-	if text, err := strconv.Unquote(`"` + scalar.Value + `"`); err == nil {
-		return text
-	}
-	return scalar.Value
+	return text
 }
 
 // Lines returns the lines that the ref matches; none is an error. A ref without
