@@ -107,6 +107,7 @@ func FuzzScanAndMove(f *testing.F) {
 			f.Add(filepath.Base(path), string(file.Data))
 		}
 	}
+	f.Add("nameless.yaml", "{chart: oci://, version: 1}")
 	f.Fuzz(func(t *testing.T, name, text string) {
 		if !fs.ValidPath(name) || name == "." || strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff") {
 			t.Skip("not a file whose offsets count its bytes")

@@ -37,7 +37,9 @@ func (x *index) newComponent(update Update) *component {
 	c := &component{Update: update, from: from, core: core(from), moving: map[*formats.Pin]bool{}, apps: map[string]bool{}, noted: map[string]bool{}}
 	for _, pin := range update.Pins {
 		c.moving[pin] = true
-		c.images = appendNew(c.images, pin.Image)
+		if !slices.Contains(c.images, pin.Image) {
+			c.images = append(c.images, pin.Image) // also an empty name
+		}
 	}
 	for _, image := range c.images {
 		c.names = appendNew(c.names, x.imageNames[image]...)

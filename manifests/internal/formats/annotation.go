@@ -26,6 +26,9 @@ const commentForms = "write # bumper: ignore, or # bumper: image=NAME"
 // findAnnotated reads the version that a "# renovate:" or "# bumper: image="
 // comment is about: on its own line, or else on the next.
 func findAnnotated(f *fileScan) {
+	if !f.file.HasAny(annotationWords...) {
+		return
+	}
 	for _, line := range f.file.UnknownComments() {
 		f.fail(line, "this comment is not understood, and its line is left alone: "+commentForms)
 	}
