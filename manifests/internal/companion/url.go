@@ -1,10 +1,11 @@
 package companion
 
 import (
-	"path"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/bumper/bumper/manifests/internal/naming"
 )
 
 var (
@@ -12,23 +13,22 @@ var (
 	urlAfter  = regexp.MustCompile(`^[^\s"'<>()]*`)
 )
 
-// downloadURL finds the version in a URL whose path names the component.
-func (h *hit) downloadURL() verdict {
-	if !strings.Contains(h.before(), "://") {
-		return verdict{}
-	}
-	head := urlBefore.FindString(h.before())
-	if head == "" {
-		return verdict{}
-	}
-	url := head + h.written() + urlAfter.FindString(h.after())
-	for _, part := range strings.Split(url, "/")[3:] {
-		if stem, _, isVersioned := splitVersioned(strings.ReplaceAll(part, "_", "-")); isVersioned {
-			part = stem
-		}
-		if h.isDotted() && !h.isLonger() && h.isCalled(nameIn(part)) && (!slices.Contains(systems, nameIn(part)) || h.hasPinIn(path.Dir(h.file.Path))) {
-			return verdict{action: editVersion, reason: "a URL of the same release", more: h.checksumsNear()}
+// url returns the URL that the version stands in, or "".
+func (o *occurrence) url() string {
+	if strings.Contains(o.before(), "://") {
+		if head := urlBefore.FindString(o.before()); head != "" {
+			return head + o.written() + urlAfter.FindString(o.after())
 		}
 	}
-	return h.ifRelated("a URL that does not name " + h.name())
+	return ""
+}
+
+// isOwnURL tells whether a part of the URL's path names the component. An operating
+// system's name is in many URLs, so it counts only in the folder of a pin.
+func (o *occurrence) isOwnURL() bool {
+	url := o.url()
+	return url != "" && o.isDotted() && !o.isLonger() && slices.ContainsFunc(strings.Split(url, "/")[3:], func(part string) bool {
+		name, _ := cutVersion(strings.ReplaceAll(part, "_", "-"))
+		return o.isCalled(naming.Owner(name)) && (!naming.IsOperatingSystem(naming.Owner(name)) || o.hasPinBeside(o.file.Path))
+	})
 }
