@@ -187,3 +187,24 @@ func TestUploadTimesFromDockerHub(t *testing.T) {
 		}
 	}
 }
+
+func TestTheDigestOfATagIsTheOneThatTheRegistryStates(t *testing.T) {
+	stated := digestOf("another document")
+	serving := func(manifest string) *registry.Client {
+		return newClient(t, registry.Options{Transport: internet(answer(200, manifest, "Content-Type", "application/json", "Docker-Content-Digest", stated))})
+	}
+	t.Run("a signed schema 1 manifest does not hash to it", func(t *testing.T) {
+		if got := inspect(t, serving(`{"schemaVersion": 1, "signatures": []}`), app, "1.0").Digest; got != stated {
+			t.Errorf("got %s, want %s", got, stated)
+		}
+	})
+	t.Run("any other manifest must", func(t *testing.T) {
+		_, err := serving(`{"schemaVersion": 2}`).Inspect(t.Context(), app, "1.0")
+		wantError(t, err, registry.ErrUnreachable, "other than the content of")
+	})
+	t.Run("a HEAD with no length is enough", func(t *testing.T) {
+		if got, err := serving("").Digest(t.Context(), app, "1.0"); got != stated || err != nil {
+			t.Errorf("got %s, %v, want %s", got, err, stated)
+		}
+	})
+}
