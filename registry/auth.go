@@ -2,6 +2,7 @@ package registry
 
 import (
 	"context"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"net/http"
@@ -15,70 +16,70 @@ import (
 	"github.com/google/go-containerregistry/pkg/authn"
 	"github.com/google/go-containerregistry/pkg/name"
 	"github.com/google/go-containerregistry/pkg/v1/remote/transport"
+
+	"github.com/bumper/bumper/registry/netutil"
 )
 
-// scoutTime is how long other requests wait for the first one to a host, which
-// may be slow for reasons of its own.
-const scoutTime = time.Second
+// probeWait is the longest that other requests wait for the first one to a host,
+// whose reply shows how to authenticate.
+const probeWait = time.Second
 
 var repositoryPath = regexp.MustCompile(`^/v2/(.+)/(?:tags|manifests|blobs)/[^/]+$`)
 
-// authorizer answers challenges. It sits below redirects, so each host on the
-// way gets its own credentials and no other's.
-type authorizer struct {
-	lane     *lane
-	wire     *wire
+// hostClient adds credentials to the requests for one host that pins name. It sits
+// below redirects, so each host on the way gets its own credentials and no other's.
+type hostClient struct {
+	limiter  *hostLimiter
 	keychain authn.Keychain
-	logins   perHost[*login]
+	logins   netutil.Memo[*login]
 }
 
-func (a *authorizer) RoundTrip(req *http.Request) (*http.Response, error) {
+func (h *hostClient) RoundTrip(req *http.Request) (*http.Response, error) {
 	area, scope := req.URL.Host, ""
 	if match := repositoryPath.FindStringSubmatch(req.URL.Path); match != nil {
 		// A host may guard its registry and its chart indexes in different ways.
 		area, scope = area+"/v2/", "repository:"+match[1]+":pull"
 	}
-	return a.logins.get(area, func() *login { return a.newLogin(req.URL) }).roundTrip(req, scope)
+	return h.logins.Get(area, func() *login { return h.newLogin(req.URL) }).roundTrip(req, scope)
 }
 
 // login is what is known of how one host authenticates. There is no ping: the
-// first real request draws the challenge, if there is one.
+// first real request is the probe that draws the challenge, if there is one.
 type login struct {
-	lane      http.RoundTripper
+	limiter   *hostLimiter
 	registry  name.Registry
-	plain     bool // its token service may use plain HTTP
 	challenge atomic.Pointer[transport.Challenge]
 	// credentials asks the keychain, and with it any helper program, once.
-	credentials func() (authn.AuthConfig, error)
-	scouting    atomic.Bool
-	scouted     context.Context
-	endScouting func()
-	pings       memo[bool]
-	tokens      tokens
+	credentials  func() (authn.AuthConfig, error)
+	probeStarted atomic.Bool
+	probe        context.Context
+	endProbe     func()
+	pings        netutil.Memo[bool]
+	tokens       tokens
 }
 
-func (a *authorizer) newLogin(u *url.URL) *login {
-	l := &login{lane: a.lane, plain: a.wire.allowsPlain(u)}
+func (h *hostClient) newLogin(u *url.URL) *login {
+	l := &login{limiter: h.limiter}
 	l.registry, _ = name.NewRegistry(u.Host) // the host of a parsed URL is valid
-	l.scouted, l.endScouting = context.WithTimeout(context.Background(), scoutTime)
+	l.probe, l.endProbe = context.WithTimeout(context.Background(), probeWait)
 	l.tokens.exchange = l.exchange
 	l.credentials = sync.OnceValues(func() (authn.AuthConfig, error) {
-		return findCredentials(a.keychain, l.registry, a.lane.timeout)
+		return findCredentials(h.keychain, l.registry, h.limiter.timeout)
 	})
 	return l
 }
 
 func (l *login) roundTrip(req *http.Request, scope string) (*http.Response, error) {
-	if scope != "" && l.scouting.Swap(true) {
+	if scope != "" && l.probeStarted.Swap(true) {
 		select {
-		case <-l.scouted.Done():
+		case <-l.probe.Done():
 		case <-req.Context().Done():
 		}
 	}
 	if l.challenge.Load() == nil {
-		resp, err := l.lane.RoundTrip(req)
+		resp, err := l.limiter.RoundTrip(req)
 		challenged := err == nil && l.learn(req.Context(), resp)
-		l.endScouting()
+		l.endProbe()
 		if !challenged {
 			return resp, err
 		}
@@ -92,7 +93,7 @@ func (l *login) roundTrip(req *http.Request, scope string) (*http.Response, erro
 	return resp, err
 }
 
-// learn reports whether a reply to an anonymous request calls for credentials.
+// learn stores the challenge in a reply to an anonymous request, and reports whether there is one.
 func (l *login) learn(ctx context.Context, resp *http.Response) bool {
 	if resp.StatusCode == http.StatusForbidden || resp.StatusCode == http.StatusNotFound {
 		l.pingWithCredentials(ctx, resp.Request.URL)
@@ -100,7 +101,7 @@ func (l *login) learn(ctx context.Context, resp *http.Response) bool {
 	}
 	challenge := parseChallenge(ctx, resp)
 	if challenge != nil {
-		challenge.Insecure = l.plain
+		challenge.Insecure = l.limiter.base.allowsPlain(resp.Request.URL)
 		l.challenge.Store(challenge)
 	}
 	return challenge != nil
@@ -112,12 +113,12 @@ func (l *login) pingWithCredentials(ctx context.Context, u *url.URL) {
 	if config, _ := l.credentials(); config == (authn.AuthConfig{}) {
 		return
 	}
-	_, _ = l.pings.do(ctx, "", func() (bool, error) {
+	_, _ = l.pings.Do(ctx, "", func() (bool, error) {
 		req, err := http.NewRequestWithContext(withConsumer(ctx, nil), http.MethodGet, u.Scheme+"://"+u.Host+"/v2/", nil)
 		if err != nil {
 			return false, err
 		}
-		resp, err := l.lane.RoundTrip(req)
+		resp, err := l.limiter.RoundTrip(req)
 		return err == nil && resp.StatusCode == http.StatusUnauthorized && l.learn(ctx, resp), err
 	})
 }
@@ -126,17 +127,15 @@ func (l *login) authorized(req *http.Request, scope string) (*http.Response, err
 	config, _ := l.credentials()
 	switch {
 	case config.RegistryToken != "":
-		return l.sendBearer(req, config.RegistryToken)
+		return l.send(req, "Bearer "+config.RegistryToken)
 	case scope != "" && strings.EqualFold(l.challenge.Load().Scheme, "bearer"):
 		return l.sendWithToken(req, scope)
 	case config.Username != "":
-		req = req.Clone(req.Context())
-		req.SetBasicAuth(config.Username, config.Password)
+		return l.send(req, "Basic "+base64.StdEncoding.EncodeToString([]byte(config.Username+":"+config.Password)))
 	case config.Auth != "":
-		req = req.Clone(req.Context())
-		req.Header.Set("Authorization", "Basic "+config.Auth)
+		return l.send(req, "Basic "+config.Auth)
 	}
-	return l.lane.RoundTrip(req)
+	return l.limiter.RoundTrip(req)
 }
 
 // sendWithToken tries the token at hand, and then one made for this request:
@@ -146,7 +145,7 @@ func (l *login) sendWithToken(req *http.Request, scope string) (*http.Response, 
 	if err != nil {
 		return nil, err
 	}
-	resp, err := l.sendBearer(req, held.token)
+	resp, err := l.send(req, "Bearer "+held.token)
 	if err != nil {
 		return nil, err
 	}
@@ -154,7 +153,7 @@ func (l *login) sendWithToken(req *http.Request, scope string) (*http.Response, 
 		held.proven.Store(true)
 		return resp, nil
 	}
-	if resp.StatusCode != http.StatusUnauthorized && !held.doubtful() {
+	if resp.StatusCode != http.StatusUnauthorized && !held.unproven() {
 		return resp, nil
 	}
 	var asked string
@@ -165,15 +164,15 @@ func (l *login) sendWithToken(req *http.Request, scope string) (*http.Response, 
 	if err != nil {
 		return nil, err
 	}
-	resp, err = l.sendBearer(req, fresh.token)
-	if err == nil && resp.StatusCode == http.StatusOK && held.doubtful() {
-		l.tokens.singly.Store(true)
+	resp, err = l.send(req, "Bearer "+fresh.token)
+	if err == nil && resp.StatusCode == http.StatusOK && held.unproven() {
+		l.tokens.unbatched.Store(true)
 	}
 	return resp, err
 }
 
-func (l *login) sendBearer(req *http.Request, token string) (*http.Response, error) {
+func (l *login) send(req *http.Request, authorization string) (*http.Response, error) {
 	req = req.Clone(req.Context())
-	req.Header.Set("Authorization", "Bearer "+token)
-	return l.lane.RoundTrip(req)
+	req.Header.Set("Authorization", authorization)
+	return l.limiter.RoundTrip(req)
 }

@@ -22,10 +22,10 @@ const (
 	// progressStep is how much of a reply must arrive within each timeout. A
 	// large reply may take long, while one that stalls or drips is cut off.
 	progressStep = 256 << 10
-	// Only bulkSlots replies at a time grow past bulkSize, so that memory does
+	// Only maxLargeReplies replies at a time grow past largeReply, so that memory does
 	// not multiply with the number of requests.
-	bulkSize  = 4 * progressStep
-	bulkSlots = 2
+	largeReply      = 4 * progressStep
+	maxLargeReplies = 2
 )
 
 var errTooLarge = errors.New("too large")
@@ -50,7 +50,7 @@ func withConsumer(ctx context.Context, consume func(io.Reader) error) context.Co
 	return context.WithValue(ctx, consumerKey{}, consume)
 }
 
-// pacedReader puts the deadline off while a reply makes progress, and ends it at its limit.
+// pacedReader extends the deadline while a reply makes progress, and fails past the size limit.
 type pacedReader struct {
 	body        io.Reader
 	extend      func()
@@ -69,7 +69,7 @@ func (r *pacedReader) Read(p []byte) (int, error) {
 }
 
 // read returns a reply's body, which is empty if a consumer took it.
-func (l *lane) read(ctx context.Context, resp *http.Response, deadline *time.Timer) (*bytes.Buffer, error) {
+func (l *hostLimiter) read(ctx context.Context, resp *http.Response, deadline *time.Timer) (*bytes.Buffer, error) {
 	var body bytes.Buffer
 	paced := &pacedReader{body: resp.Body, extend: func() { deadline.Reset(l.timeout) }, limit: replyLimit(ctx)}
 	if consume, _ := ctx.Value(consumerKey{}).(func(io.Reader) error); consume != nil {
@@ -78,13 +78,13 @@ func (l *lane) read(ctx context.Context, resp *http.Response, deadline *time.Tim
 		}
 		paced.limit = maxDocument
 	}
-	if n, err := body.ReadFrom(io.LimitReader(paced, bulkSize)); err != nil || n < bulkSize {
+	if n, err := body.ReadFrom(io.LimitReader(paced, largeReply)); err != nil || n < largeReply {
 		return &body, err
 	}
 	deadline.Stop()
 	select {
-	case l.bulk <- struct{}{}:
-		defer func() { <-l.bulk }()
+	case l.largeSlots <- struct{}{}:
+		defer func() { <-l.largeSlots }()
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}

@@ -28,11 +28,8 @@ type cache struct {
 }
 
 func (c *cache) read(digest v1.Hash) ([]byte, bool) {
-	if c.dir == "" {
-		return nil, false
-	}
 	file := c.path(digest.Algorithm, digest.Hex)
-	if !use(file) {
+	if !c.touch(file) {
 		return nil, false
 	}
 	body, err := os.ReadFile(file)
@@ -45,14 +42,12 @@ func (c *cache) write(digest v1.Hash, body []byte) {
 
 // seen reports whether a reference was fetched before, so that its manifest is
 // probably here. It never says what the reference points to.
-func (c *cache) seen(reference string) bool {
-	return c.dir != "" && use(c.seenPath(reference))
-}
+func (c *cache) seen(reference string) bool { return c.touch(c.seenPath(reference)) }
 
-// use reports whether a file is fit to read, and keeps it from being pruned.
-func use(file string) bool {
+// touch reports whether a file is fit to read, and keeps it from being pruned.
+func (c *cache) touch(file string) bool {
 	info, err := os.Stat(file)
-	if err != nil || !info.Mode().IsRegular() || info.Size() > maxDocument {
+	if c.dir == "" || err != nil || !info.Mode().IsRegular() || info.Size() > maxDocument {
 		return false
 	}
 	_ = os.Chtimes(file, time.Time{}, time.Now())
@@ -87,10 +82,6 @@ func (c *cache) prune() {
 		}
 		return nil
 	})
-}
-
-func digestOf(body []byte) v1.Hash {
-	return v1.Hash{Algorithm: "sha256", Hex: fmt.Sprintf("%x", sha256.Sum256(body))}
 }
 
 func matches(digest v1.Hash, body []byte) bool {

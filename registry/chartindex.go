@@ -8,6 +8,8 @@ import (
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"go.yaml.in/yaml/v3"
+
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 const (
@@ -65,7 +67,7 @@ func (x *chartIndex) parseWhole() (chartEntries, error) {
 		Entries chartEntries `yaml:"entries"`
 	}
 	if yaml.Unmarshal(text, &index) != nil || index.Entries == nil {
-		return nil, garbled(x.host, "a chart index")
+		return nil, unexpectedReply(x.host, "a chart index")
 	}
 	return index.Entries, nil
 }
@@ -81,8 +83,8 @@ func (x *chartIndex) versions(name string) ([]chartVersion, error) {
 			return nil, notFound(fmt.Sprintf("the index has no chart %q", name))
 		}
 	}
-	versions = slices.DeleteFunc(versions, func(v chartVersion) bool { return v.Removed || !isTag(chartTag(v.Version)) })
-	if stampedTogether(versions) {
+	versions = slices.DeleteFunc(versions, func(v chartVersion) bool { return v.Removed || !imagename.IsTag(chartTag(v.Version)) })
+	if shareOneDate(versions) {
 		for i := range versions {
 			versions[i].Created = ""
 		}
@@ -105,10 +107,10 @@ func (x *chartIndex) parseSections(name string) (versions []chartVersion) {
 	return versions
 }
 
-// stampedTogether spots an index that was written afresh, as "helm repo index"
+// shareOneDate spots an index that was written afresh, as "helm repo index"
 // does without --merge. Its dates are those of the index, so that no version
 // would ever grow old enough.
-func stampedTogether(versions []chartVersion) bool {
+func shareOneDate(versions []chartVersion) bool {
 	return len(versions) > 1 && !slices.ContainsFunc(versions, func(v chartVersion) bool {
 		return parseTime(v.Created).Sub(parseTime(versions[0].Created)).Abs() > time.Minute
 	})

@@ -9,14 +9,16 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/bumper/bumper/registry/netutil"
 )
 
 // Charts looks Helm charts up. A chart is named "https://HOST/PATH/NAME" in a
 // repository with an index.yaml, and like an image in an OCI registry.
 type Charts struct {
 	client   *Client
-	indexes  memo[*chartIndex]
-	versions memo[[]chartVersion]
+	indexes  netutil.Memo[*chartIndex]
+	versions netutil.Memo[[]chartVersion]
 }
 
 // Charts returns the client's view of Helm charts.
@@ -73,21 +75,21 @@ func ociChart(chart string) (name string, ok bool) {
 func chartTag(version string) string { return strings.ReplaceAll(version, "+", "_") }
 
 func (c *Charts) indexed(ctx context.Context, chart string) ([]chartVersion, error) {
-	return c.versions.do(ctx, chart, func() ([]chartVersion, error) {
+	return c.versions.Do(ctx, chart, func() ([]chartVersion, error) {
 		address, err := url.Parse(chart)
 		if err != nil || address.Host == "" || address.Scheme != "https" && address.Scheme != "http" {
 			return nil, fmt.Errorf("%w: only https and oci chart repositories can be read", ErrUnreachable)
 		}
 		name := path.Base(address.Path)
 		address.Path, address.RawPath = path.Join("/", path.Dir(address.Path), "index.yaml"), ""
-		index, err := c.indexes.do(ctx, address.String(), func() (*chartIndex, error) {
+		index, err := c.indexes.Do(ctx, address.String(), func() (*chartIndex, error) {
 			target, _ := c.client.mirrors.route(address)
 			var index *chartIndex
 			streamed := withConsumer(withReplyLimit(ctx, maxIndex), func(body io.Reader) (err error) {
 				index, err = readChartIndex(target.Host, body)
 				return err
 			})
-			_, err := c.client.site(address.Host).fetch(streamed, http.MethodGet, target, "*/*")
+			_, err := fetch(streamed, c.client.hostClient(address.Host), http.MethodGet, target, "*/*")
 			return index, err
 		})
 		if err != nil {

@@ -119,7 +119,7 @@ func (s *indexSplitter) splitJSON(text io.Reader) error {
 		if key != "entries" {
 			return decoder.Decode(new(json.RawMessage))
 		}
-		s.pending.WriteString("entries: {}\n") // so that the whole says "no such chart"
+		s.pending.WriteString("entries: {}\n") // so that parseWhole finds a valid index, which lacks the chart
 		return eachMember(decoder, window, func(chart string) error {
 			var versions json.RawMessage
 			if err := errors.Join(decoder.Decode(&versions), s.cut(chart)); err != nil {
@@ -139,7 +139,7 @@ func (s *indexSplitter) splitJSON(text io.Reader) error {
 	return errors.Join(err, s.cut(""))
 }
 
-// eachMember reads an object, and lets each of its values take so much of the window.
+// eachMember reads a JSON object. Each of its values may take maxParsedIndex bytes of window.
 func eachMember(decoder *json.Decoder, window *io.LimitedReader, read func(key string) error) error {
 	window.N = maxParsedIndex
 	_, err := decoder.Token()

@@ -13,6 +13,9 @@ import (
 
 	"github.com/google/go-containerregistry/pkg/authn"
 	"github.com/google/go-containerregistry/pkg/name"
+
+	"github.com/bumper/bumper/registry/imagename"
+	"github.com/bumper/bumper/registry/netutil"
 )
 
 // Options configure a Client. The zero value is anonymous and keeps no cache.
@@ -43,16 +46,16 @@ type Options struct {
 // Client looks images up, each once: make a new one to see newer answers. It
 // limits its own requests, so any number of goroutines may call it.
 type Client struct {
-	opts    Options
-	mirrors mirrors
-	wire    *wire
-	cache   cache
-	sites   perHost[*site]
-	bulk    chan struct{}
+	opts       Options
+	mirrors    mirrors
+	base       *baseTransport
+	cache      cache
+	hosts      netutil.Memo[*hostClient]
+	largeSlots chan struct{}
 
-	listings memo[listing]
-	images   memo[Image]
-	digests  memo[string]
+	listings netutil.Memo[listing]
+	images   netutil.Memo[Image]
+	digests  netutil.Memo[string]
 	charts   *Charts
 }
 
@@ -64,7 +67,7 @@ func New(opts Options) (*Client, error) {
 	opts.PerHost = cmp.Or(opts.PerHost, 16)
 	opts.Timeout = cmp.Or(opts.Timeout, 20*time.Second)
 	if opts.Sleep == nil {
-		opts.Sleep = sleep
+		opts.Sleep = netutil.Sleep
 	}
 	if opts.Keychain == nil {
 		opts.Keychain = authn.NewMultiKeychain()
@@ -73,11 +76,11 @@ func New(opts Options) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	wire, err := newWire(opts, mirrors)
+	base, err := newBaseTransport(opts, mirrors)
 	if err != nil {
 		return nil, err
 	}
-	c := &Client{opts: opts, mirrors: mirrors, wire: wire, cache: cache{dir: opts.CacheDir}, bulk: make(chan struct{}, bulkSlots)}
+	c := &Client{opts: opts, mirrors: mirrors, base: base, cache: cache{dir: opts.CacheDir}, largeSlots: make(chan struct{}, maxLargeReplies)}
 	c.charts = &Charts{client: c}
 	return c, nil
 }
@@ -87,35 +90,22 @@ func New(opts Options) (*Client, error) {
 // the target of a redirect. A request that fails is repeated, whatever its method.
 func (c *Client) HTTP() *http.Client {
 	return &http.Client{Transport: roundTripFunc(func(req *http.Request) (*http.Response, error) {
-		site := c.site(req.URL.Host)
+		limiter := c.hostClient(req.URL.Host).limiter
 		if target, mirrored := c.mirrors.route(req.URL); mirrored {
 			req = req.Clone(req.Context())
 			req.URL, req.Host = target, ""
 			dropCredentials(req.Header)
 		}
-		resp, err := site.anonymous.Do(req)
-		if err != nil {
-			return nil, withoutURL(err)
-		}
-		return resp, nil
+		return followRedirects(limiter, req)
 	})}
 }
 
-// site makes the requests for one host that pins name.
-type site struct {
-	anonymous, authorized *http.Client
-	quota                 *quota
-}
-
-func (c *Client) site(host string) *site {
-	return c.sites.get(hostKey(host), func() *site {
-		lane := &lane{wire: c.wire, slots: make(chan struct{}, c.opts.PerHost), bulk: c.bulk, timeout: c.opts.Timeout, sleep: c.opts.Sleep}
-		authorizer := &authorizer{lane: lane, wire: c.wire, keychain: c.opts.Keychain}
-		return &site{
-			quota:      &lane.quota,
-			anonymous:  &http.Client{Transport: lane, CheckRedirect: checkRedirect},
-			authorized: &http.Client{Transport: authorizer, CheckRedirect: checkRedirect},
-		}
+// hostClient takes a host as pins name it, before mirrors.
+func (c *Client) hostClient(host string) *hostClient {
+	return c.hosts.Get(hostKey(host), func() *hostClient {
+		return &hostClient{keychain: c.opts.Keychain, limiter: &hostLimiter{
+			base: c.base, slots: make(chan struct{}, c.opts.PerHost), largeSlots: c.largeSlots, timeout: c.opts.Timeout, sleep: c.opts.Sleep,
+		}}
 	})
 }
 
@@ -126,15 +116,16 @@ type reply struct {
 	body   []byte
 }
 
-func (s *site) fetch(ctx context.Context, method string, address *url.URL, accept string) (reply, error) {
+// fetch returns an error for any status but 200.
+func fetch(ctx context.Context, via http.RoundTripper, method string, address *url.URL, accept string) (reply, error) {
 	req, err := http.NewRequestWithContext(ctx, method, address.String(), nil)
 	if err != nil {
 		return reply{}, withoutURL(err)
 	}
 	req.Header.Set("Accept", accept)
-	resp, err := s.authorized.Do(req)
+	resp, err := followRedirects(via, req)
 	if err != nil {
-		return reply{}, withoutURL(err)
+		return reply{}, err
 	}
 	defer resp.Body.Close()
 	if err := statusError(resp); err != nil {
@@ -144,9 +135,9 @@ func (s *site) fetch(ctx context.Context, method string, address *url.URL, accep
 	return reply{from: resp.Request.URL, header: resp.Header, body: body}, err
 }
 
-// repository is where one repository is asked for.
+// repository is a parsed name, and the address of its API.
 type repository struct {
-	*site
+	client     *hostClient
 	host, path string   // as the pin names it
 	api        *url.URL // ends in /v2/NAME, at the mirror if there is one
 	mirrored   bool
@@ -156,16 +147,16 @@ func (r repository) String() string { return r.host + "/" + r.path }
 
 func (c *Client) locate(text string) (repository, error) {
 	parsed, err := name.NewRepository(text)
-	if err == nil && hostKey(parsed.RegistryStr()) == dockerHub {
+	if err == nil && hostKey(parsed.RegistryStr()) == imagename.DockerHub {
 		// Docker's configuration knows the Hub under one of its names only.
-		parsed, err = name.NewRepository(dockerHub + "/" + parsed.RepositoryStr())
+		parsed, err = name.NewRepository(imagename.DockerHub + "/" + parsed.RepositoryStr())
 	}
 	// Segments of dots would lead out of /v2/.
 	if err != nil || slices.ContainsFunc(strings.Split(parsed.RepositoryStr(), "/"), func(s string) bool { return strings.Trim(s, ".") == "" }) {
 		return repository{}, fmt.Errorf("%q is not the name of a repository: write HOST/PATH, with the path in lower case", text)
 	}
 	repo := repository{host: hostKey(parsed.RegistryStr()), path: parsed.RepositoryStr()}
-	repo.site = c.site(repo.host)
+	repo.client = c.hostClient(repo.host)
 	repo.api, repo.mirrored = c.mirrors.route(&url.URL{Scheme: "https", Host: strings.ToLower(parsed.RegistryStr()), Path: "/" + repo.path})
 	repo.api.Path, repo.api.RawPath = "/v2"+repo.api.Path, ""
 	return repo, nil
@@ -179,5 +170,5 @@ func (c *Client) Locate(repository string) (where string, insecure bool) {
 	if err != nil {
 		return repository, false
 	}
-	return repo.api.Host + strings.TrimPrefix(repo.api.Path, "/v2"), c.wire.allowsPlain(repo.api)
+	return repo.api.Host + strings.TrimPrefix(repo.api.Path, "/v2"), c.base.allowsPlain(repo.api)
 }

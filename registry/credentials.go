@@ -15,7 +15,7 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/remote/transport"
 )
 
-// findCredentials keeps its own time, since a credential helper cannot be
+// findCredentials has a timeout of its own, since a credential helper cannot be
 // cancelled and may wait for a prompt that nobody sees.
 func findCredentials(keychain authn.Keychain, host name.Registry, timeout time.Duration) (authn.AuthConfig, error) {
 	var config *authn.AuthConfig
@@ -42,7 +42,7 @@ func (l *login) exchange(ctx context.Context, scopes []string) (string, error) {
 		authenticator = authn.FromConfig(config)
 	}
 	ctx = withReplyLimit(withConsumer(ctx, nil), maxDocument)
-	token, err := transport.Exchange(ctx, l.registry, authenticator, l.lane, scopes, l.challenge.Load())
+	token, err := transport.Exchange(ctx, l.registry, authenticator, l.limiter, scopes, l.challenge.Load())
 	if err == nil {
 		return cmp.Or(token.AccessToken, token.Token), nil
 	}
@@ -57,7 +57,7 @@ func (l *login) exchange(ctx context.Context, scopes []string) (string, error) {
 		return "", unreachable(l.registry.RegistryStr() + ": " + printable(err.Error()))
 	}
 	// The library's message would quote the reply, which may hold a secret.
-	return "", garbled("the token service of "+l.registry.RegistryStr(), "a token")
+	return "", unexpectedReply("the token service of "+l.registry.RegistryStr(), "a token")
 }
 
 func refused(resp *http.Response) bool {

@@ -5,10 +5,11 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"strings"
-	"unicode"
 
 	"github.com/google/go-containerregistry/pkg/v1/remote/transport"
+
+	"github.com/bumper/bumper/registry/imagename"
+	"github.com/bumper/bumper/registry/netutil"
 )
 
 // The ways in which a lookup fails, for errors.Is. The messages of the errors
@@ -28,7 +29,7 @@ func notFound(cause string) error {
 }
 
 func denied(host, cause string) error {
-	if host = hostKey(host); host == dockerHub {
+	if host = hostKey(host); host == imagename.DockerHub {
 		return fmt.Errorf("%w: %s; check the name, or run docker login", ErrDenied, cause)
 	}
 	return fmt.Errorf("%w: %s; check the name, or run docker login %s", ErrDenied, cause, host)
@@ -42,9 +43,8 @@ func unreachable(cause string) error {
 	return fmt.Errorf("%w: %s; check the network and HTTPS_PROXY, or use --mirror", ErrUnreachable, cause)
 }
 
-// garbled reports a reply that is not what was asked for, such as the login
-// page of a proxy.
-func garbled(host, wanted string) error {
+// unexpectedReply is the error for a reply such as the login page of a proxy.
+func unexpectedReply(host, wanted string) error {
 	return unreachable(fmt.Sprintf("%s sent something other than %s", host, wanted))
 }
 
@@ -82,11 +82,8 @@ func explain(refusal *transport.Error) error {
 	}
 }
 
-// printable makes a server's words fit for one line of a terminal.
-func printable(text string) string {
-	words := strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
-	return fmt.Sprintf("%.200s", strings.Join(words, " "))
-}
+// printable makes a server's text one short line.
+func printable(text string) string { return fmt.Sprintf("%.200s", netutil.OneLine(text)) }
 
 // withoutURL drops the address that http.Client adds to an error: after a
 // redirect its query may hold a signature.

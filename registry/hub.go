@@ -4,11 +4,14 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
+	"net/url"
 	"time"
+
+	"github.com/bumper/bumper/registry/imagename"
 )
 
-// hubTime is how long an inspection waits for a date that it can do without.
-const hubTime = 5 * time.Second
+// hubTimeout is short, since an inspection can do without the upload time.
+const hubTimeout = 5 * time.Second
 
 // hubTag is what Docker Hub's own API says of a tag. Either field may be null.
 type hubTag struct {
@@ -16,8 +19,8 @@ type hubTag struct {
 	Pushed string `json:"tag_last_pushed"`
 }
 
-// of returns the upload time, unless it is that of another image.
-func (t hubTag) of(digest string) time.Time {
+// pushedAt returns the upload time, unless it is that of another image.
+func (t hubTag) pushedAt(digest string) time.Time {
 	if t.Digest != "" && t.Digest != digest {
 		return time.Time{}
 	}
@@ -28,25 +31,17 @@ func (t hubTag) of(digest string) time.Time {
 // registry, behind a mirror, and after any failure.
 func (c *Client) askHub(ctx context.Context, repo repository, tag string) <-chan hubTag {
 	answer := make(chan hubTag, 1)
-	if repo.host != dockerHub || repo.mirrored || !isTag(tag) {
+	if repo.host != imagename.DockerHub || repo.mirrored || !imagename.IsTag(tag) {
 		close(answer)
 		return answer
 	}
 	go func() {
 		defer close(answer)
-		ctx, cancel := context.WithTimeout(withReplyLimit(ctx, maxDocument), hubTime)
+		ctx, cancel := context.WithTimeout(withReplyLimit(ctx, maxDocument), hubTimeout)
 		defer cancel()
-		req, err := http.NewRequestWithContext(ctx, http.MethodGet, "https://hub.docker.com/v2/repositories/"+repo.path+"/tags/"+tag, nil)
-		if err != nil {
-			return
-		}
-		resp, err := c.HTTP().Do(req)
-		if err != nil {
-			return
-		}
-		defer resp.Body.Close()
-		var found hubTag
-		if resp.StatusCode == http.StatusOK && json.NewDecoder(resp.Body).Decode(&found) == nil {
+		address := &url.URL{Scheme: "https", Host: "hub.docker.com", Path: "/v2/repositories/" + repo.path + "/tags/" + tag}
+		reply, err := fetch(ctx, c.HTTP().Transport, http.MethodGet, address, "application/json")
+		if found := (hubTag{}); err == nil && json.Unmarshal(reply.body, &found) == nil {
 			answer <- found
 		}
 	}()

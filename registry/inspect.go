@@ -9,6 +9,8 @@ import (
 	"time"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
+
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 const (
@@ -24,7 +26,7 @@ func (c *Client) Inspect(ctx context.Context, repository, tagOrDigest string) (I
 	if err != nil {
 		return Image{}, err
 	}
-	image, err := c.images.do(ctx, repo.String()+":"+tagOrDigest, func() (Image, error) {
+	image, err := c.images.Do(ctx, repo.String()+":"+tagOrDigest, func() (Image, error) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		pushed := c.askHub(ctx, repo, tagOrDigest)
@@ -32,10 +34,10 @@ func (c *Client) Inspect(ctx context.Context, repository, tagOrDigest string) (I
 		if err != nil {
 			return Image{}, err
 		}
-		image.Uploaded = (<-pushed).of(image.Digest)
+		image.Uploaded = (<-pushed).pushedAt(image.Digest)
 		return image, nil
 	})
-	if uploaded, ok := c.listings.peek(repo.String()).uploaded[image.Digest]; ok {
+	if uploaded, ok := c.listings.Peek(repo.String()).uploaded[image.Digest]; ok {
 		image.Uploaded = uploaded
 	}
 	return image, err
@@ -94,14 +96,14 @@ func (c *Client) configuration(ctx context.Context, repo repository, m manifest)
 		return config, nil
 	}
 	if json.Unmarshal(body, &config) != nil {
-		return config, garbled(repo.api.Host, "an image's configuration")
+		return config, unexpectedReply(repo.api.Host, "an image's configuration")
 	}
 	return config, nil
 }
 
 func (i *Image) describe(m manifest, config configuration) {
 	i.addLabels(m.Annotations)
-	// A label of this name is no help: it may be inherited from the base image.
+	// Before the configuration's labels: one of this name may be inherited from the base image.
 	i.Created = cmp.Or(parseTime(config.Created), parseTime(i.Labels[createdAnnotation]))
 	i.addLabels(config.Config.Labels)
 	if len(i.Platforms) == 0 {
@@ -116,7 +118,7 @@ func (i *Image) describe(m manifest, config configuration) {
 	}
 }
 
-// addLabels keeps those that are there, which come from an outer document.
+// addLabels overwrites none, so an index's annotations outrank its images'.
 func (i *Image) addLabels(labels map[string]string) {
 	for key, value := range labels {
 		if i.Labels[key] == "" {
@@ -146,12 +148,7 @@ func platformName(p *v1.Platform) string {
 	if p.Variant != "" {
 		machine += "/" + p.Variant
 	}
-	return printable(p.OS + "/" + cmp.Or(machineAliases[machine], machine))
-}
-
-var machineAliases = map[string]string{
-	"amd64/v1": "amd64", "x86_64": "amd64", "i386": "386",
-	"arm64/v8": "arm64", "aarch64": "arm64", "arm": "arm/v7",
+	return printable(p.OS + "/" + cmp.Or(imagename.Architecture(machine), machine))
 }
 
 func parseTime(text string) time.Time {

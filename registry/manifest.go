@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -9,6 +10,8 @@ import (
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/types"
+
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 const manifestTypes = string(types.OCIImageIndex + "," + types.DockerManifestList + "," +
@@ -27,7 +30,7 @@ type manifest struct {
 func parseManifest(host string, body []byte) (manifest, error) {
 	var m manifest
 	if json.Unmarshal(body, &m) != nil || m.SchemaVersion == 0 {
-		return manifest{}, garbled(host, "a manifest")
+		return manifest{}, unexpectedReply(host, "a manifest")
 	}
 	return m, nil
 }
@@ -40,10 +43,10 @@ func (c *Client) Digest(ctx context.Context, repository, tag string) (string, er
 		return "", err
 	}
 	key := repo.String() + ":" + tag
-	if digest := c.images.peek(key).Digest; digest != "" {
+	if digest := c.images.Peek(key).Digest; digest != "" {
 		return digest, nil
 	}
-	return c.digests.do(ctx, key, func() (string, error) {
+	return c.digests.Do(ctx, key, func() (string, error) {
 		digest, err := repo.head(ctx, tag)
 		if err == nil && digest == (v1.Hash{}) {
 			_, digest, err = c.download(ctx, repo, tag)
@@ -56,7 +59,7 @@ func (c *Client) Digest(ctx context.Context, repository, tag string) (string, er
 }
 
 func (c *Client) locateReference(name, tagOrDigest string) (repository, error) {
-	if _, err := v1.NewHash(tagOrDigest); err != nil && !isTag(tagOrDigest) {
+	if _, err := v1.NewHash(tagOrDigest); err != nil && !imagename.IsTag(tagOrDigest) {
 		return repository{}, notFound(fmt.Sprintf("%.140q is neither a tag nor a digest", tagOrDigest))
 	}
 	return c.locate(name)
@@ -65,7 +68,7 @@ func (c *Client) locateReference(name, tagOrDigest string) (repository, error) {
 // head returns zero when the registry does not tell the digest, which the spec
 // allows old ones, or does not serve HEAD.
 func (r repository) head(ctx context.Context, reference string) (v1.Hash, error) {
-	answer, err := r.fetch(ctx, http.MethodHead, r.api.JoinPath("manifests", reference), manifestTypes)
+	answer, err := fetch(ctx, r.client, http.MethodHead, r.api.JoinPath("manifests", reference), manifestTypes)
 	if errors.Is(err, errUnsupported) {
 		return v1.Hash{}, nil
 	} else if err != nil {
@@ -99,7 +102,7 @@ func (c *Client) resolve(ctx context.Context, repo repository, reference string)
 }
 
 func (c *Client) download(ctx context.Context, repo repository, reference string) (manifest, v1.Hash, error) {
-	answer, err := repo.fetch(withReplyLimit(ctx, maxDocument), http.MethodGet, repo.api.JoinPath("manifests", reference), manifestTypes)
+	answer, err := fetch(withReplyLimit(ctx, maxDocument), repo.client, http.MethodGet, repo.api.JoinPath("manifests", reference), manifestTypes)
 	if err != nil {
 		return manifest{}, v1.Hash{}, err
 	}
@@ -113,13 +116,13 @@ func (c *Client) download(ctx context.Context, repo repository, reference string
 	}
 	switch {
 	case digest == v1.Hash{}:
-		digest = digestOf(answer.body)
+		digest, _, _ = v1.SHA256(bytes.NewReader(answer.body)) // it is in memory
 	case m.SchemaVersion == 1: // its digest leaves its signatures out
 		return m, digest, nil
-	case !matches(digest, answer.body):
-		return manifest{}, v1.Hash{}, garbled(answer.from.Host, "the content of "+digest.String())
 	}
-	c.cache.write(digest, answer.body)
+	if err := c.keep(digest, answer); err != nil {
+		return manifest{}, v1.Hash{}, err
+	}
 	c.cache.markSeen(repo.String() + ":" + reference)
 	return m, digest, nil
 }
@@ -133,14 +136,18 @@ func (c *Client) content(ctx context.Context, repo repository, folder string, wa
 	if body, ok := c.cache.read(want.Digest); ok {
 		return body, nil
 	}
-	address := repo.api.JoinPath(folder, want.Digest.String())
-	answer, err := repo.fetch(withReplyLimit(ctx, maxDocument), http.MethodGet, address, manifestTypes+",*/*")
+	answer, err := fetch(withReplyLimit(ctx, maxDocument), repo.client, http.MethodGet, repo.api.JoinPath(folder, want.Digest.String()), manifestTypes+",*/*")
 	if err != nil {
 		return nil, err
 	}
-	if !matches(want.Digest, answer.body) {
-		return nil, garbled(answer.from.Host, "the content of "+want.Digest.String())
+	return answer.body, c.keep(want.Digest, answer)
+}
+
+// keep checks a reply against its digest, and caches it.
+func (c *Client) keep(digest v1.Hash, answer reply) error {
+	if !matches(digest, answer.body) {
+		return unexpectedReply(answer.from.Host, "the content of "+digest.String())
 	}
-	c.cache.write(want.Digest, answer.body)
-	return answer.body, nil
+	c.cache.write(digest, answer.body)
+	return nil
 }

@@ -5,21 +5,14 @@ import (
 	"net/url"
 	"path"
 	"strings"
+
+	"github.com/bumper/bumper/registry/imagename"
 )
 
-const (
-	dockerHub = "docker.io"
-	everyHost = "*"
-)
+const everyHost = "*"
 
 // hostKey gives the spellings of one host the same form.
-func hostKey(host string) string {
-	host = strings.TrimSuffix(strings.ToLower(host), ":443")
-	if host == "index.docker.io" || host == "registry-1.docker.io" || host == "registry.hub.docker.com" {
-		return dockerHub
-	}
-	return host
-}
+func hostKey(host string) string { return imagename.Host(strings.TrimSuffix(host, ":443")) }
 
 // parseHost reads "host[:port][/path]", with or without a scheme.
 func parseHost(text string) (*url.URL, bool) {

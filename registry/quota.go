@@ -6,6 +6,9 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+
+	"github.com/bumper/bumper/registry/imagename"
+	"github.com/bumper/bumper/registry/netutil"
 )
 
 const (
@@ -18,7 +21,7 @@ const (
 // quota follows what a host says in RateLimit-Remaining, as Docker Hub does. It
 // counts each GET of a manifest.
 type quota struct {
-	asked memo[bool]
+	asked netutil.Memo[bool]
 
 	mu                        sync.Mutex
 	limit, remaining, running int // limit is 0 until the host states one
@@ -31,9 +34,9 @@ func (c *Client) Quota(ctx context.Context, repository, tag string) (inspections
 	if err != nil {
 		return 0, false
 	}
-	q := repo.quota
-	if repo.host == dockerHub {
-		_, _ = q.asked.do(ctx, "", func() (bool, error) {
+	q := &repo.client.limiter.quota
+	if repo.host == imagename.DockerHub {
+		_, _ = q.asked.Do(ctx, "", func() (bool, error) {
 			_, err := repo.head(ctx, tag)
 			return true, err
 		})
@@ -77,13 +80,13 @@ func (q *quota) start(host string, cost int) error {
 	return nil
 }
 
-// read takes "76;w=21600". A quota with a short window is back before it matters.
+// read takes "76;w=21600". It ignores a quota whose window is short enough to wait out.
 func (q *quota) read(header http.Header) {
 	var limit, remaining, window int
-	if _, err := fmt.Sscanf(header.Get("RateLimit-Limit")+" "+header.Get("RateLimit-Remaining"), "%d;w=%d %d", &limit, &window, &remaining); err != nil || window <= int(patience.Seconds()) {
+	if _, err := fmt.Sscanf(header.Get("RateLimit-Limit")+" "+header.Get("RateLimit-Remaining"), "%d;w=%d %d", &limit, &window, &remaining); err != nil || window <= int(maxTotalWait.Seconds()) {
 		return
 	}
-	if q.limit == 0 || remaining < q.remaining { // replies overtake each other
+	if q.limit == 0 || remaining < q.remaining { // replies may arrive out of order
 		q.limit, q.remaining = limit, remaining
 	}
 }

@@ -9,10 +9,11 @@ import (
 	"math/rand/v2"
 	"net"
 	"net/http"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/bumper/bumper/registry/netutil"
 )
 
 const (
@@ -21,44 +22,45 @@ const (
 	firstPause    = 25 * time.Millisecond
 	longestPause  = time.Second
 	// ECR Public serves an anonymous caller one request a second, and its 429
-	// does not say how long to wait. A whole lane must get through that.
+	// does not say how long to wait. All concurrent requests must get their turn.
 	limitedAttempts = 16
 	limitedPause    = 16 * time.Second
-	// patience is the most that one request waits between its attempts, in all.
-	patience = 2 * time.Minute
+	// maxTotalWait is the most that one request waits between its attempts, in all.
+	maxTotalWait = 2 * time.Minute
 	// A host is left alone for outageTime once outageStrikes requests in a row
 	// have used up their attempts, while it answered no other.
 	outageStrikes = 3
 	outageTime    = time.Minute
 )
 
-// setback is an attempt that failed.
-type setback struct {
+// failure is an attempt that failed, and how to retry it.
+type failure struct {
 	err      error
-	attempts int           // how many are worth making
+	attempts int           // the limit for failures of this kind
 	wait     time.Duration // what the server asked for
 	longest  time.Duration // the most that backing off adds to that, if not longestPause
 	hostWide bool          // the host's other requests would fare no better
 }
 
-// judge returns nil for a reply that the caller should see.
-func judge(req *http.Request, resp *http.Response, err error) *setback {
+// classify returns nil for a reply that is final, and goes to the caller.
+func classify(req *http.Request, resp *http.Response, err error) *failure {
 	if err != nil {
-		return judgeError(req.URL.Host, err)
+		return classifyError(req.URL.Host, err)
 	}
 	status := resp.StatusCode
 	if status != http.StatusRequestTimeout && status != http.StatusTooManyRequests &&
 		(status < http.StatusInternalServerError || status == http.StatusNotImplemented) {
 		return nil
 	}
-	s := &setback{err: statusError(resp), attempts: flakyAttempts, wait: retryAfter(resp.Header)}
+	wait, _ := netutil.RetryAfter(resp.Header)
+	f := &failure{err: statusError(resp), attempts: flakyAttempts, wait: wait}
 	switch {
-	case s.wait > patience, s.wait == 0 && quotaSpent(resp):
-		s.attempts, s.hostWide = 1, true
-	case s.wait == 0 && status == http.StatusTooManyRequests:
-		s.attempts, s.longest = limitedAttempts, limitedPause
+	case f.wait > maxTotalWait, f.wait == 0 && quotaSpent(resp):
+		f.attempts, f.hostWide = 1, true
+	case f.wait == 0 && status == http.StatusTooManyRequests:
+		f.attempts, f.longest = limitedAttempts, limitedPause
 	}
-	return s
+	return f
 }
 
 // quotaSpent knows the quotas that take up to hours to come back: Docker Hub's,
@@ -68,68 +70,52 @@ func quotaSpent(resp *http.Response) bool {
 		resp.Header.Get("X-RateLimit-Remaining") == "0" && resp.Header.Get("X-RateLimit-Resource") != ""
 }
 
-func judgeError(host string, err error) *setback {
-	s := &setback{err: unreachable(host + ": " + printable(err.Error())), attempts: 1, hostWide: true}
+func classifyError(host string, err error) *failure {
+	f := &failure{err: unreachable(host + ": " + printable(err.Error())), attempts: 1, hostWide: true}
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	lookup, _ := errors.AsType[*net.DNSError](err)
 	timeout, _ := errors.AsType[net.Error](err)
 	switch {
 	case untrusted:
-		s.err = fmt.Errorf("%w: %s: %s; name its CA with --ca-file", ErrUnreachable, host, printable(err.Error()))
+		f.err = fmt.Errorf("%w: %s: %s; name its CA with --ca-file", ErrUnreachable, host, printable(err.Error()))
 	case errors.Is(err, errPlainHTTP), answeredPlainly(err):
-		s.err = fmt.Errorf("%w: %s needs plain HTTP; allow that with --insecure-registry %[2]s", ErrUnreachable, host)
+		f.err = fmt.Errorf("%w: %s needs plain HTTP; allow that with --insecure-registry %[2]s", ErrUnreachable, host)
 	case errors.Is(err, errTooLarge):
-		s.err, s.hostWide = fmt.Errorf("the reply of %s is %w", host, err), false
+		f.err, f.hostWide = fmt.Errorf("the reply of %s is %w", host, err), false
 	case lookup != nil && lookup.IsNotFound:
 	case errors.Is(err, errStalled), errors.Is(err, context.DeadlineExceeded), timeout != nil && timeout.Timeout():
-		s.attempts, s.hostWide = 2, false
+		f.attempts, f.hostWide = 2, false
 	case failedToConnect(err):
-		s.attempts = 4
+		f.attempts = 4
 	default:
-		s.attempts, s.hostWide = flakyAttempts, false
+		f.attempts, f.hostWide = flakyAttempts, false
 	}
-	return s
+	return f
 }
 
-func retryAfter(header http.Header) time.Duration {
-	value := header.Get("Retry-After")
-	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil {
-		return time.Duration(seconds) * time.Second
-	}
-	at, err := http.ParseTime(value)
-	if err != nil {
-		return 0
-	}
-	// The server's clock may differ from ours.
-	if now, err := http.ParseTime(header.Get("Date")); err == nil {
-		return max(at.Sub(now), 0)
-	}
-	return max(time.Until(at), 0)
-}
-
-// retries is what one request has used of its attempts and its patience.
+// retries counts the attempts and the waiting of one request.
 type retries struct {
 	made   int
-	alike  map[int]int // setbacks, by how many attempts their kind is worth
+	alike  map[int]int // failures so far, by their limit of attempts
 	waited time.Duration
 }
 
 // next returns the pause before another attempt, if one is worth making.
-func (r *retries) next(s *setback) (pause time.Duration, again bool) {
+func (r *retries) next(f *failure) (pause time.Duration, again bool) {
 	if r.alike == nil {
 		r.alike = map[int]int{}
 	}
-	backoff := min(firstPause<<r.made, cmp.Or(s.longest, longestPause))
-	pause = s.wait + backoff/2 + rand.N(backoff/2)
+	backoff := min(firstPause<<r.made, cmp.Or(f.longest, longestPause))
+	pause = f.wait + backoff/2 + rand.N(backoff/2)
 	r.made++
-	r.alike[s.attempts]++
-	r.waited += max(s.wait, backoff)
-	return pause, r.alike[s.attempts] < s.attempts && r.waited <= patience
+	r.alike[f.attempts]++
+	r.waited += max(f.wait, backoff)
+	return pause, r.alike[f.attempts] < f.attempts && r.waited <= maxTotalWait
 }
 
-// quotaKey tells apart what can run out separately: Docker Hub goes on listing
+// breakerKey tells apart what can run out separately: Docker Hub goes on listing
 // tags and answering HEAD when it refuses to send manifests.
-func quotaKey(req *http.Request) string {
+func breakerKey(req *http.Request) string {
 	key := req.URL.Scheme + "://" + req.URL.Host
 	if req.Method == http.MethodGet && strings.Contains(req.URL.Path, "/manifests/") {
 		key += " manifests"
@@ -137,8 +123,8 @@ func quotaKey(req *http.Request) string {
 	return key
 }
 
-// health decides when to stop asking a host.
-type health struct {
+// circuitBreaker stops the requests to a host that keeps failing.
+type circuitBreaker struct {
 	mu         sync.Mutex
 	lastAnswer time.Time
 	strikes    int
@@ -146,29 +132,29 @@ type health struct {
 	downUntil  time.Time
 }
 
-func (h *health) outage() error {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if time.Now().Before(h.downUntil) {
-		return h.cause
+func (b *circuitBreaker) outage() error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if time.Now().Before(b.downUntil) {
+		return b.cause
 	}
 	return nil
 }
 
-func (h *health) answered() {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.lastAnswer, h.strikes = time.Now(), 0
+func (b *circuitBreaker) answered() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.lastAnswer, b.strikes = time.Now(), 0
 }
 
 // failed records that a request which began at started has given up.
-func (h *health) failed(s *setback, started time.Time) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.lastAnswer.Before(started) {
-		h.strikes++
+func (b *circuitBreaker) failed(f *failure, started time.Time) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.lastAnswer.Before(started) {
+		b.strikes++
 	}
-	if s.hostWide || h.strikes >= outageStrikes {
-		h.cause, h.downUntil = s.err, time.Now().Add(max(outageTime, s.wait))
+	if f.hostWide || b.strikes >= outageStrikes {
+		b.cause, b.downUntil = f.err, time.Now().Add(max(outageTime, f.wait))
 	}
 }

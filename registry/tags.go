@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 const (
@@ -44,7 +46,7 @@ func (c *Client) Tags(ctx context.Context, repository string) ([]string, error) 
 	if err != nil {
 		return nil, err
 	}
-	all, err := c.listings.do(ctx, repo.String(), func() (listing, error) { return repo.list(ctx) })
+	all, err := c.listings.Do(ctx, repo.String(), func() (listing, error) { return repo.list(ctx) })
 	return slices.Clone(all.tags), err
 }
 
@@ -59,13 +61,13 @@ func (r repository) list(ctx context.Context) (listing, error) {
 		case pages == maxPages:
 			return listing{}, fmt.Errorf("the tag list is over the limit of %d pages", maxPages)
 		}
-		answer, err := r.fetch(ctx, http.MethodGet, address, "application/json")
+		answer, err := fetch(ctx, r.client, http.MethodGet, address, "application/json")
 		if err != nil {
 			return listing{}, err
 		}
 		var page tagPage
 		if json.Unmarshal(answer.body, &page) != nil || page.Name == nil && page.Tags == nil {
-			return listing{}, garbled(answer.from.Host, "a tag list")
+			return listing{}, unexpectedReply(answer.from.Host, "a tag list")
 		}
 		if len(all.tags)+len(page.Tags) > maxTags {
 			return listing{}, fmt.Errorf("the tag list is over the limit of %d tags", maxTags)
@@ -86,7 +88,8 @@ func (r repository) list(ctx context.Context) (listing, error) {
 func (l *listing) add(page tagPage, seen map[string]bool) bool {
 	before := len(l.tags)
 	for _, tag := range page.Tags {
-		if !seen[tag] && isTag(tag) {
+		// Whatever else a server sends could not be pulled, and must not reach a file or a terminal.
+		if !seen[tag] && imagename.IsTag(tag) {
 			seen[tag] = true
 			l.tags = append(l.tags, tag)
 		}
@@ -124,19 +127,4 @@ func nextPage(answer reply) *url.URL {
 	}
 	_, next.RawQuery, _ = strings.Cut(match[1], "?")
 	return &next
-}
-
-// isTag holds text to the grammar of the distribution spec. Whatever else a
-// server sends could not be pulled, and must not reach a file or a terminal.
-func isTag(text string) bool {
-	if text == "" || len(text) > 128 || text[0] == '.' || text[0] == '-' {
-		return false
-	}
-	for _, c := range []byte(text) {
-		alphanumeric := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
-		if !alphanumeric && c != '.' && c != '-' && c != '_' {
-			return false
-		}
-	}
-	return true
 }

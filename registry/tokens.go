@@ -8,6 +8,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/bumper/bumper/registry/netutil"
 )
 
 const (
@@ -21,47 +23,47 @@ const (
 // the same time share a request for it.
 type tokens struct {
 	exchange func(ctx context.Context, scopes []string) (string, error)
-	// singly is set once the host has refused or ignored several scopes.
-	singly atomic.Bool
+	// unbatched is set once the host has refused or ignored several scopes.
+	unbatched atomic.Bool
 
-	first   memo[*grant] // by scope
-	renewed memo[*grant] // by scope and the token that it replaces
-	latest  sync.Map     // scope → *grant, for those renewed
+	first   netutil.Memo[*grant] // by scope
+	renewed netutil.Memo[*grant] // by scope and the token that it replaces
+	latest  sync.Map             // scope → *grant, for those renewed
 
 	mu        sync.Mutex
 	gathering *batch
 }
 
-// grant is a token as used for one scope.
+// grant is a token as one scope uses it.
 type grant struct {
 	token  string
 	shared bool
 	proven atomic.Bool // the registry has accepted it for this scope
 }
 
-// doubtful reports whether a refusal may be the token's fault for being shared.
-func (g *grant) doubtful() bool { return g.shared && !g.proven.Load() }
+// unproven reports whether a refusal may mean that the registry honours no shared token.
+func (g *grant) unproven() bool { return g.shared && !g.proven.Load() }
 
 type batch struct {
 	scopes []string
-	result memo[string]
+	result netutil.Memo[string]
 }
 
 func (t *tokens) get(ctx context.Context, scope string) (*grant, error) {
 	if latest, ok := t.latest.Load(scope); ok {
 		return latest.(*grant), nil
 	}
-	return t.first.do(ctx, scope, func() (*grant, error) {
-		if !t.singly.Load() {
+	return t.first.Do(ctx, scope, func() (*grant, error) {
+		if !t.unbatched.Load() {
 			b := t.join(scope)
-			token, err := b.result.do(ctx, "", func() (string, error) { return t.exchange(ctx, t.gather(b)) })
+			token, err := b.result.Do(ctx, "", func() (string, error) { return t.exchange(ctx, t.gather(b)) })
 			if err == nil {
 				return &grant{token: token, shared: len(b.scopes) > 1}, nil
 			}
 			if ctx.Err() != nil || len(b.scopes) == 1 || errors.Is(err, ErrRateLimited) {
 				return nil, err
 			}
-			t.singly.Store(true)
+			t.unbatched.Store(true)
 		}
 		token, err := t.exchange(ctx, []string{scope})
 		return &grant{token: token}, err
@@ -92,7 +94,7 @@ func (t *tokens) gather(b *batch) []string {
 // renew replaces a token that was refused. What the registry asked for comes
 // first and unsplit, as Docker Hub wants it, and some token services read only one scope.
 func (t *tokens) renew(ctx context.Context, scope, asked string, old *grant) (*grant, error) {
-	return t.renewed.do(ctx, scope+" "+old.token, func() (*grant, error) {
+	return t.renewed.Do(ctx, scope+" "+old.token, func() (*grant, error) {
 		scopes := slices.Compact([]string{cmp.Or(asked, scope), scope})
 		token, err := t.exchange(ctx, scopes)
 		if err != nil {

@@ -42,11 +42,11 @@ func New(catalog Catalog) *Registry {
 func (r *Registry) Push(name string, tags ...Tag) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	shelf, served := r.shelf(name)
-	repo := shelf[served]
+	repos, served := r.repositoriesFor(name)
+	repo := repos[served]
 	if repo == nil {
 		repo = &repository{name: name, tags: map[string]Tag{}, objects: map[string]object{}}
-		shelf[served] = repo
+		repos[served] = repo
 	}
 	for _, tag := range tags {
 		repo.tags[tag.Name] = tag
@@ -59,8 +59,8 @@ func (r *Registry) Push(name string, tags ...Tag) {
 func (r *Registry) Digest(name, tag string) string {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if shelf, served := r.shelf(name); shelf[served] != nil {
-		if _, digest, ok := shelf[served].find(tag); ok {
+	if repos, served := r.repositoriesFor(name); repos[served] != nil {
+		if _, digest, ok := repos[served].find(tag); ok {
 			return digest
 		}
 	}
@@ -76,12 +76,12 @@ func (r *Registry) Requests() []string {
 	return requests
 }
 
-func (r *Registry) shelf(name string) (shelf map[string]*repository, served string) {
-	shelf = r.images
+func (r *Registry) repositoriesFor(name string) (repos map[string]*repository, served string) {
+	repos = r.images
 	if _, rest, ok := strings.Cut(name, "://"); ok {
-		shelf, name = r.charts, rest
+		repos, name = r.charts, rest
 	}
-	return shelf, strings.ReplaceAll(name, ":", "-")
+	return repos, strings.ReplaceAll(name, ":", "-")
 }
 
 // ServeHTTP answers the read side of the OCI distribution API, and chart indexes.

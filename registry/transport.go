@@ -19,37 +19,37 @@ const maxRedirects = 10
 
 var errPlainHTTP = errors.New("plain HTTP")
 
-// wire is the lowest layer: it keeps plain HTTP to the hosts that may use it,
-// and finds out once which of those do.
-type wire struct {
-	base     http.RoundTripper
+// baseTransport refuses plain HTTP except to insecure hosts. It tries TLS with
+// those too, and remembers which of them have none.
+type baseTransport struct {
+	next     http.RoundTripper
 	insecure map[string]bool
 	plain    sync.Map // hosts that turned out to have no TLS
 }
 
-func newWire(opts Options, mirrors mirrors) (*wire, error) {
-	w := &wire{base: cmp.Or(opts.Transport, http.DefaultTransport), insecure: map[string]bool{}}
+func newBaseTransport(opts Options, mirrors mirrors) (*baseTransport, error) {
+	b := &baseTransport{next: cmp.Or(opts.Transport, http.DefaultTransport), insecure: map[string]bool{}}
 	for _, host := range opts.Insecure {
 		u, ok := parseHost(host)
 		if !ok {
 			return nil, fmt.Errorf("insecure host %q must be HOST[:PORT]", host)
 		}
-		w.insecure[hostKey(u.Host)] = true
+		b.insecure[hostKey(u.Host)] = true
 	}
 	for _, target := range mirrors {
 		if target.Scheme == "http" {
-			w.insecure[hostKey(target.Host)] = true
+			b.insecure[hostKey(target.Host)] = true
 		}
 	}
-	standard, ok := w.base.(*http.Transport)
+	standard, ok := b.next.(*http.Transport)
 	if !ok {
-		return w, nil
+		return b, nil
 	}
 	standard = standard.Clone()
-	w.base = standard
+	b.next = standard
 	// One mirror carries the requests of many hosts, and the default keeps two connections.
 	standard.MaxIdleConns, standard.MaxIdleConnsPerHost = 512, 256
-	return w, trust(standard, opts.CAFiles)
+	return b, trust(standard, opts.CAFiles)
 }
 
 func trust(t *http.Transport, caFiles []string) error {
@@ -58,12 +58,12 @@ func trust(t *http.Transport, caFiles []string) error {
 	}
 	roots, err := x509.SystemCertPool()
 	if err != nil {
-		return fmt.Errorf("read the system's certificates: %w", err)
+		return fmt.Errorf("read the system's certificates: %b", err)
 	}
 	for _, file := range caFiles {
 		pem, err := os.ReadFile(file)
 		if err != nil {
-			return fmt.Errorf("read the CA file: %w", err)
+			return fmt.Errorf("read the CA file: %b", err)
 		}
 		if !roots.AppendCertsFromPEM([]byte(strings.TrimPrefix(string(pem), "\ufeff"))) {
 			return fmt.Errorf("CA file %s holds no PEM certificate; convert it with openssl x509 -outform pem", file)
@@ -74,20 +74,20 @@ func trust(t *http.Transport, caFiles []string) error {
 	return nil
 }
 
-func (w *wire) allowsPlain(u *url.URL) bool {
-	return isLoopback(u) || w.insecure[hostKey(u.Host)]
+func (b *baseTransport) allowsPlain(u *url.URL) bool {
+	return isLoopback(u) || b.insecure[hostKey(u.Host)]
 }
 
-func (w *wire) RoundTrip(req *http.Request) (*http.Response, error) {
-	if !w.allowsPlain(req.URL) {
+func (b *baseTransport) RoundTrip(req *http.Request) (*http.Response, error) {
+	if !b.allowsPlain(req.URL) {
 		if req.URL.Scheme != "https" {
 			return nil, errPlainHTTP
 		}
-		return w.base.RoundTrip(req)
+		return b.next.RoundTrip(req)
 	}
-	if _, plain := w.plain.Load(req.URL.Host); !plain {
-		resp, err := w.base.RoundTrip(req)
-		// Without a port, plain HTTP is on another one than was just tried.
+	if _, plain := b.plain.Load(req.URL.Host); !plain {
+		resp, err := b.next.RoundTrip(req)
+		// With no port in the URL, a refusal on 443 says nothing of port 80.
 		if !answeredPlainly(err) && (req.URL.Port() != "" || !failedToConnect(err)) {
 			return resp, err
 		}
@@ -97,9 +97,9 @@ func (w *wire) RoundTrip(req *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	again.URL.Scheme = "http"
-	resp, err := w.base.RoundTrip(again)
+	resp, err := b.next.RoundTrip(again)
 	if !failedToConnect(err) {
-		w.plain.Store(req.URL.Host, true)
+		b.plain.Store(req.URL.Host, true)
 	}
 	return resp, err
 }
@@ -118,6 +118,14 @@ func isLoopback(u *url.URL) bool {
 	host := strings.ToLower(u.Hostname())
 	ip, _ := netip.ParseAddr(host)
 	return ip.IsLoopback() || host == "localhost"
+}
+
+func followRedirects(via http.RoundTripper, req *http.Request) (*http.Response, error) {
+	resp, err := (&http.Client{Transport: via, CheckRedirect: checkRedirect}).Do(req)
+	if err != nil {
+		return nil, withoutURL(err)
+	}
+	return resp, nil
 }
 
 // checkRedirect keeps a caller's credentials at their host, and a remote

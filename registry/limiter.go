@@ -8,25 +8,27 @@ import (
 	"io"
 	"net/http"
 	"time"
+
+	"github.com/bumper/bumper/registry/netutil"
 )
 
 var errStalled = errors.New("stalled")
 
-// lane carries all requests made for one host that pins name, wherever mirrors
-// and redirects send them. It limits their number, and repeats those that fail.
-// A reply is read whole, so that one cut short is repeated too.
-type lane struct {
-	wire    http.RoundTripper
-	slots   chan struct{}
-	bulk    chan struct{} // slots for large replies, shared by all lanes
-	timeout time.Duration
-	sleep   func(context.Context, time.Duration) error
-	health  perHost[*health]
-	quota   quota
+// hostLimiter limits and retries all requests for one host that pins name, wherever
+// mirrors and redirects send them. It reads each reply whole, so that one cut short
+// is retried too.
+type hostLimiter struct {
+	base       *baseTransport
+	slots      chan struct{}
+	largeSlots chan struct{} // shared by all hosts
+	timeout    time.Duration
+	sleep      func(context.Context, time.Duration) error
+	breakers   netutil.Memo[*circuitBreaker]
+	quota      quota
 }
 
-func (l *lane) RoundTrip(req *http.Request) (*http.Response, error) {
-	// A request keeps its slot between attempts, so trouble slows the whole lane.
+func (l *hostLimiter) RoundTrip(req *http.Request) (*http.Response, error) {
+	// A request keeps its slot between attempts, so a failing host gets fewer new ones.
 	select {
 	case l.slots <- struct{}{}:
 		defer func() { <-l.slots }()
@@ -36,27 +38,27 @@ func (l *lane) RoundTrip(req *http.Request) (*http.Response, error) {
 	return l.quota.spend(req, l.retry)
 }
 
-func (l *lane) retry(req *http.Request) (*http.Response, error) {
-	host := l.health.get(quotaKey(req), func() *health { return &health{} })
+func (l *hostLimiter) retry(req *http.Request) (*http.Response, error) {
+	breaker := l.breakers.Get(breakerKey(req), func() *circuitBreaker { return &circuitBreaker{} })
 	started := time.Now()
 	var retries retries
 	for {
-		if err := host.outage(); err != nil {
+		if err := breaker.outage(); err != nil {
 			return nil, err
 		}
 		resp, err := l.attempt(req)
 		if req.Context().Err() != nil {
 			return nil, req.Context().Err()
 		}
-		setback := judge(req, resp, err)
-		if setback == nil {
-			host.answered()
+		failure := classify(req, resp, err)
+		if failure == nil {
+			breaker.answered()
 			return resp, nil
 		}
-		pause, again := retries.next(setback)
+		pause, again := retries.next(failure)
 		if !again {
-			host.failed(setback, started)
-			return nil, setback.err
+			breaker.failed(failure, started)
+			return nil, failure.err
 		}
 		if err := l.sleep(req.Context(), pause); err != nil {
 			return nil, err
@@ -64,7 +66,7 @@ func (l *lane) retry(req *http.Request) (*http.Response, error) {
 	}
 }
 
-func (l *lane) attempt(req *http.Request) (*http.Response, error) {
+func (l *hostLimiter) attempt(req *http.Request) (*http.Response, error) {
 	ctx, cancel := context.WithCancelCause(req.Context())
 	defer cancel(nil)
 	deadline := time.AfterFunc(l.timeout, func() { cancel(fmt.Errorf("%w for %s", errStalled, l.timeout)) })
@@ -75,7 +77,7 @@ func (l *lane) attempt(req *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	sent.Header.Set("User-Agent", "bumper")
-	resp, err := l.wire.RoundTrip(sent)
+	resp, err := l.base.RoundTrip(sent)
 	if err != nil {
 		return nil, cmp.Or(context.Cause(ctx), err)
 	}
@@ -96,13 +98,4 @@ func resend(ctx context.Context, req *http.Request) (again *http.Request, err er
 		again.Body, err = req.GetBody()
 	}
 	return again, err
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }

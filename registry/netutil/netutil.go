@@ -1,0 +1,47 @@
+// Package netutil has what the clients of registries, forges and git remotes share.
+//
+// Deprecated: It is exported only for bumper's own packages.
+package netutil
+
+import (
+	"context"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+)
+
+// Sleep waits for d, or returns the cause of ctx ending first.
+func Sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+// RetryAfter reads the header of that name, in seconds or as a date.
+func RetryAfter(header http.Header) (wait time.Duration, given bool) {
+	value := header.Get("Retry-After")
+	if seconds, err := strconv.ParseInt(value, 10, 32); err == nil {
+		return max(0, time.Duration(seconds)*time.Second), true
+	}
+	at, err := http.ParseTime(value)
+	return Until(header, at), err == nil
+}
+
+// Until returns the time left until at by the clock of the server that sent header, which may differ from ours.
+func Until(header http.Header, at time.Time) time.Duration {
+	now, err := http.ParseTime(header.Get("Date"))
+	if err != nil {
+		now = time.Now()
+	}
+	return max(0, at.Sub(now))
+}
+
+// OneLine makes a server's text safe for one line of a terminal or a CI log.
+func OneLine(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
+}
