@@ -8,13 +8,12 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/bumper/bumper/tracker/forge"
 	"github.com/bumper/bumper/tracker/git"
+	"github.com/bumper/bumper/tracker/internal/lists"
 )
 
-// workers is few, because forges frown on concurrent writes.
+// workers is low, because forges rate-limit concurrent writes.
 const workers = 4
 
 // Options say which repositories to work on.
@@ -45,25 +44,18 @@ type Result[T any] struct {
 // Run does the job for each repository of the shard, whatever becomes of the
 // others. The results are sorted by name.
 func Run[T any](ctx context.Context, opts Options, job Job[T]) []Result[T] {
-	names := slices.DeleteFunc(slices.Clone(opts.Names), func(name string) bool { return !opts.Shard.holds(name) })
+	names := slices.DeleteFunc(slices.Clone(opts.Names), func(name string) bool { return !opts.Shard.contains(name) })
 	slices.SortStableFunc(names, func(a, b string) int { return strings.Compare(strings.ToLower(a), strings.ToLower(b)) })
 	names = slices.CompactFunc(names, strings.EqualFold)
 
-	results := make([]Result[T], len(names))
 	var done atomic.Int64
-	var group errgroup.Group
-	group.SetLimit(workers)
-	for i, name := range names {
-		group.Go(func() error {
-			results[i] = runOne(ctx, opts, name, job)
-			if opts.Progress != nil {
-				opts.Progress(int(done.Add(1)), len(names))
-			}
-			return nil
-		})
-	}
-	_ = group.Wait() // errors are in the results
-	return results
+	return lists.MapConcurrently(names, workers, func(name string) Result[T] {
+		result := runOne(ctx, opts, name, job)
+		if opts.Progress != nil {
+			opts.Progress(int(done.Add(1)), len(names))
+		}
+		return result
+	})
 }
 
 func runOne[T any](ctx context.Context, opts Options, name string, job Job[T]) Result[T] {

@@ -69,7 +69,7 @@ func TestShardsCoverTheFleetOnce(t *testing.T) {
 		for index := first; index < first+4; index++ {
 			size := 0
 			for n := range 400 {
-				if name := fmt.Sprint("org/repo-", n); shard(t, index, 4).holds(name) {
+				if name := fmt.Sprint("org/repo-", n); shard(t, index, 4).contains(name) {
 					owners[name]++
 					size++
 				}
@@ -89,7 +89,7 @@ func TestShardsCoverTheFleetOnce(t *testing.T) {
 // Machines with different releases of bumper must agree.
 func TestShardOfANameIsFixed(t *testing.T) {
 	for name, index := range map[string]int{"kubernetes/kubernetes": 398, "Kubernetes/Kops": 895} {
-		if !shard(t, index, 1000).holds(name) {
+		if !shard(t, index, 1000).contains(name) {
 			t.Errorf("%s has left shard %d", name, index)
 		}
 	}

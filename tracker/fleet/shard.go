@@ -31,9 +31,9 @@ func (s Shard) String() string {
 	return fmt.Sprintf("%d/%d", s.index, s.count)
 }
 
-// holds goes by the name alone, so that a repository stays with its shard, and
+// contains hashes the name alone, so that a repository stays with its shard, and
 // its cache, whatever else joins or leaves the list.
-func (s Shard) holds(name string) bool {
+func (s Shard) contains(name string) bool {
 	sum := sha256.Sum256([]byte(strings.ToLower(name)))
 	return s.count == 0 || binary.BigEndian.Uint64(sum[:])%s.count == s.index%s.count
 }

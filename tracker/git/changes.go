@@ -30,7 +30,7 @@ func (w *Workspace) Conflicts(ctx context.Context, base string, commits ...strin
 	conflicts := map[string]bool{}
 	for _, id := range commits {
 		for _, change := range changes[id] {
-			if conflicts[id], err = w.clashes(ctx, tree, change); err != nil {
+			if conflicts[id], err = w.fileConflicts(ctx, tree, change); err != nil {
 				return nil, err
 			} else if conflicts[id] {
 				break
@@ -96,7 +96,7 @@ func (w *Workspace) diff(ctx context.Context, pairs ...string) (map[string][]fil
 	return changes, nil
 }
 
-func (w *Workspace) clashes(ctx context.Context, base *Tree, change fileChange) (bool, error) {
+func (w *Workspace) fileConflicts(ctx context.Context, base *Tree, change fileChange) (bool, error) {
 	var current string
 	e := base.files[change.path]
 	if e != nil {

@@ -2,6 +2,7 @@ package git
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -21,11 +22,8 @@ type objectReader struct {
 func newObjectReader(ctx context.Context, git runner) (*objectReader, error) {
 	cmd := git.command(ctx, "cat-file", "--batch")
 	stdin, err := cmd.StdinPipe()
-	if err != nil {
-		return nil, err
-	}
-	stdout, err := cmd.StdoutPipe()
-	if err != nil {
+	stdout, outErr := cmd.StdoutPipe()
+	if err := cmp.Or(err, outErr); err != nil {
 		return nil, err
 	}
 	if err := cmd.Start(); err != nil {

@@ -39,7 +39,7 @@ func (r *Repo) walkPast(ctx context.Context, files []string, visit func(fs.FS) b
 		if _, err := objects.read(at); err != nil {
 			return ctx.Err() // a shallow clone ends here
 		}
-		if !r.visitCommit(ctx, objects, at, visit) {
+		if !visit(r.pastTree(ctx, objects, at)) {
 			return nil
 		}
 		if len(commits) == 0 {
@@ -51,11 +51,11 @@ func (r *Repo) walkPast(ctx context.Context, files []string, visit func(fs.FS) b
 	}
 }
 
-func (r *Repo) visitCommit(ctx context.Context, objects *objectReader, commit string, visit func(fs.FS) bool) bool {
-	return visit(&pastTree{objects: objects, prefix: commit + ":" + r.prefix, whole: sync.OnceValues(func() (*Tree, error) {
+func (r *Repo) pastTree(ctx context.Context, objects *objectReader, commit string) *pastTree {
+	return &pastTree{objects: objects, prefix: commit + ":" + r.prefix, whole: sync.OnceValues(func() (*Tree, error) {
 		files, err := list(ctx, r.git, commit)
 		return treeOf(files, r.prefix, objects), err
-	})})
+	})}
 }
 
 // pastTree lists its commit only when it has to.

@@ -14,7 +14,7 @@ func (w *Workspace) postEdit(ctx context.Context, parent, tree string, edit func
 	}
 	defer func() { _ = os.RemoveAll(temp) }() // Close tries again
 	root := filepath.Join(temp, "tree")
-	if err := w.lend(ctx, root, parent); err != nil {
+	if err := w.initWorkTree(ctx, root, parent); err != nil {
 		return "", err
 	}
 	// Our own index and settings, whatever the command does to those in root.
@@ -32,9 +32,9 @@ func (w *Workspace) postEdit(ctx context.Context, parent, tree string, edit func
 	return git.run(ctx, "write-tree")
 }
 
-// lend makes root a repository at commit, with no remote and no credentials:
+// initWorkTree makes root a repository at commit, with no remote and no credentials:
 // generators often ask git for the root or the list of files.
-func (w *Workspace) lend(ctx context.Context, root, commit string) error {
+func (w *Workspace) initWorkTree(ctx context.Context, root, commit string) error {
 	gitDir := filepath.Join(root, ".git")
 	if err := os.Mkdir(root, 0o700); err != nil {
 		return err

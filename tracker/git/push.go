@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"strings"
+
+	"github.com/bumper/bumper/registry/netutil"
 )
 
 // Update moves one branch of a Remote.
@@ -34,7 +36,7 @@ func (w *Workspace) push(ctx context.Context, remote Remote, u Update) error {
 	ref := branchPrefix + u.Branch
 	args := []string{"push", "--porcelain", "--no-verify", "--force-with-lease=" + ref + ":" + u.Lease}
 	if remote.local {
-		args = append(args, "--receive-pack=git -c core.hooksPath="+nowhere+" -c receive.autoGC=false"+
+		args = append(args, "--receive-pack=git -c core.hooksPath="+nullFile+" -c receive.autoGC=false"+
 			" -c receive.denyCurrentBranch=refuse -c receive.denyNonFastForwards=false receive-pack")
 	}
 	out, err := remote.retry(ctx, w.git, nil, append(args, "--", remote.URL, u.Commit+":"+ref))
@@ -43,7 +45,7 @@ func (w *Workspace) push(ctx context.Context, remote Remote, u Update) error {
 	}
 	for line := range strings.Lines(out) {
 		if fields := strings.SplitN(line, "\t", 3); fields[0] == "!" && len(fields) == 3 {
-			return explainRejection(oneLine(fields[2]), err)
+			return explainRejection(netutil.OneLine(fields[2]), err)
 		}
 	}
 	return err

@@ -27,15 +27,6 @@ var pushRules = []struct {
 		"let the token's user create and force-push branches that begin with bumper/"},
 }
 
-// ruleError is a push that a rule of the server refused.
-type ruleError struct{ answer, remedy string }
-
-func (e *ruleError) Error() string {
-	return fmt.Sprintf("the branch is protected by a rule (%s); %s", e.answer, e.remedy)
-}
-
-func (e *ruleError) Unwrap() error { return ErrProtected }
-
 // explainRejection explains the server's refusal of one branch. The server took
 // the credentials, so whatever its words, that is never ErrDenied.
 func explainRejection(reason string, err error) error {
@@ -49,7 +40,7 @@ func explainRejection(reason string, err error) error {
 	}
 	for _, rule := range pushRules {
 		if containsAny(answer, rule.phrases...) {
-			return &ruleError{answer, rule.remedy}
+			return fmt.Errorf("%w by a rule (%s); %s", ErrProtected, answer, rule.remedy)
 		}
 	}
 	return errors.New(answer)

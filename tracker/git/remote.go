@@ -8,6 +8,9 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/bumper/bumper/registry/netutil"
+	"github.com/bumper/bumper/tracker/internal/lists"
 )
 
 const (
@@ -60,7 +63,7 @@ func (w *Workspace) Fetch(ctx context.Context, remote Remote, commits ...string)
 
 func (w *Workspace) fetch(ctx context.Context, remote Remote, depth string, commits []string) error {
 	var refspecs []string
-	for _, id := range slices.Compact(slices.Sorted(slices.Values(commits))) {
+	for _, id := range lists.Union(commits) {
 		if !isObjectID(id) {
 			return fmt.Errorf("%w %q", ErrUnknownRevision, id)
 		}
@@ -90,10 +93,8 @@ func (r Remote) retry(ctx context.Context, git runner, stdin, args []string) (st
 		if err == nil || try == networkTries || !isTransient(err) {
 			return string(out), explainDenial(err)
 		}
-		select {
-		case <-ctx.Done():
-			return "", context.Cause(ctx)
-		case <-time.After(time.Duration(try*try) * 250 * time.Millisecond):
+		if err := netutil.Sleep(ctx, time.Duration(try*try)*250*time.Millisecond); err != nil {
+			return "", err
 		}
 	}
 }

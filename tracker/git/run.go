@@ -12,11 +12,12 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
+
+	"github.com/bumper/bumper/registry/netutil"
 )
 
-// nowhere is git's name for no file, on Windows too.
-const nowhere = "/dev/null"
+// nullFile is git's name for no file, on Windows too.
+const nullFile = "/dev/null"
 
 // runner starts git in one repository, with one environment.
 type runner struct {
@@ -28,22 +29,22 @@ type runner struct {
 type setting struct{ key, value string }
 
 func newRunner(dir string) runner {
-	r := runner{dir: dir, env: slices.DeleteFunc(os.Environ(), misdirects)}
+	r := runner{dir: dir, env: slices.DeleteFunc(os.Environ(), isUnsafeVariable)}
 	return r.withEnv(
 		"LC_ALL=C", // messages are matched
 		"GIT_TERMINAL_PROMPT=0", "GIT_ASKPASS=", "GCM_INTERACTIVE=never",
 		"GIT_OPTIONAL_LOCKS=0", "GIT_LITERAL_PATHSPECS=1", "GIT_NO_REPLACE_OBJECTS=1",
 	).withConfig(
-		setting{"core.hooksPath", nowhere},
+		setting{"core.hooksPath", nullFile},
 		setting{"core.fsmonitor", ""},
 		setting{"gc.auto", "0"},
 		setting{"maintenance.auto", "false"},
 	)
 }
 
-// misdirects reports whether a variable would point git at another repository,
+// isUnsafeVariable reports whether a variable would point git at another repository,
 // as those of a calling hook do, or make it log its requests.
-func misdirects(variable string) bool {
+func isUnsafeVariable(variable string) bool {
 	name, _, _ := strings.Cut(variable, "=")
 	switch name {
 	case "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX", "GIT_NAMESPACE",
@@ -104,7 +105,7 @@ func (r runner) pipe(ctx context.Context, stdin io.Reader, args ...string) ([]by
 	case errors.Is(err, exec.ErrNotFound):
 		return nil, fmt.Errorf("%w; install git 2.32 or later", err)
 	case errors.As(err, &exit):
-		return stdout.Bytes(), &exitError{command: args[0], code: exit.ExitCode(), stderr: oneLine(stderr.String())}
+		return stdout.Bytes(), &exitError{command: args[0], code: exit.ExitCode(), stderr: netutil.OneLine(stderr.String())}
 	}
 	return nil, fmt.Errorf("git %s: %w", args[0], err)
 }
@@ -133,11 +134,6 @@ func exitCode(err error) int {
 		return exit.code
 	}
 	return -1
-}
-
-// oneLine makes text that a server may have written safe for a terminal and a CI log.
-func oneLine(text string) string {
-	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || unicode.IsControl(r) }), " ")
 }
 
 func containsAny(text string, parts ...string) bool {

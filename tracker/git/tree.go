@@ -41,7 +41,7 @@ func newTree(ctx context.Context, git runner, files listing, prefix string) (*Tr
 func treeOf(files listing, prefix string, objects *objectReader) *Tree {
 	root := path.Clean(prefix)
 	if e := files[root]; e == nil || !e.IsDir() {
-		files, root = listing{".": {name: ".", mode: modeDirectory}}, "." // it came later
+		files, root = listing{".": {name: ".", mode: modeDirectory}}, "." // the directory does not exist in this commit
 	}
 	return &Tree{files: files, root: root, objects: objects}
 }

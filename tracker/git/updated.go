@@ -21,8 +21,8 @@ type Branch struct {
 }
 
 // Updated recognises a branch that holds a sealed commit, commits of the base and
-// nothing else, as after a forge's "Update branch". A rebase leaves only a copy of
-// the sealed commit, so pushed names the one that was pushed last.
+// nothing else, as after a forge's "Update branch". A rebase replaces the sealed
+// commit with a copy, so the caller passes the ID of the original as pushed.
 //
 // It returns the sealed commit, and the commit of the base that the branch now
 // builds on. That is empty for a branch with anything else in it.
@@ -35,7 +35,7 @@ func (w *Workspace) Updated(ctx context.Context, branch, base Branch, pushed str
 		if !strings.Contains(first.Message, sealTrailer) {
 			return Commit{}, "", nil
 		}
-		// A forge may have collected the old commit, and then nothing can be proved.
+		// A forge may have garbage-collected the old commit, and then nothing can be proved.
 		if sealed, err = w.fetchCommit(ctx, branch.Remote, pushed); err != nil || !sealed.Sealed || strings.TrimSpace(sealed.Message) != strings.TrimSpace(first.Message) {
 			return Commit{}, "", ctx.Err()
 		}
@@ -68,7 +68,7 @@ func (w *Workspace) belowMerges(ctx context.Context, branch Branch) (first Commi
 	return Commit{}, "", err
 }
 
-// fetchCommit makes sure of a commit and its parents, and reads it.
+// fetchCommit reads a commit, after fetching it and its parents if need be.
 func (w *Workspace) fetchCommit(ctx context.Context, remote Remote, id string) (Commit, error) {
 	w.mu.Lock()
 	_, fetched := w.upstream[id]

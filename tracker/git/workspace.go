@@ -120,7 +120,7 @@ func readConfig(ctx context.Context, git runner) ([]setting, error) {
 // settings that concern identity, signing and the network.
 func isolated(dir string, settings []setting) runner {
 	git := newRunner(dir).withEnv("GIT_DIR="+dir,
-		"GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL="+nowhere, "GIT_CONFIG_COUNT=0", "GIT_CONFIG_PARAMETERS=")
+		"GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL="+nullFile, "GIT_CONFIG_COUNT=0", "GIT_CONFIG_PARAMETERS=")
 	git = git.withConfig(
 		setting{"http.lowSpeedLimit", "1000"}, // bytes a second; a server that stalls or drips is given up
 		setting{"http.lowSpeedTime", "60"},

@@ -11,6 +11,7 @@ import (
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/internal/evidence"
+	"github.com/bumper/bumper/tracker/internal/lists"
 )
 
 func (w *Writer) describe(req Request, p Proposal) pullRequest {
@@ -21,25 +22,19 @@ func (w *Writer) describe(req Request, p Proposal) pullRequest {
 		Security: p.Security, Labels: p.Labels,
 		Kind: cmp.Or(strings.TrimPrefix(settings.Kind, "kind/"), "dependency"), Sigs: sigs(settings.Sig, p.Labels),
 	}
-	for _, name := range req.Generated {
-		pr.Generated = append(pr.Generated, w.tree.fromRoot(name))
-	}
-	for _, login := range p.Reviewers {
-		pr.Reviewers = append(pr.Reviewers, markdown(login)) // owners.Login let it through
-	}
+	pr.Generated = lists.Map(req.Generated, w.tree.fromRoot)
+	pr.Reviewers = lists.Map(p.Reviewers, func(login string) markdown { return markdown(login) }) // owners.Login has checked them
 	for i, bump := range req.Bumps {
 		change, found := entry(req.Changes, i), entry(req.Evidence, i).found
 		c := newComponent(bump, found)
 		c.addLines(change, w.tree)
 		c.Rollback = componentRollback(bump, w.tree.Folder)
 		pr.Bumps = append(pr.Bumps, c)
-		pr.lift(bump, change, found)
+		pr.addWarnings(bump, change, found)
 	}
-	pr.CVEs = sortedSet(pr.CVEs)
+	pr.CVEs = lists.Union(pr.CVEs)
 	if req.AutoMerge {
-		for _, doubt := range Doubts(req.Bumps, req.Changes, req.Evidence) {
-			pr.NotAutoMerged = append(pr.NotAutoMerged, string(doubt))
-		}
+		pr.NotAutoMerged = lists.Map(Doubts(req.Bumps, req.Changes, req.Evidence), func(d Doubt) string { return string(d) })
 	}
 	return pr
 }
@@ -64,8 +59,8 @@ func sigs(configured string, labels []string) []string {
 	return all
 }
 
-// lift brings to the top whatever could make a reviewer hold back.
-func (pr *pullRequest) lift(bump tracker.Bump, change manifests.Change, found evidence.Evidence) {
+// addWarnings collects a bump's cautions, alerts and CVEs for the top of the body.
+func (pr *pullRequest) addWarnings(bump tracker.Bump, change manifests.Change, found evidence.Evidence) {
 	owner := ""
 	if pr.Grouped {
 		owner = bump.Name + ": "
@@ -119,15 +114,12 @@ func newComponent(bump tracker.Bump, found evidence.Evidence) component {
 		c.Level = bump.Level.String()
 	}
 	c.addImages(bump)
-	for _, r := range found.Notes.Releases {
-		c.Releases = append(c.Releases, release{r.Tag, r.URL, r.Body})
-	}
+	c.Releases = lists.Map(found.Notes.Releases, func(r evidence.Release) release { return release{r.Tag, r.URL, r.Body} })
 	if scan := found.Scan; scan != nil {
-		c.Scanner, c.Removed, c.Added = scan.Scanner, findings(scan.Removed), findings(scan.Added)
+		convert := func(v evidence.Vulnerability) finding { return finding(v) }
+		c.Scanner, c.Removed, c.Added = scan.Scanner, lists.Map(scan.Removed, convert), lists.Map(scan.Added, convert)
 	}
-	for _, p := range bump.PassedOver {
-		c.PassedOver = append(c.PassedOver, passedOver{p.Tag, p.Reason, day(p.Until)})
-	}
+	c.PassedOver = lists.Map(bump.PassedOver, func(p tracker.PassedOver) passedOver { return passedOver{p.Tag, p.Reason, day(p.Until)} })
 	return c
 }
 
@@ -142,7 +134,7 @@ func (c *component) addImages(bump tracker.Bump) {
 		}
 		c.Images = append(c.Images, described)
 
-		if c.Kind != string(manifests.Image) {
+		if cmp.Or(bump.Kind, manifests.Image) != manifests.Image {
 			continue
 		}
 		name := ""
@@ -179,14 +171,6 @@ func (c *component) addLines(change manifests.Change, tree Tree) {
 	for _, m := range change.Mentions {
 		c.Mentions = append(c.Mentions, mention{tree.fromRoot(m.File), m.Line, clip(strings.TrimSpace(m.Text), maxLineLength), m.Reason})
 	}
-}
-
-func findings(vulnerabilities []evidence.Vulnerability) []finding {
-	var all []finding
-	for _, v := range vulnerabilities {
-		all = append(all, finding(v))
-	}
-	return all
 }
 
 func day(t time.Time) string {

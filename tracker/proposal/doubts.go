@@ -28,7 +28,7 @@ func Doubts(bumps []tracker.Bump, changes []manifests.Change, evidence []Evidenc
 	for i, bump := range bumps {
 		change := entry(changes, i)
 		var top pullRequest
-		top.lift(bump, change, entry(evidence, i).found)
+		top.addWarnings(bump, change, entry(evidence, i).found)
 		numbers := version.Parse(bump.From).Numbers()
 		note(doubtWarned, len(top.Cautions) > 0 || top.Alerts != "")
 		note(doubtMentions, len(change.Mentions) > 0)

@@ -6,27 +6,27 @@ import (
 	"strings"
 )
 
-// room is how much of the long parts one attempt at a body shows.
-type room struct {
+// budget is how much of the lists and release notes one attempt at a body shows.
+type budget struct {
 	rows        int // of each list
 	quoted      int // bytes of each quoted document
 	abbreviated bool
 }
 
-var plainRoom = room{rows: 50}
+var plainBudget = budget{rows: 50}
 
-// rooms are tried in order. Release notes give way first, because each has a link.
-var rooms = []room{
+// budgets are tried in order. Release notes are shortened first, because each has a link.
+var budgets = []budget{
 	{200, 12_000, false}, {200, 4000, false}, {100, 1500, false}, {100, 600, false}, {30, 600, false},
 	{500, 1500, true}, {100, 1500, true}, {20, 600, true}, {3, 0, true},
 }
 
 func (t *textTemplate) fit(fields pullRequest, limit int) (body string, err error) {
-	for i, r := range rooms {
-		// Text counts up to three times on its way out. An attempt that is far past
+	for i, r := range budgets {
+		// The allowance is charged up to three times for the same text. An attempt far past
 		// the limit is given up, so that huge notes are not all parsed in vain.
-		allowance := 5 * max(limit, rooms[0].quoted)
-		if i == len(rooms)-1 {
+		allowance := 5 * max(limit, budgets[0].quoted)
+		if i == len(budgets)-1 {
 			allowance = maxOutput
 		}
 		body, err = t.execute(fields, r, allowance)

@@ -24,7 +24,7 @@ type markdown string
 
 // execution is the state of one run of a template, and the writer it prints to.
 type execution struct {
-	room
+	budget
 	isMarkdown bool
 	steps      int
 	allowance  int // bytes that it may still make, printed or not

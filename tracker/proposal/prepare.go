@@ -8,6 +8,7 @@ import (
 	"strings"
 	"text/template/parse"
 
+	"github.com/bumper/bumper/tracker/internal/lists"
 	"github.com/bumper/bumper/tracker/internal/suggest"
 )
 
@@ -83,11 +84,7 @@ func children(node parse.Node) []parse.Node {
 	case *parse.CommandNode:
 		return node.Args
 	case *parse.PipeNode:
-		var commands []parse.Node
-		for _, command := range node.Cmds {
-			commands = append(commands, command)
-		}
-		return commands
+		return lists.Map(node.Cmds, func(c *parse.CommandNode) parse.Node { return c })
 	}
 	return nil
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/config"
+	"github.com/bumper/bumper/tracker/internal/lists"
 	"github.com/bumper/bumper/tracker/internal/owners"
 )
 
@@ -38,7 +39,7 @@ type Request struct {
 	AutoMerge bool
 }
 
-// Proposal is the text and the addressees of one pull request.
+// Proposal is the text, labels and reviewers of one pull request.
 type Proposal struct {
 	Title, CommitMessage, Body string
 	Labels                     []string
@@ -92,22 +93,19 @@ func (w *Writer) Write(req Request) (Proposal, error) {
 	if len(req.Bumps) == 0 {
 		return Proposal{}, errors.New("a proposal needs at least one bump")
 	}
-	return w.render(req, w.address(req))
+	return w.render(req, w.triage(req))
 }
 
-// address fills in everything but the text.
-func (w *Writer) address(req Request) Proposal {
+// triage finds the labels and the reviewers.
+func (w *Writer) triage(req Request) Proposal {
 	files := slices.Clone(req.Generated)
 	for _, change := range req.Changes {
 		for _, edit := range change.Edits {
 			files = append(files, edit.File)
 		}
 	}
-	for i, file := range files {
-		files[i] = w.tree.fromRoot(file)
-	}
-	// The name, not the version, so that an update asks the same people.
-	found := owners.Find(w.tree.Root, sortedSet(files), cmp.Or(req.Group, req.Bumps[0].Name))
+	// The seed has no version in it, so that an update asks the same people.
+	found := owners.Find(w.tree.Root, lists.Union(lists.Map(files, w.tree.fromRoot)), cmp.Or(req.Group, req.Bumps[0].Name))
 	p := Proposal{Labels: slices.Concat(w.settings.Labels, found.Labels), Warnings: found.Problems}
 	reviewers := slices.Concat(w.settings.Reviewers, found.Reviewers)
 	for _, bump := range req.Bumps {
@@ -127,14 +125,14 @@ func (w *Writer) address(req Request) Proposal {
 	if p.Security = slices.ContainsFunc(req.Evidence, Evidence.Security); p.Security {
 		p.Labels = append(p.Labels, securityLabel)
 	}
-	p.Labels, p.Reviewers = sortedSet(p.Labels), sortedSet(p.Reviewers)
+	p.Labels, p.Reviewers = lists.Union(p.Labels), lists.Union(p.Reviewers)
 	return p
 }
 
 func (w *Writer) render(req Request, p Proposal) (Proposal, error) {
 	const maxTitle, maxCommitMessage = 250, 20_000 // GitHub refuses a title past 256
 	fields := w.describe(req, p)
-	title, err := w.title.execute(fields, plainRoom, maxOutput)
+	title, err := w.title.execute(fields, plainBudget, maxOutput)
 	if err != nil {
 		return Proposal{}, w.title.explain(err)
 	}
@@ -143,7 +141,7 @@ func (w *Writer) render(req Request, p Proposal) (Proposal, error) {
 	}
 	fields.Title = p.Title
 
-	message, err := w.commitMessage.execute(fields, plainRoom, maxOutput)
+	message, err := w.commitMessage.execute(fields, plainBudget, maxOutput)
 	if err != nil {
 		return Proposal{}, w.commitMessage.explain(err)
 	}
@@ -157,10 +155,6 @@ func (w *Writer) render(req Request, p Proposal) (Proposal, error) {
 		return Proposal{}, err
 	}
 	return p, nil
-}
-
-func sortedSet(items []string) []string {
-	return slices.Compact(slices.Sorted(slices.Values(items)))
 }
 
 // clip shortens s to at most n characters.

@@ -3,16 +3,15 @@ package proposal
 import (
 	"context"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/internal/evidence"
+	"github.com/bumper/bumper/tracker/internal/lists"
 	"github.com/bumper/bumper/tracker/proposal/notes"
 )
 
 // ResearchOptions are the operator's sources of evidence. All are optional.
 type ResearchOptions struct {
-	// Releases may return some releases with an error. An error that may pass
+	// Releases may return some releases with an error. A transient error
 	// wraps registry.ErrUnreachable or registry.ErrRateLimited.
 	Releases notes.Lister
 	// Scanner is the name or the path of trivy or grype.
@@ -42,7 +41,7 @@ func (e Evidence) Security() bool {
 	return e.found.Security()
 }
 
-// Incomplete reports whether something is left out for a cause that may pass:
+// Incomplete reports whether something is left out for a transient cause:
 // the network, a rate limit or a server's error. A later run may find it.
 func (e Evidence) Incomplete() bool {
 	return e.found.Incomplete
@@ -63,15 +62,6 @@ func NewResearcher(opts ResearchOptions) (*Researcher, error) {
 // Gather returns the evidence for each bump. What cannot be fetched is left out,
 // and the proposal says so.
 func (r *Researcher) Gather(ctx context.Context, bumps []tracker.Bump) []Evidence {
-	all := make([]Evidence, len(bumps))
-	var group errgroup.Group
-	group.SetLimit(4) // GitHub limits concurrent requests
-	for i, bump := range bumps {
-		group.Go(func() error {
-			all[i].found = r.collector.Collect(ctx, bump)
-			return nil
-		})
-	}
-	_ = group.Wait() // no task fails
-	return all
+	const workers = 4 // GitHub limits concurrent requests
+	return lists.MapConcurrently(bumps, workers, func(bump tracker.Bump) Evidence { return Evidence{r.collector.Collect(ctx, bump)} })
 }

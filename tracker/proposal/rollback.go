@@ -7,16 +7,14 @@ import (
 
 	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/internal/evidence"
+	"github.com/bumper/bumper/tracker/internal/lists"
 )
 
 // maxChained keeps a group's command short enough to read before running it.
 const maxChained = 12
 
 func rollbackCommand(bumps []component, commitMessage string) string {
-	var commands []string
-	for _, bump := range bumps {
-		commands = append(commands, bump.Rollback)
-	}
+	commands := lists.Map(bumps, func(c component) string { return c.Rollback })
 	if len(commands) > maxChained || slices.Contains(commands, "") {
 		return revertCommand(commitMessage)
 	}

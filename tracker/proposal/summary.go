@@ -8,17 +8,14 @@ import (
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker"
+	"github.com/bumper/bumper/tracker/internal/lists"
 )
 
 func summary(req Request) string {
 	if len(req.Bumps) == 1 {
 		return bumpSummary(req.Bumps[0])
 	}
-	var names []string
-	for _, bump := range req.Bumps {
-		names = append(names, bump.Name)
-	}
-	subject := someOf(names, "components")
+	subject := someOf(lists.Map(req.Bumps, func(b tracker.Bump) string { return b.Name }), "components")
 	switch {
 	case !slices.ContainsFunc(req.Bumps, func(b tracker.Bump) bool { return !b.Relocates }):
 		return fmt.Sprintf("Move %s to %s", subject, someOf(newHomes(req.Bumps, registryOf), "registries"))
@@ -58,7 +55,7 @@ func newHomes(bumps []tracker.Bump, part func(image string) string) []string {
 			homes = append(homes, part(cmp.Or(img.NewName, img.Name)))
 		}
 	}
-	return sortedSet(homes)
+	return lists.Union(homes)
 }
 
 func registryOf(image string) string {

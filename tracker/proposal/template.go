@@ -58,8 +58,8 @@ func compile(src source) (*textTemplate, error) {
 }
 
 // execute returns errors as text/template gives them, for explain.
-func (t *textTemplate) execute(fields pullRequest, r room, allowance int) (string, error) {
-	run := &execution{room: r, allowance: allowance, isMarkdown: t.isMarkdown}
+func (t *textTemplate) execute(fields pullRequest, r budget, allowance int) (string, error) {
+	run := &execution{budget: r, allowance: allowance, isMarkdown: t.isMarkdown}
 	fields.Abbreviated = r.abbreviated
 	private, err := t.parsed.Clone()
 	if err == nil {

@@ -5,24 +5,24 @@ import (
 	"slices"
 )
 
-// surelyCounts matches the shapes of 1.2-r9 and 1.2-gke.9.
-var surelyCounts = regexp.MustCompile(`(-r|[a-z]\.)#$`)
+// knownCounter matches the shapes of 1.2-r9 and 1.2-gke.9.
+var knownCounter = regexp.MustCompile(`(-r|[a-z]\.)#$`)
 
-// keepDisguisedFlavour finds the 17 of 2.1-17 or 2.1-foo17 to be a flavour,
-// though no word that we know says so.
-func (r *relatives) keepDisguisedFlavour() {
+// keepNumberedFlavour drops the tags with another number where the current tag's,
+// such as the 17 of 2.1-17 or 2.1-foo17, turns out to be a flavour and no counter.
+func (r *candidates) keepNumberedFlavour() {
 	for i, number := range r.current.counters {
 		// Four digits can be a release of Windows, but after a date they are the time of day.
-		if number > 0 && number < 10000 && r.current.scheme != dated && r.isFlavour(i) && !surelyCounts.MatchString(r.current.shape) {
+		if number > 0 && number < 10000 && r.current.scheme != dated && r.isFlavour(i) && !knownCounter.MatchString(r.current.shape) {
 			r.own = slices.DeleteFunc(r.own, func(tag *Tag) bool { return tag.counters[i] != number })
 		}
 	}
 }
 
-// isFlavour weighs the current tag's i-th counter. A counter either starts again
+// isFlavour tests the current tag's i-th counter. A counter either starts again
 // near zero or never repeats; a flavour's number is never so low, and recurs
 // from version to version side by side with another.
-func (r *relatives) isFlavour(i int) bool {
+func (r *candidates) isFlavour(i int) bool {
 	number, needed := r.current.counters[i], 1
 	recurrences := map[uint64]int{}
 	for _, tag := range r.own {

@@ -8,20 +8,20 @@ import (
 // One short commit hash in thirty has digits only, and one of six characters
 // may read as a word and a number. Only the repository's other tags can tell.
 
-// doubt is how readily text is taken for a hash.
-type doubt uint8
+// hashMode is how readily text is taken for a hash.
+type hashMode uint8
 
 const (
-	certainHashes  doubt = iota // a1b2c3d, 0123456
-	likelyHashes                // and 1234567, unless it is a time
-	possibleHashes              // and abc123, 123456
+	certainHashes  hashMode = iota // a1b2c3d, 0123456
+	likelyHashes                   // and 1234567, unless it is a time
+	possibleHashes                 // and abc123, 123456
 )
 
 // shortestHash is what git describe --abbrev=6 writes; git's default is one more.
 const shortestHash = 6
 
 // hashLength returns the length of the commit hash that text begins with, or 0.
-func hashLength(text string, hashes doubt) int {
+func hashLength(text string, hashes hashMode) int {
 	segment := text[:span(text, isAlnum)]
 	hex := strings.TrimPrefix(segment, "g") // as git describe writes it
 	if len(hex) < shortestHash || span(hex, isHex) < len(hex) {
@@ -56,8 +56,9 @@ func (t *Tag) hasHash() bool { return strings.Contains(t.shape, hashMark) }
 // isLongNumber reports whether the version is one number, as long as a hash.
 func (t *Tag) isLongNumber() bool { return t.scheme == numeric && t.parts == 1 && t.core[0] >= 1e6 }
 
-// readAmong returns the current tag as its repository means it, and the way to read the other tags.
-func readAmong(current Tag, tags []string) (Tag, doubt) {
+// parseInContext parses the current tag again, with a hash in it if its repository's other
+// tags have one there. It also returns the mode for parsing those.
+func parseInContext(current Tag, tags []string) (Tag, hashMode) {
 	hashed := parse(current.text, possibleHashes)
 	hasItsShape := func(text string) bool { return parse(text, certainHashes).shape == hashed.shape }
 	if hashed.hasHash() && compareCores(&hashed, &current) == 0 && (current.hasHash() || slices.ContainsFunc(tags, hasItsShape)) {
@@ -68,7 +69,7 @@ func readAmong(current Tag, tags []string) (Tag, doubt) {
 
 // tellHashesFromBuilds takes long numbers for builds, which have an order,
 // unless some tag has a hash with letters in the same place.
-func (r *relatives) tellHashesFromBuilds(tags []string) {
+func (r *candidates) tellHashesFromBuilds(tags []string) {
 	isLettered := func(tag *Tag) bool { return tag.hasHash() && tag.serial == 0 }
 	if isLettered(r.current) || slices.ContainsFunc(r.own, isLettered) {
 		r.current.serial = 0

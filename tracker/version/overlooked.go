@@ -36,7 +36,7 @@ func whyNot(current, tag *Tag) string {
 	switch {
 	case tag.flavour != current.flavour:
 		return "it is another flavour"
-	case !tag.isRelativeOf(current):
+	case !tag.isComparableTo(current):
 		return "it belongs to another numbering"
 	case tag.stage != final:
 		return "it is a pre-release"

@@ -8,7 +8,7 @@ const maxLength = 128
 // Parse takes a tag apart. Every text is a tag, though not always a versioned one.
 func Parse(text string) Tag { return parse(text, likelyHashes) }
 
-func parse(text string, hashes doubt) Tag {
+func parse(text string, hashes hashMode) Tag {
 	if len(text) > maxLength || isNeverRelease(text) {
 		return Tag{text: text, flavour: text}
 	}
@@ -59,7 +59,7 @@ func (b *buffer) String() string { return string(b.bytes[:b.length]) }
 
 type parser struct {
 	rest   string
-	hashes doubt
+	hashes hashMode
 	tag    Tag
 	// separator stands before the next token, and goes into the shape with it.
 	separator      string
@@ -166,7 +166,7 @@ type phrase struct {
 func (p phrase) joined() bool { return p.number.count > 0 && p.gap == "" }
 func (p phrase) length() int  { return len(p.word) + len(p.gap) + p.number.length }
 
-func leadingPhrase(text string, hashes doubt) phrase {
+func leadingPhrase(text string, hashes hashMode) phrase {
 	n := wordLength(text)
 	found := phrase{word: strings.ToLower(text[:n]), number: leadingDotted(text[n:])}
 	if after := text[n:]; len(after) > 1 && isSeparator(after[0]) && isDigit(after[1]) && hashLength(after[1:], hashes) == 0 {

@@ -4,8 +4,8 @@ import "slices"
 
 // shorter returns the later releases that have one part less, where the current
 // tag is one of a few fixes with an extra part: pause went 3.3, 3.4.1, 3.5.
-// Short tags that float can never outnumber the long ones beneath them.
-func (r *relatives) shorter(ownReleases int) []*Tag {
+// They must far outnumber the long tags, which floating tags such as 3.4 never do.
+func (r *candidates) shorter(ownReleases int) []*Tag {
 	wanted := r.current.spelling()
 	if wanted.parts--; wanted.parts < 2 {
 		return nil
@@ -28,7 +28,7 @@ func (r *relatives) shorter(ownReleases int) []*Tag {
 
 // respelled returns the releases that came, in a new spelling, after the last
 // of the current spelling. own has the current spelling's newer tags.
-func (r *relatives) respelled(own []*Tag) []*Tag {
+func (r *candidates) respelled(own []*Tag) []*Tag {
 	last := r.current
 	if len(own) > 0 {
 		last = own[len(own)-1]
@@ -41,7 +41,7 @@ func (r *relatives) respelled(own []*Tag) []*Tag {
 	}
 	var best []*Tag
 	for _, tags := range later {
-		from := relatives{current: last}
+		from := candidates{current: last}
 		if tags = from.newer(tags); r.hasChanged(last, tags) && isBetterSpelling(tags, best) {
 			best = tags
 		}
@@ -51,7 +51,7 @@ func (r *relatives) respelled(own []*Tag) []*Tag {
 
 // mayRespell allows a v or a plain counter to come or go. A version may gain a
 // third part, but not where the short tag floats over longer ones.
-func (r *relatives) mayRespell(tag *Tag) bool {
+func (r *candidates) mayRespell(tag *Tag) bool {
 	from, to := r.current.parts, tag.parts
 	return (from == to || from == 2 && to == 3) && countersAreSmall(tag)
 }
@@ -66,9 +66,9 @@ func comesAfter(tag, last *Tag) bool {
 	return order > 0 || order == 0 && tag.parts >= last.parts && tag.stage == final && last.stage != final
 }
 
-// hasChanged weighs the evidence that tags are the project's new spelling. One
-// release may be a slip, or a release whose other tags are not pushed yet.
-func (r *relatives) hasChanged(last *Tag, tags []*Tag) bool {
+// hasChanged reports whether tags show the project's new spelling. One
+// release may be a mistake, or a release whose other tags are not pushed yet.
+func (r *candidates) hasChanged(last *Tag, tags []*Tag) bool {
 	if len(tags) == 0 {
 		return false
 	}

@@ -9,10 +9,10 @@ func Successors(current Tag, tags []string) []Tag {
 	if !current.Versioned() {
 		return nil
 	}
-	current, hashes := readAmong(current, tags)
-	list := relativesOf(&current, tags, hashes)
+	current, hashes := parseInContext(current, tags)
+	list := candidatesFor(&current, tags, hashes)
 	list.tellHashesFromBuilds(tags)
-	list.keepDisguisedFlavour()
+	list.keepNumberedFlavour()
 	next := list.newer(list.own)
 	if shorter := list.shorter(len(next)); len(shorter) > 0 {
 		next = append(next, shorter...)
@@ -26,21 +26,21 @@ func Successors(current Tag, tags []string) []Tag {
 	return successors
 }
 
-// relatives are a repository's tags of the current tag's scheme and flavour.
-type relatives struct {
+// candidates are a repository's tags of the current tag's scheme and flavour.
+type candidates struct {
 	current *Tag
 	// own are spelt as the current tag is, and other are the rest.
 	own, other []*Tag
 }
 
-func relativesOf(current *Tag, tags []string, hashes doubt) relatives {
-	list := relatives{current: current}
+func candidatesFor(current *Tag, tags []string, hashes hashMode) candidates {
+	list := candidates{current: current}
 	var block []Tag // one allocation for many tags
 	for _, text := range tags {
 		tag := parse(text, hashes)
 		isOwn := tag.spelling() == current.spelling()
 		// Earlier versions in the pin's own spelling only tell what its counters are.
-		if !tag.isRelativeOf(current) || isOwn && current.shape == "" && compareCores(&tag, current) < 0 {
+		if !tag.isComparableTo(current) || isOwn && current.shape == "" && compareCores(&tag, current) < 0 {
 			continue
 		}
 		if len(block) == cap(block) {
@@ -56,7 +56,7 @@ func relativesOf(current *Tag, tags []string, hashes doubt) relatives {
 	return list
 }
 
-func (t *Tag) isRelativeOf(other *Tag) bool {
+func (t *Tag) isComparableTo(other *Tag) bool {
 	return t.scheme == other.scheme && t.width == other.width && t.flavour == other.flavour
 }
 
@@ -74,7 +74,7 @@ func (t *Tag) spelling() spelling {
 }
 
 // newer returns those of tags that are releases after the current one, in order.
-func (r *relatives) newer(tags []*Tag) []*Tag {
+func (r *candidates) newer(tags []*Tag) []*Tag {
 	previews := r.previewLines()
 	var next []*Tag
 	for _, tag := range tags {
@@ -83,11 +83,11 @@ func (r *relatives) newer(tags []*Tag) []*Tag {
 		}
 	}
 	slices.SortFunc(next, compare)
-	return withoutStrays(r.current, r.oneSpellingEach(r.withoutPrereleases(next)))
+	return withoutOutliers(r.current, r.oneSpellingEach(r.withoutPrereleases(next)))
 }
 
-// previewLines finds each short tag, such as 3.0, that so far floats over pre-releases only.
-func (r *relatives) previewLines() map[[4]uint64]bool {
+// previewLines finds each floating tag, such as 3.0, whose longer tags are all pre-releases.
+func (r *candidates) previewLines() map[[4]uint64]bool {
 	if r.current.parts > 2 {
 		return nil
 	}
@@ -109,7 +109,7 @@ func (r *relatives) previewLines() map[[4]uint64]bool {
 
 // withoutPrereleases lets a pre-release pin go to later builds of its own
 // version, and to other pre-releases only while no release has come.
-func (r *relatives) withoutPrereleases(next []*Tag) []*Tag {
+func (r *candidates) withoutPrereleases(next []*Tag) []*Tag {
 	released := slices.ContainsFunc(next, func(tag *Tag) bool { return tag.stage == final })
 	return slices.DeleteFunc(next, func(tag *Tag) bool {
 		return tag.stage != final && (tag.stage < r.current.stage || released && compareCores(tag, r.current) != 0)
@@ -117,7 +117,7 @@ func (r *relatives) withoutPrereleases(next []*Tag) []*Tag {
 }
 
 // oneSpellingEach chooses between 2024.02.05 and 2024.2.5.
-func (r *relatives) oneSpellingEach(next []*Tag) []*Tag {
+func (r *candidates) oneSpellingEach(next []*Tag) []*Tag {
 	kept := next[:0]
 	for _, tag := range next {
 		switch last := len(kept) - 1; {

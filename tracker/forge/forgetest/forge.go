@@ -40,7 +40,8 @@ type Forge struct {
 
 // dialect is what the two forges' APIs do not have in common.
 type dialect interface {
-	admit(r *Repo)
+	// addPerson lets Person write to the repository.
+	addPerson(r *Repo)
 	// mirror returns a git directory that has the forge's branches. The stand-in's
 	// is the repository itself, which spares a test most of its processes.
 	mirror(r *Repo) (dir string, branches map[string]string)
@@ -83,10 +84,10 @@ func (f *Forge) Host() forge.Host {
 // none, it stays empty.
 func (f *Forge) NewRepo(files map[string]string) *Repo {
 	f.t.Helper()
-	name := uniqueName("repo") // forks of all organisations meet under one user
+	name := uniqueName("repo") // one user forks the repositories of every test
 	f.call(Bot, "POST orgs/"+f.Org+"/repos", object{"name": name, "private": true}, nil)
 	r := f.repo(f.Org + "/" + name)
-	f.dialect.admit(r)
+	f.dialect.addPerson(r)
 	if len(files) > 0 {
 		r.Commit("main", "Start", files)
 	}

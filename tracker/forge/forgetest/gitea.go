@@ -34,7 +34,7 @@ func Gitea(t testing.TB) *Forge {
 
 type gitea struct{}
 
-func (gitea) admit(r *Repo) {
+func (gitea) addPerson(r *Repo) {
 	r.forge.call(Bot, r.route("PUT", "/collaborators/%s", Person), object{"permission": "admin"}, nil)
 }
 

@@ -3,10 +3,12 @@ package forgetest
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/bumper/bumper/tracker/forge"
+	"github.com/bumper/bumper/tracker/internal/lists"
 )
 
 // Repo is a repository on a Forge, as Person uses it. It shares no code with
@@ -72,12 +74,8 @@ func (r *Repo) Close(number int) { r.forge.t.Helper(); r.patch(number, object{"s
 // Edit sets the title and the body of a pull request or an issue. An empty one stays as it is.
 func (r *Repo) Edit(number int, title, body string) {
 	r.forge.t.Helper()
-	fields := object{}
-	for key, value := range map[string]string{"title": title, "body": body} {
-		if value != "" {
-			fields[key] = value
-		}
-	}
+	fields := object{"title": title, "body": body}
+	maps.DeleteFunc(fields, func(_ string, value any) bool { return value == "" })
 	r.patch(number, fields)
 }
 
@@ -99,17 +97,17 @@ func (r *Repo) AutoMerge(number int) bool {
 	return r.forge.dialect.autoMerge(r, number)
 }
 
-// item is a pull request, an issue or a comment, in the words of either forge.
+// item is the JSON of a pull request, an issue, a comment or a label, from either forge.
 type item struct {
-	Number             int
-	Title, Body, State string
-	URL                string `json:"html_url"`
-	User               account
-	Labels             []struct{ Name string }
-	Reviewers          []account `json:"requested_reviewers"`
-	MergedAt           string    `json:"merged_at"`
-	Pull               *struct{} `json:"pull_request"`
-	Base, Head         struct {
+	Number                   int
+	Name, Title, Body, State string
+	URL                      string `json:"html_url"`
+	User                     account
+	Labels                   []item
+	Reviewers                []account `json:"requested_reviewers"`
+	MergedAt                 string    `json:"merged_at"`
+	Pull                     *struct{} `json:"pull_request"`
+	Base, Head               struct {
 		Label, SHA string
 		Repo       struct {
 			Name string `json:"full_name"`
@@ -117,7 +115,15 @@ type item struct {
 	}
 }
 
+func (i item) name() string { return i.Name }
+
 type account struct{ Login string }
+
+func (r *Repo) get(format string, args ...any) (items []item) {
+	r.forge.t.Helper()
+	r.forge.call(Person, r.route("GET", format, args...), nil, &items)
+	return items
+}
 
 // list returns all pull requests or issues, oldest first.
 func (r *Repo) list(kind string) []item {
@@ -125,9 +131,7 @@ func (r *Repo) list(kind string) []item {
 	const size = 50
 	var all []item
 	for page := 1; len(all) == (page-1)*size; page++ {
-		var items []item
-		r.forge.call(Person, r.route("GET", "/%s?state=all&page=%d&%s=%d", kind, page, r.forge.sizeParameter, size), nil, &items)
-		all = append(all, items...)
+		all = append(all, r.get("/%s?state=all&page=%d&%s=%d", kind, page, r.forge.sizeParameter, size)...)
 	}
 	slices.SortFunc(all, func(a, b item) int { return a.Number - b.Number })
 	return all
@@ -152,12 +156,7 @@ func (r *Repo) Pulls() []Pull {
 		if i.MergedAt != "" {
 			p.State = forge.Merged
 		}
-		for _, label := range i.Labels {
-			p.Labels = append(p.Labels, label.Name)
-		}
-		for _, reviewer := range i.Reviewers {
-			p.Reviewers = append(p.Reviewers, reviewer.Login)
-		}
+		p.Labels, p.Reviewers = lists.Map(i.Labels, item.name), lists.Map(i.Reviewers, func(a account) string { return a.Login })
 		pulls = append(pulls, p)
 	}
 	return pulls
@@ -178,23 +177,11 @@ func (r *Repo) Issues() []forge.Issue {
 // Labels lists the names of the repository's labels, repeats included.
 func (r *Repo) Labels() []string {
 	r.forge.t.Helper()
-	var labels []struct{ Name string }
-	r.forge.call(Person, r.route("GET", "/labels"), nil, &labels)
-	var names []string
-	for _, label := range labels {
-		names = append(names, label.Name)
-	}
-	return names
+	return lists.Map(r.get("/labels"), item.name)
 }
 
 // Comments lists the comments on a pull request or an issue.
 func (r *Repo) Comments(number int) []string {
 	r.forge.t.Helper()
-	var items []item
-	r.forge.call(Person, r.route("GET", "/issues/%d/comments", number), nil, &items)
-	var comments []string
-	for _, i := range items {
-		comments = append(comments, i.Body)
-	}
-	return comments
+	return lists.Map(r.get("/issues/%d/comments", number), func(i item) string { return i.Body })
 }

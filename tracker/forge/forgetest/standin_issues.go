@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+
+	"github.com/bumper/bumper/tracker/internal/lists"
 )
 
 // issue is an issue or, with pull set, a pull request.
@@ -141,7 +143,7 @@ func (s *StandIn) addLabels(c *call) (int, any) {
 	if !c.repo.mayWrite(c.user) {
 		return refuse(http.StatusForbidden, "Must have admin rights to Repository.")
 	}
-	c.issue.labels, c.issue.updated = union(c.issue.labels, c.fields.Labels), s.next()
+	c.issue.labels, c.issue.updated = lists.Union(c.issue.labels, c.fields.Labels), s.next()
 	return http.StatusOK, named("name", c.issue.labels)
 }
 
@@ -149,13 +151,9 @@ func (s *StandIn) addLabels(c *call) (int, any) {
 func (s *StandIn) listLabels(c *call) (int, any) {
 	var names []string
 	for _, i := range c.repo.issues {
-		names = union(names, i.labels)
+		names = lists.Union(names, i.labels)
 	}
 	return http.StatusOK, page(c, names, func(name string) object { return object{"name": name} })
-}
-
-func union(a, b []string) []string {
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
 }
 
 func (s *StandIn) listComments(c *call) (int, any) {

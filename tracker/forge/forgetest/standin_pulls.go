@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+
+	"github.com/bumper/bumper/tracker/internal/lists"
 )
 
 type pull struct {
@@ -116,7 +118,7 @@ func (s *StandIn) requestReviewers(c *call) (int, any) {
 	case len(c.fields.Teams) > 0 || slices.ContainsFunc(c.fields.Reviewers, func(name string) bool { return !isUser(name) }):
 		return refuse(http.StatusUnprocessableEntity, "Reviews may only be requested from collaborators.")
 	}
-	c.issue.pull.reviewers = union(c.issue.pull.reviewers, c.fields.Reviewers)
+	c.issue.pull.reviewers = lists.Union(c.issue.pull.reviewers, c.fields.Reviewers)
 	return http.StatusCreated, s.renderPull(c.issue)
 }
 

@@ -157,7 +157,7 @@ func (s *StandIn) change(r *Repo, change func(*repository)) {
 	change(s.repos[strings.ToLower(r.Name)])
 }
 
-func (s *StandIn) admit(*Repo)               {}
+func (s *StandIn) addPerson(*Repo)           {}
 func (s *StandIn) publish(r *Repo, _ string) { s.change(r, s.sync) }
 func (s *StandIn) requireChecks(r *Repo)     { s.change(r, func(r *repository) { r.checks = true }) }
 

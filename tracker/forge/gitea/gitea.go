@@ -17,8 +17,10 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/bumper/bumper/registry/netutil"
 	"github.com/bumper/bumper/tracker/forge"
 	"github.com/bumper/bumper/tracker/forge/internal/api"
+	"github.com/bumper/bumper/tracker/internal/lists"
 )
 
 const (
@@ -39,19 +41,11 @@ type host struct {
 	token  string
 	client *http.Client
 	sleep  func(context.Context, time.Duration) error
-	user   api.Memo[string]
+	user   netutil.Memo[string]
 }
 
 // New returns the Host and makes no request.
 func New(opts Options) (forge.Host, error) {
-	h, err := newHost(opts)
-	if err != nil {
-		return nil, err
-	}
-	return h, nil
-}
-
-func newHost(opts Options) (*host, error) {
 	web, err := api.ParseURL(opts.URL)
 	if err != nil {
 		return nil, err
@@ -68,12 +62,12 @@ func newHost(opts Options) (*host, error) {
 // Serves reports whether the server at address says that it is a Gitea. It asks with no token.
 func Serves(ctx context.Context, address string, network forge.Network) bool {
 	network.Sleep = func(context.Context, time.Duration) error { return errors.ErrUnsupported } // one try is enough for a guess
-	h, err := newHost(Options{URL: address, Network: network})
+	h, err := New(Options{URL: address, Network: network})
 	if err != nil {
 		return false
 	}
 	var reply struct{ Version string }
-	_, err = h.call(ctx, http.MethodGet, "version", nil, &reply)
+	_, err = h.(*host).call(ctx, http.MethodGet, "version", nil, &reply)
 	return reply.Version != "" || api.AsError(err).Says("only signed in user")
 }
 
@@ -134,7 +128,7 @@ func pages[T any](h *host, path string, query url.Values) api.Page[T] {
 
 // login is empty without a token, or for one that may not ask whose it is.
 func (h *host) login(ctx context.Context) (string, error) {
-	return h.user.Get(func() (string, error) {
+	return h.user.Try(ctx, "", func() (string, error) {
 		if h.token == "" {
 			return "", nil
 		}
@@ -179,7 +173,7 @@ func (h *host) Repositories(ctx context.Context, owner string) ([]forge.Reposito
 	if api.AsError(err).Status == http.StatusNotFound {
 		found, err = list("users/")
 	}
-	return api.Map(found, h.toRepository), api.Doing(err, "list the repositories of %s", owner)
+	return lists.Map(found, h.toRepository), api.Doing(err, "list the repositories of %s", owner)
 }
 
 func (h *host) Repo(name string) forge.Repo { return &repo{host: h, name: name} }
@@ -187,7 +181,7 @@ func (h *host) Repo(name string) forge.Repo { return &repo{host: h, name: name} 
 type repo struct {
 	host    *host
 	name    string
-	details api.Memo[repository]
+	details netutil.Memo[repository]
 
 	labelsMu sync.Mutex
 	labels   *labels // nil until they are read
@@ -221,7 +215,7 @@ func (r *repo) Info(ctx context.Context) (forge.Repository, error) {
 }
 
 func (r *repo) get(ctx context.Context) (repository, error) {
-	return r.details.Get(func() (details repository, err error) {
+	return r.details.Try(ctx, "", func() (details repository, err error) {
 		err = r.call(ctx, http.MethodGet, r.path(""), nil, &details)
 		return details, api.Doing(err, "look up %s", r.name)
 	})

@@ -10,6 +10,7 @@ import (
 
 	"github.com/bumper/bumper/tracker/forge"
 	"github.com/bumper/bumper/tracker/forge/internal/api"
+	"github.com/bumper/bumper/tracker/internal/lists"
 )
 
 type issue struct {
@@ -39,12 +40,12 @@ func toEdit(e forge.Edit) edit {
 }
 
 func (r *repo) Issues(ctx context.Context, label string) ([]forge.Issue, error) {
-	issues, err := r.ours(ctx, "issues", "all", label)
+	issues, err := r.labelledOrOwn(ctx, "issues", "all", label)
 	return issues, api.Doing(err, "list issues")
 }
 
-// ours lists the issues or pull requests that have the label or that we opened.
-func (r *repo) ours(ctx context.Context, kind, state, labelName string) ([]forge.Issue, error) {
+// labelledOrOwn lists the issues or pull requests that have the label or that we opened.
+func (r *repo) labelledOrOwn(ctx context.Context, kind, state, labelName string) ([]forge.Issue, error) {
 	self, err := r.host.login(ctx)
 	if err != nil {
 		return nil, err
@@ -78,7 +79,7 @@ func (r *repo) ours(ctx context.Context, kind, state, labelName string) ([]forge
 	found = slices.DeleteFunc(found, func(i issue) bool {
 		return len(named(i.Labels, labelName)) == 0 && !strings.EqualFold(i.User.Login, self)
 	})
-	return api.Newest(api.Map(found, issue.convert)), nil
+	return api.Newest(lists.Map(found, issue.convert)), nil
 }
 
 func (r *repo) Issue(ctx context.Context, number int) (forge.Issue, error) {
@@ -113,7 +114,7 @@ func (r *repo) Comment(ctx context.Context, number int, body string) error {
 		Find: func() ([]int64, error) {
 			var comments []api.Comment // Gitea does not page this list
 			err := r.call(ctx, http.MethodGet, path, nil, &comments)
-			return api.Saying(comments, body), err
+			return api.WithText(comments, body), err
 		},
 		Create: func() (int64, error) { return r.create(ctx, path, edit{Body: body}) },
 		Delete: func(id int64) error {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/bumper/bumper/tracker/forge"
 	"github.com/bumper/bumper/tracker/forge/internal/api"
+	"github.com/bumper/bumper/tracker/internal/lists"
 )
 
 const labelColour = "#ededed" // what GitHub gives a new label
@@ -27,7 +28,7 @@ func (l labels) ids(name string) []int64 {
 	if len(found) == 0 {
 		found = named(l.shared, name)
 	}
-	return api.Map(found, label.id)
+	return lists.Map(found, label.id)
 }
 
 func (l label) id() int64 { return l.ID }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/bumper/bumper/tracker/forge"
 	"github.com/bumper/bumper/tracker/forge/internal/api"
+	"github.com/bumper/bumper/tracker/internal/lists"
 )
 
 type pull struct {
@@ -31,7 +32,7 @@ func (p pull) convert() forge.PullRequest {
 		Body:       p.Body,
 		State:      forge.State(p.State),
 		Author:     p.User.Login,
-		Labels:     api.Map(p.Labels, func(l label) string { return l.Name }),
+		Labels:     lists.Map(p.Labels, func(l label) string { return l.Name }),
 		Base:       p.Base.Label,
 		Head:       p.Head.Label,
 		HeadRepo:   p.Head.Repo.FullName,
@@ -45,17 +46,17 @@ func (p pull) convert() forge.PullRequest {
 
 func (r *repo) finder() api.Finder {
 	return api.Finder{Repo: r, List: r.listPulls, Older: func(ctx context.Context, q forge.Query) ([]forge.Issue, error) {
-		return r.ours(ctx, "pulls", "closed", q.Label)
+		return r.labelledOrOwn(ctx, "pulls", "closed", q.Label)
 	}}
 }
 
 func (r *repo) Pulls(ctx context.Context, q forge.Query) ([]forge.PullRequest, error) {
 	// For a few seconds after its first push Gitea still calls a repository empty,
 	// and an empty one has no list of pull requests.
-	const patience = 15
+	const maxTries = 15
 	for try := 1; ; try++ {
 		pulls, err := r.finder().Pulls(ctx, q)
-		if api.AsError(err).Status != http.StatusNotFound || try == patience {
+		if api.AsError(err).Status != http.StatusNotFound || try == maxTries {
 			return pulls, err
 		}
 		if details, _ := r.get(ctx); !details.Empty {

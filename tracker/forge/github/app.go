@@ -13,6 +13,7 @@ import (
 	"github.com/golang-jwt/jwt/v4"
 	"github.com/google/go-github/v50/github"
 
+	"github.com/bumper/bumper/registry/netutil"
 	"github.com/bumper/bumper/tracker/forge"
 	"github.com/bumper/bumper/tracker/forge/internal/api"
 )
@@ -71,9 +72,9 @@ func (a *app) credentials(owner string) api.Credentials {
 // anyCredentials are for what is public, which the token of any installation
 // can read. An App that is installed nowhere has none.
 func (a *app) anyCredentials(preferred string) api.Credentials {
-	var chosen api.Memo[api.Credentials]
+	var chosen netutil.Memo[api.Credentials]
 	return func(ctx context.Context, rejected string) (string, error) {
-		credentials, err := chosen.Get(func() (api.Credentials, error) { return a.choose(ctx, preferred) })
+		credentials, err := chosen.Try(ctx, "", func() (api.Credentials, error) { return a.choose(ctx, preferred) })
 		if err != nil {
 			return "", err
 		}

@@ -12,8 +12,10 @@ import (
 
 	"github.com/google/go-github/v50/github"
 
+	"github.com/bumper/bumper/registry/netutil"
 	"github.com/bumper/bumper/tracker/forge"
 	"github.com/bumper/bumper/tracker/forge/internal/api"
+	"github.com/bumper/bumper/tracker/internal/lists"
 )
 
 const bodyLimit = 65536
@@ -33,7 +35,7 @@ type host struct {
 	server    *api.Server
 	token     string
 	app       *app // nil with a token
-	user      api.Memo[string]
+	user      netutil.Memo[string]
 }
 
 // New returns the Host and makes no request.
@@ -87,7 +89,7 @@ func tokenCredentials(token string) api.Credentials {
 
 // login names the user that our writes are attributed to: nobody, without a token.
 func (h *host) login(ctx context.Context, client *github.Client) (string, error) {
-	return h.user.Get(func() (string, error) {
+	return h.user.Try(ctx, "", func() (string, error) {
 		if h.app == nil && h.token == "" {
 			return "", nil
 		}
@@ -96,7 +98,7 @@ func (h *host) login(ctx context.Context, client *github.Client) (string, error)
 				return user.GetLogin(), err
 			}
 		}
-		// REST has no user for the token of a workflow or an App. If GraphQL refuses too, labels must do.
+		// REST has no user for the token of a workflow or an App. If GraphQL refuses too, we find our issues by label alone.
 		data, _, err := h.graphQL(ctx, client, `query { viewer { login } }`, nil)
 		return data.Viewer.Login, err
 	})
@@ -115,7 +117,7 @@ func (h *host) Repositories(ctx context.Context, owner string) ([]forge.Reposito
 	if api.AsError(err).Status == http.StatusNotFound {
 		found, err = h.userRepositories(ctx, client, owner)
 	}
-	return api.Map(found, h.toRepository), api.Doing(err, "list the repositories of %s", owner)
+	return lists.Map(found, h.toRepository), api.Doing(err, "list the repositories of %s", owner)
 }
 
 func (h *host) userRepositories(ctx context.Context, client *github.Client, user string) ([]*github.Repository, error) {
@@ -147,7 +149,7 @@ type repo struct {
 	host        *host
 	client      *github.Client
 	owner, name string
-	details     api.Memo[*github.Repository]
+	details     netutil.Memo[*github.Repository]
 }
 
 func (r *repo) path(format string, args ...any) string {
@@ -170,7 +172,7 @@ func (r *repo) Info(ctx context.Context) (forge.Repository, error) {
 }
 
 func (r *repo) get(ctx context.Context) (*github.Repository, error) {
-	return r.details.Get(func() (*github.Repository, error) {
+	return r.details.Try(ctx, "", func() (*github.Repository, error) {
 		details, _, err := r.client.Repositories.Get(ctx, r.owner, r.name)
 		return details, api.Doing(err, "look up %s/%s", r.owner, r.name)
 	})

@@ -9,6 +9,7 @@ import (
 
 	"github.com/bumper/bumper/tracker/forge"
 	"github.com/bumper/bumper/tracker/forge/internal/api"
+	"github.com/bumper/bumper/tracker/internal/lists"
 )
 
 // Issues also asks by author, because GitHub silently drops the labels of a
@@ -22,7 +23,7 @@ func (r *repo) Issues(ctx context.Context, label string) ([]forge.Issue, error) 
 	if label != "" {
 		issues, err = r.listIssues(ctx, url.Values{"state": {"all"}, "labels": {label}}, false)
 	}
-	// The list by author has all the user's pull requests in it too, so spare it where labels work.
+	// The list by author has all the user's pull requests in it too, so skip it where labels work.
 	if err == nil && self != "" && !slices.ContainsFunc(issues, func(i forge.Issue) bool { return i.Open && i.Author == self }) {
 		var own []forge.Issue
 		own, err = r.listIssues(ctx, url.Values{"state": {"all"}, "creator": {self}}, false)
@@ -34,7 +35,7 @@ func (r *repo) Issues(ctx context.Context, label string) ([]forge.Issue, error) 
 // listIssues keeps either the pull requests or the true issues: GitHub lists them together.
 func (r *repo) listIssues(ctx context.Context, filter url.Values, pulls bool) ([]forge.Issue, error) {
 	issues, err := api.All(ctx, pages[*github.Issue](r.client, r.path("/issues"), filter), (*github.Issue).GetNumber)
-	return api.Map(slices.DeleteFunc(issues, func(i *github.Issue) bool { return i == nil || i.IsPullRequest() != pulls }), toIssue), err
+	return lists.Map(slices.DeleteFunc(issues, func(i *github.Issue) bool { return i == nil || i.IsPullRequest() != pulls }), toIssue), err
 }
 
 func (r *repo) Issue(ctx context.Context, number int) (forge.Issue, error) {
@@ -60,7 +61,7 @@ func (r *repo) Comment(ctx context.Context, number int, body string) error {
 	_, err := api.Unique{
 		Find: func() ([]int64, error) {
 			comments, err := api.All(ctx, pages[api.Comment](r.client, r.path("/issues/%d/comments", number), nil), func(c api.Comment) int64 { return c.ID })
-			return api.Saying(comments, body), err
+			return api.WithText(comments, body), err
 		},
 		Create: func() (int64, error) {
 			created, _, err := r.client.Issues.CreateComment(ctx, r.owner, r.name, number, &github.IssueComment{Body: &body})

@@ -48,7 +48,7 @@ func follow[Reply any](client *github.Client, path string, query url.Values) fun
 		if err != nil {
 			return none, false, err
 		}
-		// Behind a proxy or a mirror a server goes by another name, where the token must not go.
+		// Behind a proxy or a mirror the link names another host, which must not get the token.
 		if next.Scheme != req.URL.Scheme || !strings.EqualFold(next.Host, req.URL.Host) {
 			next = req.URL.ResolveReference(&url.URL{RawQuery: next.RawQuery})
 		}

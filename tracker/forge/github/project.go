@@ -43,11 +43,11 @@ func newProject(client *github.Client, name string) *project {
 }
 
 // list returns all releases, or an error and those that have arrived. After a
-// failure that may pass, a later call asks for the rest.
+// transient failure, a later call asks for the rest.
 func (p *project) list(ctx context.Context, now func() time.Time) ([]release, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.err != nil && (!mayPass(p.err) || now().Before(p.retryAt)) {
+	if p.err != nil && (!isTransient(p.err) || now().Before(p.retryAt)) {
 		return p.found, p.err
 	}
 	found, err := p.read(ctx)
@@ -71,4 +71,4 @@ func (p *project) read(ctx context.Context) ([]release, error) {
 	return p.tags.Read(ctx)
 }
 
-func mayPass(err error) bool { return api.Uncertain(err) || errors.Is(err, forge.ErrRateLimited) }
+func isTransient(err error) bool { return api.Uncertain(err) || errors.Is(err, forge.ErrRateLimited) }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/bumper/bumper/tracker/forge"
 	"github.com/bumper/bumper/tracker/forge/internal/api"
+	"github.com/bumper/bumper/tracker/internal/lists"
 )
 
 func (r *repo) finder() api.Finder {
@@ -25,7 +26,7 @@ func (r *repo) Pulls(ctx context.Context, q forge.Query) ([]forge.PullRequest, e
 func (r *repo) listPulls(state forge.State) api.Page[forge.PullRequest] {
 	order := "updated"
 	if state == forge.Open {
-		order = "created" // it holds still while we turn the pages
+		order = "created" // this order is stable across pages
 	}
 	query := url.Values{"state": {string(state)}, "sort": {order}, "direction": {"desc"}}
 	return api.MapPage(pages[*github.PullRequest](r.client, r.path("/pulls"), query), toPull)
@@ -47,10 +48,10 @@ func (r *repo) olderPulls(ctx context.Context, q forge.Query) ([]forge.Issue, er
 		return result.Issues, more, err
 	}), (*github.Issue).GetNumber)
 	if err != nil || q.Label == "" {
-		return api.Map(found, toIssue), err
+		return lists.Map(found, toIssue), err
 	}
 	labelled, err := r.listIssues(ctx, url.Values{"state": {"closed"}, "labels": {q.Label}}, true)
-	return append(labelled, api.Map(found, toIssue)...), err
+	return append(labelled, lists.Map(found, toIssue)...), err
 }
 
 func (r *repo) Pull(ctx context.Context, number int) (forge.PullRequest, error) {
@@ -116,7 +117,7 @@ func toPull(p *github.PullRequest) forge.PullRequest {
 		Body:       p.GetBody(),
 		State:      forge.State(p.GetState()),
 		Author:     p.GetUser().GetLogin(),
-		Labels:     api.Map(p.Labels, (*github.Label).GetName),
+		Labels:     lists.Map(p.Labels, (*github.Label).GetName),
 		Base:       p.GetBase().GetRef(),
 		Head:       p.GetHead().GetRef(),
 		HeadRepo:   p.GetHead().GetRepo().GetFullName(),

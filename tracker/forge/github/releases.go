@@ -8,14 +8,15 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/google/go-github/v50/github"
 
 	"github.com/bumper/bumper/registry"
+	"github.com/bumper/bumper/registry/netutil"
 	"github.com/bumper/bumper/tracker/forge"
 	"github.com/bumper/bumper/tracker/forge/internal/api"
+	"github.com/bumper/bumper/tracker/internal/lists"
 	"github.com/bumper/bumper/tracker/proposal/notes"
 )
 
@@ -25,7 +26,7 @@ type Releases struct {
 	client   *github.Client
 	remedies remedies
 	now      func() time.Time
-	projects sync.Map // "owner/name" → *project
+	projects netutil.Memo[*project] // by "owner/name"
 }
 
 // remedies say what to do about each failure, given the kind of credentials.
@@ -101,7 +102,7 @@ func (r *Releases) Digest(ctx context.Context, repository, tag string) (string, 
 // the pages that did arrive.
 func (r *Releases) Releases(ctx context.Context, repository string) ([]notes.Release, error) {
 	releases, err := r.list(ctx, repository)
-	return api.Map(releases, func(r release) notes.Release { return notes.Release{Tag: r.Tag, Body: r.Body} }), err
+	return lists.Map(releases, func(r release) notes.Release { return notes.Release{Tag: r.Tag, Body: r.Body} }), err
 }
 
 func (r *Releases) list(ctx context.Context, repository string) ([]release, error) {
@@ -109,8 +110,7 @@ func (r *Releases) list(ctx context.Context, repository string) ([]release, erro
 	if err := forge.CheckName(name); err != nil {
 		return nil, err
 	}
-	p, _ := r.projects.LoadOrStore(name, newProject(r.client, name))
-	releases, err := p.(*project).list(ctx, r.now)
+	releases, err := r.projects.Get(name, func() *project { return newProject(r.client, name) }).list(ctx, r.now)
 	return releases, r.explain(name, err)
 }
 
@@ -118,7 +118,7 @@ func projectName(repository string) string {
 	return strings.TrimPrefix(strings.ToLower(repository), "github.com/")
 }
 
-// explain gives a failure the kind that a registry's would have.
+// explain wraps a failure in the matching error of package registry.
 func (r *Releases) explain(name string, err error) error {
 	switch status := api.AsError(err).Status; {
 	case err == nil:
@@ -129,7 +129,7 @@ func (r *Releases) explain(name string, err error) error {
 		return fmt.Errorf("%w: github.com/%s; %s", registry.ErrNotFound, name, r.remedies.absent)
 	case status == http.StatusUnauthorized, status == http.StatusForbidden:
 		return fmt.Errorf("%w: the releases of github.com/%s; %s", registry.ErrDenied, name, r.remedies.denied)
-	case mayPass(err) && !errors.Is(err, registry.ErrUnreachable):
+	case isTransient(err) && !errors.Is(err, registry.ErrUnreachable):
 		err = fmt.Errorf("%w: %w", registry.ErrUnreachable, err)
 	}
 	return fmt.Errorf("list the releases of github.com/%s: %w", name, err)

@@ -31,14 +31,6 @@ var (
 	notProse    = regexp.MustCompile("(?s)<!--.*?-->|```.*?```|~~~.*?~~~")
 )
 
-func findCVEs(body string) []string {
-	ids := cveID.FindAllString(body, -1)
-	for i, id := range ids {
-		ids[i] = strings.ToUpper(id)
-	}
-	return ids
-}
-
 // findAlerts returns the passages that warn, and those under a heading that does.
 func findAlerts(body string) []string {
 	var alerts []string

@@ -6,9 +6,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 
 	"github.com/bumper/bumper/registry"
+	"github.com/bumper/bumper/registry/netutil"
 	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/proposal/notes"
 )
@@ -21,17 +21,17 @@ type Evidence struct {
 	// on every run. Causes has the details, for the operator.
 	Missing []string
 	Causes  []error
-	// Incomplete is set when a cause may pass, so that a later run may find more.
+	// Incomplete is set when a cause is transient, so that a later run may find more.
 	Incomplete bool
 }
 
 func (e *Evidence) fail(missing string, cause error) {
 	e.Missing, e.Causes = append(e.Missing, missing), append(e.Causes, cause)
-	e.Incomplete = e.Incomplete || mayPass(cause)
+	e.Incomplete = e.Incomplete || isTransient(cause)
 }
 
-func mayPass(err error) bool {
-	return errors.Is(err, registry.ErrUnreachable) || errors.Is(err, registry.ErrRateLimited) || errors.Is(err, errMayPass) ||
+func isTransient(err error) bool {
+	return errors.Is(err, registry.ErrUnreachable) || errors.Is(err, registry.ErrRateLimited) || errors.Is(err, errTransient) ||
 		errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled)
 }
 
@@ -45,12 +45,12 @@ func (e Evidence) Security() bool {
 }
 
 // Collector gathers evidence, and asks for each thing once. Only release notes
-// that failed in a way that may pass are asked for again.
+// whose failure was transient are asked for again.
 type Collector struct {
 	Releases notes.Lister // may be nil
 	Scanner  *Scanner     // may be nil
 
-	releases memo[[]notes.Release]
+	releases netutil.Memo[[]notes.Release]
 }
 
 // Collect never fails: what cannot be had is named in the result.
@@ -83,11 +83,11 @@ func (c *Collector) addNotes(ctx context.Context, e *Evidence, bump tracker.Bump
 		leaveOut("not looked up")
 		return
 	}
-	releases, err := c.releases.get(upstream.Repository, func() ([]notes.Release, error) {
+	releases, err := c.releases.Do(ctx, upstream.Repository, func() ([]notes.Release, error) {
 		return c.Releases.Releases(ctx, upstream.Repository)
 	})
-	if mayPass(err) {
-		c.releases.forget(upstream.Repository)
+	if isTransient(err) {
+		c.releases.Forget(upstream.Repository)
 	}
 	why := e.Notes.fill(bump, upstream, releases)
 	switch {
@@ -100,30 +100,4 @@ func (c *Collector) addNotes(ctx context.Context, e *Evidence, bump tracker.Bump
 	case why != "":
 		leaveOut(why)
 	}
-}
-
-// memo computes each key's value once, however many ask at the same time.
-type memo[T any] struct {
-	mu     sync.Mutex
-	values map[string]func() (T, error)
-}
-
-func (m *memo[T]) get(key string, compute func() (T, error)) (T, error) {
-	m.mu.Lock()
-	value, ok := m.values[key]
-	if !ok {
-		if m.values == nil {
-			m.values = map[string]func() (T, error){}
-		}
-		value = sync.OnceValues(compute)
-		m.values[key] = value
-	}
-	m.mu.Unlock()
-	return value()
-}
-
-func (m *memo[T]) forget(key string) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	delete(m.values, key)
 }

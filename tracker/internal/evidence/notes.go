@@ -9,6 +9,7 @@ import (
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/config"
+	"github.com/bumper/bumper/tracker/internal/lists"
 	"github.com/bumper/bumper/tracker/proposal/notes"
 )
 
@@ -34,8 +35,8 @@ type taggedRelease struct {
 	gitTag
 }
 
-// fill returns what is amiss, if anything, in words for the reviewer.
-func (n *Notes) fill(bump tracker.Bump, upstream config.ReleaseNotes, all []notes.Release) (amiss string) {
+// fill adds the releases that the bump crosses. It returns why some are missing, if they are, in words for the reviewer.
+func (n *Notes) fill(bump tracker.Bump, upstream config.ReleaseNotes, all []notes.Release) (problem string) {
 	noRelease := upstream.Repository + " has no release for " + bump.To
 	from, fromOK := parseTag(bump.From)
 	to, toOK := parseTag(bump.To)
@@ -53,8 +54,7 @@ func (n *Notes) fill(bump tracker.Bump, upstream config.ReleaseNotes, all []note
 	for _, release := range crossed(series, from, to) {
 		n.add(release.Release)
 	}
-	slices.Sort(n.CVEs)
-	n.CVEs = slices.Compact(n.CVEs)
+	n.CVEs = lists.Union(n.CVEs)
 	newest, found := find(series, to)
 	if !found {
 		return noRelease
@@ -71,7 +71,7 @@ func (n *Notes) fill(bump tracker.Bump, upstream config.ReleaseNotes, all []note
 func (n *Notes) add(release notes.Release) {
 	body := strings.ToValidUTF8(release.Body[:min(len(release.Body), maxNotesSize)], "")
 	n.Releases = append(n.Releases, Release{release.Tag, n.SourceURL + "/releases/tag/" + release.Tag, body})
-	n.CVEs = append(n.CVEs, findCVEs(body)...)
+	n.CVEs = append(n.CVEs, lists.Map(cveID.FindAllString(body, -1), strings.ToUpper)...)
 	for _, text := range findAlerts(body) {
 		// A change that was backported is in the notes of several versions.
 		if !slices.ContainsFunc(n.Alerts, func(a Alert) bool { return a.Text == text }) {
@@ -90,7 +90,7 @@ func findSeries(bump tracker.Bump, configured string, from, to gitTag, all []not
 		series := withPrefix(all, prefix)
 		_, hasOld := find(series, from.asSpelledIn(series))
 		_, hasNew := find(series, to.asSpelledIn(series))
-		// Bare tags beside a chart are its application's, unless both ends agree.
+		// Unprefixed tags in a chart's repository are its application's, unless both chart versions are among them.
 		doubtful := bump.Kind == manifests.Chart && prefix == ""
 		if hasOld && hasNew || !doubtful && (hasOld || hasNew) {
 			return series

@@ -10,14 +10,13 @@ import (
 // errNoReport keeps other JSON from passing for an image with no vulnerability.
 var errNoReport = errors.New("its output is not a report")
 
-func trivy() tool {
-	return tool{
-		arguments: func(reference string) []string {
-			return []string{"image", "--no-progress", "--format", "json", "--scanners", "vuln", "--image-src", "remote", "--exit-code", "0", "--", reference}
-		},
-		insecure: []string{"TRIVY_INSECURE=true"},
-		parse:    parseTrivy,
-	}
+var tools = []tool{
+	{name: "trivy", insecure: "TRIVY_INSECURE=true", parse: parseTrivy, arguments: func(reference string) []string {
+		return []string{"image", "--no-progress", "--format", "json", "--scanners", "vuln", "--image-src", "remote", "--exit-code", "0", "--", reference}
+	}},
+	{name: "grype", insecure: "GRYPE_REGISTRY_INSECURE_USE_HTTP=true", parse: parseGrype, arguments: func(reference string) []string {
+		return []string{"--output", "json", "--by-cve", "registry:" + reference}
+	}},
 }
 
 func parseTrivy(text []byte, log string) ([]Vulnerability, error) {
@@ -45,16 +44,6 @@ func parseTrivy(text []byte, log string) ([]Vulnerability, error) {
 		}
 	}
 	return found, nil
-}
-
-func grype() tool {
-	return tool{
-		arguments: func(reference string) []string {
-			return []string{"--output", "json", "--by-cve", "registry:" + reference}
-		},
-		insecure: []string{"GRYPE_REGISTRY_INSECURE_USE_HTTP=true"},
-		parse:    parseGrype,
-	}
 }
 
 func parseGrype(text []byte, _ string) ([]Vulnerability, error) {

@@ -5,18 +5,19 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
-	"unicode"
+
+	"github.com/bumper/bumper/registry/netutil"
 )
 
 const maxReason = 800
 
-var errMayPass = errors.New("a later run may succeed")
+var errTransient = errors.New("a later run may succeed")
 
 var (
 	// Both scanners spread an error over lines. grype only warns of why it has no database.
 	firstError = regexp.MustCompile(`(?s)\b(?:FATAL|ERROR)\s+(.*)|\bWARN\s+(error updating db.*)`)
-	// Neither tells by its exit code.
-	passingError = regexp.MustCompile(`dial tcp|i/o timeout|deadline exceeded|connection reset|unexpected EOF|TOOMANYREQUESTS|status code (?:429|5\d\d)`)
+	// Neither scanner's exit code tells a transient failure from a lasting one.
+	transientError = regexp.MustCompile(`dial tcp|i/o timeout|deadline exceeded|connection reset|unexpected EOF|TOOMANYREQUESTS|status code (?:429|5\d\d)`)
 )
 
 // explainFailure adds the reason in a scanner's log to the way it ended.
@@ -26,13 +27,13 @@ func explainFailure(exit error, log string) error {
 	if found := firstError.FindStringSubmatch(log); found != nil {
 		reason = found[1] + found[2]
 	}
-	reason = strings.Join(strings.FieldsFunc(reason, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
-	passes := passingError.MatchString(reason)
+	reason = netutil.OneLine(reason)
+	transient := transientError.MatchString(reason)
 	if text := []rune(reason); len(text) > maxReason {
 		reason = "…" + string(text[len(text)-maxReason:]) // the cause comes last
 	}
-	if passes {
-		return fmt.Errorf("%w: %s; %w", exit, reason, errMayPass)
+	if transient {
+		return fmt.Errorf("%w: %s; %w", exit, reason, errTransient)
 	}
 	return fmt.Errorf("%w: %s", exit, reason)
 }

@@ -14,6 +14,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/bumper/bumper/registry/netutil"
 )
 
 const (
@@ -27,19 +29,20 @@ type Locate func(repository string) (where string, insecure bool)
 
 // Scanner runs trivy or grype.
 type Scanner struct {
-	name, path string
+	path string
 	tool
 	environ []string
 	locate  Locate
 
 	running sync.Mutex // both lock their database while they run
-	reports memo[[]Vulnerability]
+	reports netutil.Memo[[]Vulnerability]
 }
 
 // tool is what differs between the scanners.
 type tool struct {
+	name      string
 	arguments func(reference string) []string
-	insecure  []string // environment
+	insecure  string // the variable that allows plain HTTP
 	parse     func(report []byte, log string) ([]Vulnerability, error)
 }
 
@@ -53,15 +56,11 @@ var reportVariable = regexp.MustCompile(`(?i)^(?:TRIVY_(?:OUTPUT|QUIET|EXIT_ON_E
 
 // NewScanner finds a program, whose file name must say which scanner it is.
 func NewScanner(program string, environ []string, locate Locate) (*Scanner, error) {
-	s := &Scanner{locate: locate}
-	switch base := strings.ToLower(filepath.Base(program)); {
-	case strings.Contains(base, "trivy"):
-		s.name, s.tool = "trivy", trivy()
-	case strings.Contains(base, "grype"):
-		s.name, s.tool = "grype", grype()
-	default:
+	i := slices.IndexFunc(tools, func(t tool) bool { return strings.Contains(strings.ToLower(filepath.Base(program)), t.name) })
+	if i < 0 {
 		return nil, fmt.Errorf("unknown scanner %q: name trivy or grype, or the path to one of them", program)
 	}
+	s := &Scanner{tool: tools[i], locate: locate}
 	path, err := exec.LookPath(program)
 	if err == nil {
 		s.path, err = filepath.Abs(path)
@@ -79,11 +78,11 @@ func (s *Scanner) scan(ctx context.Context, repository, version, platform string
 	if s.locate != nil {
 		var insecure bool
 		if repository, insecure = s.locate(repository); insecure {
-			environ = append(environ, s.insecure...)
+			environ = append(environ, s.insecure)
 		}
 	}
 	reference := repository + version
-	return s.reports.get(reference+" "+platform, func() ([]Vulnerability, error) {
+	return s.reports.Do(ctx, reference+" "+platform, func() ([]Vulnerability, error) {
 		found, err := s.run(ctx, reference, environ)
 		if err != nil {
 			return nil, fmt.Errorf("scan %s with %s: %w", reference, s.name, err)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker"
+	"github.com/bumper/bumper/tracker/internal/lists"
 )
 
 // Scan is the difference between a scanner's reports before and after a bump.
@@ -83,10 +84,10 @@ func (f findings) add(found []Vulnerability) {
 	for _, v := range found {
 		known := f[v.ID]
 		v.Severity = cmp.Or(strings.ToLower(v.Severity), "unknown")
-		if gravity(known) > gravity(v) {
+		if severityRank(known) > severityRank(v) {
 			v.Severity = known.Severity
 		}
-		v.Packages = slices.Compact(slices.Sorted(slices.Values(slices.Concat(known.Packages, v.Packages))))
+		v.Packages = lists.Union(known.Packages, v.Packages)
 		f[v.ID] = v
 	}
 }
@@ -99,11 +100,11 @@ func (f findings) without(other findings) []Vulnerability {
 		}
 	}
 	slices.SortFunc(only, func(a, b Vulnerability) int {
-		return cmp.Or(cmp.Compare(gravity(b), gravity(a)), cmp.Compare(a.ID, b.ID))
+		return cmp.Or(cmp.Compare(severityRank(b), severityRank(a)), cmp.Compare(a.ID, b.ID))
 	})
 	return only
 }
 
-func gravity(v Vulnerability) int {
+func severityRank(v Vulnerability) int {
 	return slices.Index([]string{"negligible", "low", "medium", "high", "critical"}, v.Severity)
 }

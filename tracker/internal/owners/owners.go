@@ -13,6 +13,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/bumper/bumper/tracker/internal/lists"
 )
 
 const (
@@ -50,8 +52,7 @@ func Find(repo fs.FS, files []string, seed string) Result {
 		perFile = append(perFile, people)
 		labels = append(labels, fileLabels...)
 	}
-	slices.Sort(labels)
-	return Result{Reviewers: choose(perFile, seed), Labels: slices.Compact(labels), Problems: r.problems}
+	return Result{Reviewers: choose(perFile, seed), Labels: lists.Union(labels), Problems: r.problems}
 }
 
 func choose(perFile []candidates, seed string) []string {

@@ -17,7 +17,7 @@ const (
 
 // Dir makes a private directory, which the caller removes.
 func Dir() (string, error) {
-	entries, _ := os.ReadDir(os.TempDir()) // sweeping is a courtesy
+	entries, _ := os.ReadDir(os.TempDir()) // a failure to clean up must not fail this run
 	for _, entry := range entries {
 		if !entry.IsDir() || !strings.HasPrefix(entry.Name(), prefix) {
 			continue

@@ -8,7 +8,7 @@ import (
 )
 
 // Nearest returns the known name that is most like the typed one, or "" when
-// there are none. A name that contains the typed one counts as one slip away.
+// there are none. A name that contains the typed one counts as one edit away.
 func Nearest(typed string, known []string) string {
 	typed = strings.ToLower(typed)
 	nearest, least := "", 0
@@ -25,7 +25,7 @@ func Nearest(typed string, known []string) string {
 	return nearest
 }
 
-// Near is Nearest, but returns "" unless the typed name could be a slip or a part of the known one.
+// Near is Nearest, but returns "" unless the typed name could be a typo or a part of the known one.
 func Near(typed string, known []string) string {
 	name := Nearest(typed, known)
 	typed, lower := strings.ToLower(typed), strings.ToLower(name)

@@ -1,4 +1,4 @@
-// Package notes is the seam between proposals, which quote release notes, and
+// Package notes is the interface between proposals, which quote release notes, and
 // the services that hold them.
 package notes
 

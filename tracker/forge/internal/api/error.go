@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
+	"github.com/bumper/bumper/registry/netutil"
 	"github.com/bumper/bumper/tracker/forge"
 )
 
@@ -25,21 +25,14 @@ type Error struct {
 
 func newError(resp *http.Response, body []byte) *Error {
 	e := &Error{Status: resp.StatusCode, Message: message(body)}
-	now, err := http.ParseTime(resp.Header.Get("Date")) // the server's times are by its own clock
-	if err != nil {
-		now = time.Now()
-	}
 	exhausted := resp.Header.Get("X-RateLimit-Remaining") == "0"
-	retryAfter := resp.Header.Get("Retry-After")
-	if seconds, err := strconv.ParseInt(retryAfter, 10, 32); err == nil {
-		e.wait = max(time.Second, time.Duration(seconds)*time.Second)
-	} else if date, err := http.ParseTime(retryAfter); err == nil {
-		e.wait = max(time.Second, date.Sub(now))
+	if wait, given := netutil.RetryAfter(resp.Header); given {
+		e.wait = max(time.Second, wait)
 	} else if reset, err := strconv.ParseInt(resp.Header.Get("X-RateLimit-Reset"), 10, 64); err == nil && exhausted {
-		e.wait = max(0, time.Unix(reset, 0).Sub(now)) + time.Second
+		e.wait = netutil.Until(resp.Header, time.Unix(reset, 0)) + time.Second
 	}
 	e.limited = e.Status == http.StatusTooManyRequests ||
-		e.Status == http.StatusForbidden && (exhausted || retryAfter != "" || e.Says("rate limit") || e.Says("abuse detection")) ||
+		e.Status == http.StatusForbidden && (exhausted || resp.Header.Get("Retry-After") != "" || e.Says("rate limit") || e.Says("abuse detection")) ||
 		e.Status == http.StatusUnprocessableEntity && e.Says("submitted too quickly")
 	return e
 }
@@ -65,11 +58,8 @@ func message(body []byte) string {
 	return Printable(strings.Join(texts, ": "))
 }
 
-// Printable makes a server's text one short line, safe for terminals and CI logs.
-func Printable(text string) string {
-	words := strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
-	return fmt.Sprintf("%.500s", strings.Join(words, " "))
-}
+// Printable makes a server's text one short line.
+func Printable(text string) string { return fmt.Sprintf("%.500s", netutil.OneLine(text)) }
 
 // Pause is how long to leave the server alone. GitHub asks for a minute where a limit names no time.
 func (e *Error) Pause() time.Duration {

@@ -23,7 +23,7 @@ type Finder struct {
 
 // Pulls implements forge.PullRequests.
 func (f Finder) Pulls(ctx context.Context, q forge.Query) ([]forge.PullRequest, error) {
-	q, err := f.respell(ctx, q)
+	q, err := f.withHeadRepo(ctx, q)
 	if err != nil {
 		return nil, err
 	}
@@ -51,8 +51,8 @@ func matches(q forge.Query, p forge.PullRequest) bool {
 	return strings.EqualFold(p.HeadRepo, q.HeadRepo) && strings.HasPrefix(p.Head, q.BranchPrefix)
 }
 
-// respell names the repository as its pull requests do, should it have been renamed.
-func (f Finder) respell(ctx context.Context, q forge.Query) (forge.Query, error) {
+// withHeadRepo defaults HeadRepo to the repository's present name, which a rename may have changed.
+func (f Finder) withHeadRepo(ctx context.Context, q forge.Query) (forge.Query, error) {
 	if q.HeadRepo != "" {
 		return q, nil
 	}
@@ -81,7 +81,7 @@ func (f Finder) addOlder(ctx context.Context, q forge.Query, found map[int]forge
 
 // Existing returns the open pull request that made the forge refuse p as a duplicate.
 func (f Finder) Existing(ctx context.Context, p forge.NewPullRequest, refusal error) (forge.PullRequest, error) {
-	q, err := f.respell(ctx, forge.Query{HeadRepo: p.HeadRepo})
+	q, err := f.withHeadRepo(ctx, forge.Query{HeadRepo: p.HeadRepo})
 	if err != nil {
 		return forge.PullRequest{}, err
 	}

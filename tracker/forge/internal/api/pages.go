@@ -3,6 +3,8 @@ package api
 import (
 	"context"
 	"fmt"
+
+	"github.com/bumper/bumper/tracker/internal/lists"
 )
 
 const maxPages = 400
@@ -67,15 +69,6 @@ func All[T any, K comparable](ctx context.Context, page Page[T], key func(T) K) 
 func MapPage[T, U any](page Page[T], convert func(T) U) Page[U] {
 	return func(ctx context.Context) ([]U, bool, error) {
 		items, more, err := page(ctx)
-		return Map(items, convert), more, err
+		return lists.Map(items, convert), more, err
 	}
-}
-
-// Map converts each item.
-func Map[T, U any](items []T, convert func(T) U) []U {
-	var converted []U
-	for _, item := range items {
-		converted = append(converted, convert(item))
-	}
-	return converted
 }

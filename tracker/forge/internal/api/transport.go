@@ -1,4 +1,4 @@
-// Package api holds what the clients of all forges share: a careful transport,
+// Package api holds what the clients of all forges share: a retrying transport,
 // paging, and the ways to find pull requests and to write only once.
 package api
 
@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/bumper/bumper/registry/netutil"
 	"github.com/bumper/bumper/tracker/forge"
 )
 
@@ -48,7 +49,7 @@ func NewServer(origin *url.URL, n forge.Network) *Server {
 		n.Now = time.Now
 	}
 	if n.Sleep == nil {
-		n.Sleep = sleep
+		n.Sleep = netutil.Sleep
 	}
 	return &Server{Network: n, origin: origin}
 }
@@ -107,8 +108,7 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 		case failure.Status == http.StatusUnauthorized && rejected == "" && authorization != "":
 			rejected = authorization
 		case failure.limited:
-			err = t.pause(cmp.Or(failure.wait, time.Minute<<(try-1)), err)
-			if err != nil {
+			if err := t.pause(cmp.Or(failure.wait, time.Minute<<(try-1)), err); err != nil {
 				return nil, err
 			}
 		case repeatable && Uncertain(err) && failure.wait <= maxWait:
@@ -164,13 +164,4 @@ func (s *Server) awaitPause(ctx context.Context) error {
 		return nil
 	}
 	return s.Sleep(ctx, wait)
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	case <-time.After(d):
-		return nil
-	}
 }

@@ -1,12 +1,12 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/bumper/bumper/tracker/forge"
 )
@@ -34,7 +34,7 @@ func (u Unique) Ensure() (int64, error) {
 	if err != nil && !Uncertain(err) {
 		return 0, err
 	}
-	if found, _ = u.Find(); len(found) == 0 { // the answer to the write says more
+	if found, _ = u.Find(); len(found) == 0 { // Create's result is then all that is known
 		return own, err
 	}
 	oldest := slices.Min(found)
@@ -50,8 +50,8 @@ type Comment struct {
 	Body string
 }
 
-// Saying returns the IDs of the comments that have the text.
-func Saying(comments []Comment, text string) (ids []int64) {
+// WithText returns the IDs of the comments that have the text.
+func WithText(comments []Comment, text string) (ids []int64) {
 	for _, c := range comments {
 		if sameText(c.Body, text) {
 			ids = append(ids, c.ID)
@@ -64,7 +64,7 @@ func Saying(comments []Comment, text string) (ids []int64) {
 // if it is not there.
 func RecoverIssue(ctx context.Context, issues forge.Issues, body string, labels []string, err error) (forge.Issue, error) {
 	if Uncertain(err) {
-		found, _ := issues.Issues(ctx, append(slices.Clone(labels), "")[0])
+		found, _ := issues.Issues(ctx, cmp.Or(labels...))
 		for _, issue := range found {
 			if issue.Open && sameText(issue.Body, body) {
 				return issue, nil
@@ -112,24 +112,4 @@ func Doing(err error, format string, args ...any) error {
 		return nil
 	}
 	return fmt.Errorf("%s: %w", fmt.Sprintf(format, args...), err)
-}
-
-// Memo keeps the first value that was got without an error.
-type Memo[T any] struct {
-	mu    sync.Mutex
-	value *T
-}
-
-// Get returns the kept value, or calls get. Concurrent callers wait for it.
-func (m *Memo[T]) Get(get func() (T, error)) (T, error) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.value != nil {
-		return *m.value, nil
-	}
-	value, err := get()
-	if err == nil {
-		m.value = &value
-	}
-	return value, err
 }

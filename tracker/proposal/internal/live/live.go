@@ -1,5 +1,5 @@
-// Package live is the tests' judge of what would act in a pull request. It reads
-// Markdown with a real parser, as a forge does, and as raw text, as bots do.
+// Package live finds, for tests, the mentions, references and commands that would act in a pull request. It
+// reads Markdown with a real parser, as a forge does, and as raw text, as bots do.
 package live
 
 import (

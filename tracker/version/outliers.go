@@ -1,7 +1,7 @@
 package version
 
-// withoutStrays keeps those of next, lowest first, that continue the run of releases from current.
-func withoutStrays(current *Tag, next []*Tag) []*Tag {
+// withoutOutliers keeps those of next, lowest first, that continue the run of releases from current.
+func withoutOutliers(current *Tag, next []*Tag) []*Tag {
 	const shortestRun = 3 // of a project that has changed to short years, as from 2.1 to 19.1
 	previous, kept := current, next[:0]
 	for i, tag := range next {
