@@ -16,12 +16,13 @@ type app struct {
 	stdout, stderr io.Writer
 	getenv         func(string) string
 	now            func() time.Time
-	transport      http.RoundTripper // nil for the real network
+	transport      http.RoundTripper                          // nil for the real network
+	sleep          func(context.Context, time.Duration) error // between retries; nil for the real clock
 
 	dir string // -C
 
-	// committed is set by whichever comes first: the first write to the work tree,
-	// which must then finish, or giving up on an interrupted run.
+	// committed settles a race after an interrupt. If the writer sets it first, run waits
+	// for the work tree to be written; if run does, nothing is written.
 	committed atomic.Bool
 }
 

@@ -25,7 +25,7 @@ no network.`,
   bumper changes v1.10.0.. -o json`,
 		Args: arguments("REF..REF"),
 	}
-	output := outputFlag(cmd, formatMarkdown, formatJSON, formatTable)
+	output := outputFlag(cmd, report.Markdown, report.JSON, report.Table)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		from, to, ok := strings.Cut(args[0], "..")
 		if !ok || strings.HasPrefix(to, ".") {

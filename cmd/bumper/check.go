@@ -30,15 +30,14 @@ job's summary and the step's outputs.`,
 	}
 	var (
 		flags   planFlags
-		failOn  levelFlag
+		failOn  version.Level
 		reports reportFlag
 	)
 	flags.register(cmd)
 	output := outputFlag(cmd, checkFormats...)
-	cmd.Flags().Var(&failOn, "fail-on", "exit with 3 if there is an update of this `LEVEL` or a larger one, or a pinned tag is gone")
+	levelFlag(cmd, &failOn, "fail-on", "exit with 3 if there is an update of this `LEVEL` or a larger one, or a pinned tag is gone")
 	cmd.Flags().Var(&reports, "report", "also write a report, as `FORMAT=FILE`; repeatable")
 	allowEnvironment(cmd.Flags(), "fail-on")
-	completeWords(cmd, "fail-on", "patch", "minor", "major")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		w, plan, err := a.check(cmd.Context(), paths, &flags)
 		if err != nil {
@@ -54,8 +53,8 @@ job's summary and the step's outputs.`,
 		if n := len(failed(plan)); n > 0 {
 			err = cmp.Or(err, a.failf("%s could not be looked up", report.Count(n, "component")))
 		}
-		if n := countBehind(plan, failOn.Level); failOn.Level != 0 && n > 0 {
-			fmt.Fprintf(a.stderr, "--fail-on %s: %s behind\n", failOn.Level, report.Count(n, "component"))
+		if n := countBehind(plan, failOn); failOn != 0 && n > 0 {
+			fmt.Fprintf(a.stderr, "--fail-on %s: %s behind\n", failOn, report.Count(n, "component"))
 			err = cmp.Or(err, errFound)
 		}
 		return err
@@ -76,18 +75,14 @@ func (a *app) check(ctx context.Context, paths []string, flags *planFlags) (*wor
 	return w, plan, errors.Join(err, ctx.Err())
 }
 
-func (a *app) prepare(paths []string, flags *planFlags) (*workspace, tracker.Options, error) {
-	w, err := a.open(paths)
-	if err != nil {
-		return nil, tracker.Options{}, err
+func (a *app) prepare(paths []string, flags *planFlags) (w *workspace, opts tracker.Options, err error) {
+	if w, err = a.open(paths); err != nil {
+		return nil, opts, err
 	}
-	client, err := a.registryClient(&flags.registry)
-	if err != nil {
-		return nil, tracker.Options{}, err
-	}
-	opts := a.trackerOptions(flags, client)
-	opts.Paths = w.paths
-	return w, opts, nil
+	opts = flags.options
+	opts.Now, opts.Paths = a.now(), w.paths
+	opts.Sources, err = a.sources(&flags.registry)
+	return w, opts, err
 }
 
 func failed(plan *tracker.Plan) []tracker.Component {

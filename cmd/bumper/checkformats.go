@@ -7,26 +7,21 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/cmd/bumper/internal/report"
-	"github.com/bumper/bumper/cmd/bumper/internal/term"
 	"github.com/bumper/bumper/tracker"
 )
 
-var checkFormats = []string{formatTable, formatJSON, formatMarkdown, formatSARIF, formatHTML, formatActions}
+var checkFormats = []string{report.Table, report.JSON, report.Markdown, report.SARIF, report.HTML, report.Actions}
 
 // writeCheck writes the result of a check to out, in one of checkFormats.
 func (a *app) writeCheck(ctx context.Context, out io.Writer, format string, w *workspace, plan *tracker.Plan) error {
-	check := report.Check{Plan: plan}
+	check := report.Check{Plan: plan, Folder: w.folder}
 	switch format {
-	case formatSARIF:
-		return check.SARIF(out, w.folder, currentVersion())
-	case formatHTML:
+	case report.SARIF:
+		return check.SARIF(out, currentVersion())
+	case report.HTML:
 		return a.checkPage(ctx, w, plan).Write(out)
 	}
-	err := render(term.NewScreen(out, a.getenv), format, check)
-	if format == formatActions {
-		err = errors.Join(err, check.Annotations(out, w.folder), a.writeStepFiles(check.Markdown, check.StepOutputs))
-	}
-	return err
+	return a.write(out, format, check)
 }
 
 // reportFlag collects each --report FORMAT=FILE.

@@ -42,7 +42,7 @@ func (a *app) demo(ctx context.Context) error {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	stage, stop, err := a.setStage(ctx, scratch)
+	sandbox, stop, err := a.demoApp(ctx, scratch)
 	if err != nil {
 		return err
 	}
@@ -61,7 +61,7 @@ func (a *app) demo(ctx context.Context) error {
 		if err := screen.Flush(); err != nil {
 			return err
 		}
-		if stage.run(ctx, strings.Fields(step.command)) != exitDone {
+		if sandbox.run(ctx, strings.Fields(step.command)) != exitDone {
 			return errReported
 		}
 	}
@@ -75,9 +75,9 @@ bumper init               # a workflow that does so every night`)
 	return screen.Flush()
 }
 
-// setStage returns the program as it runs in the demo's repository, with the
+// demoApp returns the program as it runs in the demo's repository, with the
 // demo's registry, and none of the user's settings or tokens.
-func (a *app) setStage(ctx context.Context, scratch string) (stage *app, stop func(), err error) {
+func (a *app) demoApp(ctx context.Context, scratch string) (sandbox *app, stop func(), err error) {
 	dir := filepath.Join(scratch, "cluster")
 	if err := demo.WriteRepository(ctx, dir); err != nil {
 		return nil, nil, err
@@ -99,6 +99,6 @@ func (a *app) setStage(ctx context.Context, scratch string) (stage *app, stop fu
 		}
 		return settings[name]
 	}
-	stage = &app{stdout: a.stdout, stderr: a.stderr, getenv: getenv, now: a.now, dir: dir}
-	return stage, func() { server.Close() }, nil
+	sandbox = &app{stdout: a.stdout, stderr: a.stderr, getenv: getenv, now: a.now, dir: dir}
+	return sandbox, func() { server.Close() }, nil
 }

@@ -107,7 +107,7 @@ func newStage(t *testing.T) *app {
 		getenv: func(name string) string { return map[string]string{"COLUMNS": "80"}[name] },
 		now:    func() time.Time { return time.Date(2026, time.March, 2, 6, 0, 0, 0, time.UTC) },
 	}
-	stage, stop, err := a.setStage(t.Context(), t.TempDir())
+	stage, stop, err := a.demoApp(t.Context(), t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}

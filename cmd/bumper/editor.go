@@ -7,11 +7,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bumper/bumper/cmd/bumper/internal/report"
-	"github.com/bumper/bumper/cmd/bumper/internal/term"
 	"github.com/bumper/bumper/tracker"
 )
 
-// editor is the ending that apply, set and rollback share.
+// editor traces, writes and reports the bumps of apply, set and rollback.
 type editor struct {
 	app    *app
 	dryRun bool
@@ -19,7 +18,7 @@ type editor struct {
 }
 
 func (a *app) newEditor(cmd *cobra.Command) *editor {
-	e := &editor{app: a, output: outputFlag(cmd, formatTable, formatJSON, formatMarkdown)}
+	e := &editor{app: a, output: outputFlag(cmd, report.Table, report.JSON, report.Markdown)}
 	cmd.Flags().BoolVar(&e.dryRun, "dry-run", false, "print a unified diff, and change nothing")
 	cmd.PreRunE = func(*cobra.Command, []string) error {
 		if e.dryRun {
@@ -77,13 +76,11 @@ func (e *editor) edit(ctx context.Context, w *workspace, plan *tracker.Plan, edi
 }
 
 func (e *editor) print(edits report.Edits) error {
-	if !e.dryRun || *e.output != formatTable {
+	if !e.dryRun || *e.output != report.Table {
 		return e.app.print(*e.output, edits)
 	}
 	// Standard output holds the diff alone, ready for git apply.
-	diff, remarks := e.app.screen(), term.NewScreen(e.app.stderr, e.app.getenv)
+	diff := e.app.screen()
 	diff.Diff(report.Diff(edits.Files))
-	err := diff.Flush()
-	edits.Text(remarks)
-	return cmp.Or(err, remarks.Flush())
+	return cmp.Or(diff.Flush(), e.app.write(e.app.stderr, report.Table, edits))
 }

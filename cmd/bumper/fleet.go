@@ -3,10 +3,10 @@ package main
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/bumper/bumper/cmd/bumper/internal/report"
 	"github.com/bumper/bumper/cmd/bumper/internal/term"
 	"github.com/bumper/bumper/tracker/fleet"
 	"github.com/bumper/bumper/tracker/forge"
@@ -15,27 +15,23 @@ import (
 	"github.com/bumper/bumper/tracker/pulls"
 )
 
-// fleetFlags turn pr from the repository that is checked out to many others.
+// fleetFlags make pr work on many repositories, in place of the one that is checked out.
 type fleetFlags struct {
 	file   string
 	owners listFlag
-	shard  shardFlag
+	shard  fleet.Shard
 }
-
-type shardFlag struct{ fleet.Shard }
-
-func (*shardFlag) Type() string { return "shard" }
 
 func (f *fleetFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.file, "repos", "", "work on the repositories in this `FILE`, one OWNER/NAME a line")
 	flags.Var(&f.owners, "org", "work on the repositories of this organisation or user `NAME`; repeatable")
-	flags.Var(&f.shard, "shard", "with --repos or --org, take only part `I/N`; I counts from 0 or from 1")
+	flags.Func("shard", "with --repos or --org, take only part `I/N`; I counts from 0 or from 1", f.shard.Set)
 	allowEnvironment(flags, "repos", "org", "shard")
 }
 
 func (f *fleetFlags) given() bool {
-	return f.file != "" || len(f.owners) > 0 || f.shard != shardFlag{}
+	return f.file != "" || len(f.owners) > 0 || f.shard != fleet.Shard{}
 }
 
 func (f *prFlags) checkFleet(paths []string) error {
@@ -87,17 +83,22 @@ func (a *app) prFleet(ctx context.Context, f *prFlags, paths []string) error {
 	}
 	progress := term.NewProgress(a.stderr, "Repositories")
 	results := fleet.Run(ctx, fleet.Options{
-		Host: host, Names: names, Shard: f.fleet.shard.Shard, CacheDir: f.plan.registry.cache(), Progress: progress.Update,
+		Host: host, Names: names, Shard: f.fleet.shard, CacheDir: f.plan.registry.cache(), Progress: progress.Update,
 	}, syncJob(shared))
 	progress.Clear()
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	summary := summarizeFleet(results, f.dryRun)
-	if slices.ContainsFunc(summary.Repositories, fleetMember.failed) {
+	for _, result := range results {
+		for _, warning := range result.Value.Warnings {
+			a.warnf("%s: %s", result.Name, warning)
+		}
+	}
+	summary := report.NewFleet(results, f.dryRun)
+	if summary.Failed() {
 		failed = errReported
 	}
-	return cmp.Or(a.printFleet(*f.output, summary), failed)
+	return cmp.Or(a.print(*f.output, summary), failed)
 }
 
 func syncJob(shared pulls.Options) fleet.Job[pulls.Report] {

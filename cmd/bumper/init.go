@@ -30,7 +30,7 @@ The workflow builds bumper from your own copy of its repository.`,
 	cmd.Flags().Var(&kind, "forge", "the `KIND` of forge: github, or gitea (also for Forgejo) (default: origin's)")
 	action := cmd.Flags().String("action", "", "your copy of bumper on that forge, as `OWNER/NAME[@REF]` (default: bumper@main under origin's owner)")
 	completeWords(cmd, "forge", connect.GitHub, connect.Gitea)
-	output := outputFlag(cmd, formatTable, formatJSON, formatMarkdown)
+	output := outputFlag(cmd, report.Table, report.JSON, report.Markdown)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		setup, err := a.initialise(cmd.Context(), kind.value, *action)
 		if len(setup.Files) == 0 {

@@ -11,7 +11,9 @@ import (
 	"time"
 )
 
-func main() {
+func main() { (&app{stdout: os.Stdout, stderr: os.Stderr, getenv: os.Getenv, now: time.Now}).main() }
+
+func (a *app) main() {
 	// A run mostly waits on the network, so more collections cost little, and
 	// they take a fifth off its memory.
 	if os.Getenv("GOGC") == "" {
@@ -20,6 +22,5 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal asks for a clean stop; a second one ends the process.
 	context.AfterFunc(ctx, stop)
-	a := &app{stdout: os.Stdout, stderr: os.Stderr, getenv: os.Getenv, now: time.Now}
 	os.Exit(a.run(ctx, os.Args[1:]))
 }

@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bumper/bumper/cmd/bumper/internal/term"
-	"github.com/bumper/bumper/registry"
 	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/version"
@@ -14,16 +13,13 @@ import (
 
 // planFlags shape the plan that check, apply and pr share.
 type planFlags struct {
-	level    levelFlag
-	minAge   ageFlag
-	moves    bool
-	only     listFlag
+	options  tracker.Options
 	registry registryFlags
 }
 
 func (p *planFlags) register(cmd *cobra.Command) {
 	p.registerPolicy(cmd)
-	cmd.Flags().Var(&p.only, "only", "keep to the component with this `NAME` or image; repeatable")
+	cmd.Flags().Var((*listFlag)(&p.options.Only), "only", "keep to the component with this `NAME` or image; repeatable")
 	allowEnvironment(cmd.Flags(), "only")
 	completeFlag(cmd, "only", completeComponents)
 }
@@ -31,24 +27,14 @@ func (p *planFlags) register(cmd *cobra.Command) {
 // registerPolicy leaves out --only, for a command that takes a name instead.
 func (p *planFlags) registerPolicy(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.Var(&p.level, "level", "largest step to propose, a `LEVEL`: patch, minor or major (default minor, or as configured)")
-	flags.Var(&p.minAge, "min-age", "least `AGE` of a proposed tag, such as 12h, or 0 for an urgent fix (default 3d, or as configured)")
-	flags.BoolVar(&p.moves, "moves", false, "move stranded images to their new home")
+	levelFlag(cmd, &p.options.Level, "level", "largest step to propose, a `LEVEL`: patch, minor or major (default minor, or as configured)")
+	flags.Func("min-age", "least `AGE` of a proposed tag, such as 12h, or 0 for an urgent fix (default 3d, or as configured)", func(text string) error {
+		p.options.MinAge = new(time.Duration)
+		return (*config.Age)(p.options.MinAge).UnmarshalText([]byte(text))
+	})
+	flags.BoolVar(&p.options.Moves, "moves", false, "move stranded images to their new home")
 	allowEnvironment(flags, "level", "min-age", "moves")
-	completeWords(cmd, "level", "patch", "minor", "major")
 	p.registry.register(cmd)
-}
-
-// trackerOptions leaves Config and Paths to the caller.
-func (a *app) trackerOptions(p *planFlags, client *registry.Client) tracker.Options {
-	return tracker.Options{
-		Sources: a.sources(client),
-		Now:     a.now(),
-		Level:   p.level.Level,
-		Only:    p.only,
-		MinAge:  p.minAge.age,
-		Moves:   p.moves,
-	}
 }
 
 // showProgress counts the lookups of opts on a terminal until it is told to stop.
@@ -58,28 +44,10 @@ func (a *app) showProgress(opts *tracker.Options) (stop func()) {
 	return progress.Clear
 }
 
-type levelFlag struct{ version.Level }
-
-func (l *levelFlag) Type() string { return "level" }
-
-func (l *levelFlag) Set(name string) (err error) {
-	l.Level, err = version.ParseLevel(name)
-	return err
-}
-
-// ageFlag tells "--min-age 0" from no flag at all.
-type ageFlag struct{ age *time.Duration }
-
-func (f *ageFlag) Type() string { return "age" }
-
-func (f *ageFlag) String() string {
-	if f.age == nil {
-		return ""
-	}
-	return config.Age(*f.age).String()
-}
-
-func (f *ageFlag) Set(text string) error {
-	f.age = new(time.Duration)
-	return (*config.Age)(f.age).UnmarshalText([]byte(text))
+func levelFlag(cmd *cobra.Command, level *version.Level, name, usage string) {
+	cmd.Flags().Func(name, usage, func(text string) (err error) {
+		*level, err = version.ParseLevel(text)
+		return err
+	})
+	completeWords(cmd, name, "patch", "minor", "major")
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/cmd/bumper/internal/report"
 	"github.com/bumper/bumper/tracker/forge"
 	"github.com/bumper/bumper/tracker/forge/connect"
 	"github.com/bumper/bumper/tracker/git"
@@ -77,7 +77,7 @@ func (f *prFlags) register(cmd *cobra.Command) {
 	flags.BoolVar(&f.dryRun, "dry-run", false, "write nothing; show what would be done, and each pull request's text")
 	allowEnvironment(flags, "forge", "forge-url", "repo", "push-repo", "base", "post-edit", "scanner", "limit", "dry-run")
 	completeWords(cmd, "forge", connect.GitHub, connect.Gitea, localForge)
-	f.output = outputFlag(cmd, formatTable, formatJSON, formatMarkdown, formatActions)
+	f.output = outputFlag(cmd, report.Table, report.JSON, report.Markdown, report.Actions)
 }
 
 func (f *prFlags) check() error {
@@ -125,7 +125,10 @@ func (a *app) pr(ctx context.Context, f *prFlags, paths []string) error {
 	if err != nil && len(synced.Results) == 0 {
 		return err
 	}
-	printed := a.printSynced(*f.output, prResult{Report: synced, DryRun: f.dryRun, local: opts.Forge == nil, folder: w.folder})
+	for _, warning := range synced.Warnings {
+		a.warnf("%s", warning)
+	}
+	printed := a.print(*f.output, report.Pulls{Report: synced, DryRun: f.dryRun, Local: opts.Forge == nil, Folder: w.folder})
 	if err == nil && synced.Count(pulls.Failed) > 0 {
 		err = errReported
 	}
@@ -147,10 +150,10 @@ func (a *app) syncOptions(f *prFlags, origin string) (pulls.Options, error) {
 		return pulls.Options{}, usageError{err}
 	}
 	opts := pulls.Options{
-		Bases: f.bases, Plan: a.trackerOptions(&f.plan, client), Researcher: researcher, DryRun: f.dryRun,
+		Bases: f.bases, Plan: f.plan.options, Researcher: researcher, DryRun: f.dryRun,
 		PostEdit: pulls.Command{Line: f.postEdit, Environ: environ, Output: a.stderr},
 	}
-	opts.Plan.Sources[manifests.Release] = releases
+	opts.Plan.Now, opts.Plan.Sources = a.now(), sources(client, releases)
 	if f.limited {
 		opts.Limit = &f.limit
 	}
@@ -161,7 +164,7 @@ func (a *app) connection(f *prFlags, origin string) connect.Options {
 	waiting := func(pause time.Duration) { a.warnf("the forge limits our rate; waiting %v", pause.Round(time.Second)) }
 	return connect.Options{
 		Kind: f.forge.value, URL: f.forgeURL, Remote: origin, Getenv: a.getenv, Anonymous: f.dryRun,
-		Network: forge.Network{Transport: a.transport, Waiting: waiting},
+		Network: forge.Network{Transport: a.transport, Sleep: a.sleep, Waiting: waiting},
 	}
 }
 

@@ -157,6 +157,7 @@ func TestPRRecoversFromForgeFaults(t *testing.T) {
 			}
 			pass()
 		})
+		s.env = append(s.env, skipPauses+"=1")
 		s.sync("error db:1.0.1, opened web:1.0.1")
 
 		expired := false

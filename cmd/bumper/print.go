@@ -1,54 +1,33 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 
+	"github.com/bumper/bumper/cmd/bumper/internal/report"
 	"github.com/bumper/bumper/cmd/bumper/internal/term"
 )
 
-// Every command with a result prints the first three formats.
-const (
-	formatTable    = "table"
-	formatJSON     = "json"
-	formatMarkdown = "markdown"
-	formatActions  = "github"
-	formatSARIF    = "sarif"
-	formatHTML     = "html"
-)
+func (a *app) print(format string, r report.Result) error { return a.write(a.stdout, format, r) }
 
-// result is what a command found or did.
-type result interface {
-	Text(*term.Screen)
-	JSON(io.Writer) error
-	Markdown(io.Writer) error
-}
-
-func (a *app) print(format string, r result) error {
-	return render(a.screen(), format, r)
-}
-
-func render(screen *term.Screen, format string, r result) (err error) {
-	switch format {
-	case formatJSON:
-		err = r.JSON(screen)
-	case formatMarkdown:
-		err = r.Markdown(screen)
-	default:
-		r.Text(screen)
+// write also annotates lines and adds to the step's summary and outputs, in the format for GitHub Actions.
+func (a *app) write(out io.Writer, format string, r report.Result) error {
+	err := report.Write(term.NewScreen(out, a.getenv), format, r)
+	step, isStep := r.(report.Step)
+	if !isStep || format != report.Actions {
+		return err
 	}
-	return cmp.Or(err, screen.Flush())
-}
-
-// writeStepFiles adds to the summary and the outputs of a GitHub Actions step.
-func (a *app) writeStepFiles(summary, outputs func(io.Writer) error) (err error) {
-	for variable, write := range map[string]func(io.Writer) error{"GITHUB_STEP_SUMMARY": summary, "GITHUB_OUTPUT": outputs} {
-		if name := a.getenv(variable); name != "" {
-			err = errors.Join(err, writeFile(name, os.O_APPEND, write))
-		}
+	err = errors.Join(err, report.Annotate(out, step))
+	if name := a.getenv("GITHUB_STEP_SUMMARY"); name != "" {
+		err = errors.Join(err, writeFile(name, os.O_APPEND, func(w io.Writer) error { return a.write(w, report.Markdown, r) }))
+	}
+	if name := a.getenv("GITHUB_OUTPUT"); name != "" {
+		err = errors.Join(err, writeFile(name, os.O_APPEND, func(w io.Writer) error {
+			_, err := io.WriteString(w, step.Outputs())
+			return err
+		}))
 	}
 	return err
 }

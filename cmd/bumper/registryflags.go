@@ -60,6 +60,7 @@ func (a *app) registryClient(r *registryFlags) (*registry.Client, error) {
 	}
 	client, err := registry.New(registry.Options{
 		Transport: a.transport,
+		Sleep:     a.sleep,
 		Keychain:  authn.DefaultKeychain,
 		Mirrors:   mirrors,
 		Insecure:  r.insecure,
@@ -73,17 +74,22 @@ func (a *app) registryClient(r *registryFlags) (*registry.Client, error) {
 	return client, nil
 }
 
-func (a *app) sources(client *registry.Client) map[manifests.Kind]tracker.Source {
+// sources are those of every command but pr, whose flags also name a forge.
+func (a *app) sources(r *registryFlags) (map[manifests.Kind]tracker.Source, error) {
+	client, err := a.registryClient(r)
+	if err != nil {
+		return nil, err
+	}
 	opts := connect.Options{Getenv: a.getenv}
 	if slices.ContainsFunc(connect.Secrets(), func(name string) bool { return a.getenv(name) != "" }) {
-		// It shows which server the credentials are for. Reading git's configuration is over at once.
+		// The remote shows which server the credentials are for. Reading it is too quick to need cancelling.
 		opts.Remote = a.origin(context.Background())
 	}
-	return map[manifests.Kind]tracker.Source{
-		manifests.Image:   client,
-		manifests.Chart:   client.Charts(),
-		manifests.Release: upstreamReleases(client, opts, ""),
-	}
+	return sources(client, upstreamReleases(client, opts, "")), nil
+}
+
+func sources(client *registry.Client, releases *github.Releases) map[manifests.Kind]tracker.Source {
+	return map[manifests.Kind]tracker.Source{manifests.Image: client, manifests.Chart: client.Charts(), manifests.Release: releases}
 }
 
 // upstreamReleases asks for no App token where a mirror, which gets no

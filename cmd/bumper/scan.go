@@ -21,7 +21,7 @@ dependencies for a release's notes.`,
   bumper scan cluster/addons
   bumper scan -o markdown > DEPENDENCIES.md`,
 	}
-	output := outputFlag(cmd, formatTable, formatJSON, formatMarkdown)
+	output := outputFlag(cmd, report.Table, report.JSON, report.Markdown)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		_, plan, err := a.scan(cmd.Context(), paths, tracker.Options{})
 		if err != nil {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"flag"
@@ -12,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -21,8 +23,17 @@ import (
 var update = flag.Bool("update", false, "rewrite golden and generated files")
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"bumper": main})
+	testscript.Main(m, map[string]func(){"bumper": func() {
+		if os.Getenv(skipPauses) == "" {
+			main()
+		}
+		noSleep := func(context.Context, time.Duration) error { return nil }
+		(&app{stdout: os.Stdout, stderr: os.Stderr, getenv: os.Getenv, now: time.Now, sleep: noSleep}).main()
+	}})
 }
+
+// skipPauses is a variable that makes the tests' bumper retry at once.
+const skipPauses = "BUMPER_TEST_SKIP_PAUSES"
 
 // TestScripts runs the user scenarios in testdata/script.
 func TestScripts(t *testing.T) {

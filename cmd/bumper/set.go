@@ -54,14 +54,12 @@ func (o *optionalLookups) register(cmd *cobra.Command) {
 }
 
 // scanWith gives the plan its sources, unless the work is offline.
-func (a *app) scanWith(ctx context.Context, lookups *optionalLookups) (*workspace, *tracker.Plan, error) {
+func (a *app) scanWith(ctx context.Context, lookups *optionalLookups) (_ *workspace, _ *tracker.Plan, err error) {
 	var opts tracker.Options
 	if !lookups.offline {
-		client, err := a.registryClient(&lookups.registry)
-		if err != nil {
+		if opts.Sources, err = a.sources(&lookups.registry); err != nil {
 			return nil, nil, err
 		}
-		opts.Sources = a.sources(client)
 	}
 	return a.scan(ctx, nil, opts)
 }

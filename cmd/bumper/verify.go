@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"errors"
 
 	"github.com/spf13/cobra"
 
@@ -22,7 +21,7 @@ variable or URL in another file may differ on purpose, and is only a warning.`,
   bumper verify -o json`,
 		Args: arguments(),
 	}
-	output := outputFlag(cmd, formatTable, formatJSON, formatMarkdown, formatActions)
+	output := outputFlag(cmd, report.Table, report.JSON, report.Markdown, report.Actions)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		w, plan, err := a.scan(cmd.Context(), nil, tracker.Options{})
 		if err != nil {
@@ -32,12 +31,7 @@ variable or URL in another file may differ on purpose, and is only a warning.`,
 		if err != nil {
 			return err
 		}
-		found := report.Verification{Faults: faults, Warnings: warnings}
-		err = a.print(*output, found)
-		if *output == formatActions {
-			err = errors.Join(err, found.Annotations(a.stdout, w.folder), a.writeStepFiles(found.Markdown, found.StepOutputs))
-		}
-		err = cmp.Or(err, a.reportProblems(plan))
+		err = cmp.Or(a.print(*output, report.Verification{Faults: faults, Warnings: warnings, Folder: w.folder}), a.reportProblems(plan))
 		if err == nil && len(faults) > 0 {
 			return errFound
 		}

@@ -32,7 +32,7 @@ func (a *app) versionCommand() *cobra.Command {
 		Example: "  bumper version",
 		Args:    arguments(),
 	}
-	output := outputFlag(cmd, formatTable, formatJSON, formatMarkdown)
+	output := outputFlag(cmd, report.Table, report.JSON, report.Markdown)
 	cmd.RunE = func(*cobra.Command, []string) error { return a.print(*output, currentBuild()) }
 	return cmd
 }

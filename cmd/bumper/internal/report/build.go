@@ -18,18 +18,12 @@ func (b Build) String() string {
 	return fmt.Sprintf("bumper %s (%s, %s)", b.Release, b.Go, b.Platform)
 }
 
-// Text writes the build on one line.
-func (b Build) Text(s *term.Screen) { s.Line(term.Plain, b.String()) }
+func (b Build) text(s *term.Screen) { s.Line(term.Plain, b.String()) }
 
-// Markdown writes the same line for a bug report.
-func (b Build) Markdown(w io.Writer) error {
-	_, err := fmt.Fprintln(w, code(b.String()))
-	return err
-}
+func (b Build) markdown(m *document) { m.paragraph(code(b.String())) }
 
-// JSON writes the build for programs.
-func (b Build) JSON(w io.Writer) error {
-	return WriteJSON(w, struct {
+func (b Build) json(w io.Writer) error {
+	return writeJSON(w, struct {
 		Version int `json:"version"`
 		Build
 	}{jsonVersion, b})

@@ -17,30 +17,40 @@ type Changes struct {
 
 const noChanges = "No component changed."
 
-func kindOfChange(d tracker.Difference) string {
+type changeKind string
+
+const (
+	updated    changeKind = "updated"
+	downgraded changeKind = "downgraded"
+	moved      changeKind = "moved"
+	added      changeKind = "added"
+	removed    changeKind = "removed"
+)
+
+func kindOfChange(d tracker.Difference) changeKind {
 	switch {
 	case d.From == "":
-		return "added"
+		return added
 	case d.To == "":
-		return "removed"
+		return removed
 	case d.Downgrade:
-		return "downgraded"
+		return downgraded
 	case d.From == d.To && len(d.MovedFrom) > 0:
-		return "moved"
+		return moved
 	}
-	return "updated"
+	return updated
 }
 
 // levelOfChange is empty for a move, which says nothing of the digest.
 func levelOfChange(d tracker.Difference) string {
-	if kindOfChange(d) == "moved" {
+	if kindOfChange(d) == moved {
 		return ""
 	}
 	return d.Level.String()
 }
 
 func describeChange(d tracker.Difference) string {
-	text := kindOfChange(d)
+	text := string(kindOfChange(d))
 	if level := levelOfChange(d); level != "" {
 		text += " (" + level + ")"
 	}
@@ -50,8 +60,7 @@ func describeChange(d tracker.Difference) string {
 	return text
 }
 
-// Text writes the changes as a table.
-func (c Changes) Text(s *term.Screen) {
+func (c Changes) text(s *term.Screen) {
 	if len(c.Differences) == 0 {
 		s.Line(term.Plain, noChanges)
 		return
@@ -61,9 +70,9 @@ func (c Changes) Text(s *term.Screen) {
 	}))
 }
 
-// Markdown writes the changes for release notes.
-func (c Changes) Markdown(w io.Writer) error {
-	items := map[string][]string{}
+// markdown writes the changes for release notes.
+func (c Changes) markdown(m *document) {
+	items := map[changeKind][]string{}
 	for _, d := range c.Differences {
 		item := inert.Text(d.Name) + ": " + code(d.From)
 		if d.From != "" && d.To != "" && d.From != d.To {
@@ -79,30 +88,27 @@ func (c Changes) Markdown(w io.Writer) error {
 		}
 		items[kindOfChange(d)] = append(items[kindOfChange(d)], item)
 	}
-	var m markdown
-	for _, title := range []string{"Updated", "Downgraded", "Moved", "Added", "Removed"} {
-		m.list(title, items[strings.ToLower(title)])
+	for _, kind := range []changeKind{updated, downgraded, moved, added, removed} {
+		m.list(strings.ToUpper(string(kind[:1]))+string(kind[1:]), items[kind])
 	}
 	if len(c.Differences) == 0 {
 		m.paragraph(noChanges)
 	}
-	return m.writeTo(w)
 }
 
 type differenceJSON struct {
-	Name      string   `json:"name"`
-	Kind      string   `json:"kind"`
-	Images    []string `json:"images"`
-	Change    string   `json:"change"`
-	From      string   `json:"from,omitempty"`
-	To        string   `json:"to,omitempty"`
-	Level     string   `json:"level,omitempty"`
-	MovedFrom []string `json:"movedFrom,omitempty"`
+	Name      string     `json:"name"`
+	Kind      string     `json:"kind"`
+	Images    []string   `json:"images"`
+	Change    changeKind `json:"change"`
+	From      string     `json:"from,omitempty"`
+	To        string     `json:"to,omitempty"`
+	Level     string     `json:"level,omitempty"`
+	MovedFrom []string   `json:"movedFrom,omitempty"`
 }
 
-// JSON writes the changes for programs.
-func (c Changes) JSON(w io.Writer) error {
-	return WriteJSON(w, struct {
+func (c Changes) json(w io.Writer) error {
+	return writeJSON(w, struct {
 		Version int              `json:"version"`
 		From    string           `json:"from"`
 		To      string           `json:"to"`

@@ -13,12 +13,14 @@ import (
 )
 
 // Check is what is behind, and what would be proposed.
-type Check struct{ Plan *tracker.Plan }
+type Check struct {
+	Plan   *tracker.Plan
+	Folder string // the scanned one, from the top of the repository
+}
 
-// JSON writes the result of a check for programs.
-func (check Check) JSON(w io.Writer) error {
+func (check Check) json(w io.Writer) error {
 	plan := check.Plan
-	return WriteJSON(w, struct {
+	return writeJSON(w, struct {
 		Version    int             `json:"version"`
 		Summary    tally           `json:"summary"`
 		Components []componentJSON `json:"components"`
@@ -30,10 +32,9 @@ func (check Check) JSON(w io.Writer) error {
 	})
 }
 
-// Text writes the result of a check for people.
-func (check Check) Text(s *term.Screen) {
+func (check Check) text(s *term.Screen) {
 	plan := check.Plan
-	if listed := tabled(plan); len(listed) > 0 {
+	if listed := tableRows(plan); len(listed) > 0 {
 		s.Table([]string{"COMPONENT", "CURRENT", "PATCH", "MINOR", "MAJOR", "PINNED IN"}, each(listed, checkRow))
 		s.Blank()
 	}
@@ -54,8 +55,8 @@ func (check Check) Text(s *term.Screen) {
 	}
 }
 
-// tabled has the components that were looked up, those that need attention first.
-func tabled(plan *tracker.Plan) []tracker.Component {
+// tableRows has the components that were looked up, those that need attention first.
+func tableRows(plan *tracker.Plan) []tracker.Component {
 	order := []tracker.Status{tracker.Gone, tracker.Outdated, tracker.Held, tracker.Current, tracker.Failed}
 	listed := slices.DeleteFunc(slices.Clone(plan.Components), func(c tracker.Component) bool { return c.Status == tracker.Skipped })
 	slices.SortStableFunc(listed, func(a, b tracker.Component) int {
@@ -73,7 +74,7 @@ func checkRow(c tracker.Component) []term.Cell {
 	if c.Status == tracker.Failed {
 		return append(row, term.Cell{Text: briefFailure(c), Style: term.Red, Fit: term.Remark}, term.Cell{}, term.Cell{}, place)
 	}
-	if state := standing(c); state != "" {
+	if state := stateNote(c); state != "" {
 		return append(row, term.Cell{Text: state, Style: term.Cyan, Fit: term.Remark}, term.Cell{}, term.Cell{}, place)
 	}
 	for _, offer := range offers(c) {
@@ -96,8 +97,8 @@ func briefFailure(c tracker.Component) string {
 	return "error: " + kind
 }
 
-// standing says why a component with no update may still not be the newest.
-func standing(c tracker.Component) string {
+// stateNote says why a component with no update may still not be the newest.
+func stateNote(c tracker.Component) string {
 	switch {
 	case len(c.Updates) > 0 || len(c.Bumps) > 0:
 		return ""
@@ -143,12 +144,10 @@ func inPlace(c tracker.Component) string {
 	return "digest"
 }
 
-// Markdown writes the result of a check for a job summary or an issue.
-func (check Check) Markdown(w io.Writer) error {
+func (check Check) markdown(m *document) {
 	plan := check.Plan
-	var m markdown
 	m.paragraph(summary(plan))
-	m.table([]string{"Component", "Current", "Patch", "Minor", "Major", "Pinned in"}, each(tabled(plan), checkMarkdownRow))
+	m.table([]string{"Component", "Current", "Patch", "Minor", "Major", "Pinned in"}, each(tableRows(plan), checkMarkdownRow))
 	if newTally(plan).Proposed > 0 {
 		m.paragraph("What is in bold would be proposed.")
 	}
@@ -156,7 +155,6 @@ func (check Check) Markdown(w io.Writer) error {
 		m.list(section.title, each(section.remarks, func(r remark) string { return code(r.names...) + ": " + inert.Text(r.text) }))
 	}
 	m.unknowns(plan)
-	return m.writeTo(w)
 }
 
 func checkMarkdownRow(c tracker.Component) []string {
@@ -173,7 +171,7 @@ func checkMarkdownRow(c tracker.Component) []string {
 	}
 	if c.Status == tracker.Failed {
 		row[2] = inert.Text(briefFailure(c))
-	} else if state := standing(c); state != "" {
+	} else if state := stateNote(c); state != "" {
 		row[2] = state
 	}
 	return append(row, code(pinnedIn(c.Pins)))

@@ -70,8 +70,7 @@ func newChangeJSON(change manifests.Change) changeJSON {
 	return out
 }
 
-// JSON writes the edits for programs.
-func (e Edits) JSON(w io.Writer) error {
+func (e Edits) json(w io.Writer) error {
 	bumps := make([]appliedJSON, len(e.Bumps))
 	for i, bump := range e.Bumps {
 		bumps[i] = appliedJSON{newBumpJSON(bump), newChangeJSON(e.Changes[i])}
@@ -84,7 +83,7 @@ func (e Edits) JSON(w io.Writer) error {
 	if e.Hold != nil {
 		hold = &holdJSON{e.Hold.Component, e.Hold.Tag, e.Hold.Reason}
 	}
-	return WriteJSON(w, struct {
+	return writeJSON(w, struct {
 		Version int             `json:"version"`
 		DryRun  bool            `json:"dryRun"`
 		Bumps   []appliedJSON   `json:"bumps"`
@@ -98,8 +97,8 @@ func (e Edits) JSON(w io.Writer) error {
 	})
 }
 
-// Text writes the edits for people. A dry run leaves the edited lines to its diff.
-func (e Edits) Text(s *term.Screen) {
+// text writes the edits for people. A dry run leaves the edited lines to its diff.
+func (e Edits) text(s *term.Screen) {
 	for i, bump := range e.Bumps {
 		change := e.Changes[i]
 		if change.Err != nil {
@@ -170,15 +169,12 @@ func advice(s *term.Screen, bump tracker.Bump, change manifests.Change) {
 	}
 }
 
-// Markdown writes the edits for a description of the change.
-func (e Edits) Markdown(w io.Writer) error {
-	var m markdown
+func (e Edits) markdown(m *document) {
 	m.paragraph(inert.Text(e.summary()))
 	for i, bump := range e.Bumps {
 		m.list(inert.Text(bump.Name+" "+step(bump)), changeItems(bump, e.Changes[i]))
 	}
 	m.list("Failed", each(e.Failed, func(c tracker.Component) string { return code(c.Name) + ": " + inert.Text(c.Reason) }))
-	return m.writeTo(w)
 }
 
 func changeItems(bump tracker.Bump, change manifests.Change) []string {

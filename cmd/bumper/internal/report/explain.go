@@ -79,8 +79,7 @@ func alsoAllowed(c tracker.Component) (lines []string) {
 	return lines
 }
 
-// Text writes the explanations for people.
-func (all Explanations) Text(s *term.Screen) {
+func (all Explanations) text(s *term.Screen) {
 	for i, e := range all {
 		if i > 0 {
 			s.Blank()
@@ -96,16 +95,13 @@ func (all Explanations) Text(s *term.Screen) {
 	}
 }
 
-// Markdown writes the explanations for an issue or a review.
-func (all Explanations) Markdown(w io.Writer) error {
-	var m markdown
+func (all Explanations) markdown(m *document) {
 	for _, e := range all {
 		m.paragraph("## " + inert.Text(headline(e.Component)))
 		for _, answer := range answers(e) {
 			m.list(answer.question, each(answer.lines, inert.Text))
 		}
 	}
-	return m.writeTo(w)
 }
 
 type explanationJSON struct {
@@ -115,9 +111,8 @@ type explanationJSON struct {
 	changeJSON
 }
 
-// JSON writes the explanations for programs.
-func (all Explanations) JSON(w io.Writer) error {
-	return WriteJSON(w, struct {
+func (all Explanations) json(w io.Writer) error {
+	return writeJSON(w, struct {
 		Version    int               `json:"version"`
 		Components []explanationJSON `json:"components"`
 	}{jsonVersion, each(all, func(e tracker.Explanation) explanationJSON {

@@ -35,16 +35,18 @@ var (
 // finding is a remark on one line, for a code scanner's view or a CI annotation.
 type finding struct {
 	rule    rule
-	file    string
+	file    string // from the top of the repository
 	line    int
 	message string
 }
 
-// findings has what plan says of each line. The files are named from the top
-// of the repository, where folder is the scanned one. A component's first pin
-// comes before any other's second, since GitHub shows only ten annotations of
-// each severity.
-func findings(plan *tracker.Plan, folder string) []finding {
+// findings puts a component's first pin before any other's second, since GitHub
+// shows only ten annotations of each severity.
+func (check Check) findings() []finding {
+	plan, folder := check.Plan, check.Folder
+	if plan == nil { // pr has none unless the default branch is a base
+		return nil
+	}
 	var first, further []finding
 	add := func(rule rule, pins []manifests.Pin, message string) {
 		list := &first
@@ -78,3 +80,15 @@ func findings(plan *tracker.Plan, folder string) []finding {
 	}
 	return append(first, further...)
 }
+
+func (v Verification) findings() []finding {
+	as := func(rule rule) func(manifests.Disagreement) finding {
+		return func(d manifests.Disagreement) finding {
+			return finding{rule, path.Join(v.Folder, d.File), d.Line, d.Name + ": " + d.Message}
+		}
+	}
+	return append(each(v.Faults, as(ruleDisagrees)), each(v.Warnings, as(ruleMayDisagree))...)
+}
+
+func (r Pulls) findings() []finding { return Check{r.Plan, r.Folder}.findings() }
+func (r Fleet) findings() []finding { return nil }

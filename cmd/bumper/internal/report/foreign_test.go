@@ -20,15 +20,9 @@ import (
 // foreign would act in a terminal, a CI log or Markdown if it were passed on as it is.
 const foreign = "a\x1b[2J\r\n::error::b ##[error]c | `<img src=d> [e](https://example.com) 100%0A"
 
-type result interface {
-	Text(*term.Screen)
-	JSON(io.Writer) error
-	Markdown(io.Writer) error
-}
-
 // results has every kind of result, with text in each field. Where n is 0
 // rather than 1, their lists are nil.
-func results(text string, n int) map[string]result {
+func results(text string, n int) map[string]Result {
 	pins := first(3*n, []manifests.Pin{
 		{Image: text, Tag: text, File: text, Line: 1},
 		{Image: text, File: text, Line: 2, Unresolved: text},
@@ -53,11 +47,11 @@ func results(text string, n int) map[string]result {
 		Notes:    first(n, []string{text}),
 	}
 	disagreements := first(n, []manifests.Disagreement{{File: text, Name: text, Message: text}})
-	return map[string]result{
+	return map[string]Result{
 		"scan":    Scan{plan},
-		"check":   Check{plan},
+		"check":   Check{Plan: plan},
 		"edits":   Edits{Bumps: []tracker.Bump{bump}, Changes: []manifests.Change{change}, Failed: failed},
-		"verify":  Verification{disagreements, disagreements},
+		"verify":  Verification{Faults: disagreements, Warnings: disagreements},
 		"explain": Explanations{{Component: component, Rules: first(n, []string{text}), Change: change}},
 		"changes": Changes{text, text, []tracker.Difference{{Name: text, From: text, To: text + "2"}}},
 	}
@@ -72,14 +66,17 @@ func written(t *testing.T, write func(io.Writer) error) string {
 	return out.String()
 }
 
+func printed(t *testing.T, format string, r Result) string {
+	t.Helper()
+	return written(t, func(w io.Writer) error {
+		return Write(term.NewScreen(w, func(string) string { return "40" }), format, r)
+	})
+}
+
 func TestForeignTextStaysText(t *testing.T) {
 	renderer := goldmark.New(goldmark.WithExtensions(extension.Table), goldmark.WithRendererOptions(html.WithUnsafe()))
 	for name, r := range results(foreign, 1) {
-		text := written(t, func(w io.Writer) error {
-			s := term.NewScreen(w, func(string) string { return "40" })
-			r.Text(s)
-			return s.Flush()
-		})
+		text := printed(t, Table, r)
 		if !strings.Contains(text, `a\x1b`) || strings.ContainsAny(text, "\x1b\r") || strings.Contains(text, "##[") {
 			t.Errorf("%s as text:\n%s", name, text)
 		}
@@ -88,7 +85,7 @@ func TestForeignTextStaysText(t *testing.T) {
 				t.Errorf("%s gives a workflow command: %s", name, line)
 			}
 		}
-		page := written(t, func(w io.Writer) error { return renderer.Convert([]byte(written(t, r.Markdown)), w) })
+		page := written(t, func(w io.Writer) error { return renderer.Convert([]byte(printed(t, Markdown, r)), w) })
 		if !strings.Contains(page, "&lt;img") || strings.Contains(page, "<img") || strings.Contains(page, "<a ") || strings.Contains(page, "\x1b") {
 			t.Errorf("%s as Markdown:\n%s", name, page)
 		}
@@ -97,19 +94,19 @@ func TestForeignTextStaysText(t *testing.T) {
 
 func TestJSONHasNoNull(t *testing.T) {
 	for name, r := range results("x", 0) {
-		if document := written(t, r.JSON); strings.Contains(document, "null") || !strings.Contains(document, `"version": 1`) {
+		if document := printed(t, JSON, r); strings.Contains(document, "null") || !strings.Contains(document, `"version": 1`) {
 			t.Errorf("%s:\n%s", name, document)
 		}
 	}
 }
 
-func failedCheck(file, reason string) Check {
+func failedCheck(folder, file, reason string) Check {
 	pins := []manifests.Pin{{File: file, Line: 7}}
-	return Check{&tracker.Plan{Components: []tracker.Component{{Name: "web", Status: tracker.Failed, Reason: reason, Pins: pins}}}}
+	return Check{&tracker.Plan{Components: []tracker.Component{{Name: "web", Status: tracker.Failed, Reason: reason, Pins: pins}}}, folder}
 }
 
 func TestAnnotationsEscapeWhatRunnersRead(t *testing.T) {
-	got := written(t, func(w io.Writer) error { return failedCheck("a,b: 5%.yaml", "100%0A\n::stop").Annotations(w, "sub") })
+	got := written(t, func(w io.Writer) error { return Annotate(w, failedCheck("sub", "a,b: 5%.yaml", "100%0A\n::stop")) })
 	want := `::error file=sub/a%2Cb%3A 5%25.yaml,line=7,title=The lookup failed::web: 100%250A\n::stop` + "\n"
 	if got != want {
 		t.Errorf("got  %swant %s", got, want)
@@ -118,7 +115,7 @@ func TestAnnotationsEscapeWhatRunnersRead(t *testing.T) {
 
 func TestSARIFEscapesPathsAndMessages(t *testing.T) {
 	var log sarifLog
-	document := written(t, func(w io.Writer) error { return failedCheck("a:b/ö #1.yaml", "[x](1) {0}").SARIF(w, ".", "1.0.0") })
+	document := written(t, func(w io.Writer) error { return failedCheck(".", "a:b/ö #1.yaml", "[x](1) {0}").SARIF(w, "1.0.0") })
 	if err := json.Unmarshal([]byte(document), &log); err != nil {
 		t.Fatal(err)
 	}

@@ -12,8 +12,8 @@ import (
 // jsonVersion goes up only if a field is removed or changes its meaning.
 const jsonVersion = 1
 
-// WriteJSON writes one indented document.
-func WriteJSON[T any](w io.Writer, document T) error {
+// writeJSON writes one indented document.
+func writeJSON[T any](w io.Writer, document T) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")

@@ -53,7 +53,7 @@ func summary(plan *tracker.Plan) string {
 	}
 	text := Count(len(plan.Components), "component") + ": " + strings.Join(parts, ", ")
 	if t.Stranded > 0 {
-		// Or one that gets no more releases would be summed up as current.
+		// A stranded component is otherwise counted as current.
 		text += fmt.Sprintf("; %d stranded", t.Stranded)
 	}
 	return text + "."
@@ -91,7 +91,7 @@ func (r *remarks) add(text string, names ...string) {
 	}
 	said := &r.list[r.index[text]]
 	for _, name := range names {
-		// Release lines of one image are neighbours.
+		// The release lines of one image have one name, and follow each other.
 		if n := len(said.names); n == 0 || said.names[n-1] != name {
 			said.names = append(said.names, name)
 		}
@@ -128,7 +128,7 @@ func failures(components []tracker.Component) []remark {
 	return all.list
 }
 
-// failure parts a reason from the image that it may start with.
+// failure splits a component's reason into the image that it may start with, and the cause.
 func failure(c tracker.Component) (images []string, cause string) {
 	for _, image := range c.Images {
 		if cause, ok := strings.CutPrefix(c.Reason, image+": "); ok {
@@ -191,30 +191,30 @@ func passedOver(c tracker.Component) string {
 }
 
 // strandedRemarks names each new home. When a whole registry is frozen, those
-// that have nothing newer yet share a line, lest they bury the ones that do.
+// that have nothing newer yet share one line, so that the others stand out.
 func strandedRemarks(components []tracker.Component) []remark {
 	const few = 5
-	var missingOut, others []tracker.Component
+	var behind, others []tracker.Component
 	for _, c := range components {
 		switch {
 		case c.Stranded == nil:
 		case slices.Contains(knownTags(c), c.Stranded.Newest):
 			others = append(others, c)
 		default:
-			missingOut = append(missingOut, c)
+			behind = append(behind, c)
 		}
 	}
 	home := func(c tracker.Component) string { return newHome(c.Stranded) }
 	if len(others) <= few {
-		return gather(append(missingOut, others...), home)
+		return gather(append(behind, others...), home)
 	}
-	return append(gather(missingOut, home), gather(others, func(c tracker.Component) string {
+	return append(gather(behind, home), gather(others, func(c tracker.Component) string {
 		host, _, _ := strings.Cut(home(c), "/")
 		return host + ", with nothing newer known there"
 	})...)
 }
 
-// knownTags are the tags that the table has told of, and the unknown one.
+// knownTags are the tags that the table shows, and "" for a newest tag that is unknown.
 func knownTags(c tracker.Component) []string {
 	return append(each(c.Updates, func(u tracker.Update) string { return u.Tag }), c.Current, "")
 }

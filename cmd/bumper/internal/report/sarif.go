@@ -53,9 +53,8 @@ type sarifLocation struct {
 	} `json:"physicalLocation"`
 }
 
-// SARIF writes SARIF 2.1.0. The scanned folder is given from the top of
-// the repository.
-func (check Check) SARIF(w io.Writer, folder, toolVersion string) error {
+// SARIF writes SARIF 2.1.0.
+func (check Check) SARIF(w io.Writer, toolVersion string) error {
 	var run sarifRun
 	run.Tool.Driver.Name = "bumper"
 	run.Tool.Driver.Version = toolVersion
@@ -66,14 +65,14 @@ func (check Check) SARIF(w io.Writer, folder, toolVersion string) error {
 
 	// Even plain SARIF text has links in brackets and placeholders in braces.
 	literal := strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
-	run.Results = each(findings(check.Plan, folder), func(f finding) sarifResult {
+	run.Results = each(check.findings(), func(f finding) sarifResult {
 		result := sarifResult{RuleID: f.rule.id, Level: f.rule.severity, Message: sarifText{literal.Replace(f.message)}}
 		place := &result.Locations[0].PhysicalLocation
 		place.ArtifactLocation.URI = (&url.URL{Path: f.file}).String()
 		place.Region.StartLine = max(f.line, 1)
 		return result
 	})
-	return WriteJSON(w, sarifLog{
+	return writeJSON(w, sarifLog{
 		Schema:  "https://json.schemastore.org/sarif-2.1.0.json",
 		Version: "2.1.0",
 		Runs:    []sarifRun{run},

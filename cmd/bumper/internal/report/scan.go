@@ -14,8 +14,7 @@ import (
 // Scan is the pins of a tree.
 type Scan struct{ Plan *tracker.Plan }
 
-// JSON writes the pins for programs.
-func (scan Scan) JSON(w io.Writer) error {
+func (scan Scan) json(w io.Writer) error {
 	plan := scan.Plan
 	owners := map[manifests.Pin]string{}
 	for _, c := range plan.Components {
@@ -28,15 +27,14 @@ func (scan Scan) JSON(w io.Writer) error {
 		converted.Component = owners[pin]
 		return converted
 	})
-	return WriteJSON(w, struct {
+	return writeJSON(w, struct {
 		Version  int           `json:"version"`
 		Pins     []pinJSON     `json:"pins"`
 		Problems []problemJSON `json:"problems"`
 	}{jsonVersion, pins, each(plan.Problems, newProblemJSON)})
 }
 
-// Text writes the pins for people.
-func (scan Scan) Text(s *term.Screen) {
+func (scan Scan) text(s *term.Screen) {
 	plan := scan.Plan
 	if len(plan.Pins) == 0 {
 		s.Line(term.Plain, "No pins found.")
@@ -104,9 +102,9 @@ func pinVersion(pin manifests.Pin) string {
 	return pin.Tag + "@…"
 }
 
-// Markdown writes the table of external dependencies that a release publishes.
+// markdown writes the table of external dependencies that a release publishes.
 // Test data and overridden pins are no part of it.
-func (scan Scan) Markdown(w io.Writer) error {
+func (scan Scan) markdown(m *document) {
 	plan := scan.Plan
 	var rows [][]string
 	for _, c := range plan.Components {
@@ -114,17 +112,15 @@ func (scan Scan) Markdown(w io.Writer) error {
 			rows = append(rows, []string{inert.Text(c.Name), code(cmp.Or(c.Current, pinVersion(c.Pins[0]))), string(c.Kind), code(c.Images...)})
 		}
 	}
-	var m markdown
 	m.table([]string{"Component", "Version", "Kind", "Source"}, rows)
 	if len(rows) == 0 {
 		m.paragraph("No components found.")
 	}
 	m.unknowns(plan)
-	return m.writeTo(w)
 }
 
 // unknowns lists what the scan could not work out.
-func (m *markdown) unknowns(plan *tracker.Plan) {
+func (m *document) unknowns(plan *tracker.Plan) {
 	m.list("Unresolved", each(unresolved(plan), func(pin manifests.Pin) string {
 		return code(pin.Image) + " at " + code(Place(pin.File, pin.Line)) + ": " + inert.Text(pin.Unresolved)
 	}))

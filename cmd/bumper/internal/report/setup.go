@@ -26,8 +26,7 @@ func (s Setup) sentences(quote func(string) string) []string {
 	})...)
 }
 
-// Text writes the outcome and the next steps for people.
-func (s Setup) Text(screen *term.Screen) {
+func (s Setup) text(screen *term.Screen) {
 	screen.Line(term.Plain, strings.Join(s.sentences(term.Text), "\n"))
 	if s.NextSteps != "" {
 		screen.Blank()
@@ -35,19 +34,15 @@ func (s Setup) Text(screen *term.Screen) {
 	}
 }
 
-// Markdown writes the same for the description of a pull request.
-func (s Setup) Markdown(w io.Writer) error {
-	var m markdown
+func (s Setup) markdown(m *document) {
 	m.list("Set-up", s.sentences(inert.Code))
 	if s.NextSteps != "" {
 		m.paragraph(inert.Block(strings.TrimSpace(s.NextSteps)))
 	}
-	return m.writeTo(w)
 }
 
-// JSON writes the outcome for programs.
-func (s Setup) JSON(w io.Writer) error {
-	return WriteJSON(w, struct {
+func (s Setup) json(w io.Writer) error {
+	return writeJSON(w, struct {
 		Version int `json:"version"`
 		Setup
 	}{jsonVersion, s})

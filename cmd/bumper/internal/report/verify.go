@@ -11,6 +11,7 @@ import (
 // Verification is the lines that disagree with their component's pin.
 type Verification struct {
 	Faults, Warnings []manifests.Disagreement
+	Folder           string // the scanned one, from the top of the repository
 }
 
 func (v Verification) summary() string {
@@ -24,8 +25,8 @@ func (v Verification) summary() string {
 	return text + "."
 }
 
-// Text writes each finding on one line, as a compiler would, for editors to follow.
-func (v Verification) Text(s *term.Screen) {
+// text writes each finding on one line, as a compiler would, for editors to follow.
+func (v Verification) text(s *term.Screen) {
 	for _, d := range v.Warnings {
 		s.Line(term.Yellow, term.Text(Place(d.File, d.Line)+": warning: "+d.Name+": "+d.Message))
 	}
@@ -35,24 +36,20 @@ func (v Verification) Text(s *term.Screen) {
 	s.Line(term.Bold, v.summary())
 }
 
-// JSON writes the findings for programs.
-func (v Verification) JSON(w io.Writer) error {
+func (v Verification) json(w io.Writer) error {
 	convert := func(d manifests.Disagreement) problemJSON { return problemJSON{d.File, d.Line, d.Name, d.Message} }
-	return WriteJSON(w, struct {
+	return writeJSON(w, struct {
 		Version       int           `json:"version"`
 		Disagreements []problemJSON `json:"disagreements"`
 		Warnings      []problemJSON `json:"warnings"`
 	}{jsonVersion, each(v.Faults, convert), each(v.Warnings, convert)})
 }
 
-// Markdown writes the findings for a job summary.
-func (v Verification) Markdown(w io.Writer) error {
+func (v Verification) markdown(m *document) {
 	item := func(d manifests.Disagreement) string {
 		return code(Place(d.File, d.Line)) + ": " + inert.Text(d.Name+": "+d.Message)
 	}
-	var m markdown
 	m.paragraph(v.summary())
 	m.list("Disagreements", each(v.Faults, item))
 	m.list("Warnings", each(v.Warnings, item))
-	return m.writeTo(w)
 }

@@ -1,4 +1,3 @@
-// Package report renders the tracker's results for people and for programs.
 package report
 
 import (
@@ -7,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/registry/imagename"
 	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/version"
 )
@@ -46,7 +46,7 @@ func shortDigest(digest string) string {
 
 // familiar leaves out the part of a Docker Hub name that nobody writes.
 func familiar(image string) string {
-	if name, ok := strings.CutPrefix(image, "docker.io/"); ok {
+	if name, ok := strings.CutPrefix(image, imagename.DockerHub+"/"); ok {
 		return strings.TrimPrefix(name, "library/")
 	}
 	return image

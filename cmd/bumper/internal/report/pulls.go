@@ -1,65 +1,42 @@
-package main
+package report
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 
-	"github.com/bumper/bumper/cmd/bumper/internal/report"
 	"github.com/bumper/bumper/cmd/bumper/internal/term"
 	"github.com/bumper/bumper/tracker/proposal/inert"
 	"github.com/bumper/bumper/tracker/pulls"
 )
 
-// prResult is one repository's report, ready to be printed.
-type prResult struct {
+// Pulls is what pr did in one repository.
+type Pulls struct {
 	DryRun bool `json:"dryRun"`
 	pulls.Report
-	local  bool
-	folder string // where the run's files are, from the top of the repository
+	Local  bool   `json:"-"` // there are branches, and no forge
+	Folder string `json:"-"` // the scanned one, from the top of the repository
 }
 
-func (a *app) printSynced(format string, r prResult) error {
-	for _, warning := range r.Warnings {
-		a.warnf("%s", warning)
-	}
-	err := a.print(format, r)
-	if format != formatActions {
-		return err
-	}
-	if r.Plan != nil {
-		err = errors.Join(err, report.Check{Plan: r.Plan}.Annotations(a.stdout, r.folder))
-	}
-	return errors.Join(err, a.writeStepFiles(r.Markdown, r.stepOutputs))
-}
-
-func (r prResult) stepOutputs(w io.Writer) error {
-	_, err := fmt.Fprintf(w, "opened=%d\nupdated=%d\nclosed=%d\nfailed=%d\n",
-		r.Count(pulls.Opened), r.Count(pulls.Updated), r.Count(pulls.Closed), r.Count(pulls.Failed))
-	return err
-}
-
-// JSON writes the report for programs.
-func (r prResult) JSON(w io.Writer) error {
+func (r Pulls) json(w io.Writer) error {
 	r.Results = append([]pulls.Result{}, r.Results...) // [] and not null
-	return report.WriteJSON(w, struct {
+	return writeJSON(w, struct {
 		Version int `json:"version"`
-		prResult
-	}{1, r})
+		Pulls
+	}{jsonVersion, r})
 }
 
-// Text writes the texts that nobody can read on a forge, and then a row for each result.
-func (r prResult) Text(s *term.Screen) {
+// text writes each title and body that is on no forge, and then a row for each result.
+func (r Pulls) text(s *term.Screen) {
 	var rows, failures [][]term.Cell
 	for _, result := range r.Results {
 		if r.showsText(result) {
 			r.writeText(s, result)
 		}
 		remark := strings.TrimSpace(r.place(result) + "  " + result.Reason)
-		row := []term.Cell{{Text: r.outcome(result), Style: outcomeStyle(result.Outcome)}, {Text: r.subject(result)}, {Text: remark}}
+		row := []term.Cell{{Text: r.outcome(result.Outcome, "would"), Style: outcomeStyle(result.Outcome)}, {Text: r.subject(result)}, {Text: remark}}
 		if result.Outcome == pulls.Failed {
 			failures = append(failures, row)
 		} else {
@@ -83,11 +60,11 @@ func outcomeStyle(outcome pulls.Outcome) term.Style {
 	}[outcome]
 }
 
-func (r prResult) showsText(result pulls.Result) bool {
-	return (r.local || r.DryRun) && result.Body != ""
+func (r Pulls) showsText(result pulls.Result) bool {
+	return (r.Local || r.DryRun) && result.Body != ""
 }
 
-func (r prResult) writeText(s *term.Screen, result pulls.Result) {
+func (r Pulls) writeText(s *term.Screen, result pulls.Result) {
 	fields := [][2]string{
 		{"Branch:    ", result.Branch}, {"Title:     ", result.Title},
 		{"Labels:    ", strings.Join(result.Labels, ", ")}, {"Reviewers: ", strings.Join(result.Reviewers, ", ")},
@@ -109,48 +86,45 @@ func (r prResult) writeText(s *term.Screen, result pulls.Result) {
 	s.Blank()
 }
 
-// Markdown writes the report for a job summary.
-func (r prResult) Markdown(w io.Writer) error {
-	var page strings.Builder
-	fmt.Fprintf(&page, "## Pull requests\n\n%s\n", r.summary())
-	if len(r.Results) > 0 {
-		page.WriteString("\n| Result | Bump | Where | Why |\n|---|---|---|---|\n")
-	}
-	for _, result := range r.Results {
+func (r Pulls) markdown(m *document) {
+	m.paragraph("## Pull requests")
+	m.paragraph(r.summary())
+	m.table([]string{"Result", "Bump", "Where", "Why"}, each(r.Results, func(result pulls.Result) []string {
 		place := inert.Code(r.place(result))
 		if result.URL != "" {
 			place = fmt.Sprintf("[#%d](<%s>)", result.Number, result.URL)
 		}
-		fmt.Fprintf(&page, "| %s | %s | %s | %s |\n", r.outcome(result), inert.Text(r.subject(result)), place, inert.Text(result.Reason))
-	}
+		return []string{r.outcome(result.Outcome, "would"), inert.Text(r.subject(result)), place, inert.Text(result.Reason)}
+	}))
 	if r.Dashboard != "" {
-		fmt.Fprintf(&page, "\n[Dashboard](<%s>)\n", r.Dashboard)
+		m.paragraph("[Dashboard](<" + r.Dashboard + ">)")
 	}
 	for _, result := range r.Results {
 		if r.showsText(result) {
-			fmt.Fprintf(&page, "\n## %s\n\n%s\n", inert.Text(result.Title), strings.TrimSpace(result.Body))
+			m.paragraph("## " + inert.Text(result.Title) + "\n\n" + strings.TrimSpace(result.Body))
 		}
 	}
-	_, err := io.WriteString(w, page.String())
-	return err
 }
 
-func (r prResult) outcome(result pulls.Result) string {
-	words := map[pulls.Outcome]string{}
+// dryRunVerbs word the outcomes that are writes, for a run that makes none.
+var dryRunVerbs = map[pulls.Outcome]string{pulls.Opened: "open", pulls.Updated: "update", pulls.Closed: "close"}
+
+// outcome puts modal, which is "would" or "to", before the verb of a dry run.
+func (r Pulls) outcome(outcome pulls.Outcome, modal string) string {
 	switch {
-	case r.DryRun:
-		words = map[pulls.Outcome]string{pulls.Opened: "would open", pulls.Updated: "would update", pulls.Closed: "would close"}
-	case r.local:
-		words[pulls.Opened] = "created"
+	case r.DryRun && dryRunVerbs[outcome] != "":
+		return modal + " " + dryRunVerbs[outcome]
+	case r.Local && outcome == pulls.Opened:
+		return "created"
 	}
-	return cmp.Or(words[result.Outcome], string(result.Outcome))
+	return string(outcome)
 }
 
-func (r prResult) subject(result pulls.Result) string {
+func (r Pulls) subject(result pulls.Result) string {
 	subject := result.Title
 	switch steps := result.Steps; {
 	case len(steps) > 1:
-		subject = cmp.Or(result.Group, "registry moves") + ": " + report.Count(len(steps), "component")
+		subject = cmp.Or(result.Group, "registry moves") + ": " + Count(len(steps), "component")
 	case len(steps) == 1 && steps[0].To != "" && steps[0].To != steps[0].From:
 		subject = steps[0].Name + " " + steps[0].From + " → " + steps[0].To
 	case len(steps) == 1:
@@ -164,20 +138,19 @@ func (r prResult) subject(result pulls.Result) string {
 }
 
 // place is where a result can be seen, if it can.
-func (r prResult) place(result pulls.Result) string {
+func (r Pulls) place(result pulls.Result) string {
 	if result.URL == "" && slices.Contains([]pulls.Outcome{pulls.Waiting, pulls.Failed}, result.Outcome) {
 		return ""
 	}
 	return cmp.Or(result.URL, result.Branch)
 }
 
-func (r prResult) summary() string {
+func (r Pulls) summary() string {
 	var parts []string
 	for _, outcome := range []pulls.Outcome{pulls.Opened, pulls.Updated, pulls.Closed, pulls.Unchanged, pulls.Left, pulls.Declined, pulls.Waiting, pulls.Failed} {
 		words := map[pulls.Outcome]string{pulls.Left: "left alone", pulls.Waiting: "waiting for room under --limit", pulls.Failed: "failed"}
 		if count := r.Count(outcome); count > 0 {
-			word := strings.Replace(r.outcome(pulls.Result{Outcome: outcome}), "would", "to", 1)
-			parts = append(parts, fmt.Sprint(count, " ", cmp.Or(words[outcome], word)))
+			parts = append(parts, fmt.Sprint(count, " ", cmp.Or(words[outcome], r.outcome(outcome, "to"))))
 		}
 	}
 	summary := cmp.Or(strings.Join(parts, ", "), "Nothing to propose") + "."

@@ -1,13 +1,13 @@
-package main
+package report
 
 import (
 	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
-	"github.com/bumper/bumper/cmd/bumper/internal/report"
 	"github.com/bumper/bumper/cmd/bumper/internal/term"
 	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/fleet"
@@ -15,8 +15,8 @@ import (
 	"github.com/bumper/bumper/tracker/pulls"
 )
 
-// fleetResult is the reports of many repositories, ready to be printed.
-type fleetResult struct {
+// Fleet is what pr did in many repositories.
+type Fleet struct {
 	Version      int           `json:"version"`
 	DryRun       bool          `json:"dryRun"`
 	Repositories []fleetMember `json:"repositories"`
@@ -31,8 +31,9 @@ type fleetMember struct {
 
 func (m fleetMember) failed() bool { return m.Error != "" || m.Count(pulls.Failed) > 0 }
 
-func summarizeFleet(results []fleet.Result[pulls.Report], dryRun bool) fleetResult {
-	summary := fleetResult{Version: 1, DryRun: dryRun, Repositories: []fleetMember{}}
+// NewFleet tells the repositories that were skipped from those that failed.
+func NewFleet(results []fleet.Result[pulls.Report], dryRun bool) Fleet {
+	summary := Fleet{Version: jsonVersion, DryRun: dryRun, Repositories: []fleetMember{}}
 	for _, result := range results {
 		member := fleetMember{Name: result.Name, Skipped: result.Skipped, Report: result.Value}
 		member.Results = append([]pulls.Result{}, member.Results...) // [] and not null
@@ -47,29 +48,19 @@ func summarizeFleet(results []fleet.Result[pulls.Report], dryRun bool) fleetResu
 	return summary
 }
 
-func (a *app) printFleet(format string, r fleetResult) error {
-	for _, member := range r.Repositories {
-		for _, warning := range member.Warnings {
-			a.warnf("%s: %s", member.Name, warning)
-		}
-	}
-	err := a.print(format, r)
-	if format == formatActions {
-		err = errors.Join(err, a.writeStepFiles(r.Markdown, r.total().stepOutputs))
-	}
-	return err
-}
+// Failed reports whether anything failed in any repository.
+func (r Fleet) Failed() bool { return slices.ContainsFunc(r.Repositories, fleetMember.failed) }
 
 // total has the results of all repositories.
-func (r fleetResult) total() prResult {
-	total := prResult{DryRun: r.DryRun}
+func (r Fleet) total() Pulls {
+	total := Pulls{DryRun: r.DryRun}
 	for _, member := range r.Repositories {
 		total.Results = append(total.Results, member.Results...)
 	}
 	return total
 }
 
-func (r fleetResult) summary() string {
+func (r Fleet) summary() string {
 	var failed, skipped int
 	for _, member := range r.Repositories {
 		if member.failed() {
@@ -88,12 +79,12 @@ type fleetRow struct {
 	style                                     term.Style
 }
 
-func (r fleetResult) rows() []fleetRow {
+func (r Fleet) rows() []fleetRow {
 	var rows []fleetRow
 	for _, member := range r.Repositories {
-		one := prResult{DryRun: r.DryRun, Report: member.Report}
+		one := Pulls{DryRun: r.DryRun, Report: member.Report}
 		for _, result := range member.Results {
-			rows = append(rows, fleetRow{member.Name, one.outcome(result), one.subject(result), result.URL, result.Reason, outcomeStyle(result.Outcome)})
+			rows = append(rows, fleetRow{member.Name, one.outcome(result.Outcome, "would"), one.subject(result), result.URL, result.Reason, outcomeStyle(result.Outcome)})
 		}
 		switch {
 		case member.Error != "":
@@ -107,16 +98,13 @@ func (r fleetResult) rows() []fleetRow {
 	return rows
 }
 
-// JSON writes the reports for programs.
-func (r fleetResult) JSON(w io.Writer) error { return report.WriteJSON(w, r) }
+func (r Fleet) json(w io.Writer) error { return writeJSON(w, r) }
 
-// Text writes a row for each result, and the totals.
-func (r fleetResult) Text(s *term.Screen) {
-	var rows [][]term.Cell
-	for _, row := range r.rows() {
+func (r Fleet) text(s *term.Screen) {
+	rows := each(r.rows(), func(row fleetRow) []term.Cell {
 		remark := strings.TrimSpace(row.url + "  " + row.reason)
-		rows = append(rows, []term.Cell{{Text: row.repository}, {Text: row.outcome, Style: row.style}, {Text: row.subject}, {Text: remark}})
-	}
+		return []term.Cell{{Text: row.repository}, {Text: row.outcome, Style: row.style}, {Text: row.subject}, {Text: remark}}
+	})
 	if len(rows) > 0 {
 		s.Table([]string{"REPOSITORY", "RESULT", "BUMP", "WHERE"}, rows)
 		s.Blank()
@@ -124,20 +112,14 @@ func (r fleetResult) Text(s *term.Screen) {
 	s.Line(term.Bold, r.summary())
 }
 
-// Markdown writes the same for a job summary.
-func (r fleetResult) Markdown(w io.Writer) error {
-	var page strings.Builder
-	fmt.Fprintf(&page, "## Pull requests\n\n%s\n", r.summary())
-	if len(r.Repositories) > 0 {
-		page.WriteString("\n| Repository | Result | Bump | Why |\n|---|---|---|---|\n")
-	}
-	for _, row := range r.rows() {
+func (r Fleet) markdown(m *document) {
+	m.paragraph("## Pull requests")
+	m.paragraph(r.summary())
+	m.table([]string{"Repository", "Result", "Bump", "Why"}, each(r.rows(), func(row fleetRow) []string {
 		subject := inert.Text(row.subject)
 		if row.url != "" {
 			subject = fmt.Sprintf("[%s](<%s>)", cmp.Or(subject, "pull request"), row.url)
 		}
-		fmt.Fprintf(&page, "| %s | %s | %s | %s |\n", inert.Text(row.repository), row.outcome, subject, inert.Text(row.reason))
-	}
-	_, err := io.WriteString(w, page.String())
-	return err
+		return []string{inert.Text(row.repository), row.outcome, subject, inert.Text(row.reason)}
+	}))
 }
