@@ -1,5 +1,5 @@
-// Package registry lists tags and inspects images. It knows nothing of files,
-// versions or policy.
+// Package registry lists tags and inspects images. Programs call [New], and then
+// [Client.Tags], [Client.Inspect], [Client.Digest] or [Client.Charts].
 package registry
 
 import "time"

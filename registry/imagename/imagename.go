@@ -1,6 +1,7 @@
 // Package imagename has the facts about the names of images that the scan, the
-// registry client and the tracker must agree on. It serves those packages, and is
-// not meant for other programs.
+// registry client and the tracker must agree on.
+//
+// Deprecated: Only bumper itself needs this package.
 package imagename
 
 import (

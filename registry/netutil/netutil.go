@@ -1,6 +1,6 @@
 // Package netutil has what the clients of registries, forges and git remotes share.
 //
-// Deprecated: It is exported only for bumper's own packages.
+// Deprecated: Only bumper itself needs this package.
 package netutil
 
 import (

@@ -1,5 +1,6 @@
 // Package forge describes what bumper needs of a code host: pull requests,
-// one issue and a few facts. The packages below it implement that.
+// one issue and a few facts. Programs get a [Host] from connect.New, and pass its
+// [Repo] to pulls.Sync.
 package forge
 
 import (

@@ -1,6 +1,7 @@
 // Package git drives the system's git by its plumbing. A Repo only reads;
 // whatever fetches or writes happens in a Workspace, so the user's work tree,
-// index, HEAD and depth of history stay as they are.
+// index, HEAD and depth of history stay as they are. Programs call [Open], and
+// read a revision with [Repo.Tree] or pass the Repo to pulls.Sync.
 package git
 
 import (

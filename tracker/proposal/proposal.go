@@ -1,5 +1,6 @@
 // Package proposal writes what a reviewer reads: the title, commit message and
-// body of a bump's pull request, and its reviewers and labels.
+// body of a bump's pull request, and its reviewers and labels. Programs call only
+// [NewResearcher], and pass its result to pulls.Sync.
 package proposal
 
 import (
@@ -71,6 +72,8 @@ type Writer struct {
 }
 
 // New picks the templates and checks them. A fault in one is a *config.Error.
+//
+// Deprecated: Only bumper itself needs a Writer; pulls.Sync writes the proposals.
 func New(cfg *config.Config, tree Tree) (*Writer, error) {
 	if tree.Root == nil {
 		tree.Root = tree.Files

@@ -1,4 +1,5 @@
-// Package version reads tags and orders them.
+// Package version reads tags and orders them. Programs call [Parse], and then
+// [Successors], [Compare] or [Step].
 package version
 
 import (

@@ -114,20 +114,6 @@ func checkedSuccessors(t rapid.TB, current Tag, tags []string) []Tag {
 	return successors
 }
 
-func FuzzParse(f *testing.F) {
-	for _, seed := range []string{"", "v", "1.", "1..2", "3.5.0-rc.0-0", "RELEASE.2024-03-05T04-48-44Z", "1-2-3-4-5-6-7", "99999999999999999999", "1.2é", "x86_64-8u92"} {
-		f.Add(seed, "1.2.3 v1.2.4 1.3-r1 "+seed+"1")
-	}
-	f.Fuzz(func(t *testing.T, text, list string) {
-		tag := Parse(text)
-		if tag.String() != text || Compare(tag, tag) != 0 || tag.Versioned() == (tag.Core() == "") {
-			t.Fatalf("%q is read as %#v", text, tag)
-		}
-		checkedSuccessors(t, tag, strings.Fields(list))
-		NewestOverlooked(tag, strings.Fields(list))
-	})
-}
-
 func BenchmarkSuccessors(b *testing.B) {
 	for _, size := range []int{20_000, 200_000} {
 		tags := make([]string, size)

@@ -1,5 +1,7 @@
 // Package forgetest gives tests a forge to work on, and a person to work
 // beside: an in-process stand-in for GitHub, or a real Gitea.
+//
+// Deprecated: Only bumper itself needs this package, for its own tests.
 package forgetest
 
 import (

@@ -1,5 +1,5 @@
 // Package github is the forge for github.com and GitHub Enterprise, and the
-// source of upstream releases.
+// source of upstream releases. Programs call [NewReleases].
 package github
 
 import (
@@ -39,6 +39,8 @@ type host struct {
 }
 
 // New returns the Host and makes no request.
+//
+// Deprecated: Only bumper itself needs this; connect.New returns a GitHub.
 func New(opts Options) (forge.Host, error) {
 	address, err := api.ParseURL(opts.URL)
 	if err != nil {
