@@ -84,10 +84,26 @@ OFFLINE_MODE = true
 [security]
 INSTALL_LOCK = true
 
+; The rest saves processor time, which bounds the tests, on what they never look at.
+[actions]
+ENABLED = false
+
+[indexer]
+ISSUE_INDEXER_TYPE = db
+
+[log]
+LEVEL = Warn
+
+[git.config]
+core.fsync = none
+maintenance.auto = false
+receive.autogc = false
+
 [cron.update_checker]
 ENABLED = false
 INI
-  local gitea=(env HOME="$dir" GITEA_WORK_DIR="$dir" gitea)
+  # Each push starts the program three times as a hook, which GOGC makes cheaper.
+  local gitea=(env GOGC=400 HOME="$dir" GITEA_WORK_DIR="$dir" gitea)
   local create=("${gitea[@]}" admin user create --password "$password" --must-change-password=false)
   "${gitea[@]}" migrate >"$dir/log"
   "${create[@]}" --username bot --email bot@example.com --admin >>"$dir/log"
