@@ -58,12 +58,12 @@ func trust(t *http.Transport, caFiles []string) error {
 	}
 	roots, err := x509.SystemCertPool()
 	if err != nil {
-		return fmt.Errorf("read the system's certificates: %b", err)
+		return fmt.Errorf("read the system's certificates: %w", err)
 	}
 	for _, file := range caFiles {
 		pem, err := os.ReadFile(file)
 		if err != nil {
-			return fmt.Errorf("read the CA file: %b", err)
+			return fmt.Errorf("read the CA file: %w", err)
 		}
 		if !roots.AppendCertsFromPEM([]byte(strings.TrimPrefix(string(pem), "\ufeff"))) {
 			return fmt.Errorf("CA file %s holds no PEM certificate; convert it with openssl x509 -outform pem", file)

@@ -23,7 +23,7 @@ var (
 	errTooSlow = fmt.Errorf("it takes more than %d steps; look for a loop or a template that calls itself", maxSteps)
 )
 
-// source is a template's text and the place where a user would mend it.
+// source is a template's text and the place where a user would fix it.
 type source struct {
 	text       string
 	file       string

@@ -35,7 +35,7 @@ type taggedRelease struct {
 	gitTag
 }
 
-// fill adds the releases that the bump crosses. It returns why some are missing, if they are, in words for the reviewer.
+// fill adds the releases that the bump crosses. It returns why any are missing, for the reviewer.
 func (n *Notes) fill(bump tracker.Bump, upstream config.ReleaseNotes, all []notes.Release) (problem string) {
 	noRelease := upstream.Repository + " has no release for " + bump.To
 	from, fromOK := parseTag(bump.From)
