@@ -19,6 +19,8 @@ const (
 
 // Doubts returns what keeps bumps from being merged unread. Changes and evidence
 // have one entry for each bump, or none.
+//
+// Deprecated: Only bumper itself needs this, to decide on auto-merge.
 func Doubts(bumps []tracker.Bump, changes []manifests.Change, evidence []Evidence) (doubts []Doubt) {
 	note := func(doubt Doubt, applies bool) {
 		if applies && !slices.Contains(doubts, doubt) {
@@ -28,7 +30,7 @@ func Doubts(bumps []tracker.Bump, changes []manifests.Change, evidence []Evidenc
 	for i, bump := range bumps {
 		change := entry(changes, i)
 		var top pullRequest
-		top.lift(bump, change, entry(evidence, i).found)
+		top.addWarnings(bump, change, entry(evidence, i).found)
 		numbers := version.Parse(bump.From).Numbers()
 		note(doubtWarned, len(top.Cautions) > 0 || top.Alerts != "")
 		note(doubtMentions, len(change.Mentions) > 0)

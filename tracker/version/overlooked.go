@@ -12,6 +12,8 @@ type Overlooked struct {
 }
 
 // NewestOverlooked returns the newest such tag for each reason, newest first.
+//
+// Deprecated: Only bumper itself needs this, to word its reports.
 func NewestOverlooked(current Tag, tags []string) []Overlooked {
 	last := current
 	if next := Successors(current, tags); len(next) > 0 {
@@ -36,7 +38,7 @@ func whyNot(current, tag *Tag) string {
 	switch {
 	case tag.flavour != current.flavour:
 		return "it is another flavour"
-	case !tag.isRelativeOf(current):
+	case !tag.isComparableTo(current):
 		return "it belongs to another numbering"
 	case tag.stage != final:
 		return "it is a pre-release"
@@ -49,6 +51,8 @@ func whyNot(current, tag *Tag) string {
 // Continuation returns the newest tag of a run that seems to have taken over
 // from the current tag's, which then looks current for ever. Going there is a
 // person's choice: it changes the base system, or the order is only a guess.
+//
+// Deprecated: Only bumper itself needs this, to word its reports.
 func Continuation(current Tag, tags []string) (Overlooked, bool) {
 	const calendarRun = 6 // fewer are stray dates
 	if !current.Versioned() {
