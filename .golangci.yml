@@ -95,8 +95,6 @@ linters:
           list-mode: lax
           deny:
             - {pkg: github.com/bumper/bumper/tracker/pulls/internal/, desc: "the stored formats are below the decision and the dashboard"}
-          allow:
-            - github.com/bumper/bumper/tracker/pulls/internal/lists
         version:
           files: ["${config-path}/tracker/version/**", "!$test"]
           deny:

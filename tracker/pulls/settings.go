@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/tracker/config"
-	"github.com/bumper/bumper/tracker/pulls/internal/lists"
+	"github.com/bumper/bumper/tracker/internal/lists"
 	"github.com/bumper/bumper/tracker/pulls/internal/marker"
 )
 

@@ -2,10 +2,7 @@
 //
 // The forge holds all state, and each write leaves it such that the next run can
 // go on from there. A run surveys the bases and the forge, reconciles the two in a
-// pure function, and carries out the actions that result.
-//
-// Deprecated: it serves the command, and gets no new features for other programs. Run
-// bumper pr -o json, whose output decodes into a Report.
+// pure function, and carries out the actions that result. Programs call [Sync].
 package pulls
 
 import (

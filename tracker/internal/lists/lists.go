@@ -34,3 +34,14 @@ func MapConcurrently[T, U any](items []T, limit int, convert func(T) U) []U {
 func Union(lists ...[]string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(lists...))))
 }
+
+// Without returns the items of want that have lacks, each once.
+func Without(have, want []string) []string {
+	var missing []string
+	for _, name := range want {
+		if !slices.Contains(have, name) && !slices.Contains(missing, name) {
+			missing = append(missing, name)
+		}
+	}
+	return missing
+}

@@ -65,7 +65,7 @@ func TestTheChartIsShortAndTheTableWhole(t *testing.T) {
 func TestWhatIsUnknownIsSaid(t *testing.T) {
 	expect(t, render(t, Page{}), "No components found.")
 	expect(t, render(t, Page{
-		Components: []tracker.Component{{Name: "a", Status: tracker.Failed, Reason: "access denied", Stranded: &tracker.Stranded{Homes: map[string]string{"old/a": "new/a"}}}},
+		Components: []tracker.Component{{Name: "a", Status: tracker.Failed, Reason: "access denied", Failure: &tracker.Failure{Cause: "access denied"}, Stranded: &tracker.Stranded{Homes: map[string]string{"old/a": "new/a"}}}},
 		Problems:   []manifests.Problem{{File: "big.yaml", Err: errors.New("too large")}},
 	}), "<b>1</b> failed", "access denied", "now at new/a", "big.yaml</code> too large")
 }

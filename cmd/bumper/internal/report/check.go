@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/bumper/bumper/cmd/bumper/internal/term"
 	"github.com/bumper/bumper/tracker"
@@ -90,11 +89,8 @@ func checkRow(c tracker.Component) []term.Cell {
 	return append(row, place)
 }
 
-// briefFailure is the kind of a failure, which its message starts with.
 func briefFailure(c tracker.Component) string {
-	_, cause := failure(c)
-	kind, _, _ := strings.Cut(cause, ": ")
-	return "error: " + kind
+	return "error: " + cmp.Or(string(c.Failure.Kind), c.Failure.Cause)
 }
 
 // stateNote says why a component with no update may still not be the newest.

@@ -23,7 +23,7 @@ type answer struct {
 func headline(c tracker.Component) string {
 	subject, status := strings.TrimSpace(c.Name+" "+c.Current), string(c.Status)
 	switch {
-	case strings.HasPrefix(c.Reason, status): // as that of a hold does
+	case c.Hold != nil: // its reason says so
 		status = c.Reason
 	case c.Reason != "":
 		status += " (" + c.Reason + ")"

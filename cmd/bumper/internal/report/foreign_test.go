@@ -36,7 +36,7 @@ func results(text string, n int) map[string]Result {
 		Stranded:   &tracker.Stranded{Homes: map[string]string{text: text}, Newest: text},
 		Bumps:      []tracker.Bump{bump},
 	}
-	failed := first(n, []tracker.Component{{Name: text, Status: tracker.Failed, Reason: text, Pins: pins}})
+	failed := first(n, []tracker.Component{{Name: text, Status: tracker.Failed, Reason: text, Failure: &tracker.Failure{Cause: text}, Pins: pins}})
 	plan := &tracker.Plan{
 		Components: append(failed, component), Pins: pins,
 		Problems: first(n, []manifests.Problem{{File: text, Err: errors.New(text)}}),
@@ -102,7 +102,7 @@ func TestJSONHasNoNull(t *testing.T) {
 
 func failedCheck(folder, file, reason string) Check {
 	pins := []manifests.Pin{{File: file, Line: 7}}
-	return Check{&tracker.Plan{Components: []tracker.Component{{Name: "web", Status: tracker.Failed, Reason: reason, Pins: pins}}}, folder}
+	return Check{&tracker.Plan{Components: []tracker.Component{{Name: "web", Status: tracker.Failed, Reason: reason, Failure: &tracker.Failure{Cause: reason}, Pins: pins}}}, folder}
 }
 
 func TestAnnotationsEscapeWhatRunnersRead(t *testing.T) {

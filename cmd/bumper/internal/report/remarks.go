@@ -120,22 +120,15 @@ func Failures(components []tracker.Component) []string {
 func failures(components []tracker.Component) []remark {
 	var all remarks
 	for _, c := range components {
-		if c.Status == tracker.Failed {
-			images, cause := failure(c)
-			all.add(cause, each(images, familiar)...)
+		switch {
+		case c.Failure == nil:
+		case c.Failure.Image != "":
+			all.add(c.Failure.Cause, familiar(c.Failure.Image))
+		default:
+			all.add(c.Failure.Cause, each(c.Images, familiar)...)
 		}
 	}
 	return all.list
-}
-
-// failure splits a component's reason into the image that it may start with, and the cause.
-func failure(c tracker.Component) (images []string, cause string) {
-	for _, image := range c.Images {
-		if cause, ok := strings.CutPrefix(c.Reason, image+": "); ok {
-			return []string{image}, cause
-		}
-	}
-	return c.Images, c.Reason
 }
 
 func gather(components []tracker.Component, say func(tracker.Component) string) []remark {

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/bumper/bumper/tracker"
+	"github.com/bumper/bumper/tracker/internal/lists"
 	"github.com/bumper/bumper/tracker/proposal/inert"
-	"github.com/bumper/bumper/tracker/pulls/internal/lists"
 	"github.com/bumper/bumper/tracker/pulls/internal/marker"
 	"github.com/bumper/bumper/tracker/pulls/internal/reconcile"
 	"github.com/bumper/bumper/tracker/version"

@@ -13,7 +13,7 @@ import (
 
 	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/config"
-	"github.com/bumper/bumper/tracker/pulls/internal/lists"
+	"github.com/bumper/bumper/tracker/internal/lists"
 	"github.com/bumper/bumper/tracker/version"
 )
 

@@ -6,8 +6,8 @@ import (
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker"
+	"github.com/bumper/bumper/tracker/internal/lists"
 	"github.com/bumper/bumper/tracker/proposal"
-	"github.com/bumper/bumper/tracker/pulls/internal/lists"
 	"github.com/bumper/bumper/tracker/pulls/internal/marker"
 )
 

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/bumper/bumper/tracker/internal/lists"
 	"github.com/bumper/bumper/tracker/proposal"
-	"github.com/bumper/bumper/tracker/pulls/internal/lists"
 	"github.com/bumper/bumper/tracker/version"
 )
 
