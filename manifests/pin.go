@@ -15,6 +15,8 @@ const (
 	Image   Kind = "image"
 	Chart   Kind = "chart"
 	Release Kind = "release"
+	// Action is a release that a workflow uses. Its Digest, if any, is the tag's commit.
+	Action Kind = "action"
 )
 
 // Pin is one place that fixes the version of an image, a chart or a release.
@@ -22,7 +24,7 @@ type Pin struct {
 	Kind Kind
 	// Image is the full name: docker.io/library/nginx for an image, the same
 	// form for an OCI chart, https://host/path/NAME for a chart in an
-	// index.yaml repository, and github.com/OWNER/REPO for a release. An
+	// index.yaml repository, and HOST/OWNER/REPO for a release. An
 	// unresolved pin may hold the text as it is written instead.
 	Image  string
 	Tag    string // empty when the pin has none
@@ -38,11 +40,32 @@ type Pin struct {
 	Unresolved string
 	// Skip says why the pin is listed but never proposed.
 	Skip string
+	// Cause is Unresolved, or else Skip, without the details that differ from pin to pin.
+	Cause string
 	// Unused is set for a skipped pin that is not what gets deployed: test data,
 	// or a tag that kustomize overrides.
 	Unused bool
 	// TakesDigest is set where Move.PinDigests can add a digest.
 	TakesDigest bool
+	// TagPrefix is what a release's git tags have before Tag, as kustomize/ in kustomize/v5.3.0.
+	TagPrefix string
+	// Name is what people call a release, where that is known.
+	Name string
+	// Apart is set for a program that is upgraded apart from its project, as kubectl is.
+	Apart bool
+	// Guessed is set when Image holds only if a lookup finds Tag there.
+	Guessed bool
+}
+
+// Untracked is a version whose upstream nothing names. It is never proposed.
+type Untracked struct {
+	Name, Version string
+	File          string
+	Line          int
+	// Pattern is a regular expression with which a Pattern would track it.
+	Pattern string
+	// Comment is the setting of a "renovate:" comment that cannot be followed, if there is one.
+	Comment string
 }
 
 // Problem is a file that could not be read whole.

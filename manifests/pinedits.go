@@ -9,11 +9,11 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/bumper/bumper/manifests/internal/expand"
 	"github.com/bumper/bumper/manifests/internal/formats"
 	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/manifests/internal/values"
 	"github.com/bumper/bumper/registry/imagename"
 )
 
@@ -29,7 +29,10 @@ func (inv *Inventory) pinEdits(pin *formats.Pin, move Move) ([]Edit, Pin, error)
 		return nil, Pin{}, fmt.Errorf("the tag is put together as %s, which cannot spell %s; edit it by hand", pin.TagText.Pattern(), move.Tag)
 	}
 	if digest := move.Digests[pin.Image]; pin.Digest != "" || move.PinDigests && pin.TakesDigest() && digest != "" {
-		if !imageref.IsDigest(digest) {
+		if pin.Kind == formats.Action && len(digest) != len(pin.Digest) {
+			return nil, Pin{}, errors.New("the action is pinned by commit, so the new tag needs its commit too: give it as TAG@COMMIT")
+		}
+		if pin.Kind != formats.Action && !imageref.IsDigest(digest) {
 			return nil, Pin{}, errors.New("the pin has a digest, so the new tag needs one too: give it as TAG@sha256:…")
 		}
 		edits = withDigest(pin, move.Tag, digest, edits)
@@ -56,7 +59,7 @@ func withDigest(pin *formats.Pin, tag, digest string, edits []Edit) []Edit {
 
 // renameEdits writes a new name into one part, or into a registry key and a
 // repository key. A part that comes from a variable is left, as other images use it.
-func renameEdits(name expand.Text, newName string) ([]Edit, bool) {
+func renameEdits(name values.Text, newName string) ([]Edit, bool) {
 	name = slices.Clone(name)
 	for i := range name {
 		if name[i].Variable != "" && len(name) > 1 {
@@ -76,7 +79,7 @@ func renameEdits(name expand.Text, newName string) ([]Edit, bool) {
 }
 
 // rewriteText returns the edits after which text reads as want.
-func rewriteText(text expand.Text, want string, cause reason.Reason) ([]Edit, bool) {
+func rewriteText(text values.Text, want string, cause reason.Reason) ([]Edit, bool) {
 	texts, ok := text.Fit(want)
 	if !ok {
 		return nil, false
@@ -90,7 +93,15 @@ func rewriteText(text expand.Text, want string, cause reason.Reason) ([]Edit, bo
 		if part.Variable != "" {
 			why = reason.SetBy.With(cause.String(), strings.TrimPrefix(part.Variable, "Chart."))
 		}
-		edits = append(edits, newEdit(part.File, part.Offset, part.Text, asString(texts[i], part.Plain), why))
+		old := part.File.Text[part.Offset : part.Offset+len(part.Text)]
+		// The file keeps a + that an expression turns into another sign.
+		if plus := strings.IndexByte(old, '+'); plus >= 0 && old != part.Text {
+			sign := part.Text[plus : plus+1]
+			if last := strings.LastIndex(texts[i], sign); last >= 0 {
+				texts[i] = texts[i][:last] + "+" + texts[i][last+1:]
+			}
+		}
+		edits = append(edits, newEdit(part.File, part.Offset, old, asString(texts[i], part.Plain), why))
 	}
 	return edits, true
 }

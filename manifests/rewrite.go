@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing/fstest"
 
+	"github.com/bumper/bumper/manifests/internal/formats"
 	"github.com/bumper/bumper/manifests/internal/source"
 )
 
@@ -71,7 +72,12 @@ func (inv *Inventory) confirm(files []File, want []Pin) error {
 	for _, file := range files {
 		edited[file.Path] = &fstest.MapFile{Data: file.New}
 	}
+	added := map[string]bool{}
 	for _, pin := range want {
+		if added[pin.File] {
+			continue
+		}
+		added[pin.File] = true
 		for _, path := range inv.scanned.Context[pin.File] {
 			if edited[path] == nil {
 				data, err := fs.ReadFile(inv.fsys, path)
@@ -82,13 +88,17 @@ func (inv *Inventory) confirm(files []File, want []Pin) error {
 			}
 		}
 	}
-	after, err := Scan(context.Background(), edited, Options{})
+	tree, _, err := source.List(context.Background(), edited, nil)
+	if err != nil {
+		return err
+	}
+	after, err := formats.Read(context.Background(), tree, formats.Options{Patterns: inv.patterns})
 	if err != nil {
 		return err
 	}
 	read := map[pinKey]bool{}
-	for _, pin := range after.Pins {
-		read[pinKey{tag: pin.Tag, file: pin.File, line: pin.Line}] = true
+	for _, pin := range after {
+		read[pinKey{tag: pin.Tag, file: pin.File.Path, line: pin.Line().Number}] = true
 	}
 	for _, pin := range want {
 		if !read[pinKey{tag: pin.Tag, file: pin.File, line: pin.Line}] {

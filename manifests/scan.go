@@ -4,11 +4,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/bumper/bumper/manifests/internal/formats"
 	"github.com/bumper/bumper/manifests/internal/naming"
+	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
 )
 
@@ -16,9 +20,22 @@ import (
 type Options struct {
 	// Exclude has globs of files and folders to leave out.
 	Exclude []string
+	// Patterns describe pins that no rule can see.
+	Patterns []Pattern
 	// Found is called, concurrently, with pins as the scan meets them. It is a
 	// hint for starting lookups early: other files may yet change a pin.
 	Found func(Pin)
+}
+
+// Pattern says that each match in the files is a version of one upstream.
+type Pattern struct {
+	// Paths has globs of files and folders.
+	Paths []string
+	// Regexp has a group named version, and may have one named digest.
+	Regexp *regexp.Regexp
+	Kind   Kind
+	// Upstream is named as in Pin.Image. TagPrefix is as in Pin.
+	Upstream, TagPrefix string
 }
 
 // Inventory is the pins of one tree.
@@ -26,12 +43,18 @@ type Inventory struct {
 	// Pins is sorted by file and line.
 	Pins     []Pin
 	Problems []Problem
-	// Unread are the files past the limit of size that are most likely data.
+	// Untracked is sorted by file and line.
+	Untracked []Untracked
+	// Unread are the programs that were not read whole: past the limit of size, or in a
+	// syntax that their parser refuses. They are often data or templates, so that is no fault.
 	Unread []Problem
+	// IdlePatterns has the indexes of the options' patterns that matched nothing.
+	IdlePatterns []int
 
-	fsys    fs.FS
-	tree    *source.Tree
-	scanned formats.Result
+	fsys     fs.FS
+	patterns []formats.Pattern
+	tree     *source.Tree
+	scanned  formats.Result
 	// written leads from a Pin to its bytes. One Pin has several entries when
 	// more than one file defines its variable.
 	written map[pinKey][]*formats.Pin
@@ -51,42 +74,86 @@ func Scan(ctx context.Context, fsys fs.FS, opts Options) (*Inventory, error) {
 	if err != nil {
 		return nil, err
 	}
-	scanned, err := formats.Find(ctx, tree, func(pin *formats.Pin) {
-		if opts.Found != nil {
-			opts.Found(publicPin(tree, pin))
-		}
-	})
-	if err != nil {
+	inv := &Inventory{fsys: fsys, tree: tree, written: map[pinKey][]*formats.Pin{}}
+	for _, p := range opts.Patterns {
+		inv.patterns = append(inv.patterns, formats.Pattern{Paths: p.Paths, Regexp: p.Regexp, Kind: formats.Kind(p.Kind), Upstream: p.Upstream, TagPrefix: p.TagPrefix})
+	}
+	options := formats.Options{Patterns: inv.patterns}
+	if opts.Found != nil {
+		options.Early = func(pin *formats.Pin) { opts.Found(publicPin(tree, pin)) }
+	}
+	if inv.scanned, err = formats.Find(ctx, tree, options); err != nil {
 		return nil, err
 	}
-	inv := &Inventory{fsys: fsys, tree: tree, scanned: scanned, written: map[pinKey][]*formats.Pin{}}
-	for i := range scanned.Pins {
-		pin := publicPin(tree, &scanned.Pins[i])
+	for i := range inv.patterns {
+		if !slices.Contains(inv.scanned.Matched, i) {
+			inv.IdlePatterns = append(inv.IdlePatterns, i)
+		}
+	}
+	for i := range inv.scanned.Pins {
+		pin := publicPin(tree, &inv.scanned.Pins[i])
 		key := keyOf(pin)
 		if inv.written[key] == nil {
 			inv.Pins = append(inv.Pins, pin)
 		}
-		inv.written[key] = append(inv.written[key], &scanned.Pins[i])
+		inv.written[key] = append(inv.written[key], &inv.scanned.Pins[i])
 	}
 	slices.SortStableFunc(inv.Pins, func(a, b Pin) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) })
-	for _, failure := range append(failures, scanned.Failures...) {
-		problem := Problem{File: failure.Path, Err: failure.Err}
-		if at, ok := errors.AsType[*source.LineError](failure.Err); ok {
-			problem.Line = at.Line
-		}
+	for _, version := range inv.scanned.Untracked {
+		inv.Untracked = append(inv.Untracked, untrackedOf(&version))
+	}
+	slices.SortStableFunc(inv.Untracked, func(a, b Untracked) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) })
+	for _, failure := range append(failures, inv.scanned.Failures...) {
 		if errors.Is(failure.Err, source.ErrTooLarge) && naming.RoleOf(failure.Path) == naming.Code {
-			inv.Unread = append(inv.Unread, problem)
+			inv.Unread = append(inv.Unread, Problem{File: failure.Path, Err: fmt.Errorf("it is %w", failure.Err)})
 		} else {
-			inv.Problems = append(inv.Problems, problem)
+			inv.Problems = append(inv.Problems, problemOf(failure))
 		}
 	}
+	for _, failure := range inv.scanned.Unparsed {
+		problem := problemOf(failure)
+		problem.Err = fmt.Errorf("it does not parse (%w), so only its plain assignments are read; mend it, or list it under exclude in .bumper.yaml", problem.Err)
+		inv.Unread = append(inv.Unread, problem)
+	}
 	return inv, nil
+}
+
+func problemOf(failure source.Failure) Problem {
+	problem := Problem{File: failure.Path, Err: failure.Err}
+	if at, ok := errors.AsType[*source.LineError](failure.Err); ok {
+		problem.Line = at.Line
+	}
+	return problem
+}
+
+// untrackedOf makes a pattern of what stands before the version: on its line, or from the
+// line above that names its block.
+func untrackedOf(version *formats.Pin) Untracked {
+	const maxContext, maxLines = 200, 4
+	line, end := version.Line(), version.Version().Offset
+	start := line.Start
+	if block, _, isField := strings.Cut(version.VariableName(), "."); isField {
+		for number := line.Number; number >= max(1, line.Number-maxLines); number-- {
+			if above := version.File.Line(number); strings.Contains(above.Text[:min(len(above.Text), maxContext)], block) {
+				start = above.Start
+				break
+			}
+		}
+	}
+	words := strings.Fields(strings.ToValidUTF8(strings.TrimLeft(version.File.Text[max(start, end-maxContext):end], "\ufeff \t-"), "") + "\x00")
+	pattern := strings.ReplaceAll(regexp.QuoteMeta(strings.Join(words, " ")), " ", `\s+`)
+	return Untracked{
+		Name: version.VariableName(), Version: version.Tag, File: version.File.Path, Line: line.Number, Comment: version.Note,
+		Pattern: strings.TrimSuffix(pattern, "\x00") + `(?P<version>v?\d[\w.+-]*)`,
+	}
 }
 
 func publicPin(tree *source.Tree, pin *formats.Pin) Pin {
 	return Pin{
 		Kind: Kind(pin.Kind), Image: pin.Image, Tag: pin.Tag, Digest: pin.Digest, File: pin.File.Path, Line: pin.Line().Number,
 		Variable: pin.Variable(), Constraint: pin.Constraint, Unresolved: pin.Unresolved.String(), Skip: pin.Skip.String(),
-		Unused: pin.IsOverridden() || tree.Frozen(pin.File.Path).IsSet(), TakesDigest: pin.TakesDigest(),
+		Cause:       cmp.Or(pin.Unresolved, pin.Skip).Cause(),
+		Unused:      pin.IsOverridden() || tree.Frozen(pin.File.Path).IsSet() || pin.IsDerived() && pin.Skip.IsSet() && !pin.Skip.Is(reason.Ignored),
+		TakesDigest: pin.TakesDigest(), TagPrefix: pin.TagPrefix, Name: pin.Name, Apart: pin.IsApart, Guessed: pin.IsGuess,
 	}
 }

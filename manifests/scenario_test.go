@@ -96,13 +96,22 @@ func describePins(inv *manifests.Inventory) []string {
 		line := fmt.Sprintf("%s:%d %s %s", pin.File, pin.Line, pin.Kind, pin.Image)
 		for _, field := range [][2]string{
 			{" ", pin.Tag}, {" @", pin.Digest}, {" | via ", pin.Variable}, {" | within ", pin.Constraint},
-			{" | unresolved: ", pin.Unresolved}, {" | skip: ", pin.Skip},
+			{" | unresolved: ", pin.Unresolved}, {" | skip: ", pin.Skip}, {" | after ", pin.TagPrefix},
 		} {
 			if field[1] != "" {
 				line += field[0] + field[1]
 			}
 		}
+		if pin.Guessed {
+			line += " | guessed"
+		}
 		out = append(out, line)
+	}
+	for _, version := range inv.Untracked {
+		out = append(out, fmt.Sprintf("%s:%d untracked %s %s %s", version.File, version.Line, version.Name, version.Version, version.Pattern))
+	}
+	for _, problem := range inv.Unread {
+		out = append(out, "unread "+problem.File)
 	}
 	for _, problem := range inv.Problems {
 		out = append(out, fmt.Sprintf("problem %s:%d %v", problem.File, problem.Line, problem.Err))

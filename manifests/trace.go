@@ -74,7 +74,10 @@ func (inv *Inventory) movePins(move Move) (Change, map[string][]*formats.Pin) {
 				return Change{Err: fmt.Errorf("%s:%d: %w", pin.File, pin.Line, err)}, nil
 			}
 			change.Edits, change.Pins = append(change.Edits, edits...), append(change.Pins, after)
-			byTag[pin.Tag] = append(byTag[pin.Tag], each)
+			// An action's version is stated nowhere else.
+			if each.Kind != formats.Action {
+				byTag[pin.Tag] = append(byTag[pin.Tag], each)
+			}
 		}
 	}
 	return change, byTag

@@ -57,6 +57,7 @@ type Client struct {
 	images   netutil.Memo[Image]
 	digests  netutil.Memo[string]
 	charts   *Charts
+	gitTags  *GitTags
 }
 
 // New checks the options and returns a client. It makes no request.
@@ -81,7 +82,7 @@ func New(opts Options) (*Client, error) {
 		return nil, err
 	}
 	c := &Client{opts: opts, mirrors: mirrors, base: base, cache: cache{dir: opts.CacheDir}, largeSlots: make(chan struct{}, maxLargeReplies)}
-	c.charts = &Charts{client: c}
+	c.charts, c.gitTags = &Charts{client: c}, &GitTags{client: c}
 	return c, nil
 }
 

@@ -43,7 +43,7 @@ func Changes(ctx context.Context, before, after fs.FS) ([]Difference, error) {
 // hides fails when p could not read a file in which another plan has pins that
 // p lacks: they would pass for removed or added.
 func (p *Plan) hides(other *Plan) error {
-	for _, problem := range p.Problems {
+	for _, problem := range slices.Concat(p.Problems, p.Unread) {
 		isIn := func(pin manifests.Pin) bool { return pin.File == problem.File }
 		if slices.ContainsFunc(other.Pins, isIn) && !slices.ContainsFunc(p.Pins, isIn) {
 			return fmt.Errorf("%s cannot be compared, because one revision of it is unreadable: %w", problem.File, problem.Err)

@@ -49,7 +49,7 @@ func (p *Plan) lookUpEarly(ctx context.Context, running *sync.WaitGroup) func(ma
 		if pin.Skip != "" || pin.Unresolved != "" || !p.within(pin.File) || !version.Parse(pin.Tag).Versioned() {
 			return
 		}
-		repo := model.Repository{Kind: pin.Kind, Name: pin.Image}
+		repo := model.Repository{Kind: pin.Kind, Name: pin.Image, TagPrefix: pin.TagPrefix}
 		if _, again := started.LoadOrStore(repo, true); !again && !p.rules.RuleOf(pin).Ignore {
 			running.Go(func() { p.fetcher.Tags(ctx, repo) })
 		}

@@ -55,7 +55,7 @@ func (p *Plan) overlooked(ctx context.Context, c *Component) (ignored []PassedOv
 	if c.Status == Skipped || !current.Versioned() {
 		return nil
 	}
-	for _, tag := range version.NewestOverlooked(current, p.fetcher.Tags(ctx, model.Repository{Kind: c.Kind, Name: c.Images[0]})) {
+	for _, tag := range version.NewestOverlooked(current, p.fetcher.Tags(ctx, model.RepositoryOf(c, c.Images[0]))) {
 		ignored = append(ignored, PassedOver{Tag: tag.Tag.String(), Reason: tag.Reason})
 	}
 	return ignored

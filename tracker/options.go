@@ -12,7 +12,8 @@ import (
 type Options struct {
 	// Config is loaded from the tree when it is nil.
 	Config *config.Config
-	// Sources is nil for work offline.
+	// Sources is nil for work offline. That for actions lists git tags, and so also serves
+	// a version that its project tagged and did not release.
 	Sources map[manifests.Kind]Source
 	// Now is the time of the plan; the clock's when it is zero.
 	Now time.Time

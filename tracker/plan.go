@@ -26,7 +26,11 @@ type Plan struct {
 	// Pins are all that lie within the options' paths, whatever their state.
 	Pins     []manifests.Pin
 	Problems []manifests.Problem
-	// Warnings are about a configuration that may not do what was meant.
+	// Untracked are the versions within the options' paths whose upstream nothing names.
+	Untracked []manifests.Untracked
+	// Unread are the programs that were not read whole. Each has a warning.
+	Unread []manifests.Problem
+	// Warnings are about a configuration or a comment that may not do what was meant.
 	Warnings []string
 	// Partial is set when Only or Paths hid something.
 	Partial bool
@@ -91,10 +95,12 @@ func newPlan(tree fs.FS, options Options) (plan *Plan, err error) {
 // scan reads the whole tree even when only a part is wanted, so that a
 // component has the same name and keys in every run.
 func (p *Plan) scan(ctx context.Context, found func(manifests.Pin)) (err error) {
-	if p.inventory, err = manifests.Scan(ctx, p.tree, manifests.Options{Exclude: p.Config.Exclude, Found: found}); err != nil {
+	options := p.Config.ScanOptions()
+	options.Found = found
+	if p.inventory, err = manifests.Scan(ctx, p.tree, options); err != nil {
 		return err
 	}
-	p.Pins, p.Problems = p.inventory.Pins, p.inventory.Problems
+	p.Pins, p.Problems, p.Untracked, p.Unread = p.inventory.Pins, p.inventory.Problems, p.inventory.Untracked, p.inventory.Unread
 	p.Components = group.Components(p.Pins, p.rules)
 	p.planner = policy.New(policy.Settings{
 		Config: p.Config, Now: p.options.Now, MaxLevel: p.options.MaxLevel, Moves: p.options.Moves, MajorsApart: p.options.MajorsApart,
@@ -102,10 +108,21 @@ func (p *Plan) scan(ctx context.Context, found func(manifests.Pin)) (err error) 
 		Platforms: sync.OnceValue(func() []manifests.Platform { return p.inventory.Platforms(context.WithoutCancel(ctx)) }),
 	}, p.Components)
 	p.Warnings = p.planner.IdleHolds(p.Components)
-	for _, unread := range p.inventory.Unread {
-		p.Warnings = append(p.Warnings, fmt.Sprintf("%s is not read: it is %v", unread.File, unread.Err))
+	for _, i := range p.inventory.IdlePatterns {
+		p.Warnings = append(p.Warnings, fmt.Sprintf("%s: the entry of pins for %s matches nothing: check its paths and its pattern", config.FileName, options.Patterns[i].Upstream))
 	}
 	p.narrow()
+	if len(p.options.Only) > 0 {
+		p.Untracked = nil // no name selects one
+	}
+	for _, unread := range p.Unread {
+		p.Warnings = append(p.Warnings, fmt.Sprintf("%s is not read whole: %v", unread.File, unread.Err))
+	}
+	for _, version := range p.Untracked {
+		if version.Comment != "" {
+			p.Warnings = append(p.Warnings, fmt.Sprintf("%s:%d: %s is untracked: bumper cannot follow its comment's %s", version.File, version.Line, version.Name, version.Comment))
+		}
+	}
 	return nil
 }
 
@@ -123,7 +140,10 @@ func (p *Plan) narrow() {
 	outside := func(pin manifests.Pin) bool { return !p.within(pin.File) }
 	p.Partial = slices.ContainsFunc(p.Pins, outside)
 	p.Pins = slices.DeleteFunc(slices.Clone(p.Pins), outside)
-	p.Problems = slices.DeleteFunc(slices.Clone(p.Problems), func(problem manifests.Problem) bool { return !p.within(problem.File) })
+	for _, problems := range []*[]manifests.Problem{&p.Problems, &p.Unread} {
+		*problems = slices.DeleteFunc(slices.Clone(*problems), func(problem manifests.Problem) bool { return !p.within(problem.File) })
+	}
+	p.Untracked = slices.DeleteFunc(slices.Clone(p.Untracked), func(version manifests.Untracked) bool { return !p.within(version.File) })
 	for i := range p.Components {
 		p.Components[i].Pins = slices.DeleteFunc(p.Components[i].Pins, outside)
 	}

@@ -7,14 +7,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker/internal/lookup"
 	"github.com/bumper/bumper/tracker/internal/model"
 	"github.com/bumper/bumper/tracker/internal/naming"
 	"github.com/bumper/bumper/tracker/version"
 )
 
-// reference is TAG or TAG@DIGEST. A + occurs in the versions of charts and releases.
-var reference = regexp.MustCompile(`^(\w[\w.+-]{0,127})(?:@(sha256:[0-9a-f]{64}))?$`)
+// reference is TAG, TAG@DIGEST or an action's TAG@COMMIT. A + occurs in the versions of charts and releases.
+var reference = regexp.MustCompile(`^(\w[\w.+-]{0,127})(?:@(sha256:[0-9a-f]{64}|[0-9a-f]{40}))?$`)
 
 func parseReference(text string) (tag, digest string, err error) {
 	parts := reference.FindStringSubmatch(text)
@@ -49,6 +50,9 @@ func (p *Plan) Set(ctx context.Context, name, to, from string) ([]Bump, error) {
 			}
 			goal.Digests = map[string]string{image: digest}
 			c.Rule.PinDigests = true
+			if isCommit := !strings.Contains(digest, ":"); isCommit && c.Kind != manifests.Action {
+				return nil, model.UsageErrorf("%q is not a tag: write TAG, or TAG@sha256: and 64 hex digits", to)
+			}
 		}
 		bump, err := p.force(ctx, &c, goal)
 		if err != nil {

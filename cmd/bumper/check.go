@@ -32,21 +32,24 @@ job's summary and the step's outputs.`,
 		flags   planFlags
 		failOn  version.Level
 		reports reportFlag
+		all     bool
 	)
 	flags.register(cmd)
 	output := outputFlag(cmd, checkFormats...)
 	levelFlag(cmd, &failOn, "fail-on", "exit with 3 if there is an update of this `LEVEL` or a larger one, or a pinned tag is gone")
 	cmd.Flags().Var(&reports, "report", "also write a report, as `FORMAT=FILE`; repeatable")
+	cmd.Flags().BoolVar(&all, "all", false, "also list what is current, passed over or not followed, however long")
 	allowEnvironment(cmd.Flags(), "fail-on")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		w, plan, err := a.check(cmd.Context(), paths, &flags)
 		if err != nil {
 			return err
 		}
-		err = a.writeCheck(cmd.Context(), a.stdout, *output, w, plan)
+		check := report.Check{Plan: plan, Folder: w.folder, All: all}
+		err = a.writeCheck(cmd.Context(), a.stdout, *output, w, check)
 		for _, extra := range reports {
 			err = errors.Join(err, writeFile(extra.file, os.O_TRUNC, func(out io.Writer) error {
-				return a.writeCheck(cmd.Context(), out, extra.format, w, plan)
+				return a.writeCheck(cmd.Context(), out, extra.format, w, check)
 			}))
 		}
 		err = cmp.Or(err, a.reportProblems(plan))

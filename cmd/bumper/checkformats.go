@@ -7,19 +7,17 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/cmd/bumper/internal/report"
-	"github.com/bumper/bumper/tracker"
 )
 
 var checkFormats = []string{report.Table, report.JSON, report.Markdown, report.SARIF, report.HTML, report.Actions}
 
 // writeCheck writes the result of a check to out, in one of checkFormats.
-func (a *app) writeCheck(ctx context.Context, out io.Writer, format string, w *workspace, plan *tracker.Plan) error {
-	check := report.Check{Plan: plan, Folder: w.folder}
+func (a *app) writeCheck(ctx context.Context, out io.Writer, format string, w *workspace, check report.Check) error {
 	switch format {
 	case report.SARIF:
 		return check.SARIF(out, currentVersion())
 	case report.HTML:
-		return a.checkPage(ctx, w, plan).Write(out)
+		return a.checkPage(ctx, w, check.Plan).Write(out)
 	}
 	return a.write(out, format, check)
 }

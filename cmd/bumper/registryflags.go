@@ -1,20 +1,14 @@
 package main
 
 import (
-	"context"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/google/go-containerregistry/pkg/authn"
 	"github.com/spf13/cobra"
 
-	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/registry"
-	"github.com/bumper/bumper/tracker"
-	"github.com/bumper/bumper/tracker/forge/connect"
-	"github.com/bumper/bumper/tracker/forge/github"
 )
 
 // registryFlags are the operator's settings, which no repository can change.
@@ -72,32 +66,4 @@ func (a *app) registryClient(r *registryFlags) (*registry.Client, error) {
 		return nil, usageError{err}
 	}
 	return client, nil
-}
-
-// sources are those of every command but pr, whose flags also name a forge.
-func (a *app) sources(r *registryFlags) (map[manifests.Kind]tracker.Source, error) {
-	client, err := a.registryClient(r)
-	if err != nil {
-		return nil, err
-	}
-	opts := connect.Options{Getenv: a.getenv}
-	if slices.ContainsFunc(connect.Secrets(), func(name string) bool { return a.getenv(name) != "" }) {
-		// The remote shows which server the credentials are for. Reading it is too quick to need cancelling.
-		opts.Remote = a.origin(context.Background())
-	}
-	return sources(client, upstreamReleases(client, opts, "")), nil
-}
-
-func sources(client *registry.Client, releases *github.Releases) map[manifests.Kind]tracker.Source {
-	return map[manifests.Kind]tracker.Source{manifests.Image: client, manifests.Chart: client.Charts(), manifests.Release: releases}
-}
-
-// upstreamReleases asks for no App token where a mirror, which gets no
-// credentials, stands in for github.com.
-func upstreamReleases(client *registry.Client, opts connect.Options, owner string) *github.Releases {
-	const direct = "api.github.com/repos"
-	if where, _ := client.Locate(direct); where != direct {
-		return github.NewReleases(client.HTTP(), "")
-	}
-	return connect.Releases(client.HTTP(), opts, owner)
 }

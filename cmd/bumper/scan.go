@@ -14,20 +14,21 @@ func (a *app) scanCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "scan [PATH]...",
 		Short: "List the pinned images, charts and releases",
-		Long: `Lists each pin with its file and line, and those that cannot be resolved with the
-reason. It needs no network. As Markdown, it is the table of external
-dependencies for a release's notes.`,
+		Long: `Lists each component with its source and where it is pinned, and counts the versions
+that are not followed by their cause. It needs no network. As Markdown, it is the
+table of external dependencies for a release's notes.`,
 		Example: `  bumper scan
   bumper scan cluster/addons
   bumper scan -o markdown > DEPENDENCIES.md`,
 	}
 	output := outputFlag(cmd, report.Table, report.JSON, report.Markdown)
+	all := cmd.Flags().Bool("all", false, "list each pin, and each version that is not followed")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		_, plan, err := a.scan(cmd.Context(), paths, tracker.Options{})
 		if err != nil {
 			return err
 		}
-		return cmp.Or(a.print(*output, report.Scan{Plan: plan}), a.reportProblems(plan))
+		return cmp.Or(a.print(*output, report.Scan{Plan: plan, All: *all}), a.reportProblems(plan))
 	}
 	return cmd
 }

@@ -109,6 +109,9 @@ func checkStruct(node *yaml.Node, t reflect.Type, name string) *Error {
 			return errorAt(value.Line, "%s cannot be %q: %s", key.name, value.Value, remedy)
 		}
 	}
+	if whole, ok := reflect.New(t).Interface().(interface{ remedy() string }); ok && node.Decode(whole) == nil && whole.remedy() != "" {
+		return errorAt(node.Line, "%s %s", name, whole.remedy())
+	}
 	return nil
 }
 

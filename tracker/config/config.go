@@ -19,6 +19,7 @@ type Config struct {
 	Moves             bool         `yaml:"moves" doc:"Move stranded images to their new home, as --moves does."`
 	RaiseChartVersion bool         `yaml:"raiseChartVersion" doc:"Raise a local chart's own version along with its images."`
 	Exclude           Globs        `yaml:"exclude" doc:"Paths that are neither scanned nor edited."`
+	Pins              []Pin        `yaml:"pins" doc:"Versions that bumper does not find by itself, or takes for another project's."`
 	Components        []Component  `yaml:"components" doc:"Rules for some components. Later entries override earlier ones and the built-in rules, key by key."`
 	Holds             []Hold       `yaml:"holds" doc:"Versions that are not to be proposed. Rollback adds entries here."`
 	PullRequests      PullRequests `yaml:"pullRequests" doc:"The text, people and pace of pull requests."`
@@ -39,7 +40,7 @@ type Policy struct {
 // Component gives a Rule to the components that it matches.
 type Component struct {
 	Match    Globs          `yaml:"match" required:"true" doc:"Short names or full image names. * stays within one path segment, and ** crosses them."`
-	Kind     manifests.Kind `yaml:"kind" enum:"image,chart,release" doc:"Match only this kind of pin."`
+	Kind     manifests.Kind `yaml:"kind" enum:"image,chart,release,action" doc:"Match only this kind of pin."`
 	Versions Constraint     `yaml:"versions" doc:"Match only pins whose present version is in this range."`
 	Rule     `yaml:",inline"`
 

@@ -29,7 +29,7 @@ type pullRequest struct {
 
 type component struct {
 	Name         string       `doc:"The short name."`
-	Kind         string       `doc:"image, chart or release."`
+	Kind         string       `doc:"image, chart, release or action."`
 	From         string       `doc:"The old tag."`
 	To           string       `doc:"The new tag."`
 	Level        string       `doc:"digest, patch, minor or major. Empty when only the home changes."`

@@ -15,7 +15,7 @@ func summary(req Request) string {
 	if len(req.Bumps) == 1 {
 		return bumpSummary(req.Bumps[0])
 	}
-	subject := someOf(lists.Map(req.Bumps, func(b tracker.Bump) string { return b.Name }), "components")
+	subject := someOf(slices.Compact(lists.Map(req.Bumps, func(b tracker.Bump) string { return cmp.Or(b.Title, b.Name) })), "components")
 	switch {
 	case !slices.ContainsFunc(req.Bumps, func(b tracker.Bump) bool { return !b.Relocates }):
 		return fmt.Sprintf("Move %s to %s", subject, someOf(newHomes(req.Bumps, registryOf), "registries"))
@@ -26,9 +26,11 @@ func summary(req Request) string {
 }
 
 func bumpSummary(bump tracker.Bump) string {
-	name := bump.Name
-	if bump.Kind == manifests.Chart && !strings.Contains(name, "chart") {
-		name = "the " + name + " chart"
+	name := cmp.Or(bump.Title, bump.Name)
+	if product, part, isSplit := strings.Cut(name, " in "); bump.Kind == manifests.Chart && !strings.Contains(name, "chart") {
+		if name = "the " + product + " chart"; isSplit {
+			name += " in " + part
+		}
 	}
 	switch {
 	case bump.Relocates:
@@ -42,6 +44,8 @@ func bumpSummary(bump tracker.Bump) string {
 		return fmt.Sprintf("Move %s to %s", name, someOf(homes, "registries"))
 	case bump.From != bump.To:
 		return fmt.Sprintf("Bump %s from %s to %s", name, bump.From, bump.To)
+	case bump.Kind == manifests.Action:
+		return fmt.Sprintf("Refresh the commit of %s %s", name, bump.To)
 	case slices.ContainsFunc(bump.Pins, func(pin manifests.Pin) bool { return pin.Digest != "" }):
 		return fmt.Sprintf("Refresh the digest of %s %s", name, bump.To)
 	}

@@ -22,7 +22,7 @@ func (b *base) check(ctx context.Context, opts tracker.Options) error {
 	if err != nil {
 		return err
 	}
-	b.Scope = reconcile.Scope{Pins: plan.Pins, Problems: plan.Problems, Config: *b.config, Partial: plan.Partial, ByPath: len(opts.Paths) > 0, Level: opts.Level}
+	b.Scope = reconcile.Scope{Pins: plan.Pins, Problems: plan.Problems, Unread: plan.Unread, Untracked: plan.Untracked, Config: *b.config, Partial: plan.Partial, ByPath: len(opts.Paths) > 0, Level: opts.Level}
 	b.plan = plan
 	b.Scope.Components, b.Steps, err = b.trace(ctx, plan, plan.Components)
 	return err

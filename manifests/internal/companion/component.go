@@ -8,6 +8,7 @@ import (
 	"github.com/bumper/bumper/manifests/internal/formats"
 	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/naming"
+	"github.com/bumper/bumper/manifests/internal/source"
 )
 
 // component is an Update with what the tree says about it.
@@ -44,7 +45,8 @@ func (x *index) newComponent(update Update) *component {
 	for _, image := range c.images {
 		c.names = appendNew(c.names, x.imageNames[image]...)
 		for _, pin := range x.byName[naming.Owner(imageref.Short(image))] {
-			if !c.moves(pin) && runs(pin, c.core) {
+			// What a script has of another registry or kind says little about whose its variables are.
+			if !c.moves(pin) && runs(pin, c.core) && (!pin.IsDerived() || pin.Image == image && pin.IsActive()) {
 				c.stayingPins = append(c.stayingPins, pin)
 			}
 		}
@@ -122,23 +124,11 @@ func (c *component) isDistinct() bool { return strings.Count(c.core, ".") >= 2 }
 // nearest returns the first pin that is closest to file, if any, and its closeness.
 func nearest(pins []*formats.Pin, file string) (pin *formats.Pin, shared int) {
 	for _, each := range pins {
-		if count := closeness(each.File.Path, file); pin == nil || count > shared {
+		if count := source.Closeness(each.File.Path, file); pin == nil || count > shared {
 			pin, shared = each, count
 		}
 	}
 	return pin, shared
-}
-
-// closeness counts the leading parts that two paths share.
-func closeness(a, b string) int {
-	if a == b {
-		return strings.Count(a, "/") + 1
-	}
-	same := 0
-	for same < min(len(a), len(b)) && a[same] == b[same] {
-		same++
-	}
-	return strings.Count(a[:same], "/")
 }
 
 func (c *component) hasPinBeside(file string) bool {

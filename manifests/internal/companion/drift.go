@@ -22,7 +22,7 @@ type Drift struct {
 
 // Drifts asks the rules about each version in the tree that no pin has.
 func Drifts(ctx context.Context, tree *source.Tree, scanned formats.Result) ([]Drift, error) {
-	x := newIndex(tree, scanned.Pins)
+	x := newIndex(tree, scanned)
 	byName := map[string][]*component{}
 	for _, c := range x.components(inPlace(scanned.Pins)) {
 		for _, name := range slices.AppendSeq(slices.Clone(c.names), maps.Keys(c.apps)) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests/internal/formats"
+	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/reason"
 )
@@ -150,6 +151,14 @@ func tagVariable(o *occurrence) *edit {
 	}
 	if naming.Owner(variable) == "" && o.isDistinct() && o.file.Role == naming.Code && slices.ContainsFunc(naming.Words(path.Base(o.file.Path)), o.isCalled) {
 		return &edit{why: reason.TagInScript.With(o.name()), isTag: true}
+	}
+	return nil
+}
+
+// buildTag finds a whole tag that has a date or a hash in it, which nothing else has by chance.
+func buildTag(o *occurrence) *edit {
+	if o.tail == "" && o.written() == o.from && imageref.IsBuildTag(o.from) && !o.isCompared() {
+		return &edit{why: reason.BuildTag, isTag: true}
 	}
 	return nil
 }

@@ -22,6 +22,8 @@ type index struct {
 	byFile     map[string][]*formats.Pin
 	// spans has, by file and in order, the bytes that spell tags and digests.
 	spans map[string][]span
+	// followers has the upstream that each follows, by where its version starts.
+	followers map[source.Place]string
 }
 
 type span struct {
@@ -29,8 +31,17 @@ type span struct {
 	pin        *formats.Pin
 }
 
-func newIndex(tree *source.Tree, pins []formats.Pin) *index {
+func newIndex(tree *source.Tree, scanned formats.Result) *index {
+	pins := scanned.Pins
 	x := &index{tree: tree, byName: map[string][]*formats.Pin{}, byFile: map[string][]*formats.Pin{}, spans: map[string][]span{}}
+	x.followers = map[source.Place]string{}
+	for _, follower := range scanned.Followers {
+		place := follower.Version.Place()
+		x.followers[place] = follower.Of
+		if place.Offset > 0 && follower.Version.File.Text[place.Offset-1] == 'v' {
+			x.followers[follower.Version.File.At(place.Offset-1)] = follower.Of
+		}
+	}
 	names := map[string]string{}
 	for i := range pins {
 		pin := &pins[i]

@@ -30,7 +30,7 @@ var directives = []func(*occurrence) (*edit, *veto){userRules, zeitgeistListing,
 
 // Any veto outweighs all evidence. Their order only picks the mention, if any.
 var (
-	vetoes = []func(*occurrence) *veto{otherPin, longerVersion, notLive, unsafeReference}
+	vetoes = []func(*occurrence) *veto{otherPin, longerVersion, notLive, unsafeReference, checksumRow}
 	// contextVetoes go by the surroundings, so they do not apply to a reference
 	// that names the image.
 	contextVetoes = []func(*occurrence) *veto{
@@ -40,7 +40,7 @@ var (
 
 // Any evidence is enough for an edit. The first gives its reason and spelling.
 var evidence = []func(*occurrence) *edit{
-	imageReference, versionLabel, releaseURL, versionedName, appVersion, besideImage, usedAsTag, namedVariable, namedRecord, tagVariable,
+	imageReference, versionLabel, releaseURL, versionedName, appVersion, besideImage, usedAsTag, namedVariable, namedRecord, tagVariable, sameRelease, buildTag,
 }
 
 // decide returns either an edit or a veto.
@@ -106,4 +106,12 @@ func (o *occurrence) findings() []Finding {
 		finding.Sure, finding.Reason = true, e.why
 	}
 	return append(e.with, finding)
+}
+
+// sameRelease finds a version that the scan has traced to the release of what a pin runs.
+func sameRelease(o *occurrence) *edit {
+	if of := o.followers[o.file.At(o.start)]; of != "" && slices.Contains(o.images, of) {
+		return &edit{why: reason.SameRelease.With(o.name()), with: o.checksumsNear()}
+	}
+	return nil
 }

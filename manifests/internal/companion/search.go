@@ -65,7 +65,7 @@ type fileResult struct {
 
 // Search reads the tree once for all updates.
 func Search(ctx context.Context, tree *source.Tree, scanned formats.Result, updates []Update) ([]Result, error) {
-	s := &search{index: newIndex(tree, scanned.Pins), byCore: map[string][]*component{}, byRelease: map[release][]*component{}}
+	s := &search{index: newIndex(tree, scanned), byCore: map[string][]*component{}, byRelease: map[release][]*component{}}
 	components := s.components(updates)
 	for _, c := range components {
 		s.hasIncludes = s.hasIncludes || c.Includes != nil

@@ -164,8 +164,10 @@ func (l *label) selected(labelled map[pair][]*label) (selected []*label) {
 		if other.pair == l.pair && other.targetKind == l.targetKind && sameNamespace && (!l.isOwn || other.object == l.object) &&
 			!slices.ContainsFunc(l.siblings, func(test pair) bool { return !slices.Contains(other.siblings, test) }) {
 			selected = append(selected, other)
-			closest[identity(other)] = max(closest[identity(other)], closeness(l.file.Path, other.file.Path))
+			closest[identity(other)] = max(closest[identity(other)], source.Closeness(l.file.Path, other.file.Path))
 		}
 	}
-	return slices.DeleteFunc(selected, func(other *label) bool { return closeness(l.file.Path, other.file.Path) < closest[identity(other)] })
+	return slices.DeleteFunc(selected, func(other *label) bool {
+		return source.Closeness(l.file.Path, other.file.Path) < closest[identity(other)]
+	})
 }

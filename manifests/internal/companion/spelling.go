@@ -55,6 +55,8 @@ type spelling struct {
 	hasV       bool
 	// isCore is set when only the tag's numbers stand there, without its suffix.
 	isCore bool
+	// sign is what stands where the tag has its last + or -, if that differs: a tag cannot hold a +.
+	sign string
 	// tail is the rest of the word, as -linux-amd64.
 	tail string
 }
@@ -68,6 +70,10 @@ func spell(text string, start, end int, tag string) (spelling, bool) {
 	switch {
 	case start >= lead && strings.HasPrefix(text[start-lead:], whole):
 		found.start, found.end = start-lead, start-lead+len(whole)
+	case lead == 0 && strings.HasPrefix(text[start:], withSign(whole, "+")):
+		found.end, found.sign = start+len(whole), "+"
+	case lead == 0 && strings.Contains(whole, "+") && strings.HasPrefix(text[start:], withSign(whole, "-")):
+		found.end, found.sign = start+len(whole), "-"
 	case lead == 0:
 		found.isCore = true
 	default:
@@ -91,12 +97,21 @@ func spell(text string, start, end int, tag string) (spelling, bool) {
 	return found, true
 }
 
+// withSign replaces a tag's last + or -.
+func withSign(tag, sign string) string {
+	if at := strings.LastIndexAny(tag, "+-"); at >= 0 && sign != "" {
+		return tag[:at] + sign + tag[at+1:]
+	}
+	return tag
+}
+
 func (s spelling) isLonger() bool { return s.tail != "" && longerTail.MatchString(s.tail) }
 
 // respell returns the new tag as the old one was spelled, v included. A text
 // that is the software's version, and not a tag, takes no rebuild counter:
 // etcd's image 3.5.0-0 runs etcd 3.5.0.
 func (s spelling) respell(from, to string, isTag bool) string {
+	to = withSign(to, s.sign)
 	text, toCore := bare(to), core(to)
 	switch suffix, startsWithCore := strings.CutPrefix(text, toCore); {
 	case isTag && !s.isCore && s.hasV == (from != bare(from)):

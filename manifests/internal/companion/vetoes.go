@@ -2,6 +2,7 @@ package companion
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -162,6 +163,16 @@ func packageVersion(o *occurrence) *veto {
 	if o.file.Role == naming.Manifest && field.Is("version") && field.Parent.Parent == nil && field.Parent.Get("name") != nil &&
 		!o.isBesideImage() && !o.isOwnURL() && !o.isOwnName() {
 		return o.mentionIfRelated(reason.PackageVersion)
+	}
+	return nil
+}
+
+var rowOfSums = regexp.MustCompile(`(?i)^\s*(?:sha\d+\s+)?[0-9a-f]{64,128}\s+\*?\S*$`)
+
+// checksumRow leaves the file's name in a list of sums: the sum is the old file's.
+func checksumRow(o *occurrence) *veto {
+	if rowOfSums.MatchString(o.before()) {
+		return o.mentionIfRelated(reason.Checksum)
 	}
 	return nil
 }

@@ -2,13 +2,14 @@ package formats
 
 import (
 	"cmp"
+	"path"
 	"regexp"
 	"strings"
 
-	"github.com/bumper/bumper/manifests/internal/expand"
 	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/manifests/internal/values"
 )
 
 var (
@@ -21,7 +22,16 @@ var (
 // annotationWords lack their first letter, to match in both cases.
 var annotationWords = []string{"enovate:", "umper:", "UMPER:"}
 
-const commentForms = "write # bumper: ignore, or # bumper: image=NAME"
+const commentForms = "write # bumper: ignore, or # bumper: image=NAME, chart=URL/NAME, release=OWNER/NAME or git=URL"
+
+var (
+	// extractedPrefix is an extractVersion that only takes a fixed start off a tag.
+	extractedPrefix = regexp.MustCompile(`^\^?((?:[\w/-]|\\[./-])*?)(?:v\??)?\(\?P?<version>.*\)\$?$`)
+	// writtenPrefix is the start of a whole tag, such as kustomize/ before v5.3.0.
+	writtenPrefix = regexp.MustCompile(`(?:[=:]|\s)["']?([A-Za-z][\w-]*/)$`)
+	// forgeDatasources have the host that their names are on, unless registryUrl gives another.
+	forgeDatasources = map[string]string{"github": "github.com", "gitlab": "gitlab.com", "gitea": "gitea.com", "forgejo": "code.forgejo.org", "bitbucket": "bitbucket.org"}
+)
 
 // findAnnotated reads the version that a "# renovate:" or "# bumper: image="
 // comment is about: on its own line, or else on the next.
@@ -38,46 +48,53 @@ func findAnnotated(f *fileScan) {
 		if match == nil || source.InString(line.Text[:match[0]]) {
 			continue
 		}
-		pin, ok := annotatedPin(line.Text[match[2]:match[3]])
+		pin := annotatedPin(line.Text[match[2]:match[3]])
 		target := source.Line{Number: line.Number, Start: line.Start, Text: line.Text[:match[0]]}
 		if strings.TrimSpace(target.Text) == "" {
 			target = f.file.Line(line.Number + 1)
 		}
 		switch isOurs := strings.Contains(strings.ToLower(line.Text[match[0]:match[2]]), "bumper"); {
-		case ok && !target.IsComment():
-			f.addAnnotated(pin, target)
-		case !ok && isOurs && !f.file.Ignored(line):
+		case pin.Kind == "" && isOurs && !f.file.Ignored(line):
 			f.fail(line, "this comment names nothing that can be looked up: "+commentForms)
+		case !target.IsComment() && pin.Image != "":
+			f.addAnnotated(pin, target)
 		}
 	}
 }
 
-func annotatedPin(fields string) (Pin, bool) {
-	values := map[string]string{}
+// annotatedPin has no Kind, and a Note, if the comment cannot be followed.
+func annotatedPin(fields string) Pin {
+	settings := map[string]string{}
 	for field := range strings.FieldsSeq(fields) {
 		key, value, _ := strings.Cut(field, "=")
-		values[strings.ToLower(key)] = strings.Trim(value, `"'`)
+		settings[strings.ToLower(key)] = strings.Trim(value, `"'`)
 	}
-	name, registry := cmp.Or(values["image"], values["packagename"], values["depname"]), values["registryurl"]
-	switch datasource := strings.ToLower(values["datasource"]); {
-	case name == "":
-	case datasource == "docker" || values["image"] != "":
-		if registry != "" {
-			name = strings.TrimSuffix(strings.TrimPrefix(registry, "https://"), "/") + "/" + name
+	for key, kind := range map[string]Kind{"image": Image, "chart": Chart, "release": Release, "git": Release} {
+		if name := settings[key]; name != "" && settings["datasource"] == "" {
+			return upstreamNamed(kind, name, settings["tagprefix"])
 		}
-		pin := Pin{Kind: Image}
-		if pin.Image, _ = imageref.Full(name); pin.Image == "" {
-			pin.Image, pin.Unresolved = name, reason.InvalidCommentName
-		}
-		return pin, true
+	}
+	name := cmp.Or(settings["image"], settings["packagename"], settings["depname"])
+	datasource, registry := strings.ToLower(settings["datasource"]), strings.TrimSuffix(settings["registryurl"], "/")
+	forge, _, _ := strings.Cut(datasource, "-")
+	prefix := extractedPrefix.FindStringSubmatch(cmp.Or(settings["extractversion"], "(?<version>)"))
+	switch host := strings.TrimPrefix(registry, "https://"); {
+	case name == "" || datasource == "":
+		return Pin{}
+	case datasource == "docker":
+		return upstreamNamed(Image, path.Join(host, name), "")
 	case datasource == "helm" && registry != "":
-		pin := Pin{Kind: Chart}
-		pin.setChartName(registry, name)
-		return pin, true
-	case datasource == "github-releases" && values["extractversion"] == "":
-		return Pin{Kind: Release, Image: "github.com/" + name}, true
+		return upstreamNamed(Chart, registry+"/"+name, "")
+	case prefix == nil:
+		return Pin{Image: name, byName: name, isDerived: true, Note: "extractVersion=" + settings["extractversion"]}
+	case datasource == "golang-version":
+		return upstreamNamed(Release, "golang/go", "go")
+	case datasource == "git-tags":
+		return upstreamNamed(Release, name, strings.ReplaceAll(prefix[1], `\`, ""))
+	case forgeDatasources[forge] != "" && containsAny(datasource, "-tags", "-release"):
+		return upstreamNamed(Release, cmp.Or(host, forgeDatasources[forge])+"/"+name, strings.ReplaceAll(prefix[1], `\`, ""))
 	}
-	return Pin{}, false
+	return Pin{Image: name, byName: name, isDerived: true, Note: "datasource=" + datasource}
 }
 
 func (f *fileScan) addAnnotated(pin Pin, line source.Line) {
@@ -86,26 +103,24 @@ func (f *fileScan) addAnnotated(pin Pin, line source.Line) {
 	from := max(0, strings.LastIndex(text, imageref.LastPart(pin.Image)+":"))
 	match := annotatedVersion.FindStringSubmatchIndex(text[from:])
 	if match == nil {
-		if !strings.ContainsAny(text, ":=") {
-			return
+		if strings.ContainsAny(text, ":=") && pin.Kind != "" {
+			pin.unresolved(reason.CommentWithoutVersion)
+			f.add(pin, line.Start)
 		}
-		pin.unresolved(reason.CommentWithoutVersion)
-		f.add(pin, line.Start)
 		return
 	}
 	start := line.Start + from
-	tag := expand.Written(f.file, start+match[2], start+match[3])
-	node := f.outline.At(tag[0].Offset)
-	tag[0].Plain = node != nil && node.Plain && node.Value == tag[0].Text
-	if node != nil && node.Anchor != "" {
-		tag = tag.From("&" + node.Anchor)
-	}
-	pin.setTag(tag)
+	tag, digest := values.Written(f.file, start+match[2], start+match[3]), values.Text(nil)
 	if match[4] >= 0 {
-		pin.setDigest(expand.Written(f.file, start+match[4], start+match[5]))
-	} else if node != nil {
-		pin.setDigest(f.value(node.Parent.Get("digest")))
+		digest = values.Written(f.file, start+match[4], start+match[5])
 	}
-	f.claim(node)
-	f.add(pin, tag[0].Offset)
+	if prefix := writtenPrefix.FindStringSubmatch(text[:from+match[2]]); prefix != nil && pin.Kind == Release && pin.TagPrefix == "" {
+		pin.setRelease(pin.Image, prefix[1])
+	} else if pin.TagPrefix != "" && strings.HasPrefix(tag.String(), pin.TagPrefix) {
+		tag = tag.Slice(len(pin.TagPrefix), len(tag.String()))
+	}
+	if program := knownAs(text[:from+match[2]], tag.String()); program != nil && program.IsApart && program.Git == pin.Image {
+		pin.Name, pin.IsApart = program.Names[0], true
+	}
+	f.addStated(pin, tag, digest)
 }

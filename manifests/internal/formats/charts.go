@@ -1,7 +1,6 @@
 package formats
 
 import (
-	"cmp"
 	"path"
 	"regexp"
 	"strings"
@@ -11,54 +10,97 @@ import (
 	"github.com/bumper/bumper/manifests/internal/outline"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/manifests/internal/values"
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 var exactVersion = regexp.MustCompile(`^v?\d+\.\d+\.\d+([-+_][\w.+-]+)?$`)
 
-// findCharts reads a chart that is named beside its repository and version:
-// Chart.yaml dependencies, kustomize helmCharts, Argo CD sources, k3s HelmCharts
-// and helmfile releases.
+// findCharts reads a chart that is named beside its repository and version: in Chart.yaml,
+// kustomize, Argo CD, k3s, helmfile, Fleet, Ansible, Terraform and the like.
 func findCharts(f *fileScan) {
-	for _, node := range f.outline.Nodes {
-		if !node.Is("version", "targetRevision") || node.Scalar() == nil || f.claimed[node] {
+	for _, node := range f.nodes {
+		record := node.Parent
+		if node.Is("url", "repo_url") && (record.Parent.Is("repositories") || strings.HasSuffix(record.Key, "helm_repository")) {
+			url := f.text(node)
+			if record.Get("oci").Text() == "true" {
+				url = "oci://" + url
+			}
+			f.repositories = append(f.repositories, helmRepository{name: f.text(record.Get("name")), url: url, isAlias: true})
+		}
+		stem, isVersion := chartStem(node.Key)
+		if !isVersion || node.Scalar() == nil || f.claimed[node] || IsProse(node) {
 			continue
 		}
-		entry := node.Parent
-		name := entry.Get("chart").Text()
-		if entry.Parent.Is("dependencies", "helmCharts") {
-			name = entry.Get("name").Text()
+		name, repository := chartBeside(record, stem)
+		// An override for some clusters names only the version.
+		for outer := record.Parent; name == nil && record.Is("helm") && outer != nil; outer = outer.Parent {
+			name, repository = chartBeside(outer.Get("helm"), stem)
 		}
-		repository := entry.First("repository", "repo", "repoURL").Text()
-		switch {
-		case strings.HasPrefix(name, "oci://"), name == "" && node.Is("targetRevision") && strings.HasPrefix(repository, "oci://"):
-			name, repository = "", cmp.Or(name, repository)
-		case entry.Parent.Is("releases") && strings.Contains(name, "/"):
-			repository, name = helmfileRepository(entry.Document(), name)
-		case name == "":
-			continue
+		if name != nil || strings.HasPrefix(repository.Text(), "oci://") && (node.Is("targetRevision") || strings.Contains(strings.ToLower(node.Key), "chart")) {
+			f.addChart(node, f.text(repository), f.text(name), repository)
 		}
-		if repository != "" && !strings.HasPrefix(repository, "file:") && !IsProse(node) {
-			f.claim(node, entry.First("repository", "repo"))
-			pin := f.chartPin(node)
+	}
+}
+
+// chartStem returns what stands before "chart version" or "version" in a key.
+func chartStem(key string) (stem string, ok bool) {
+	for _, ending := range []string{"targetRevision", "chart_version", "chartVersion", "version"} {
+		if hasSuffixFold(key, ending) {
+			return key[:len(key)-len(ending)], true
+		}
+	}
+	return "", false
+}
+
+// chartBeside returns the keys of a record that name a chart and its repository.
+func chartBeside(record *outline.Node, stem string) (name, repository *outline.Node) {
+	first := func(endings ...string) *outline.Node {
+		for _, ending := range endings {
+			if node := record.Get(stem + ending); node.Scalar() != nil {
+				return node
+			}
+		}
+		return nil
+	}
+	name = first("chart", "chart_ref", "chart_name", "chartName")
+	repository = first("chart_repo_url", "chart_repository", "chart_repo", "chartRepository", "chartRepo", "helm_repository", "helm_repo", "repository", "repo", "repoURL", "repo_url")
+	isChart := record != nil && (record.Parent.Is("dependencies", "helmCharts") || strings.Contains(strings.ToLower(record.Key+record.Up().Label()), "chart"))
+	if name == nil && repository != nil && stem == "" && isChart && (record.Parent.Is("dependencies", "helmCharts") || strings.Contains(repository.Text(), "://")) {
+		name = first("name")
+	}
+	return name, repository
+}
+
+// addChart takes a name alone, as ALIAS/NAME or as an OCI address, or a name and its repository.
+func (f *fileScan) addChart(version *outline.Node, repository, name string, claimed ...*outline.Node) {
+	alias, aliased, hasAlias := strings.Cut(name, "/")
+	switch {
+	case strings.HasPrefix(name, "oci://"):
+		repository, name = name, ""
+	case repository == "" && hasAlias && imagename.IsTag(alias) && imagename.IsTag(aliased):
+		repository, name = "@"+alias, aliased
+	case hasAlias && strings.HasPrefix(repository, "http"):
+		name = imageref.LastPart(name)
+	}
+	if repository == "" || strings.HasPrefix(repository, "file:") {
+		return
+	}
+	f.claim(append(claimed, version)...)
+	for _, tag := range f.values(version) {
+		pin := chartPin(tag)
+		if alias, isAlias := strings.CutPrefix(strings.Replace(repository, "alias:", "@", 1), "@"); isAlias {
+			pin.Image, pin.sourceRef = name, &helmRepository{name: alias, isAlias: true}
+		} else {
 			pin.setChartName(repository, name)
-			f.add(pin, node.Offset)
 		}
+		f.add(pin, version.Offset)
 	}
 }
 
-func helmfileRepository(document *outline.Node, chart string) (url, name string) {
-	alias, name, _ := strings.Cut(chart, "/")
-	for _, repository := range document.Get("repositories").Items() {
-		if repository.Get("name").Text() == alias {
-			return repository.Get("url").Text(), name
-		}
-	}
-	return "", name
-}
-
-func (f *fileScan) chartPin(version *outline.Node) Pin {
+func chartPin(version values.Text) Pin {
 	pin := Pin{Kind: Chart}
-	pin.setTag(f.value(version))
+	pin.setTag(version)
 	if !pin.Unresolved.IsSet() && !exactVersion.MatchString(pin.Tag) {
 		pin.skip(reason.ChartRange)
 	}
@@ -70,8 +112,7 @@ func (p *Pin) setChartName(repository, name string) {
 	repository = strings.TrimSuffix(strings.TrimPrefix(repository, "oci://"), "/")
 	p.Image = strings.TrimSuffix(repository+"/"+name, "/")
 	switch {
-	case strings.HasPrefix(repository, "@") || strings.HasPrefix(repository, "alias:"):
-		p.unresolved(reason.RepositoryAlias)
+
 	case strings.ContainsAny(p.Image, "${ "):
 		p.unresolved(reason.RepositoryTemplate)
 	case strings.Contains(repository, "://") && !strings.HasPrefix(repository, "http"):

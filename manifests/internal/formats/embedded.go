@@ -3,11 +3,12 @@ package formats
 import (
 	"iter"
 	"regexp"
+	"slices"
 	"strings"
 
-	"github.com/bumper/bumper/manifests/internal/expand"
 	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/outline"
+	"github.com/bumper/bumper/manifests/internal/values"
 )
 
 var dottedNumber = regexp.MustCompile(`\d\.\d`)
@@ -53,44 +54,53 @@ func isReferenceByte(c byte) bool { return imageref.IsTagByte(c) || c == '/' || 
 // findEmbedded reads references inside other values: arguments, environment
 // variables, and the text of ConfigMaps.
 func findEmbedded(f *fileScan) {
-	for _, node := range f.outline.Nodes {
+	for _, node := range f.nodes {
 		if !strings.ContainsAny(node.Value, ":/") || f.claimed[node] || IsProse(node) || isMachine(node) {
 			continue
 		}
-		part, _ := scalarPart(f.file, node)
 		if !strings.Contains(node.Value, ":") {
-			f.addUntagged(node, part)
+			f.addUntagged(node, values.Span(f.file, node.Offset, node.Offset+len(node.Value)))
 			continue
 		}
-		if !strings.Contains(node.Value, "/") && !isCalledImage(node, "") && !strings.Contains(strings.ToLower(node.Value), "image") {
+		mayHold := strings.Contains(node.Value, "/") || isCalledImage(node, "") || containsAny(strings.ToLower(node.Value), "image", "img", "repo", "@sha256:")
+		if !mayHold || f.isMessage(node) {
 			continue
 		}
-		for _, value := range expand.Expand(part, f.lookUp) {
-			f.addEmbedded(node, value)
+		for _, value := range f.values(node) {
+			f.addEmbedded(node, f.withRegistryBeside(node, value))
 		}
 	}
 }
 
 // addUntagged lists a name on a registry that is a whole line of a script, or
 // the value of a variable for an image.
-func (f *fileScan) addUntagged(node *outline.Node, part expand.Part) {
+func (f *fileScan) addUntagged(node *outline.Node, part values.Part) {
 	host, _ := imageref.SplitHost(part.Text)
 	if imageref.LooksLikeRegistry(host) && (node.Key == "" || node.Is("value") && isCalledImage(node, "")) {
-		if pin, ok := referencePin(expand.Text{part}); ok {
+		if pin, ok := referencePin(values.Text{part}); ok {
 			f.add(pin, node.Offset)
 		}
 	}
 }
 
-func (f *fileScan) addEmbedded(node *outline.Node, value expand.Text) {
+func (f *fileScan) addEmbedded(node *outline.Node, value values.Text) {
 	text := value.String()
-	for start, end := range referenceWords(strings.ReplaceAll(text, expand.HoleMark, "_")) {
+	for start, end := range referenceWords(strings.ReplaceAll(text, values.HoleMark, "_")) {
 		word := value.Slice(start, start+len(strings.TrimRight(text[start:end], ".:")))
+		scheme, _, _ := strings.Cut(text[start:end], "://")
+		if scheme == "oci" || scheme == "oras" {
+			word = word.Slice(len(scheme+"://"), len(text))
+		}
 		pin, ok := referencePin(word)
 		if !ok || len(pin.TagText) == 0 && pin.Digest == "" {
 			continue
 		}
-		if isFullReference(pin) || isCalledImage(node, text[:start]) && (pin.Digest != "" || isUsableTag(pin.Tag) || strings.Contains(word.String(), "/")) {
+		if scheme == "oci" && !strings.Contains(strings.ToLower(node.Key), "image") {
+			pin.Kind = Chart // or any artifact, which has no platforms either
+		}
+		// In a program, owner/name:1.2.3 is hardly anything else.
+		isLikely := f.inProgram && word.String() == text && (pin.Digest != "" || strings.Contains(text, "/") && dottedNumber.MatchString(pin.Tag) && !strings.Contains(text, "github.com"))
+		if isLikely || isFullReference(pin) || isCalledImage(node, text[:start]) && (pin.Digest != "" || isUsableTag(pin.Tag) || strings.Contains(word.String(), "/")) {
 			offset := node.Offset
 			if word[0].File == f.file && word[0].Variable == "" {
 				offset = word[0].Offset
@@ -104,7 +114,7 @@ func (f *fileScan) addEmbedded(node *outline.Node, value expand.Text) {
 func isFullReference(pin Pin) bool {
 	host, _ := imageref.SplitHost(pin.NameText.String())
 	switch {
-	case host == "" || strings.Contains(host, expand.HoleMark):
+	case host == "" || strings.Contains(host, values.HoleMark):
 		return false
 	case imageref.LooksLikeRegistry(host) || pin.Digest != "":
 		return true
@@ -119,7 +129,7 @@ func isCalledImage(node *outline.Node, before string) bool {
 	label := strings.TrimRight(before[max(0, len(before)-64):], `=: "'\`)
 	label = label[strings.LastIndexAny(label, " ,")+1:]
 	switch {
-	case node.Key == "" && node.Up().Is("images"):
+	case node.Key == "" && node.Up().Is("images"), node.Expr != nil && hasSuffixFold(node.Up().Label(), "images"):
 		return true
 	case before != "":
 	case node.Is("value"):
@@ -132,4 +142,17 @@ func isCalledImage(node *outline.Node, before string) bool {
 		label = node.Up().Key
 	}
 	return strings.Contains(strings.ToLower(label), "image")
+}
+
+// withRegistryBeside completes a name from a program's second table, which has the registries under the same keys.
+func (f *fileScan) withRegistryBeside(node *outline.Node, reference values.Text) values.Text {
+	if host, _ := imageref.SplitHost(reference.String()); host != "" || !f.inProgram || node.Key == "" || node.Parent.Parent == nil {
+		return reference
+	}
+	for _, table := range node.Parent.Parent.Children[:min(len(node.Parent.Parent.Children), values.MaxAlternatives)] {
+		if registry := table.Get(node.Key); registry != node && imageref.LooksLikeRegistry(registry.Text()) && !strings.ContainsAny(registry.Text(), "/ ") {
+			return slices.Concat(f.value(registry).From(node.Key), values.Implied("/"), reference)
+		}
+	}
+	return reference
 }

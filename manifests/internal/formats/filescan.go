@@ -1,27 +1,36 @@
 package formats
 
 import (
-	"github.com/bumper/bumper/manifests/internal/expand"
+	"slices"
+	"strings"
+
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/outline"
 	"github.com/bumper/bumper/manifests/internal/reason"
+	"github.com/bumper/bumper/manifests/internal/scope"
 	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/manifests/internal/template"
+	"github.com/bumper/bumper/manifests/internal/values"
 	"github.com/bumper/bumper/manifests/internal/zeitgeist"
 )
 
-// finders read a file in this order. A version belongs to the first that claims it.
+// finders read the nodes of a file in this order: first those of its YAML, and then those
+// of its program. A version belongs to the first that claims it.
 var finders = []func(*fileScan){
-	findAnnotated,
 	findDockerfile,
-	findZeitgeist,
 	findKustomize,
-	findCharts,
 	findFlux,
+	findCharts,
+	findCommands,
+	findGitSources,
+	findActions,
+	findOperatorVersions,
 	findParameters,
 	findSplitImages,
 	findImageKeys,
+	findDownloads,
 	findEmbedded,
-	findConstants,
+	findNamedVersions,
 }
 
 // findings is what one file adds to the scan.
@@ -32,48 +41,74 @@ type findings struct {
 	entries        []zeitgeist.Entry
 	kustomizations []kustomization
 	repositories   []helmRepository
-	// missing has the keys of variables that another file may define.
-	missing  []string
+	// bases name a chart or an image, and leave its version to overlays.
+	bases   []Pin
+	matched []int
+	// built has the names of the images that the file builds or pushes.
+	built    []string
 	failures []source.Failure
+	// unparsed says why the file was only read line by line.
+	unparsed []source.Failure
 }
 
 // fileScan is one file while it is read.
 type fileScan struct {
 	findings
-	scan *scan
-	file *source.File
-	// outline is empty for a file that holds no manifest.
-	outline   outline.Outline
-	constants []source.Line
+	scan     *scan
+	file     *source.File
+	document *scope.Document
+	resolver scope.Resolver
+
+	nodes     []*outline.Node
+	inProgram bool
 
 	claimed  map[*outline.Node]bool
-	versions map[int]string                            // the image that has its version at each offset of file
-	helpers  int                                       // how many named templates are being expanded
-	defined  map[string]map[string][]expand.Definition // by file, then key
+	versions map[int]string // the image that has its version at each offset of file
+}
+
+func (f *fileScan) find() {
+	findPatterns(f)
+	findAnnotated(f)
+	findZeitgeist(f)
+	for i, nodes := range [][]*outline.Node{f.document.Manifest.Nodes, f.document.Program.Nodes} {
+		f.nodes, f.inProgram = nodes, i == 1
+		for k := 0; k < len(finders) && len(nodes) > 0; k++ {
+			finders[k](f)
+		}
+	}
 }
 
 // add records a pin that stands at offset.
 func (f *fileScan) add(pin Pin, offset int) {
-	pin.File, pin.Offset = f.file, offset
-	lines := []source.Line{pin.Line()}
-	if version := pin.Version(); version.File == f.file {
+	if f.inProgram {
+		f.addDerived(pin)
+	} else {
+		f.addAt(pin, f.file, offset)
+	}
+}
+
+func (f *fileScan) addAt(pin Pin, file *source.File, offset int) {
+	pin.File, pin.Offset = file, offset
+	version := pin.Version()
+	if version.File == f.file && pin.Kind != "" {
 		owner, isTaken := f.versions[version.Offset]
-		if isTaken && (version.Variable == "" || owner == pin.Image && !pin.Joined) {
+		if isTaken && (version.Variable == "" || owner == pin.Image && (!pin.Joined || pin.isDerived)) {
 			return
 		}
 		f.versions[version.Offset] = pin.Image
-		lines = append(lines, f.file.LineAt(version.Offset))
 	}
-	for _, line := range lines {
-		if f.file.Ignored(line) {
+	for _, place := range []values.Part{{File: file, Offset: offset}, version} {
+		if place.File != nil && place.File.Ignored(place.File.LineAt(place.Offset)) {
 			pin.skip(reason.Ignored)
 		}
-		if f.file.OwnedByFlux(line) {
+		if place.File != nil && place.File.OwnedByFlux(place.File.LineAt(place.Offset)) {
 			pin.skip(reason.OwnedByFlux)
 		}
 	}
 	pin.skip(naming.Frozen(f.file.Path))
-	f.noteMissing(pin)
+	if version.InTable {
+		pin.skip(reason.InTable)
+	}
 	f.pins = append(f.pins, pin)
 }
 
@@ -86,39 +121,59 @@ func (f *fileScan) fail(line source.Line, message string) {
 // claim keeps later finders from reading the nodes again.
 func (f *fileScan) claim(nodes ...*outline.Node) {
 	for _, node := range nodes {
-		f.claimed[node], f.claimed[node.Scalar()] = true, true
+		if node != nil {
+			f.claimed[node], f.claimed[node.Scalar()] = true, true
+		}
+	}
+	delete(f.claimed, nil)
+}
+
+func (f *fileScan) dependOn(file string) {
+	if !slices.Contains(f.context, file) {
+		f.context = append(f.context, file)
 	}
 }
 
-// scalarPart returns a node's value as it is written.
-func scalarPart(file *source.File, node *outline.Node) (expand.Part, bool) {
-	scalar := node.Scalar()
-	if scalar == nil {
-		return expand.Part{}, false
+// LookUp implements values.Scope: a chart's values and templates, and else the resolver's.
+func (f *fileScan) LookUp(v values.Var) []values.Binding {
+	if v.Path[0] == "Values" || v.Path[0] == "Chart" {
+		return f.chartValue(v.Path...)
 	}
-	part := expand.Part{Text: scalar.Value, File: file, Offset: scalar.Offset, Plain: scalar.Plain}
-	if scalar.Anchor != "" {
-		part.Variable = "&" + scalar.Anchor
+	if name, isTemplate := strings.CutPrefix(v.Path[0], template.NamedTemplate); isTemplate {
+		return f.helper(name)
 	}
-	return part, true
+	return f.resolver.LookUp(v)
 }
 
-// values returns what a node's value may stand for; an empty node gives one
-// empty text.
-func (f *fileScan) values(node *outline.Node) []expand.Text {
-	part, ok := scalarPart(f.file, node)
-	if !ok {
-		return []expand.Text{nil}
+// values returns what a node's value may stand for; an empty node gives one empty text.
+func (f *fileScan) values(node *outline.Node) []values.Text {
+	expr := f.document.Expr(node)
+	if expr == nil {
+		return []values.Text{nil}
 	}
-	return expand.Expand(part, f.lookUp)
+	if f.inProgram && isInTable(node) {
+		expr = values.InTable(expr)
+	}
+	return values.Evaluate(expr, f)
 }
 
-func (f *fileScan) value(node *outline.Node) expand.Text { return f.values(node)[0] }
+func (f *fileScan) value(node *outline.Node) values.Text { return f.values(node)[0] }
+
+// text returns a node's value if all of it is known, and else the value as it is written.
+func (f *fileScan) text(node *outline.Node) string {
+	if value := f.value(node); value.IsKnown() {
+		return value.String()
+	}
+	if scalar := node.Scalar(); scalar != nil && scalar.Expr != nil {
+		return "${" + node.Text() + "}"
+	}
+	return node.Text()
+}
 
 // IsProse tells whether a node is text for people, or a copy of past state.
 func IsProse(node *outline.Node) bool {
 	for ; node != nil; node = node.Parent {
-		if node.Is("description", "kubectl.kubernetes.io/last-applied-configuration", "artifacthub.io/changes") {
+		if node.Is("description", "kubectl.kubernetes.io/last-applied-configuration", "artifacthub.io/changes", "error_message") {
 			return true
 		}
 	}

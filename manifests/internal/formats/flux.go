@@ -9,11 +9,15 @@ import (
 	"github.com/bumper/bumper/manifests/internal/reason"
 )
 
-type helmRepository struct{ name, namespace, url string }
+// helmRepository is Flux's object, or an alias of Helm's.
+type helmRepository struct {
+	name, namespace, url string
+	isAlias              bool
+}
 
 // findFlux reads HelmReleases and the sources that they use.
 func findFlux(f *fileScan) {
-	for _, node := range f.outline.Nodes {
+	for _, node := range f.nodes {
 		if !node.Is("kind") {
 			continue
 		}
@@ -21,7 +25,7 @@ func findFlux(f *fileScan) {
 		switch node.Text() {
 		case "HelmRepository":
 			if url := spec.Get("url").Text(); url != "" {
-				f.repositories = append(f.repositories, helmRepository{metadata.Get("name").Text(), metadata.Get("namespace").Text(), url})
+				f.repositories = append(f.repositories, helmRepository{name: metadata.Get("name").Text(), namespace: metadata.Get("namespace").Text(), url: url})
 			}
 		case "OCIRepository":
 			f.addOCIRepository(spec)
@@ -39,7 +43,7 @@ func (f *fileScan) addOCIRepository(spec *outline.Node) {
 	if version == nil || url.Scalar() == nil {
 		return
 	}
-	pin := f.chartPin(version)
+	pin := chartPin(f.value(version))
 	if version.Is("tag") {
 		pin.Skip = reason.Reason{}
 	}
@@ -51,14 +55,24 @@ func (f *fileScan) addOCIRepository(spec *outline.Node) {
 
 func (f *fileScan) addHelmRelease(spec, metadata *outline.Node) {
 	version, ref := spec.Get("version"), spec.Get("sourceRef")
-	if version.Scalar() == nil || ref.Get("kind").Text() != "HelmRepository" {
+	if ref != nil && ref.Get("kind").Text() != "HelmRepository" || spec == nil {
 		return
 	}
-	pin := f.chartPin(version)
-	pin.Image = spec.Get("chart").Text()
-	pin.sourceRef = &helmRepository{name: ref.Get("name").Text(), namespace: cmp.Or(ref.Get("namespace").Text(), metadata.Get("namespace").Text())}
+	pin := chartPin(f.value(version))
+	pin.Image, pin.slot, pin.inherits = spec.Get("chart").Text(), slotOf(spec), ref == nil
+	if pin.inherits {
+		pin.Image = cmp.Or(pin.Image, metadata.Get("name").Text())
+		pin.unresolved(reason.NoBase)
+	} else {
+		pin.sourceRef = &helmRepository{name: ref.Get("name").Text(), namespace: cmp.Or(ref.Get("namespace").Text(), metadata.Get("namespace").Text())}
+	}
 	f.claim(version)
-	f.add(pin, version.Offset)
+	if version.Scalar() != nil {
+		f.add(pin, version.Offset)
+	} else if !pin.inherits {
+		pin.File = f.file
+		f.bases = append(f.bases, pin)
+	}
 }
 
 // linkHelmReleases completes each release's chart with the URL of its repository.
@@ -72,10 +86,14 @@ func linkHelmReleases(pins []Pin, repositories []helmRepository) {
 		if ref == nil || strings.Contains(pin.Image, "://") {
 			continue
 		}
-		switch urls := urlsIn(ref.namespace, byName[ref.name]); len(urls) {
-		case 0:
+		named := slices.DeleteFunc(slices.Clone(byName[ref.name]), func(r helmRepository) bool { return r.isAlias && !ref.isAlias })
+		switch urls := urlsIn(ref.namespace, named); {
+		case len(urls) == 0 && ref.isAlias:
+			pin.Image = "@" + ref.name + "/" + pin.Image
+			pin.unresolved(reason.RepositoryAlias)
+		case len(urls) == 0:
 			pin.unresolved(reason.NoHelmRepository.With(ref.name))
-		case 1:
+		case len(urls) == 1:
 			pin.setChartName(urls[0], pin.Image)
 		default:
 			pin.unresolved(reason.ManyHelmRepositories.With(ref.name))

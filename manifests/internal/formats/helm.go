@@ -7,9 +7,11 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/bumper/bumper/manifests/internal/expand"
 	"github.com/bumper/bumper/manifests/internal/outline"
+	"github.com/bumper/bumper/manifests/internal/scope"
 	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/manifests/internal/template"
+	"github.com/bumper/bumper/manifests/internal/values"
 )
 
 var prefixedAppVersion = regexp.MustCompile(`"v%s" \$?\.Chart\.AppVersion|[:"]v\{\{-? *\$?\.Chart\.AppVersion`)
@@ -21,15 +23,15 @@ type chart struct {
 	metadata, values helmFile
 	fallbacks        []fallback
 	// helpers has the named templates that are one line of text and actions.
-	helpers map[string]expand.Part
+	helpers map[string]values.Part
 }
 
 // fallback is a line of a template that makes a tag of appVersion.
 type fallback struct{ template, line string }
 
 type helmFile struct {
-	file *source.File
-	root *outline.Node
+	document *scope.Document
+	root     *outline.Node
 }
 
 // ChartFolder returns the folder of the chart that file belongs to.
@@ -57,18 +59,17 @@ func (f *fileScan) chart() *chart {
 func loadChart(tree *source.Tree, folder string) *chart {
 	read := func(name string) helmFile {
 		if file, _ := tree.Read(path.Join(folder, name)); file != nil {
-			if parsed, err := outline.Parse(file); err == nil {
-				return helmFile{file, parsed.First()}
-			}
+			document := scope.Read(file)
+			return helmFile{document, document.Manifest.First()}
 		}
 		return helmFile{}
 	}
-	loaded := &chart{metadata: read("Chart.yaml"), values: read("values.yaml"), helpers: map[string]expand.Part{}}
+	loaded := &chart{metadata: read("Chart.yaml"), values: read("values.yaml"), helpers: map[string]values.Part{}}
 	for _, template := range tree.Below(path.Join(folder, "templates")) {
 		file, _ := tree.Read(template)
 		if file != nil && strings.Contains(file.Text, "define") {
 			for _, match := range shortHelper.FindAllStringSubmatchIndex(file.Text, -1) {
-				loaded.helpers[file.Text[match[2]:match[3]]] = expand.Written(file, match[4], match[5])[0]
+				loaded.helpers[file.Text[match[2]:match[3]]] = values.Written(file, match[4], match[5])[0]
 			}
 		}
 		if file == nil || !strings.Contains(file.Text, "AppVersion") {
@@ -91,7 +92,7 @@ func (f *fileScan) isChartValues() bool {
 // appVersion returns the tag that an empty one falls back on. A nested image may be
 // a subchart's database, so it gets the chart's appVersion only if a template says
 // so, or if its name has the chart's.
-func (f *fileScan) appVersion(block *outline.Node, image string) expand.Text {
+func (f *fileScan) appVersion(block *outline.Node, image string) values.Text {
 	if !f.isChartValues() {
 		return nil
 	}
@@ -105,49 +106,43 @@ func (f *fileScan) appVersion(block *outline.Node, image string) expand.Text {
 			return nil
 		}
 	}
-	values := f.chartValue("Chart.AppVersion")
-	if len(values) == 0 {
+	version := values.Evaluate(values.Var{Path: []string{"Chart", "AppVersion"}}, f)[0]
+	if !version.IsKnown() {
 		return nil
 	}
 	index := slices.IndexFunc(own.fallbacks, func(each fallback) bool { return prefixedAppVersion.MatchString(each.line) })
-	if index >= 0 && !strings.HasPrefix(values[0].String(), "v") {
+	if index >= 0 && !strings.HasPrefix(version.String(), "v") {
 		f.dependOn(own.fallbacks[index].template)
-		return slices.Concat(expand.Implied("v"), values[0])
+		return slices.Concat(values.Implied("v"), version)
 	}
-	return values[0]
+	return version
 }
 
 // chartValue looks up Values.a.b or Chart.AppVersion.
-func (f *fileScan) chartValue(variable string) []expand.Text {
+func (f *fileScan) chartValue(keys ...string) []values.Binding {
 	own := f.chart()
-	keys := strings.Split(variable, ".")
 	from := own.values
 	if keys[0] == "Chart" {
 		from = own.metadata
 	}
-	part, ok := scalarPart(from.file, from.root.Get(keys[1:]...))
+	node := from.root.Get(keys[1:]...)
 	// 0.0.0 stands for a version that is filled in at release.
-	if !ok || strings.TrimPrefix(part.Text, "v") == "0.0.0" || strings.Contains(part.Text, "{{") || own.metadata.file == nil {
+	if text := node.Text(); text == "" || bare(text) == "0.0.0" || strings.Contains(text, "{{") || own.metadata.document == nil {
 		return nil
 	}
-	f.dependOn(own.metadata.file.Path)
-	f.dependOn(from.file.Path)
-	return []expand.Text{expand.Text{part}.From(variable)}
+	f.dependOn(own.metadata.document.File.Path)
+	f.dependOn(from.document.File.Path)
+	return []values.Binding{{Name: strings.Join(keys, "."), Value: from.document.Expr(node), Place: from.document.File.At(node.Offset), Scope: noVariables{}}}
 }
 
-// helperValue expands a named template, if all of it is known.
-func (f *fileScan) helperValue(name string) []expand.Text {
+// helper looks up a named template.
+func (f *fileScan) helper(name string) []values.Binding {
 	body, found := f.chart().helpers[name]
-	if !found || f.helpers == maxIndirection {
+	if !found {
 		return nil
 	}
-	f.helpers++
-	defer func() { f.helpers-- }()
 	f.dependOn(body.File.Path)
-	return slices.DeleteFunc(expand.Expand(body, f.lookUp), func(value expand.Text) bool {
-		_, isOpen := value.Hole()
-		return isOpen || len(value) == 0
-	})
+	return []values.Binding{{Value: template.Parse(body), Place: body.Place(), Scope: f}}
 }
 
 // withoutTemplateDuplicates removes the pins of chart templates that only put together

@@ -14,12 +14,12 @@ var pictureEndings = []string{".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", 
 // findImageKeys reads "image: name:tag", in any kind of object and in compose
 // files, and the same under keys such as sidecarImage or imageName.
 func findImageKeys(f *fileScan) {
-	for _, node := range f.outline.Nodes {
-		if !namesImage(node.Key) || f.claimed[node] || node.Scalar() == nil || node.IsAlias() || IsProse(node) || isMachine(node) {
+	for _, node := range f.nodes {
+		if !f.holdsImage(node) || f.claimed[node] || node.Scalar() == nil || node.IsAlias() || IsProse(node) || isMachine(node) {
 			continue
 		}
 		for _, value := range f.values(node) {
-			pin, ok := referencePin(value)
+			pin, ok := referencePin(f.withRegistryBeside(node, value))
 			isBare := len(pin.TagText) == 0 && pin.Digest == ""
 			if ok && (!isBare || isContainerImage(node, pin)) {
 				pin.IsContainer = node.Is("image")
@@ -31,6 +31,29 @@ func findImageKeys(f *fileScan) {
 			}
 		}
 	}
+}
+
+// holdsImage tells whether a node's place says that its value is an image.
+func (f *fileScan) holdsImage(node *outline.Node) bool {
+	list := node.Parent
+	if node.Is("name") && list.Key == "" {
+		list = list.Parent
+	}
+	switch {
+	case namesImage(node.Key), node.Is("name") && node.Parent.Is("image") && strings.Contains(node.Value, ":"):
+		return true
+	case f.inProgram:
+		return hasSuffixFold(node.Key, "img") || hasSuffixFold(node.Key, "image_ref") || hasSuffixFold(node.Key, "imageRef") || hasSuffixFold(node.Key, "image_uri")
+	case node.Is("container"):
+		return node.Parent.Parent.Is("jobs")
+	case node.Is("uses"):
+		return strings.HasPrefix(node.Value, "docker://")
+	case node.Is("value"): // of a JSON patch
+		return strings.HasSuffix(node.Parent.Get("path").Text(), "/image")
+	case list.Is("services") && (node.Key == "" || list != node.Parent):
+		return strings.Contains(strings.ToLower(f.file.Path), "gitlab") || list.Parent.First("script", "image") != nil
+	}
+	return list.Is("steps") && node.Is("name") && strings.Contains(strings.ToLower(f.file.Path), "cloudbuild")
 }
 
 func namesImage(key string) bool {

@@ -2,17 +2,12 @@ package formats
 
 import (
 	"path"
-	"regexp"
+	"strings"
 
-	"github.com/bumper/bumper/manifests/internal/expand"
 	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/outline"
 )
-
-// releaseURL matches a release's asset, a file at a tag, and a remote base.
-var releaseURL = regexp.MustCompile(`(?:github|githubusercontent)\.com[/:]([\w.-]+/[\w.-]+?)(?:\.git)?` +
-	`(?:/releases/download/|/(?:refs/tags/)?|(?:/[^?]*)?\?(?:[^#]*&)?(?:ref|version)=)(v?\d+\.\d+[\w.+-]*)(?:[/&]|$)`)
 
 type kustomization struct {
 	folder string
@@ -28,11 +23,14 @@ type override struct {
 }
 
 // findKustomize reads image overrides, also those of Flux and Argo CD, and
-// resources that come from a GitHub release.
+// resources that come from a release or a git tag.
 func findKustomize(f *fileScan) {
+	if f.inProgram {
+		return
+	}
 	own := kustomization{folder: path.Dir(f.file.Path), overrides: map[string]override{}}
 	isKustomization := naming.IsKustomization(f.file.Path)
-	for _, node := range f.outline.Nodes {
+	for _, node := range f.nodes {
 		switch list := node.Parent; {
 		case node.Key != "":
 		case list.Is("images") && node.Get("name") != nil && (isKustomization || node.First("newTag", "newName") != nil):
@@ -85,13 +83,11 @@ func (f *fileScan) addOverride(entry *outline.Node, overrides map[string]overrid
 }
 
 func (f *fileScan) addRelease(item *outline.Node) bool {
-	match := releaseURL.FindStringSubmatchIndex(item.Value)
-	if match == nil {
-		return false
+	pin, ok := releaseIn(f.value(item))
+	if ok {
+		pin.IsGuess = pin.IsGuess && !strings.HasPrefix(pin.Image, "github.com/")
+		f.claim(item)
+		f.add(pin, item.Offset)
 	}
-	pin := Pin{Kind: Release, Image: "github.com/" + item.Value[match[2]:match[3]]}
-	pin.setTag(expand.Written(f.file, item.Offset+match[4], item.Offset+match[5]))
-	f.claim(item)
-	f.add(pin, item.Offset)
-	return true
+	return ok
 }

@@ -6,10 +6,11 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/bumper/bumper/manifests/internal/expand"
 	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/reason"
+	"github.com/bumper/bumper/manifests/internal/scope"
 	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/manifests/internal/values"
 	"github.com/bumper/bumper/registry/imagename"
 )
 
@@ -21,6 +22,7 @@ const (
 	Image   Kind = "image"
 	Chart   Kind = "chart"
 	Release Kind = "release"
+	Action  Kind = "action"
 )
 
 // Pin is a pin together with the places where it is written.
@@ -34,15 +36,36 @@ type Pin struct {
 	Offset int
 
 	// NameText is empty when the name cannot be rewritten.
-	NameText, TagText, DigestText expand.Text
+	NameText, TagText, DigestText values.Text
 	// Joined is set for name:tag in one value, which a digest can follow.
 	Joined bool
 	// IsContainer is set for an image key and for a kustomize override of one.
 	IsContainer bool
 	// Repository is the known end of a name whose registry is a placeholder.
 	Repository string
-	// sourceRef is the HelmRepository that a Flux release names, mostly in another file.
+	// TagPrefix is what a release's git tags have before Tag, and Name what people call it.
+	TagPrefix, Name string
+	// IsApart keeps a program from moving with the rest of its project.
+	IsApart bool
+	// IsGuess is set while the upstream is one that only a lookup can confirm.
+	IsGuess bool
+
+	// sourceRef is the chart repository that the pin names, mostly in another file.
 	sourceRef *helmRepository
+	// isDerived is set for a pin that follows from what a program or a name suggests. Such a
+	// pin stands where its version is written, and gives way to one that a manifest states.
+	isDerived bool
+	// byName is the variable's name, when that is all that is known. Kind is then empty if
+	// the name is of no known component, and Note may say why a comment is of no help.
+	byName, Note string
+	// slot is where a value stands in its object or values file, so that an overlay finds its base.
+	slot     string
+	inherits bool
+}
+
+func (p *Pin) lacksRegistry() bool {
+	host, _ := imageref.SplitHost(p.NameText.String())
+	return host == ""
 }
 
 // IsActive tells whether the pin is neither skipped nor unresolved.
@@ -56,8 +79,8 @@ func (p *Pin) Line() source.Line { return p.File.LineAt(p.Offset) }
 
 // Version returns the part of the tag that holds its first number, or else its
 // first written part.
-func (p *Pin) Version() expand.Part {
-	var version expand.Part
+func (p *Pin) Version() values.Part {
+	var version values.Part
 	for _, part := range p.TagText {
 		if part.File != nil && strings.ContainsAny(part.Text, "0123456789") {
 			return part
@@ -92,7 +115,7 @@ func (p *Pin) TakesDigest() bool {
 }
 
 // splitReference parts name:tag@digest.
-func splitReference(text expand.Text) (name, tag, digest expand.Text) {
+func splitReference(text values.Text) (name, tag, digest values.Text) {
 	text, digest = splitDigest(text, nil)
 	whole := text.String()
 	start, end := len(whole)-len(strings.TrimPrefix(whole, "docker://")), len(whole)
@@ -103,7 +126,7 @@ func splitReference(text expand.Text) (name, tag, digest expand.Text) {
 }
 
 // splitDigest parts a value tag@digest; one without a digest takes the fallback.
-func splitDigest(value, fallback expand.Text) (tag, digest expand.Text) {
+func splitDigest(value, fallback values.Text) (tag, digest values.Text) {
 	whole := value.String()
 	if at := strings.IndexByte(whole, '@'); at >= 0 {
 		return value.Slice(0, at), value.Slice(at+1, len(whole))
@@ -112,19 +135,19 @@ func splitDigest(value, fallback expand.Text) (tag, digest expand.Text) {
 }
 
 // referencePin reads name:tag@digest. It reports false for other text.
-func referencePin(text expand.Text) (Pin, bool) {
+func referencePin(text values.Text) (Pin, bool) {
 	pin, ok := imagePin(splitReference(text))
 	pin.Joined = true
 	return pin, ok
 }
 
-func imagePin(name, tag, digest expand.Text) (Pin, bool) {
+func imagePin(name, tag, digest values.Text) (Pin, bool) {
 	pin := Pin{Kind: Image, NameText: withPlaceholders(name)}
 	var ok bool
 	if variable, isOpen := pin.NameText.Hole(); isOpen {
 		written := pin.NameText.String()
 		pin.Image, pin.Unresolved = pin.NameText.Display(), reason.UnknownName.With(variable)
-		pin.Repository = strings.TrimPrefix(written[strings.LastIndex(written, expand.HoleMark)+1:], "/")
+		pin.Repository = strings.TrimPrefix(written[strings.LastIndex(written, values.HoleMark)+1:], "/")
 		ok = !strings.ContainsAny(written, " \t")
 	} else {
 		pin.Image, ok = imageref.Full(pin.NameText.String())
@@ -134,7 +157,7 @@ func imagePin(name, tag, digest expand.Text) (Pin, bool) {
 	return pin, ok
 }
 
-func (p *Pin) setTag(tag expand.Text) {
+func (p *Pin) setTag(tag values.Text) {
 	if variable, isOpen := tag.Hole(); isOpen {
 		p.unresolved(reason.UnknownTag.With(variable))
 		p.TagText = tag
@@ -147,14 +170,14 @@ func (p *Pin) setTag(tag expand.Text) {
 }
 
 // setDigest also takes the bare hexadecimal of a chart's sha value.
-func (p *Pin) setDigest(digest expand.Text) {
+func (p *Pin) setDigest(digest values.Text) {
 	written := digest.String()
 	switch {
 	case written == "":
 	case imageref.IsDigest(written):
 		p.Digest, p.DigestText = written, digest
 	case imageref.IsDigest("sha256:" + written):
-		p.Digest, p.DigestText = "sha256:"+written, append(expand.Implied("sha256:"), digest...)
+		p.Digest, p.DigestText = "sha256:"+written, append(values.Implied("sha256:"), digest...)
 	default:
 		p.unresolved(reason.InvalidDigest.With(digest.Display()))
 	}
@@ -167,27 +190,32 @@ func (p *Pin) skip(why reason.Reason) { p.Skip = cmp.Or(p.Skip, why) }
 
 // withPlaceholders reads an architecture placeholder as amd64, which every set
 // of per-architecture images has, and REGISTRY/ as a variable.
-func withPlaceholders(name expand.Text) expand.Text {
+func withPlaceholders(name values.Text) values.Text {
 	written := name.String()
 	if stem, found := strings.CutSuffix(written, "-ARCH"); found {
-		name = append(name.Slice(0, len(stem)+1), expand.Implied("amd64")...)
+		name = append(name.Slice(0, len(stem)+1), values.Implied("amd64")...)
 	}
 	if first, _, found := strings.Cut(written, "/"); found && first != strings.ToLower(first) && first == strings.ToUpper(first) && !strings.Contains(first, ".") {
-		name = append(expand.Text{{Text: expand.HoleMark, Variable: first}}, name.Slice(len(first), len(written)+1)...)
+		name = append(values.Text{{Text: values.HoleMark, Variable: first}}, name.Slice(len(first), len(written)+1)...)
 	}
-	var filled expand.Text
+	var filled values.Text
 	for i, part := range name {
-		switch isArch := part.IsHole() && i > 0 && isArchitecture(part.Variable); {
+		switch isArch := i > 0 && scope.IsArchitecture(part); {
 		case !isArch:
 			filled = append(filled, part)
 		case strings.ContainsAny(name[i-1].Text[len(name[i-1].Text)-1:], "-/_"):
-			filled = append(filled, expand.Implied("amd64")...)
+			filled = append(filled, values.Implied("amd64")...)
 		}
 	}
 	return filled
 }
 
-func isArchitecture(variable string) bool {
-	key := expand.Key(variable)
-	return strings.HasSuffix(key, "arch") && !strings.HasSuffix(key, "search") || key == "architecture"
+// VariableName returns the name that a pin was guessed from.
+func (p *Pin) VariableName() string { return p.byName }
+
+// IsDerived tells whether the pin follows from a program or a name, and no manifest states it.
+func (p *Pin) IsDerived() bool { return p.isDerived }
+
+func isUsableTag(tag string) bool {
+	return imagename.IsTag(tag) && strings.ContainsAny(tag, "0123456789")
 }

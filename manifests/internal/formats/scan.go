@@ -2,108 +2,140 @@ package formats
 
 import (
 	"context"
-	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/bumper/bumper/manifests/internal/expand"
 	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/outline"
 	"github.com/bumper/bumper/manifests/internal/reason"
+	"github.com/bumper/bumper/manifests/internal/scope"
 	"github.com/bumper/bumper/manifests/internal/source"
 	"github.com/bumper/bumper/manifests/internal/zeitgeist"
 )
 
-// keywords spare most files the outline reader: a manifest with a pin has one of them,
-// or a whole reference. Image and chart lack their first letter, to match in both cases.
-var keywords = []string{"mage", "MAGE", "hart", "epository", "resources:", "bases:", "components:", "dependencies:"}
+// Options adjust a scan.
+type Options struct {
+	Patterns []Pattern
+	// Early is called, concurrently, with pins as they are met, though other files may yet change them.
+	Early func(*Pin)
+}
 
 // Result is what a tree pins.
 type Result struct {
-	Pins     []Pin
-	Entries  []zeitgeist.Entry
-	Failures []source.Failure
+	Pins      []Pin
+	Followers []Follower
+	// Untracked are versions whose upstream nothing names.
+	Untracked []Pin
+	Entries   []zeitgeist.Entry
+	// Matched has the indexes of the patterns that matched.
+	Matched []int
+	// Failures are files that could not be read, and Unparsed those that were read only line by line.
+	Failures, Unparsed []source.Failure
 	// Context has, by file, the files that its pins are read from.
 	Context map[string][]string
 }
 
 type scan struct {
-	tree  *source.Tree
-	early func(*Pin)
-	// shared has the definitions of variables that are used in one file and defined in another.
-	shared map[string][]expand.Definition
-	charts sync.Map // folder → func() *chart
-
-	files    map[string]findings
-	failures []source.Failure
+	tree     *source.Tree
+	library  *scope.Library
+	patterns []Pattern
+	charts   sync.Map // folder → func() *chart
 }
 
-// Find returns the pins of a tree, by file. It calls early, concurrently, with
-// pins as it meets them, though other files may yet change them.
-func Find(ctx context.Context, tree *source.Tree, early func(*Pin)) (Result, error) {
-	s := &scan{tree: tree, early: early, files: map[string]findings{}}
-	if err := s.readAll(ctx, naming.IsLive); err != nil {
+// Find returns the pins of a tree, by file.
+func Find(ctx context.Context, tree *source.Tree, options Options) (Result, error) {
+	all, result, err := readAll(ctx, tree, options)
+	if err != nil {
 		return Result{}, err
 	}
-	if err := s.shareDefinitions(ctx); err != nil {
-		return Result{}, err
-	}
-	if err := s.readAll(ctx, s.gainsDefinitions); err != nil {
-		return Result{}, err
-	}
-
-	all := Result{Failures: s.failures, Context: map[string][]string{}}
-	var kustomizations []kustomization
-	var repositories []helmRepository
-	for _, path := range slices.Sorted(maps.Keys(s.files)) {
-		found := s.files[path]
-		all.Pins = append(all.Pins, found.pins...)
-		all.Entries = append(all.Entries, found.entries...)
-		all.Failures = append(all.Failures, found.failures...)
-		all.Context[path] = found.context
-		kustomizations = append(kustomizations, found.kustomizations...)
-		repositories = append(repositories, found.repositories...)
-	}
-	linkHelmReleases(all.Pins, repositories)
-	all.Pins = withoutTemplateDuplicates(all.Pins)
-	fillRegistries(all.Pins)
-	applyOverrides(all.Pins, kustomizations)
-	all.Pins = withoutRepeatedConstants(all.Pins)
-	skipChartCopies(tree, all.Pins)
-	return all, nil
+	linkOverlays(all.pins, all.bases)
+	linkHelmReleases(all.pins, all.repositories)
+	all.pins = withoutTemplateDuplicates(all.pins)
+	fillRegistries(all.pins)
+	applyOverrides(all.pins, all.kustomizations)
+	skipChartCopies(tree, all.pins)
+	result.Pins, result.Followers, result.Untracked = settleDerived(all.pins, all.built, ownRepository(tree))
+	return result, nil
 }
 
-func (s *scan) readAll(ctx context.Context, want func(path string) bool) error {
-	files, failures, err := source.Collect(ctx, s.tree, want, s.read)
+// Read returns the pins as each file alone has them, which a part of a tree is enough for.
+func Read(ctx context.Context, tree *source.Tree, options Options) ([]Pin, error) {
+	all, _, err := readAll(ctx, tree, options)
+	return all.pins, err
+}
+
+func readAll(ctx context.Context, tree *source.Tree, options Options) (all findings, result Result, err error) {
+	s := &scan{tree: tree, library: scope.NewLibrary(ctx, tree), patterns: options.Patterns}
+	var files []findings
+	files, result.Failures, err = source.Collect(ctx, tree, s.reads, func(file *source.File) ([]findings, error) { return s.read(file, options.Early) })
+	result.Context = map[string][]string{}
 	for _, found := range files {
-		s.files[found.context[0]] = found
-	}
-	s.failures = append(s.failures, failures...)
-	return err
-}
-
-func (s *scan) read(file *source.File) ([]findings, error) {
-	hasManifests := file.HoldsManifests() && (file.HasAny(keywords...) || mayEmbed(file.Text))
-	constants := constantLines(file)
-	if !hasManifests && len(constants) == 0 && file.Role != naming.Dockerfile && !file.HasAny(annotationWords...) {
-		return nil, nil
-	}
-	f := &fileScan{findings: findings{context: []string{file.Path}}, scan: s, file: file, constants: constants, claimed: map[*outline.Node]bool{}, versions: map[int]string{}}
-	if hasManifests {
-		var err error
-		if f.outline, err = outline.Parse(file); err != nil && file.Role == naming.Manifest {
-			return nil, err
+		all.pins, all.bases, all.built = append(all.pins, found.pins...), append(all.bases, found.bases...), append(all.built, found.built...)
+		all.kustomizations, all.repositories = append(all.kustomizations, found.kustomizations...), append(all.repositories, found.repositories...)
+		result.Entries, result.Matched = append(result.Entries, found.entries...), append(result.Matched, found.matched...)
+		result.Failures, result.Unparsed = append(result.Failures, found.failures...), append(result.Unparsed, found.unparsed...)
+		homes := map[string]bool{}
+		for _, pin := range found.pins {
+			if !homes[pin.File.Path] {
+				homes[pin.File.Path], result.Context[pin.File.Path] = true, append(result.Context[pin.File.Path], found.context...)
+			}
 		}
 	}
-	for _, find := range finders {
-		find(f)
+	return all, result, err
+}
+
+func (s *scan) reads(file string) bool {
+	return naming.IsLive(file) && !strings.HasSuffix(file, "_test.go") || s.hasPattern(file)
+}
+
+func (s *scan) read(file *source.File, early func(*Pin)) ([]findings, error) {
+	f := &fileScan{findings: findings{context: []string{file.Path}}, scan: s, file: file}
+	switch language := naming.LanguageOf(file.Path, file.Text); {
+	case naming.IsLive(file.Path) && mayPin(file, language):
+		if language == naming.HCL {
+			f.document = s.library.Document(file.Path) // the rest of its module needs it too
+		}
+		if f.document == nil {
+			f.document = scope.Read(file)
+		}
+	case file.HasAny(annotationWords...) || s.hasPattern(file.Path):
+		f.document = &scope.Document{File: file}
+		if file.HoldsManifests() {
+			f.document.Manifest, _ = outline.Parse(file) // the outline only decides about quotes
+		}
+	default:
+		return nil, nil
 	}
-	for i := range f.pins {
-		s.early(&f.pins[i])
+	switch err := f.document.Err; {
+	case err != nil && f.document.Language == naming.YAML:
+		return nil, err
+	case err != nil && naming.IsMaintained(file.Path) && !naming.IsOnTheSide(file.Path):
+		f.unparsed = []source.Failure{{Path: file.Path, Err: err}}
+	}
+	f.file, f.claimed, f.versions = f.document.File, map[*outline.Node]bool{}, map[int]string{}
+	f.resolver = scope.Resolver{Library: s.library, Document: f.document, Uses: f.dependOn}
+	f.find()
+	for i := 0; early != nil && i < len(f.pins); i++ {
+		if !f.pins[i].isDerived && f.pins[i].sourceRef == nil {
+			early(&f.pins[i])
+		}
 	}
 	return []findings{f.findings}, nil
+}
+
+var goModule = regexp.MustCompile(`(?m)^module\s+(\S+?)(?:/v\d+)?\s`)
+
+// ownRepository returns the project's own home, if it is written in Go.
+func ownRepository(tree *source.Tree) string {
+	if file, _ := tree.Read("go.mod"); file != nil {
+		if match := goModule.FindStringSubmatch(file.Text); match != nil {
+			return match[1]
+		}
+	}
+	return ""
 }
 
 // fillRegistries resolves REGISTRY/name by the one image of the tree that has
@@ -111,7 +143,7 @@ func (s *scan) read(file *source.File) ([]findings, error) {
 func fillRegistries(pins []Pin) {
 	byLastPart := map[string][]string{} // full names
 	for _, pin := range pins {
-		if last := imageref.LastPart(pin.Image); pin.Kind == Image && !pin.Unresolved.IsSet() && !slices.Contains(byLastPart[last], pin.Image) {
+		if last := imageref.LastPart(pin.Image); pin.Kind == Image && !pin.Unresolved.IsSet() && !pin.IsGuess && !slices.Contains(byLastPart[last], pin.Image) {
 			byLastPart[last] = append(byLastPart[last], pin.Image)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/outline"
+	"github.com/bumper/bumper/manifests/internal/values"
 )
 
 var (
@@ -35,7 +36,7 @@ func splitAt(node *outline.Node) (splitImage, bool) {
 	}
 	saysImage := split.inBlock || strings.Contains(strings.ToLower(node.Key), "image")
 	split.digest = split.sibling("imageDigest", "digest", "sha", "sha256")
-	split.tag = split.sibling("imageTag", "image_tag", "tag", "imageVersion", "image_version")
+	split.tag = split.sibling("imageTag", "image_tag", "tag", "imageVersion", "image_version", "_tag")
 	if version := split.sibling("version"); split.tag == nil && saysImage && !apiVersion.MatchString(version.Text()) {
 		split.tag = version
 	}
@@ -82,9 +83,19 @@ func (s splitImage) isNamespace(repository *outline.Node) bool {
 	if end == "" && s.inBlock {
 		end = s.name.Parent.Get("name").Text()
 	}
-	if start == "" || end == "" || imageref.LastPart(start) == end {
+	// In a list, name labels the entry unless it is all that tells the entries apart.
+	isLabel := s.name.Parent.Key == "" && strings.Contains(start, "/") && s.name.Parent.Get("image") == nil && !repeats(repository)
+	if start == "" || end == "" || imageref.LastPart(start) == end || isLabel {
 		return false
 	}
 	host, _ := imageref.SplitHost(start)
 	return strings.Count(start, "/") == 0 || strings.Count(start, "/") == 1 && host != ""
+}
+
+// repeats tells whether a neighbour of the node's list item has the same value for its key.
+func repeats(node *outline.Node) bool {
+	items := node.Parent.Parent.Items()
+	return slices.ContainsFunc(items[:min(len(items), values.MaxAlternatives)], func(item *outline.Node) bool {
+		return item != node.Parent && item.Get(node.Key).Text() == node.Text() && item.Get("name").Text() != node.Parent.Get("name").Text()
+	})
 }

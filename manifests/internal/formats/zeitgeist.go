@@ -11,7 +11,7 @@ import (
 // findZeitgeist reads dependencies.yaml. An entry with an upstream is a pin; one
 // without follows the pin that its refPaths point at.
 func findZeitgeist(f *fileScan) {
-	for _, document := range f.outline.Documents {
+	for _, document := range f.document.Manifest.Documents {
 		for _, entry := range zeitgeist.Entries(f.file, document) {
 			f.entries = append(f.entries, entry)
 			for _, ref := range entry.Version.Parent.Get("refPaths").Items() {

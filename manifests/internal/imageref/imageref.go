@@ -5,6 +5,7 @@ package imageref
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -90,3 +91,8 @@ func all(text string, accept func(byte) bool) bool {
 	}
 	return true
 }
+
+var buildTag = regexp.MustCompile(`\d\.\d+\.\d+[-+_].*(\d{8}|\d[0-9a-f]{6})`)
+
+// IsBuildTag tells whether a version goes on with a date or a hash.
+func IsBuildTag(tag string) bool { return len(tag) > 12 && buildTag.MatchString(tag) }

@@ -29,8 +29,11 @@ var (
 	proseEndings    = []string{"md", "mdx", "markdown", "rst", "txt", "adoc", "html", "htm", "svg"}
 	readOnlyEndings = []string{"lock", "sum", "mod", "orig", "bak", "rej", "patch", "diff", "log", "csv", "tsv", "jsonl", "ndjson"}
 	programEndings  = []string{"go", "py", "js", "ts", "rb", "sh"}
-	readOnlyNames   = []string{"changelog", "change-log", "change_log", "releasenotes", "release-notes", "release_notes", "-lock.", ".lock."}
-	fixtureFolders  = []string{"testdata", "test-data", "test_data", "fixtures", "fixture", "__fixtures__", "test-fixtures", "testfixtures", "__snapshots__", "__snapshot__", "golden"}
+	readOnlyNames   = []string{"changelog", "change-log", "change_log", "releasenotes", "release-notes", "release_notes"}
+	lockFiles       = []string{"package-lock.json", "pnpm-lock.yaml", "packages-lock.json", "conda-lock.yml"}
+	// sideFolders hold what shows or tests a project, and is no part of what it ships.
+	sideFolders    = []string{"test", "tests", "testing", "e2e", "integration", "inttest", "molecule", "example", "examples", "sample", "samples", "demo", "demos", "doc", "docs", "website", "tutorial", "tutorials"}
+	fixtureFolders = []string{"testdata", "test-data", "test_data", "fixtures", "fixture", "__fixtures__", "test-fixtures", "testfixtures", "__snapshots__", "__snapshot__", "golden"}
 	// packageLists name a program's libraries, whose versions may be those of a server by chance.
 	packageLists = []string{
 		"package.json", "npm-shrinkwrap.json", "deno.json", "bower.json", "pyproject.toml", "setup.py", "setup.cfg", "pipfile", "pixi.toml", "environment.yml",
@@ -51,8 +54,12 @@ func RoleOf(file string) Role {
 	last := strings.TrimPrefix(path.Ext(file), ".")
 	switch {
 	case slices.Contains(readOnlyEndings, last), strings.HasSuffix(file, "~"),
-		slices.ContainsFunc(readOnlyNames, func(name string) bool { return strings.Contains(file, name) }):
+		isHistory(file, last):
 		return ReadOnly
+	case last == "txt" && (strings.Contains(stem, "image") || stem == "version"):
+		return Code // a list that programs read
+	case len(endings) > 1 && slices.Contains(templateEndings, last) && slices.Contains(proseEndings, endings[len(endings)-2]):
+		return Prose
 	case slices.Contains(proseEndings, last):
 		if stem == "history" || stem == "news" || stem == "changes" || strings.Contains("/"+file, "/releases/") {
 			return ReadOnly
@@ -68,6 +75,36 @@ func RoleOf(file string) Role {
 		return Manifest
 	}
 	return Code
+}
+
+// isHistory tells a changelog, or one entry of it, and a lock file. A service may be
+// called changelog-api or redis-lock, so only whole names count for a manifest.
+func isHistory(file, ending string) bool {
+	name := path.Base(file)
+	if slices.Contains(lockFiles, name) || strings.Contains(name, ".lock.") {
+		return true
+	}
+	for part := range strings.SplitSeq(file, "/") {
+		stem, _, _ := strings.Cut(strings.TrimPrefix(part, "."), ".")
+		if slices.ContainsFunc(readOnlyNames, func(word string) bool {
+			return strings.TrimSuffix(stem, "s") == strings.TrimSuffix(word, "s") || strings.Contains(part, word) && (ending == "" || slices.Contains(proseEndings, ending))
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+// IsOnTheSide tells whether the file is among tests, examples or documentation.
+func IsOnTheSide(file string) bool {
+	for part := range strings.SplitSeq(strings.ToLower(path.Dir(file)), "/") {
+		if slices.Contains(sideFolders, strings.Trim(part, "_.")) {
+			return true
+		}
+	}
+	name := strings.ToLower(path.Base(file))
+	return strings.HasPrefix(name, "test_") && strings.HasSuffix(name, ".py") || strings.Contains(name, ".spec.") || strings.HasSuffix(name, ".bats") ||
+		strings.Contains(name, ".example") || strings.Contains(name, ".sample") || strings.Contains(name, ".tftest.")
 }
 
 // IsKustomization tells whether kustomize reads the file.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests/internal/imageref"
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 var (
@@ -19,6 +20,14 @@ var (
 		"default", "docker", "container", "app", "test", "e2e", "current", "value", "values",
 		"string", "const", "var", "variable", "export", "env", "environment", "arg", "args", "get", "pillar", "or", "v",
 	}
+	// boundWords make a version a limit or a memory, and no pin.
+	boundWords = []string{
+		"min", "minimum", "minimal", "max", "maximum", "oldest", "newest", "lowest", "highest", "supported", "unsupported", "required", "requires", "compatible", "compat",
+		"previous", "prev", "old", "older", "legacy", "deprecated", "removed", "since", "from", "until", "before", "after", "first", "initial", "expected", "next", "constraint",
+		"api", "schema", "protocol", "spec", "format", "tls", "ssl", "http", "fake", "mock", "dummy",
+	}
+	// packagingWords say how a component comes, and not which it is.
+	packagingWords = []string{"default", "current", "latest", "stable", "bin", "binary", "pinned", "upstream", "target", "git", "container"}
 	// operatingSystems name base images, and also machines and CI runners.
 	operatingSystems = []string{"ubuntu", "debian", "alpine", "centos", "fedora", "rockylinux", "almalinux", "amazonlinux", "oraclelinux", "opensuse", "leap", "photon", "windows"}
 	// roleWords are too common to name a component alone.
@@ -60,6 +69,25 @@ func Owner(identifier string) string { return strings.Join(ownerWords(identifier
 
 func ownerWords(identifier string) []string {
 	return slices.DeleteFunc(Words(identifier), func(w string) bool { return isVersionWord(w) || slices.Contains(fillerWords, w) })
+}
+
+// Subject returns the words of a variable that name a component, with spaces between.
+func Subject(identifier string) string {
+	return strings.Join(slices.DeleteFunc(Words(identifier), func(w string) bool {
+		return isVersionWord(w) || slices.Contains(packagingWords, w) || imagename.Architecture(w) != ""
+	}), " ")
+}
+
+// IsBound tells whether a variable holds a version that is compared with, as minKubeVersion does.
+func IsBound(identifier string) bool {
+	words := Words(identifier)
+	for i, word := range words {
+		// Gateway API and Cluster API are projects.
+		if slices.Contains(boundWords, word) && (word != "api" || i == 0 || words[i-1] != "gateway" && words[i-1] != "cluster") {
+			return true
+		}
+	}
+	return false
 }
 
 func isVersionWord(word string) bool { return slices.Contains(versionWords, word) }

@@ -34,6 +34,7 @@ type parser struct {
 	file *source.File
 	text string
 	line source.Line
+	last int // the number of the last line to read
 	pos  int
 	end  int // of the line
 
@@ -50,8 +51,10 @@ type parser struct {
 
 // Parse reads the file's outline. Only a file past a limit is an error, and its
 // outline is empty.
-func Parse(file *source.File) (Outline, error) {
-	p := &parser{file: file, text: file.Text, anchors: map[anchor]*Node{}, absent: map[string]bool{}}
+func Parse(file *source.File) (Outline, error) { return parse(file, 1, file.LineCount()) }
+
+func parse(file *source.File, first, last int) (Outline, error) {
+	p := &parser{file: file, text: file.Text, line: source.Line{Number: first - 1}, last: last, anchors: map[anchor]*Node{}, absent: map[string]bool{}}
 	p.startDocument()
 	for p.nextLine() {
 		p.blockLine()
@@ -69,7 +72,7 @@ func Parse(file *source.File) (Outline, error) {
 }
 
 func (p *parser) nextLine() bool {
-	if p.line.Number >= p.file.LineCount() {
+	if p.line.Number >= p.last {
 		return false
 	}
 	p.moveTo(p.file.Line(p.line.Number + 1))
@@ -256,7 +259,7 @@ func (p *parser) value(owner frame) {
 		p.pos = start
 	}
 	if text := p.plain(false); isBlockHeader(text) {
-		p.top().block = owner.node
+		p.top().block, owner.node.Block = owner.node, text[0]
 	} else {
 		p.setPlain(owner.node, text, start)
 	}

@@ -24,6 +24,8 @@ import (
 	"slices"
 	"sort"
 	"strings"
+
+	"github.com/bumper/bumper/manifests/internal/values"
 )
 
 // maxMergeDepth bounds a chain of "<<" keys. Aliases are never expanded.
@@ -42,6 +44,12 @@ type Node struct {
 	Anchor   string
 	Parent   *Node
 	Children []*Node
+	// Expr is what a program's reader makes of Value. In YAML it is nil, and Value a template.
+	Expr values.Expr
+	// Block is the | or > that starts a block scalar.
+	Block byte
+	// IsCommand is set when the children are the words of a shell command.
+	IsCommand bool
 
 	alias *Node
 	merge *Node // the "<<" child
@@ -198,6 +206,14 @@ func (n *Node) Entries() (entries []*Node) {
 		}
 	}
 	return entries
+}
+
+// Label returns n's key.
+func (n *Node) Label() string {
+	if n == nil {
+		return ""
+	}
+	return n.Key
 }
 
 // Up returns the nearest ancestor that has a key.

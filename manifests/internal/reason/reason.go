@@ -36,6 +36,11 @@ func (r Reason) String() string {
 	return fmt.Sprintf(*r.format, []any{r.details[0], r.details[1]}[:strings.Count(*r.format, "%")]...)
 }
 
+// Cause words the reason without its details.
+func (r Reason) Cause() string {
+	return strings.ReplaceAll(r.With("…", "…").String(), `"…"`, "…")
+}
+
 // Why a pin is skipped. Some of these also keep a companion from being edited.
 var (
 	Ignored       = define("ignored by a comment")
@@ -47,7 +52,12 @@ var (
 	ChartRange    = define("a range, which Helm resolves")
 	ComposeBuild  = define("compose builds it")
 	FollowsBranch = define("follows a branch")
-	OnlyInCode    = define("named only in code; a comment, bumper: image=NAME, has it proposed")
+	OnTheSide     = define("in a test, an example or documentation")
+	Generated     = define("in a generated file")
+	InTable       = define("one of several in a table of versions")
+	ReleaseLine   = define("a release line, and no version")
+	OwnVersion    = define("the project's own version")
+	CommitAlone   = define("pinned by commit alone: name its tag in a comment, as in # v1.2.3")
 )
 
 // Why a pin is unresolved.
@@ -62,6 +72,7 @@ var (
 	NoAppVersion          = define("no tag is set, and the chart has no appVersion for it")
 	TagFromChart          = define("no tag is set, so the chart picks one")
 	NameFromChart         = define("the chart supplies the image's name; state it in a comment, # bumper: image=NAME")
+	NoBase                = define("it patches a HelmRelease that is not in this repository")
 	RepositoryAlias       = define("the repository is an alias that only Helm's own settings know; write its URL")
 	RepositoryTemplate    = define("the chart's address is a template")
 	RepositoryScheme      = define("only OCI and HTTP chart repositories can be read")
@@ -79,6 +90,7 @@ var (
 	RaisedChart     = define("the chart's version rises with its content")
 	Included        = define("included by .bumper.yaml")
 	Listed          = define("listed for %s in %s")
+	SameRelease     = define("the same release of %s")
 	FollowsOverride = define("kept in step with the kustomize override")
 	ImageReference  = define("a reference to the image")
 	WorkloadLabel   = define("the workload's version label")
@@ -95,6 +107,7 @@ var (
 	NamedBlock      = define("the version given for %s")
 	NamedRecord     = define("the version of the entry %s")
 	TagNearImage    = define("the tag for the image on a line next to it")
+	BuildTag        = define("the same tag, with its date or hash")
 	TagInScript     = define("the tag in a script named for %s")
 )
 

@@ -11,7 +11,7 @@ const MaxLineLength = 8 << 10
 var (
 	bumperComment = regexp.MustCompile(`(?i)(?:^|\s)(?:#+|//)\s*bumper:[ \t]*(\S.*)`)
 	ignoreWord    = regexp.MustCompile(`(?i)(#|//)\s*bumper:\s*ignore\b`)
-	settingWord   = regexp.MustCompile(`(?i)^(image|datasource|depName|packageName|registryUrl)=`)
+	settingWord   = regexp.MustCompile(`(?i)^(image|chart|release|git|tagPrefix|datasource|depName|packageName|registryUrl)=`)
 )
 
 // directives are the lines with a comment that instructs bumper or Flux, by number.

@@ -151,3 +151,15 @@ func (t *Tree) Below(folder string) []string {
 	end, _ := slices.BinarySearch(t.Paths, folder+"0") // '0' follows '/'
 	return t.Paths[start:end]
 }
+
+// Closeness counts the leading parts that two paths share.
+func Closeness(a, b string) int {
+	if a == b {
+		return strings.Count(a, "/") + 1
+	}
+	same := 0
+	for same < min(len(a), len(b)) && a[same] == b[same] {
+		same++
+	}
+	return strings.Count(a[:same], "/")
+}

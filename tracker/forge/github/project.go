@@ -19,12 +19,16 @@ type release struct {
 	Published         time.Time `json:"published_at"`
 	Body              string
 	Draft, Prerelease bool
+	Commit            string `json:"-"` // known only in the list of tags
 }
 
 // project holds the pages that have arrived of one upstream project.
-type project struct {
-	mu             sync.Mutex
-	releases, tags api.List[release, string]
+type project struct{ releases, tags listing }
+
+// listing is one list, and how its last reading ended.
+type listing struct {
+	mu    sync.Mutex
+	pages api.List[release, string]
 
 	found    []release
 	err      error
@@ -33,42 +37,50 @@ type project struct {
 }
 
 func newProject(client *github.Client, name string) *project {
-	type tag struct{ Name string }
+	type tag struct {
+		Name   string
+		Commit struct{ SHA string }
+	}
 	key := func(r release) string { return r.Tag }
-	tags := api.MapPage(pages[tag](client, "repos/"+name+"/tags", nil), func(t tag) release { return release{Tag: t.Name} })
+	tags := api.MapPage(pages[tag](client, "repos/"+name+"/tags", nil), func(t tag) release { return release{Tag: t.Name, Commit: t.Commit.SHA} })
 	return &project{
-		releases: api.List[release, string]{Next: cutOff(pages[release](client, "repos/"+name+"/releases", nil)), Key: key},
-		tags:     api.List[release, string]{Next: tags, Key: key},
+		releases: listing{pages: api.List[release, string]{Next: cutOff(pages[release](client, "repos/"+name+"/releases", nil)), Key: key}},
+		tags:     listing{pages: api.List[release, string]{Next: tags, Key: key}},
 	}
 }
 
-// list returns all releases, or an error and those that have arrived. After a
+// read returns the whole list, or an error and what has arrived. After a
 // transient failure, a later call asks for the rest.
-func (p *project) list(ctx context.Context, now func() time.Time) ([]release, error) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.err != nil && (!isTransient(p.err) || now().Before(p.retryAt)) {
-		return p.found, p.err
+func (l *listing) read(ctx context.Context, now func() time.Time) ([]release, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.err != nil && (!isTransient(l.err) || now().Before(l.retryAt)) {
+		return l.found, l.err
 	}
-	found, err := p.read(ctx)
+	found, err := l.pages.Read(ctx)
 	if err != nil && ctx.Err() != nil { // only this caller has given up
 		return found, ctx.Err()
 	}
-	if p.found, p.err = found, err; err != nil {
+	if l.found, l.err = found, err; err != nil {
 		// The pauses grow, or each repository of a fleet would wait for the same failure.
-		p.retryAt = now().Add(max(time.Duration(p.failures)*time.Minute, api.AsError(err).Pause()))
-		p.failures++
+		l.retryAt = now().Add(max(time.Duration(l.failures)*time.Minute, api.AsError(err).Pause()))
+		l.failures++
 	}
 	return found, err
 }
 
-func (p *project) read(ctx context.Context) ([]release, error) {
-	all, err := p.releases.Read(ctx)
+// published returns the releases or, of a project that publishes none, the tags.
+func (p *project) published(ctx context.Context, now func() time.Time) ([]release, error) {
+	all, err := p.releases.read(ctx, now)
 	published := slices.DeleteFunc(slices.Clone(all), func(r release) bool { return r.Draft })
 	if err != nil || len(published) > 0 {
 		return published, err
 	}
-	return p.tags.Read(ctx)
+	return p.tagged(ctx, now)
+}
+
+func (p *project) tagged(ctx context.Context, now func() time.Time) ([]release, error) {
+	return p.tags.read(ctx, now)
 }
 
 func isTransient(err error) bool { return api.Uncertain(err) || errors.Is(err, forge.ErrRateLimited) }

@@ -106,11 +106,15 @@ func (r *Releases) Releases(ctx context.Context, repository string) ([]notes.Rel
 }
 
 func (r *Releases) list(ctx context.Context, repository string) ([]release, error) {
+	return r.read(ctx, repository, (*project).published)
+}
+
+func (r *Releases) read(ctx context.Context, repository string, list func(*project, context.Context, func() time.Time) ([]release, error)) ([]release, error) {
 	name := projectName(repository)
 	if err := forge.CheckName(name); err != nil {
 		return nil, err
 	}
-	releases, err := r.projects.Get(name, func() *project { return newProject(r.client, name) }).list(ctx, r.now)
+	releases, err := list(r.projects.Get(name, func() *project { return newProject(r.client, name) }), ctx, r.now)
 	return releases, r.explain(name, err)
 }
 

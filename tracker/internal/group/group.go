@@ -19,7 +19,8 @@ type link struct {
 	kind      manifests.Kind
 	tag, part string
 	family    string // one image, under its old homes and for each architecture
-	lockstep  int    // a lockstep rule
+	program   string
+	lockstep  int // a lockstep rule
 	variable  string
 	// unresolved keeps the pins that cannot move apart from those that can.
 	unresolved string
@@ -35,12 +36,12 @@ type profile struct {
 
 type grouper struct {
 	book     *Rulebook
-	profiles map[[3]string]*profile // by kind, image and tag
+	profiles map[[4]string]*profile // by kind, image, name and tag
 }
 
 // Components turns pins into components with keys and unique names, sorted by name.
 func Components(pins []manifests.Pin, book *Rulebook) []model.Component {
-	g := grouper{book, map[[3]string]*profile{}}
+	g := grouper{book, map[[4]string]*profile{}}
 	var components []model.Component
 	for _, members := range groupsBy(pins, g.links) {
 		together := make([]manifests.Pin, len(members))
@@ -56,7 +57,7 @@ func Components(pins []manifests.Pin, book *Rulebook) []model.Component {
 }
 
 func (g *grouper) profile(pin manifests.Pin) *profile {
-	at := [3]string{string(pin.Kind), pin.Image, pin.Tag}
+	at := [4]string{string(pin.Kind), pin.Image, pin.Name, pin.Tag}
 	if g.profiles[at] == nil {
 		home := naming.LastHome(&g.book.config, pin.Kind, pin.Image)
 		g.profiles[at] = &profile{g.book.RuleOf(pin), home, imagename.WithoutArchitecture(home)}
@@ -67,7 +68,7 @@ func (g *grouper) profile(pin manifests.Pin) *profile {
 func (g *grouper) links(pin manifests.Pin) []link {
 	known := g.profile(pin)
 	part := naming.PartOf(known.rule.Split, pin.File)
-	links := []link{{kind: pin.Kind, tag: pin.Tag, part: part, family: known.family, unresolved: pin.Unresolved}}
+	links := []link{{kind: pin.Kind, tag: pin.Tag, part: part, family: known.family, program: model.ProgramOf(pin), unresolved: pin.Unresolved}}
 	if pin.Unresolved != "" || pin.Tag == "" {
 		return links
 	}
@@ -91,7 +92,7 @@ func (g *grouper) component(pins []manifests.Pin) model.Component {
 	for _, pin := range pins {
 		known := g.profile(pin)
 		c.Images = append(c.Images, pin.Image)
-		c.Keys = append(c.Keys, model.Key{Image: known.home, Flavour: flavour, Part: naming.PartOf(known.rule.Split, pin.File)})
+		c.Keys = append(c.Keys, model.Key{Image: known.home, Program: model.ProgramOf(pin), Flavour: flavour, Part: naming.PartOf(known.rule.Split, pin.File)})
 		if known.home != pin.Image {
 			homes[pin.Image] = known.home
 		}
@@ -112,7 +113,9 @@ func (g *grouper) component(pins []manifests.Pin) model.Component {
 // tidyComponent sorts the images and keys, and drops those that repeat.
 func tidyComponent(c *model.Component) {
 	slices.Sort(c.Images)
-	slices.SortFunc(c.Keys, func(a, b model.Key) int { return cmp.Or(cmp.Compare(a.Image, b.Image), cmp.Compare(a.Part, b.Part)) })
+	slices.SortFunc(c.Keys, func(a, b model.Key) int {
+		return cmp.Or(cmp.Compare(a.Image, b.Image), cmp.Compare(a.Program, b.Program), cmp.Compare(a.Part, b.Part))
+	})
 	c.Images, c.Keys = slices.Clip(slices.Compact(c.Images)), slices.Clip(slices.Compact(c.Keys))
 }
 
@@ -122,7 +125,7 @@ func whySkipped(c *model.Component) string {
 		return cmp.Or(pin.Unresolved, pin.Skip)
 	case c.Rule.Ignore:
 		return "ignored in " + config.FileName
-	case pin.Tag == "" && pin.Digest != "":
+	case pin.Tag == "" && pin.Digest != "" && pin.Kind != manifests.Action:
 		return "pinned by digest alone: write TAG@DIGEST to have it tracked"
 	case pin.Tag == "":
 		return "no tag, so it floats"

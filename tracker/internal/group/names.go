@@ -59,10 +59,15 @@ const (
 	wordInstead = "%[2]s"
 )
 
+var (
+	asLoneMember = qualifier{loneMember, wordInstead}
+	byOwner      = qualifier{func(c *model.Component) string { return naming.OwnerOf(c.Keys[0].Image) }, wordBefore}
+)
+
 var qualifiers = []qualifier{
 	{func(c *model.Component) string { return strings.TrimPrefix(string(c.Kind), string(manifests.Image)) }, wordAfter},
-	{loneMember, wordInstead},
-	{func(c *model.Component) string { return naming.OwnerOf(c.Keys[0].Image) }, wordBefore},
+	asLoneMember,
+	byOwner,
 	{func(c *model.Component) string { host, _, _ := strings.Cut(c.Keys[0].Image, "/"); return host }, wordBefore},
 	{func(c *model.Component) string { return c.Keys[0].Flavour }, wordAfter},
 	{func(c *model.Component) string { return c.Keys[0].Part }, wordAfter},
@@ -90,6 +95,7 @@ func assignNames(components []model.Component) {
 			skipped = append(skipped, c)
 		}
 	}
+	assignTitles(tracked)
 	for _, next := range qualifiers {
 		qualify(tracked, next)
 	}
@@ -121,5 +127,22 @@ func qualify(components []*model.Component, by qualifier) {
 		if word := by.word(c); differ[c.Name] && word != "" {
 			c.Name = fmt.Sprintf(by.format, c.Name, word)
 		}
+	}
+}
+
+// assignTitles tells apart only what the versions in a title would not: other products of
+// the same kind and name, and the parts of a split component.
+func assignTitles(components []*model.Component) {
+	byKind := map[manifests.Kind][]*model.Component{}
+	for _, c := range components {
+		byKind[c.Kind] = append(byKind[c.Kind], c)
+	}
+	for _, alike := range byKind {
+		qualify(alike, asLoneMember)
+		qualify(alike, qualifier{byOwner.word, "%[2]s/%[1]s"})
+		qualify(alike, qualifier{func(c *model.Component) string { return c.Keys[0].Part }, "%[1]s in %[2]s"})
+	}
+	for _, c := range components {
+		c.Title, c.Name = c.Name, naming.BaseName(c)
 	}
 }

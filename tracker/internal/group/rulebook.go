@@ -39,5 +39,5 @@ func (b *Rulebook) rule(kind manifests.Kind, names, images []string, tag string)
 
 // RuleOf returns the rule of a pin, before it is grouped with others.
 func (b *Rulebook) RuleOf(pin manifests.Pin) config.Rule {
-	return b.rule(pin.Kind, []string{naming.ShortName(pin.Image)}, []string{pin.Image}, pin.Tag)
+	return b.rule(pin.Kind, []string{naming.ShortName(pin.Image), pin.Name}, []string{pin.Image}, pin.Tag)
 }

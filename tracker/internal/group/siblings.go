@@ -34,7 +34,7 @@ func siblingSets(components []model.Component) (sets [][]*model.Component) {
 		if c.Rule.Lockstep {
 			tie.lockstep = c.Rule.Set
 		} else {
-			tie.family = imagename.WithoutArchitecture(c.Keys[0].Image)
+			tie.family, tie.program = imagename.WithoutArchitecture(c.Keys[0].Image), c.Keys[0].Program
 		}
 		if _, ok := index[tie]; !ok {
 			index[tie], sets = len(sets), append(sets, nil)

@@ -36,12 +36,15 @@ func Compare(before, after []*model.Component) (differences []model.Difference) 
 // families has components by the images in them.
 type families map[model.Repository][]*model.Component
 
+func familyOf(c *model.Component, key model.Key) model.Repository {
+	return model.Repository{Kind: c.Kind, Name: imagename.WithoutArchitecture(key.Image), TagPrefix: key.Program}
+}
+
 func byFamily(components []*model.Component) families {
 	index := families{}
 	for _, c := range components {
 		for _, key := range c.Keys {
-			family := model.Repository{Kind: c.Kind, Name: imagename.WithoutArchitecture(key.Image)}
-			index[family] = append(index[family], c)
+			index[familyOf(c, key)] = append(index[familyOf(c, key)], c)
 		}
 	}
 	return index
@@ -49,7 +52,7 @@ func byFamily(components []*model.Component) families {
 
 func (f families) sharingAnImage(c *model.Component) (related []*model.Component) {
 	for _, key := range c.Keys {
-		for _, other := range f[model.Repository{Kind: c.Kind, Name: imagename.WithoutArchitecture(key.Image)}] {
+		for _, other := range f[familyOf(c, key)] {
 			if !slices.Contains(related, other) {
 				related = append(related, other)
 			}

@@ -83,7 +83,7 @@ func (s *Search) walk(ctx context.Context, history History) (found *Earlier, err
 			continue
 		}
 		last = fingerprint
-		then, err := manifests.Scan(ctx, tree, manifests.Options{Exclude: s.Config.Exclude})
+		then, err := manifests.Scan(ctx, tree, s.Config.ScanOptions())
 		if err != nil {
 			return nil, err
 		}

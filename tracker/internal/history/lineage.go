@@ -57,7 +57,9 @@ func (s *Search) pinsOf(c *model.Component, pins []manifests.Pin) (related []man
 			continue
 		}
 		home, part := s.home(c, pin.Image), naming.PartOf(c.Rule.Split, pin.File)
-		if slices.ContainsFunc(c.Keys, func(key model.Key) bool { return key.Image == home && key.Part == part }) {
+		if slices.ContainsFunc(c.Keys, func(key model.Key) bool {
+			return key.Image == home && key.Part == part && key.Program == model.ProgramOf(pin)
+		}) {
 			related = append(related, pin)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/registry"
 	"github.com/bumper/bumper/tracker/internal/model"
+	"github.com/bumper/bumper/tracker/version"
 )
 
 // errNotYetKnown stands for an answer that has not been fetched.
@@ -34,11 +35,26 @@ func (f *Facts) Listed(repo model.Repository) ([]string, error) {
 	return found.tags, found.err
 }
 
+// gitTagsOf returns the same repository, asked for its git tags in place of its releases.
+func gitTagsOf(repo model.Repository) model.Repository {
+	repo.Kind = manifests.Action
+	return repo
+}
+
 // Tags returns a repository's tags in the spelling of the current one. Helm and
 // zeitgeist take 1.2.3 and v1.2.3 for one version of a chart or a release, so a pin may
 // differ from its source by a v, and keeps its spelling. An image's tag must be exact.
 func (f *Facts) Tags(repo model.Repository, current string) ([]string, error) {
 	tags, err := f.Listed(repo)
+	hasCurrent := func(tags []string) bool {
+		return slices.Contains(tags, current) || slices.Contains(tags, toggleV(current))
+	}
+	// Some projects release only a part of what they tag, or have stopped.
+	if repo.Kind == manifests.Release && err == nil && !hasCurrent(tags) && !version.Parse(current).Prerelease() {
+		if all, failure := f.Listed(gitTagsOf(repo)); hasCurrent(all) || !errors.Is(failure, errNoSource) && failure != nil {
+			tags, err = all, failure
+		}
+	}
 	if repo.Kind == manifests.Image || slices.Contains(tags, current) || !slices.Contains(tags, toggleV(current)) {
 		return tags, err
 	}
@@ -65,9 +81,14 @@ func (f *Facts) Digest(repo model.Repository, tag string) (string, error) {
 
 func (f *Facts) askEitherSpelling(q question) answer {
 	found := f.ask(q)
-	if q.repo.Kind != manifests.Image && errors.Is(found.err, registry.ErrNotFound) && !strings.Contains(q.reference, ":") {
-		q.reference = toggleV(q.reference)
-		return f.ask(q)
+	if q.repo.Kind == manifests.Image || !errors.Is(found.err, registry.ErrNotFound) || strings.Contains(q.reference, ":") {
+		return found
+	}
+	found = f.ask(question{q.about, q.repo, toggleV(q.reference)})
+	if q.repo.Kind == manifests.Release && errors.Is(found.err, registry.ErrNotFound) {
+		if tagged := f.askEitherSpelling(question{q.about, gitTagsOf(q.repo), q.reference}); !errors.Is(tagged.err, errNoSource) {
+			return answer{err: tagged.err} // without its commit: only an action is pinned by that
+		}
 	}
 	return found
 }

@@ -3,7 +3,9 @@ package lookup
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"strings"
 	"sync"
 
 	"github.com/bumper/bumper/manifests"
@@ -83,13 +85,29 @@ func (f *Fetcher) fetch(ctx context.Context, q question) answer {
 func (f *Fetcher) lookUp(ctx context.Context, q question) (found answer) {
 	switch source := f.Sources[q.repo.Kind]; {
 	case source == nil:
-		found.err = fmt.Errorf("%s: this run has no source for a pin of kind %s", q.repo.Name, q.repo.Kind)
+		found.err = fmt.Errorf("%s: %w for a pin of kind %s", q.repo.Name, errNoSource, q.repo.Kind)
 	case q.about == aboutTags:
 		found.tags, found.err = source.Tags(ctx, q.repo.Name)
+		found.tags = after(q.repo.TagPrefix, found.tags)
 	case q.about == aboutImage:
-		found.image, found.err = source.Inspect(ctx, q.repo.Name, q.reference)
+		found.image, found.err = source.Inspect(ctx, q.repo.Name, q.repo.TagPrefix+q.reference)
 	default:
-		found.image.Digest, found.err = source.Digest(ctx, q.repo.Name, q.reference)
+		found.image.Digest, found.err = source.Digest(ctx, q.repo.Name, q.repo.TagPrefix+q.reference)
 	}
 	return found
+}
+
+var errNoSource = errors.New("this run has no source")
+
+// after returns what follows the prefix in the tags that have it.
+func after(prefix string, tags []string) (rests []string) {
+	if prefix == "" {
+		return tags
+	}
+	for _, tag := range tags {
+		if rest, found := strings.CutPrefix(tag, prefix); found {
+			rests = append(rests, rest)
+		}
+	}
+	return rests
 }

@@ -56,3 +56,25 @@ func ReleaseLine(c *Component, tag string) string {
 	}
 	return version.Parse(tag).Line(StepParts(&c.Rule))
 }
+
+// RepositoryOf returns where the versions of one of a component's images are listed.
+func RepositoryOf(c *Component, image string) Repository {
+	repo := Repository{Kind: c.Kind, Name: image}
+	if i := slices.IndexFunc(c.Pins, func(pin manifests.Pin) bool { return pin.Image == image }); i >= 0 {
+		repo.TagPrefix = c.Pins[i].TagPrefix
+	}
+	return repo
+}
+
+// ProgramOf tells a pin from the others that one git repository releases.
+func ProgramOf(pin manifests.Pin) string {
+	if pin.Apart {
+		return pin.Name
+	}
+	return pin.TagPrefix
+}
+
+// IsGuess tells whether only a lookup can confirm the component's upstream.
+func IsGuess(c *Component) bool {
+	return !slices.ContainsFunc(c.Pins, func(pin manifests.Pin) bool { return !pin.Guessed })
+}

@@ -14,7 +14,9 @@ import (
 
 // Component is the images that move together, at one version.
 type Component struct {
-	Name    string // short, for people; unique within a plan
+	Name string // short, for people; unique within a plan
+	// Title is Name without what a kind or a version would tell anyway.
+	Title   string
 	Kind    manifests.Kind
 	Keys    []Key
 	Images  []string
@@ -49,6 +51,7 @@ type Component struct {
 // when the image moves to another registry or the grouping changes.
 type Key struct {
 	Image   string `json:"image"`
+	Program string `json:"program,omitempty"` // only for one of several that a git repository releases
 	Flavour string `json:"flavour,omitempty"`
 	Line    string `json:"line,omitempty"` // only where several release lines are pinned
 	Part    string `json:"part,omitempty"` // only for a component split by path
@@ -112,7 +115,9 @@ type Behind struct {
 
 // Bump is one proposed step of one component.
 type Bump struct {
-	Name     string
+	Name string
+	// Title is the component's. If it is empty, Name stands for it.
+	Title    string
 	Kind     manifests.Kind
 	Keys     []Key
 	From, To string
@@ -159,6 +164,8 @@ func UsageErrorf(format string, args ...any) error {
 type Repository struct {
 	Kind manifests.Kind
 	Name string
+	// TagPrefix is what its git tags have before a version.
+	TagPrefix string
 }
 
 // Target is where a component might go.

@@ -100,7 +100,7 @@ func isSameProduct(c *model.Component, other *model.Component) bool {
 func SharesImage(a, b *model.Component) bool {
 	return slices.ContainsFunc(a.Keys, func(own model.Key) bool {
 		return slices.ContainsFunc(b.Keys, func(key model.Key) bool {
-			return imagename.WithoutArchitecture(key.Image) == imagename.WithoutArchitecture(own.Image)
+			return key.Program == own.Program && imagename.WithoutArchitecture(key.Image) == imagename.WithoutArchitecture(own.Image)
 		})
 	})
 }
@@ -108,6 +108,12 @@ func SharesImage(a, b *model.Component) bool {
 // OneProduct keeps the components that are the software that name means, and
 // refuses a name that two products share.
 func OneProduct(name string, components []*model.Component) ([]*model.Component, error) {
+	// A git repository's full name stands for each program that it releases.
+	if !slices.ContainsFunc(components, func(c *model.Component) bool {
+		return c.Kind == manifests.Image || c.Kind == manifests.Chart || !slices.Contains(c.Images, name)
+	}) {
+		return components, nil
+	}
 	meant := Prefer(components, func(c *model.Component) bool { return strings.EqualFold(c.Name, name) })
 	for _, other := range meant[1:] {
 		if !isSameProduct(other, meant[0]) {

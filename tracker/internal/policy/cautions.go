@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker/internal/model"
 	"github.com/bumper/bumper/tracker/internal/naming"
 	"github.com/bumper/bumper/tracker/version"
@@ -25,6 +26,9 @@ func (p *Planner) cautionsFor(c *model.Component, to version.Tag) (cautions []st
 	}
 	if wanted := clusterLine(rule, p.Config.Kubernetes); rule.FollowsKubernetes && to.Line(2) != cmp.Or(wanted, from.Line(2)) {
 		cautions = append(cautions, fmt.Sprintf("%s's minor version must follow the cluster's: check that %s is the line for it.", naming.BaseName(c), to.Line(2)))
+	}
+	if c.Kind == manifests.Action && c.Current == to.String() && len(to.Numbers()) > 2 {
+		cautions = append(cautions, "The tag "+c.Current+" now points at another commit. A release's tag should not move: find out why it did.")
 	}
 	return cautions
 }

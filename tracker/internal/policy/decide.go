@@ -36,7 +36,13 @@ func (p *Planner) Decide(c model.Component, list Shortlist, known Facts) model.C
 	}
 	c.PassedOver, c.Unlisted = slices.Clone(list.passedOver), len(list.unlisted) > 0
 	d := decision{p, &c, known, slices.Clone(list.steps), list.hold}
-	err := cmp.Or(d.findMissing(list), d.propose(list))
+	err := d.findMissing(list)
+	if isWrongGuess(&c, cmp.Or(list.err, err)) {
+		c.Status, c.Missing, c.PassedOver = model.Skipped, nil, nil
+		c.Reason = "its upstream is private, or was guessed and lacks this version; pins in " + config.FileName + " can name the right one"
+		return c
+	}
+	err = cmp.Or(err, d.propose(list))
 	if err != nil {
 		c.Bumps = nil
 	}
@@ -56,11 +62,18 @@ func (p *Planner) Decide(c model.Component, list Shortlist, known Facts) model.C
 	return c
 }
 
+// isWrongGuess tells whether the lookup refutes an upstream that was only guessed. A failure that
+// may pass leaves that open. GitHub denies only a bad token, while other hosts deny what is not there.
+func isWrongGuess(c *model.Component, err error) bool {
+	isAbsent := errors.Is(err, registry.ErrNotFound) || errors.Is(err, registry.ErrDenied) && !strings.HasPrefix(c.Images[0], "github.com/")
+	return model.IsGuess(c) && (c.Missing != nil || isAbsent)
+}
+
 // findMissing asks for each tag that its list lacks, since a mirror may list only
 // what it has cached.
 func (d *decision) findMissing(list Shortlist) (err error) {
 	for _, image := range list.unlisted {
-		_, failure := d.known.Digest(model.Repository{Kind: d.c.Kind, Name: image}, d.c.Current)
+		_, failure := d.known.Digest(model.RepositoryOf(d.c, image), d.c.Current)
 		if !errors.Is(failure, registry.ErrNotFound) {
 			err = cmp.Or(err, failure)
 		} else if d.c.Missing == nil {
@@ -146,7 +159,7 @@ func (d *decision) try(to model.Target, level version.Level) (verdict, error) {
 
 func (p *Planner) bump(c *model.Component, tag string, level version.Level, v verdict) model.Bump {
 	return model.Bump{
-		Name: c.Name, Kind: c.Kind, Keys: c.Keys, Pins: c.Pins, Rule: c.Rule,
+		Name: c.Name, Title: c.Title, Kind: c.Kind, Keys: c.Keys, Pins: c.Pins, Rule: c.Rule,
 		From: c.Current, To: tag, Level: level, Images: v.images,
 		Relocates: slices.ContainsFunc(v.images, func(image model.BumpedImage) bool { return image.NewName != image.Name }),
 		Cautions:  append(p.cautionsFor(c, version.Parse(tag)), v.cautions...),
@@ -161,7 +174,7 @@ func (d *decision) proposeDigest() error {
 	digests := map[string]string{}
 	var err error
 	for _, image := range d.c.Images {
-		digest, failure := d.known.Digest(model.Repository{Kind: d.c.Kind, Name: image}, d.c.Current)
+		digest, failure := d.known.Digest(model.RepositoryOf(d.c, image), d.c.Current)
 		if errors.Is(failure, registry.ErrNotFound) {
 			d.noteMissing(image)
 			return nil

@@ -50,7 +50,11 @@ func onTrust(c *model.Component, to model.Target) (v verdict, err error) {
 		}
 		if pinned != "" && wanted == "" {
 			pin := c.Pins[slices.IndexFunc(c.Pins, func(pin manifests.Pin) bool { return pin.Image == name && pin.Digest != "" })]
-			return v, model.UsageErrorf("%s:%d: %s is pinned by digest too: give %s@sha256:… (to rollback, with --to), or drop --offline to look it up", pin.File, pin.Line, name, to.Tag)
+			by, form := "digest", "sha256:…"
+			if c.Kind == manifests.Action {
+				by, form = "commit", "COMMIT"
+			}
+			return v, model.UsageErrorf("%s:%d: %s is pinned by %s too: give %s@%s (to rollback, with --to), or drop --offline to look it up", pin.File, pin.Line, name, by, to.Tag, form)
 		}
 		v.images = append(v.images, model.BumpedImage{
 			Name: name, NewName: cmp.Or(to.Homes[name], name),

@@ -34,10 +34,10 @@ func (p *Planner) gate(c *model.Component, to model.Target, known Facts) (v verd
 	for _, name := range c.Images {
 		image := model.BumpedImage{Name: name, NewName: cmp.Or(to.Homes[name], name)}
 		var fromErr, toErr error
-		image.From, fromErr = known.Image(model.Repository{Kind: c.Kind, Name: name}, cmp.Or(model.DigestOf(c, name), c.Current))
-		image.To, toErr = known.Image(model.Repository{Kind: c.Kind, Name: image.NewName}, cmp.Or(to.Digests[name], to.Tag))
+		image.From, fromErr = known.Image(model.RepositoryOf(c, name), cmp.Or(model.DigestOf(c, name), c.Current))
+		image.To, toErr = known.Image(model.RepositoryOf(c, image.NewName), cmp.Or(to.Digests[name], to.Tag))
 		if errors.Is(fromErr, registry.ErrNotFound) && model.DigestOf(c, name) != "" {
-			image.From, fromErr = known.Image(model.Repository{Kind: c.Kind, Name: name}, c.Current)
+			image.From, fromErr = known.Image(model.RepositoryOf(c, name), c.Current)
 			image.From.Digest = model.DigestOf(c, name)
 		}
 		switch {

@@ -82,7 +82,7 @@ func New(settings Settings, components []model.Component) *Planner {
 		}
 		for _, t := range tiesOf(c) {
 			for _, image := range c.Images {
-				p.partners[t] = append(p.partners[t], pinned{model.Repository{Kind: c.Kind, Name: image}, c.Current})
+				p.partners[t] = append(p.partners[t], pinned{model.RepositoryOf(c, image), c.Current})
 			}
 		}
 	}

@@ -51,7 +51,7 @@ func (p *Planner) Shortlist(c *model.Component, known Facts) (list Shortlist) {
 	}
 	for i, image := range c.Images {
 		// A source of releases lists no pre-releases.
-		if !slices.Contains(tags[i], c.Current) && (c.Kind != manifests.Release || !current.Prerelease()) {
+		if !slices.Contains(tags[i], c.Current) && (c.Kind != manifests.Release || !current.Prerelease() || model.IsGuess(c)) {
 			list.unlisted = append(list.unlisted, image)
 		}
 	}
@@ -66,7 +66,7 @@ func (p *Planner) Shortlist(c *model.Component, known Facts) (list Shortlist) {
 // listsOf asks for all the lists before it gives up on one, so that they are fetched together.
 func listsOf(c *model.Component, images []string, known Facts) (lists [][]string, err error) {
 	for _, image := range images {
-		tags, failure := known.Tags(model.Repository{Kind: c.Kind, Name: image}, c.Current)
+		tags, failure := known.Tags(model.RepositoryOf(c, image), c.Current)
 		if failure != nil && (len(images) > 1 || image != c.Images[0]) {
 			failure = &model.ImageError{Image: image, Err: failure}
 		}

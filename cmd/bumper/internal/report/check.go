@@ -15,6 +15,8 @@ import (
 type Check struct {
 	Plan   *tracker.Plan
 	Folder string // the scanned one, from the top of the repository
+	// All folds nothing.
+	All bool
 }
 
 func (check Check) json(w io.Writer) error {
@@ -24,27 +26,28 @@ func (check Check) json(w io.Writer) error {
 		Summary    tally           `json:"summary"`
 		Components []componentJSON `json:"components"`
 		Unresolved []pinJSON       `json:"unresolved"`
+		Untracked  []untrackedJSON `json:"untracked"`
 		Problems   []problemJSON   `json:"problems"`
 	}{
 		jsonVersion, newTally(plan), each(plan.Components, newComponentJSON),
-		each(unresolved(plan), newPinJSON), each(plan.Problems, newProblemJSON),
+		each(unresolved(plan), newPinJSON), each(plan.Untracked, newUntrackedJSON), each(plan.Problems, newProblemJSON),
 	})
 }
 
 func (check Check) text(s *term.Screen) {
 	plan := check.Plan
-	if listed := tableRows(plan); len(listed) > 0 {
+	if listed := check.tableRows(); len(listed) > 0 {
 		s.Table([]string{"COMPONENT", "CURRENT", "PATCH", "MINOR", "MAJOR", "PINNED IN"}, each(listed, checkRow))
 		s.Blank()
 	}
-	for _, section := range sections(plan) {
+	for _, section := range check.sections() {
 		s.Paragraph(term.Bold, "", section.title)
 		for _, remark := range section.remarks {
 			s.Item(remark.String())
 		}
 		s.Blank()
 	}
-	unresolvedPins(s, plan)
+	writeLeftOut(s, check.leftOut(), check.All)
 	s.Paragraph(term.Bold, "", summary(plan))
 	if n := newTally(plan).Proposed; n > 0 {
 		s.Paragraph(term.Plain, "", "* marks what 'bumper apply' or 'bumper pr' would propose: "+Count(n, "bump")+".")
@@ -55,13 +58,32 @@ func (check Check) text(s *term.Screen) {
 }
 
 // tableRows has the components that were looked up, those that need attention first.
-func tableRows(plan *tracker.Plan) []tracker.Component {
+// Many that are simply current are left to the summary.
+func (check Check) tableRows() []tracker.Component {
 	order := []tracker.Status{tracker.Gone, tracker.Outdated, tracker.Held, tracker.Current, tracker.Failed}
-	listed := slices.DeleteFunc(slices.Clone(plan.Components), func(c tracker.Component) bool { return c.Status == tracker.Skipped })
+	foldsCurrent := !check.All && newTally(check.Plan).Current > maxUnfolded
+	listed := slices.DeleteFunc(slices.Clone(check.Plan.Components), func(c tracker.Component) bool {
+		return c.Status == tracker.Skipped || foldsCurrent && c.Status == tracker.Current && stateNote(c) == ""
+	})
 	slices.SortStableFunc(listed, func(a, b tracker.Component) int {
 		return cmp.Compare(slices.Index(order, a.Status), slices.Index(order, b.Status))
 	})
 	return listed
+}
+
+// leftOut has one entry for each skipped component.
+func (check Check) leftOut() []leftOut {
+	var skipped []leftOut
+	for _, c := range check.Plan.Components {
+		if c.Status == tracker.Skipped && c.Pins[0].Unresolved == "" {
+			skipped = append(skipped, leftOutPin(skippedState, c.Pins[0], c.Reason))
+		}
+	}
+	all := leftOutOf(check.Plan, skipped)
+	for i := 0; i < len(all) && !check.All; i++ {
+		all[i].remedy = ""
+	}
+	return all
 }
 
 func checkRow(c tracker.Component) []term.Cell {
@@ -143,14 +165,14 @@ func inPlace(c tracker.Component) string {
 func (check Check) markdown(m *document) {
 	plan := check.Plan
 	m.paragraph(summary(plan))
-	m.table([]string{"Component", "Current", "Patch", "Minor", "Major", "Pinned in"}, each(tableRows(plan), checkMarkdownRow))
+	m.table([]string{"Component", "Current", "Patch", "Minor", "Major", "Pinned in"}, each(check.tableRows(), checkMarkdownRow))
 	if newTally(plan).Proposed > 0 {
 		m.paragraph("What is in bold would be proposed.")
 	}
-	for _, section := range sections(plan) {
+	for _, section := range check.sections() {
 		m.list(section.title, each(section.remarks, func(r remark) string { return code(r.names...) + ": " + inert.Text(r.text) }))
 	}
-	m.unknowns(plan)
+	m.leftOut(check.leftOut(), plan.Problems, check.All)
 }
 
 func checkMarkdownRow(c tracker.Component) []string {

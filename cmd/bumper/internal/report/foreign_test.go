@@ -48,7 +48,7 @@ func results(text string, n int) map[string]Result {
 	}
 	disagreements := first(n, []manifests.Disagreement{{File: text, Name: text, Message: text}})
 	return map[string]Result{
-		"scan":    Scan{plan},
+		"scan":    Scan{Plan: plan},
 		"check":   Check{Plan: plan},
 		"edits":   Edits{Bumps: []tracker.Bump{bump}, Changes: []manifests.Change{change}, Failed: failed},
 		"verify":  Verification{Faults: disagreements, Warnings: disagreements},
@@ -102,7 +102,7 @@ func TestJSONHasNoNull(t *testing.T) {
 
 func failedCheck(folder, file, reason string) Check {
 	pins := []manifests.Pin{{File: file, Line: 7}}
-	return Check{&tracker.Plan{Components: []tracker.Component{{Name: "web", Status: tracker.Failed, Reason: reason, Failure: &tracker.Failure{Cause: reason}, Pins: pins}}}, folder}
+	return Check{Plan: &tracker.Plan{Components: []tracker.Component{{Name: "web", Status: tracker.Failed, Reason: reason, Failure: &tracker.Failure{Cause: reason}, Pins: pins}}}, Folder: folder}
 }
 
 func TestAnnotationsEscapeWhatRunnersRead(t *testing.T) {

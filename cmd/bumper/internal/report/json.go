@@ -41,13 +41,28 @@ type pinJSON struct {
 	Component  string `json:"component,omitempty"`
 	Unresolved string `json:"unresolved,omitempty"`
 	Skipped    string `json:"skipped,omitempty"`
+	TagPrefix  string `json:"tagPrefix,omitempty"`
+	Guessed    bool   `json:"guessed,omitempty"`
 }
 
 func newPinJSON(pin manifests.Pin) pinJSON {
 	return pinJSON{
 		Image: pin.Image, Tag: pin.Tag, Digest: pin.Digest, Kind: string(pin.Kind),
 		File: pin.File, Line: pin.Line, Unresolved: pin.Unresolved, Skipped: pin.Skip,
+		TagPrefix: pin.TagPrefix, Guessed: pin.Guessed,
 	}
+}
+
+type untrackedJSON struct {
+	Name    string `json:"name"`
+	Version string `json:"version"`
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Pattern string `json:"pattern"`
+}
+
+func newUntrackedJSON(version manifests.Untracked) untrackedJSON {
+	return untrackedJSON{version.Name, version.Version, version.File, version.Line, version.Pattern}
 }
 
 type problemJSON struct {

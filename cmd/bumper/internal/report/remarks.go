@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker"
 )
 
@@ -99,15 +98,19 @@ func (r *remarks) add(text string, names ...string) {
 }
 
 // sections explains what the table of a check has no room for.
-func sections(plan *tracker.Plan) []section {
-	all := plan.Components
+func (check Check) sections() []section {
+	all := check.Plan.Components
+	passed := gather(all, passedOver)
+	if len(passed) > maxUnfolded && !check.All {
+		n := len(slices.DeleteFunc(slices.Clone(all), func(c tracker.Component) bool { return passedOver(c) == "" }))
+		passed = []remark{{[]string{Count(n, "component")}, "a newer tag is not proposed; --all says which, and why"}}
+	}
 	return slices.DeleteFunc([]section{
 		{"Gone: these pins can no longer be pulled", gather(all, missing)},
 		{"Waiting", gather(all, waiting)},
-		{"Passed over", gather(all, passedOver)},
-		{"Held", gather(all, reasonFor(tracker.Held))},
+		{"Passed over", passed},
+		{"Held", gather(all, held)},
 		{"Stranded: new releases appear elsewhere, and --moves goes there", strandedRemarks(all)},
-		{"Skipped", gather(all, reasonFor(tracker.Skipped))},
 		{"Failed", failures(all)},
 	}, func(s section) bool { return len(s.remarks) == 0 })
 }
@@ -141,14 +144,11 @@ func gather(components []tracker.Component, say func(tracker.Component) string) 
 	return all.list
 }
 
-// reasonFor leaves out the unresolved, which are listed by pin.
-func reasonFor(status tracker.Status) func(tracker.Component) string {
-	return func(c tracker.Component) string {
-		if c.Status != status || slices.ContainsFunc(c.Pins, func(pin manifests.Pin) bool { return pin.Unresolved != "" }) {
-			return ""
-		}
-		return c.Reason
+func held(c tracker.Component) string {
+	if c.Status != tracker.Held {
+		return ""
 	}
+	return c.Reason
 }
 
 func missing(c tracker.Component) string {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 	"slices"
+	"strconv"
 
 	"github.com/bumper/bumper/cmd/bumper/internal/term"
 	"github.com/bumper/bumper/manifests"
@@ -12,7 +13,11 @@ import (
 )
 
 // Scan is the pins of a tree.
-type Scan struct{ Plan *tracker.Plan }
+type Scan struct {
+	Plan *tracker.Plan
+	// All lists each pin, and folds nothing.
+	All bool
+}
 
 func (scan Scan) json(w io.Writer) error {
 	plan := scan.Plan
@@ -28,66 +33,66 @@ func (scan Scan) json(w io.Writer) error {
 		return converted
 	})
 	return writeJSON(w, struct {
-		Version  int           `json:"version"`
-		Pins     []pinJSON     `json:"pins"`
-		Problems []problemJSON `json:"problems"`
-	}{jsonVersion, pins, each(plan.Problems, newProblemJSON)})
+		Version   int             `json:"version"`
+		Pins      []pinJSON       `json:"pins"`
+		Untracked []untrackedJSON `json:"untracked"`
+		Problems  []problemJSON   `json:"problems"`
+	}{jsonVersion, pins, each(plan.Untracked, newUntrackedJSON), each(plan.Problems, newProblemJSON)})
 }
 
 func (scan Scan) text(s *term.Screen) {
 	plan := scan.Plan
-	if len(plan.Pins) == 0 {
+	if len(plan.Pins)+len(plan.Untracked) == 0 {
 		s.Line(term.Plain, "No pins found.")
 		return
 	}
-	var followed, skipped []manifests.Pin
-	files := map[string]bool{}
-	for _, pin := range plan.Pins {
-		files[pin.File] = true
-		switch {
-		case pin.Unresolved != "":
-		case pin.Skip != "":
-			skipped = append(skipped, pin)
-		default:
-			followed = append(followed, pin)
+	var rows [][]term.Cell
+	for _, c := range plan.Components {
+		if first := c.Pins[0]; first.Unresolved != "" || first.Skip != "" {
+			continue
+		}
+		size := len(c.Pins)
+		if scan.All {
+			size = 1
+		}
+		for pins := range slices.Chunk(c.Pins, size) {
+			rows = append(rows, []term.Cell{{Text: sourceOf(pins)}, {Text: pinVersion(pins[0])}, {Text: pinnedIn(pins), Style: term.Dim, Fit: term.Path}})
 		}
 	}
-	if len(followed) > 0 {
-		slices.SortStableFunc(followed, func(a, b manifests.Pin) int { return cmp.Compare(familiar(a.Image), familiar(b.Image)) })
-		s.Table([]string{"NAME", "VERSION", "PINNED IN"}, each(followed, func(pin manifests.Pin) []term.Cell {
-			return []term.Cell{{Text: pinName(pin)}, {Text: pinVersion(pin)}, {Text: Place(pin.File, pin.Line), Style: term.Dim, Fit: term.Path}}
-		}))
+	if len(rows) > 0 {
+		slices.SortStableFunc(rows, func(a, b []term.Cell) int { return cmp.Compare(a[0].Text, b[0].Text) })
+		s.Table([]string{"NAME", "VERSION", "PINNED IN"}, rows)
 		s.Blank()
 	}
-	pinsByReason(s, "Never proposed: ", skipped, func(pin manifests.Pin) string { return pin.Skip })
-	unresolvedPins(s, plan)
+	var skipped []leftOut
+	files := map[string]bool{}
+	for _, pin := range plan.Pins {
+		if files[pin.File] = true; pin.Unresolved == "" && pin.Skip != "" {
+			skipped = append(skipped, leftOutPin(skippedState, pin, pin.Skip))
+		}
+	}
+	writeLeftOut(s, leftOutOf(plan, skipped), scan.All)
 	s.Line(term.Bold, Count(len(plan.Pins), "pin")+" in "+Count(len(files), "file")+".")
 }
 
-func unresolvedPins(s *term.Screen, plan *tracker.Plan) {
-	pinsByReason(s, "Unresolved: ", unresolved(plan), func(pin manifests.Pin) string { return pin.Unresolved })
-}
-
-func pinsByReason(s *term.Screen, title string, pins []manifests.Pin, reason func(manifests.Pin) string) {
-	slices.SortStableFunc(pins, func(a, b manifests.Pin) int { return cmp.Compare(reason(a), reason(b)) })
-	for i, pin := range pins {
-		if i == 0 || reason(pin) != reason(pins[i-1]) {
-			s.Paragraph(term.Bold, title, reason(pin))
-		}
-		name := familiar(pin.Image)
-		if pin.Tag != "" {
-			name += ":" + pin.Tag
-		}
-		s.Item(name + " at " + Place(pin.File, pin.Line))
+// sourceOf names the first pin's upstream, and counts the others.
+func sourceOf(pins []manifests.Pin) string {
+	images := map[string]bool{}
+	for _, pin := range pins {
+		images[pin.Image] = true
 	}
-	if len(pins) > 0 {
-		s.Blank()
+	if len(images) > 1 {
+		return pinName(pins[0]) + " +" + strconv.Itoa(len(images)-1)
 	}
+	return pinName(pins[0])
 }
 
 func pinName(pin manifests.Pin) string {
 	if pin.Kind == manifests.Image {
 		return familiar(pin.Image)
+	}
+	if pin.Apart || pin.TagPrefix != "" {
+		return pin.Image + " (" + pin.Name + ")"
 	}
 	return pin.Image + " (" + string(pin.Kind) + ")"
 }
@@ -116,15 +121,5 @@ func (scan Scan) markdown(m *document) {
 	if len(rows) == 0 {
 		m.paragraph("No components found.")
 	}
-	m.unknowns(plan)
-}
-
-// unknowns lists what the scan could not work out.
-func (m *document) unknowns(plan *tracker.Plan) {
-	m.list("Unresolved", each(unresolved(plan), func(pin manifests.Pin) string {
-		return code(pin.Image) + " at " + code(Place(pin.File, pin.Line)) + ": " + inert.Text(pin.Unresolved)
-	}))
-	m.list("Unreadable", each(plan.Problems, func(p manifests.Problem) string {
-		return code(Place(p.File, p.Line)) + ": " + inert.Text(p.Err.Error())
-	}))
+	m.leftOut(slices.DeleteFunc(leftOutOf(plan, nil), func(entry leftOut) bool { return entry.state == untrackedState && !scan.All }), plan.Problems, scan.All)
 }

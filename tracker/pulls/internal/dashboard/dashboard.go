@@ -19,6 +19,8 @@ const (
 	// maxReason keeps one long reason from crowding out the other rows.
 	maxReason   = 300
 	maxUnfolded = 10
+	// maxUnfollowed keeps what nobody can act on here from taking the room of what they can.
+	maxUnfollowed = 50
 )
 
 var askedBox = regexp.MustCompile(`(?m)^\s*[-*+] \[[xX]\] .*<!-- bumper:ask (\S+) -->`)
@@ -46,19 +48,23 @@ const (
 	youngSection
 	heldSection
 	strandedSection
+	unresolvedSection
+	untrackedSection
 )
 
 var sectionHeadings = [...]string{
-	missingSection:  "Gone from the registry",
-	openSection:     "Open",
-	limitSection:    "Waiting for room under the limit",
-	majorSection:    "Major versions, on request",
-	declinedSection: "Declined",
-	retrySection:    "Asked for, and failing",
-	failingSection:  "Failing",
-	youngSection:    "Waiting for the minimum age",
-	heldSection:     "Held",
-	strandedSection: "Stranded: `moves: true` proposes their new homes",
+	missingSection:    "Gone from the registry",
+	openSection:       "Open",
+	limitSection:      "Waiting for room under the limit",
+	majorSection:      "Major versions, on request",
+	declinedSection:   "Declined",
+	retrySection:      "Asked for, and failing",
+	failingSection:    "Failing",
+	youngSection:      "Waiting for the minimum age",
+	heldSection:       "Held",
+	strandedSection:   "Stranded: `moves: true` proposes their new homes",
+	unresolvedSection: "Unresolved",
+	untrackedSection:  "Untracked: `bumper scan --all` prints the `pins` entry for each",
 }
 
 // Row is one line of the dashboard.
@@ -93,17 +99,20 @@ func Render(dir, old string, rows []Row, ticked map[string]bool, limit int) stri
 }
 
 func renderSections(rows []Row, ticked map[string]bool, most int) string {
-	if len(rows) == 0 {
-		return "Every component is up to date."
+	parts := []string{dashboardIntro}
+	if !slices.ContainsFunc(rows, func(r Row) bool { return r.section < unresolvedSection }) {
+		parts[0] = "Every component is up to date."
 	}
 	severalBases := slices.ContainsFunc(rows, func(r Row) bool { return r.base != rows[0].base })
 	var lists [len(sectionHeadings)][]string
 	for _, r := range rows {
 		lists[r.section] = append(lists[r.section], r.render(ticked[r.ask], severalBases))
 	}
-	parts := []string{dashboardIntro}
 	for i, lines := range lists {
-		count := len(lines)
+		count, most := len(lines), most
+		if section(i) >= unresolvedSection {
+			most = min(most, maxUnfollowed)
+		}
 		if count > most {
 			lines = append(lines[:most], fmt.Sprintf("- %d more, which `bumper pr --dry-run` and `bumper check` list", count-most))
 		}

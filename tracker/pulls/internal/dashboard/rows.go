@@ -81,6 +81,10 @@ func componentRows(on marker.Target, c tracker.Component, majorsAllowed bool) []
 	if c.Status == tracker.Held {
 		rows = append(rows, Row{section: heldSection, base: on.Base, text: name + because(reconcile.WhyIdle(c))})
 	}
+	// Lines are left out, or each edit above one would rewrite the issue.
+	if len(c.Pins) > 0 && c.Pins[0].Unresolved != "" {
+		rows = append(rows, Row{section: unresolvedSection, base: on.Base, text: inert.Code(c.Pins[0].Image) + " in " + inert.Code(c.Pins[0].File) + because(c.Reason)})
+	}
 	proposed := func(t marker.Track) bool {
 		return slices.ContainsFunc(c.Bumps, func(b tracker.Bump) bool { return marker.TrackOf(b) == t })
 	}
@@ -158,6 +162,9 @@ func Rows(results []reconcile.Result, bases []reconcile.Wanted) []Row {
 		}
 	}
 	for _, b := range bases {
+		for _, version := range b.Scope.Untracked {
+			add(Row{section: untrackedSection, base: b.Base, text: describeStep(version.Name, version.Version, "") + " in " + inert.Code(version.File)})
+		}
 		for _, c := range b.Scope.Components {
 			add(componentRows(b.Target, c, b.IsDefault)...)
 			if failed[[2]string{b.Base, c.Name}] && len(c.Keys) > 0 {

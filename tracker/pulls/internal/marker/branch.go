@@ -1,6 +1,7 @@
 package marker
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -34,7 +35,7 @@ func ComponentBranch(on Target, t Track, keys []tracker.Key) string {
 		identity = append(identity, keyFields(key)...)
 	}
 	first := keys[0]
-	return branchName(on, t, path.Base(first.Image)+" "+first.Flavour+" "+first.Line+" "+first.Part, identity...)
+	return branchName(on, t, cmp.Or(first.Program, path.Base(first.Image))+" "+first.Flavour+" "+first.Line+" "+first.Part, identity...)
 }
 
 // GroupBranch names the branch of a configured group.
@@ -58,7 +59,7 @@ func (t Target) Folder() string {
 }
 
 func keyFields(key tracker.Key) []string {
-	return []string{key.Image, key.Flavour, key.Line, key.Part}
+	return []string{strings.TrimSpace(key.Image + " " + key.Program), key.Flavour, key.Line, key.Part}
 }
 
 func slug(text string) string {

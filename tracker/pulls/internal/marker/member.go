@@ -66,7 +66,7 @@ func SameComponent(a []tracker.Key, aTag string, b []tracker.Key, bTag string) b
 			// dropped, and its part when the configuration splits or joins.
 			sameLine := x.Line == y.Line || onLine(aTag, y.Line) && onLine(bTag, x.Line)
 			samePart := x.Part == y.Part || x.Part == "" || y.Part == ""
-			if x.Image == y.Image && x.Flavour == y.Flavour && sameLine && samePart {
+			if x.Image == y.Image && x.Program == y.Program && x.Flavour == y.Flavour && sameLine && samePart {
 				return true
 			}
 		}

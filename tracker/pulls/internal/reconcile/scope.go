@@ -9,6 +9,7 @@ import (
 	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/internal/lists"
+	"github.com/bumper/bumper/tracker/internal/model"
 	"github.com/bumper/bumper/tracker/pulls/internal/marker"
 	"github.com/bumper/bumper/tracker/version"
 )
@@ -19,6 +20,8 @@ type Scope struct {
 	Components []tracker.Component
 	Pins       []manifests.Pin
 	Problems   []manifests.Problem
+	Unread     []manifests.Problem
+	Untracked  []manifests.Untracked
 	Config     config.Config
 	Partial    bool          // a name or a path hid something
 	ByPath     bool          // the run was given paths
@@ -77,14 +80,27 @@ func (s Scope) Component(m marker.Member) (tracker.Component, bool) {
 }
 
 // FollowMoves brings a stored member's keys up to date: a key names an image's last
-// home, and a rule that is newer than the marker may know a later one.
+// home, and a rule that is newer than the marker may know a later one. An older marker
+// also lacks the program, which the member's files then tell.
 func (s Scope) FollowMoves(m marker.Member) {
 	for i, key := range m.Keys {
 		isKey := func(c tracker.Component) bool { return slices.Contains(c.Keys, key) } // as a chart's stays
 		if homes := s.Config.Homes(key.Image); len(homes) > 0 && !slices.ContainsFunc(s.Components, isKey) {
 			m.Keys[i].Image = homes[len(homes)-1]
 		}
+		if programs := s.programsIn(m.Files, key.Image); key.Program == "" && len(programs) > 0 && !slices.Contains(programs, "") {
+			m.Keys[i].Program = programs[0]
+		}
 	}
+}
+
+func (s Scope) programsIn(files []string, repository string) (programs []string) {
+	for _, pin := range s.Pins {
+		if pin.Image == repository && slices.Contains(files, pin.File) {
+			programs = append(programs, model.ProgramOf(pin))
+		}
+	}
+	return programs
 }
 
 // StillMatters reports whether a closed pull request could bear on the plan.
@@ -104,7 +120,7 @@ func (s Scope) unseenFile(m marker.Member, c tracker.Component) string {
 		here := func(pin manifests.Pin) bool { return pin.File == file }
 		switch {
 		case slices.ContainsFunc(c.Pins, here):
-		case slices.ContainsFunc(s.Problems, func(p manifests.Problem) bool { return strings.HasPrefix(file+"/", p.File+"/") }),
+		case slices.ContainsFunc(slices.Concat(s.Problems, s.Unread), func(p manifests.Problem) bool { return strings.HasPrefix(file+"/", p.File+"/") }),
 			s.ByPath && !slices.ContainsFunc(s.Pins, here),
 			len(c.Pins) == 0 && s.Config.Exclude.Covers(file),
 			len(c.Pins) == 0 && slices.ContainsFunc(s.Pins, func(pin manifests.Pin) bool { return here(pin) && m.MayBe(pin) }):

@@ -1,4 +1,4 @@
-package expand
+package values
 
 import (
 	"regexp"

@@ -6,21 +6,21 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bumper/bumper/manifests/internal/expand"
 	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/outline"
 	"github.com/bumper/bumper/manifests/internal/reason"
+	"github.com/bumper/bumper/manifests/internal/values"
 )
 
 // findSplitImages reads an image whose name and tag have a key each, as in Helm
 // values wherever they stand, and in custom resources.
 func findSplitImages(f *fileScan) {
-	for _, node := range f.outline.Nodes {
+	for _, node := range f.nodes {
 		if split, ok := splitAt(node); ok && !f.claimed[node] && !f.claimed[split.tag] && !IsProse(node) {
 			f.addSplit(split)
 		}
 	}
-	for _, node := range f.outline.Nodes {
+	for _, node := range f.nodes {
 		if namesImage(node.Key) && !IsProse(node) {
 			f.addNameless(node)
 		}
@@ -32,10 +32,13 @@ func (f *fileScan) addSplit(split splitImage) {
 	if len(ownTag) > 0 && (split.tag.Scalar() == nil || !split.inBlock || split.tag.Is("version")) {
 		return // a whole reference
 	}
+	if plainVersion.MatchString(name.String()) {
+		return // X_IMAGE may be a tag too
+	}
 	name = f.qualified(name, split)
 	tags, fallsBack := f.values(split.tag), split.tag.Scalar() == nil
 	if fallsBack {
-		tags = []expand.Text{f.appVersion(split.name.Parent, name.String())}
+		tags = []values.Text{f.appVersion(split.name.Parent, name.String())}
 	}
 	for _, value := range tags {
 		tag, digest := splitDigest(value, f.value(split.digest))
@@ -52,35 +55,41 @@ func (f *fileScan) addSplit(split splitImage) {
 		case pin.Tag == "" && pin.Digest == "" && !namesImage(split.name.Key):
 			pin.unresolved(reason.TagFromChart)
 		}
+		// Two variables whose names start alike may still be of different things.
+		pin.IsGuess = split.stem != "" && f.inProgram
+		pin.slot = slotOf(split.name.Parent)
 		f.claim(split.name, split.tag)
 		f.add(pin, offset)
 	}
 }
 
 // qualified puts the namespace and the registry before a name.
-func (f *fileScan) qualified(name expand.Text, split splitImage) expand.Text {
+func (f *fileScan) qualified(name values.Text, split splitImage) values.Text {
 	block := split.name.Parent
-	values := cmp.Or(block.Under(valuesKeys...), block.Document())
-	global := values.Get("global")
+	root := cmp.Or(block.Under(valuesKeys...), block.Document())
+	global := root.Get("global")
 	var prefixes []*outline.Node
 	if split.name.Is("name", "image") {
 		if repository := block.First("repository", "repo"); split.isNamespace(repository) {
 			prefixes = append(prefixes, repository)
 		} else if split.name.Is("name") {
-			prefixes = append(prefixes, firstSet(block.Get("namespace"), values.Get("imageNamespace")))
+			prefixes = append(prefixes, firstSet(block.Get("namespace"), root.Get("imageNamespace")))
 		}
+	}
+	if f.inProgram && len(prefixes) == 0 && !strings.Contains(name.String(), "/") {
+		prefixes = append(prefixes, block.First("namespace", "org", "project"))
 	}
 	// The global imageRegistry overrides an image's own; the others are defaults.
 	prefixes = append(prefixes, firstSet(
 		global.Get("imageRegistry"), block.Get(split.stem+"registry"), block.Get(split.stem+"imageRegistry"), block.Get("hub"),
-		global.Get("image", "registry"), global.Get("registry"), global.Get("hub"), values.Get("imageRegistry")))
+		global.Get("image", "registry"), global.Get("registry"), global.Get("hub"), root.Get("imageRegistry")))
 	for _, prefix := range prefixes {
 		if host, _ := imageref.SplitHost(name.String()); host == "" && prefix.Scalar() != nil {
 			text := f.value(prefix)
 			if prefix.Parent != block {
 				text = text.From(prefix.Key)
 			}
-			name = slices.Concat(text.Slice(0, len(strings.TrimSuffix(text.String(), "/"))), expand.Implied("/"), name)
+			name = slices.Concat(text.Slice(0, len(strings.TrimSuffix(text.String(), "/"))), values.Implied("/"), name)
 		}
 	}
 	return name
@@ -107,10 +116,12 @@ func (f *fileScan) addNameless(block *outline.Node) {
 		owner = above.Key
 	}
 	version, _ := splitDigest(f.value(tag), nil)
-	f.add(namelessPin(owner+"."+block.Key, version), tag.Offset)
+	pin := namelessPin(owner+"."+block.Key, version)
+	pin.slot, pin.inherits = slotOf(block), !f.isChartValues()
+	f.add(pin, tag.Offset)
 }
 
-func namelessPin(key string, tag expand.Text) Pin {
+func namelessPin(key string, tag values.Text) Pin {
 	pin := Pin{Kind: Image, Image: "{" + key + "}"}
 	pin.unresolved(reason.NameFromChart)
 	pin.setTag(tag)

@@ -1,6 +1,6 @@
-// Package expand works out what templated text stands for, and remembers where
-// each of its bytes is written.
-package expand
+// Package values works out the text that an expression of any language stands for, and
+// remembers where each of its bytes is written. Nothing is executed.
+package values
 
 import (
 	"slices"
@@ -14,6 +14,7 @@ const HoleMark = "\x00"
 
 // Part is a run of text that is written in one place.
 type Part struct {
+	// Text differs from the file's bytes only where an expression replaced one sign by another.
 	Text string
 	// File is nil for text that is implied and cannot be edited.
 	File   *source.File
@@ -25,6 +26,8 @@ type Part struct {
 	Variable string
 	// DefaultOf names the environment variable whose ${X:-default} the part is.
 	DefaultOf string
+	// InTable is set for one of several values that a key picks among.
+	InTable bool
 }
 
 // Text is a value put together from parts.
@@ -96,4 +99,23 @@ func (t Text) From(variable string) Text {
 		}
 	}
 	return marked
+}
+
+// IsKnown tells whether the text is there, and has no hole.
+func (t Text) IsKnown() bool { return len(t) > 0 && !slices.ContainsFunc(t, Part.IsHole) }
+
+// Slice returns the bytes of the part from start to end.
+func (p Part) Slice(start, end int) Part {
+	return Part{Text: p.Text[start:end], File: p.File, Offset: p.Offset + start}
+}
+
+// Span is the bytes of file from start to end.
+func Span(file *source.File, start, end int) Part { return Written(file, start, end)[0] }
+
+// Place is where the part starts. It is zero for implied text.
+func (p Part) Place() source.Place {
+	if p.File == nil {
+		return source.Place{}
+	}
+	return p.File.At(p.Offset)
 }

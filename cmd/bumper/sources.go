@@ -1,0 +1,68 @@
+package main
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/registry"
+	"github.com/bumper/bumper/tracker"
+	"github.com/bumper/bumper/tracker/forge/connect"
+	"github.com/bumper/bumper/tracker/forge/github"
+)
+
+// byHost is a source for git repositories that asks GitHub's API about its own, and git about the others.
+type byHost struct{ github, other tracker.Source }
+
+func (s byHost) of(repository string) tracker.Source {
+	if strings.HasPrefix(strings.ToLower(repository), "github.com/") {
+		return s.github
+	}
+	return s.other
+}
+
+func (s byHost) Tags(ctx context.Context, repository string) ([]string, error) {
+	return s.of(repository).Tags(ctx, repository)
+}
+
+func (s byHost) Inspect(ctx context.Context, repository, tag string) (registry.Image, error) {
+	return s.of(repository).Inspect(ctx, repository, tag)
+}
+
+func (s byHost) Digest(ctx context.Context, repository, tag string) (string, error) {
+	return s.of(repository).Digest(ctx, repository, tag)
+}
+
+// sources are those of every command but pr, whose flags also name a forge.
+func (a *app) sources(r *registryFlags) (map[manifests.Kind]tracker.Source, error) {
+	client, err := a.registryClient(r)
+	if err != nil {
+		return nil, err
+	}
+	opts := connect.Options{Getenv: a.getenv}
+	if slices.ContainsFunc(connect.Secrets(), func(name string) bool { return a.getenv(name) != "" }) {
+		// The remote shows which server the credentials are for. Reading it is too quick to need cancelling.
+		opts.Remote = a.origin(context.Background())
+	}
+	return sources(client, upstreamReleases(client, opts, "")), nil
+}
+
+func sources(client *registry.Client, releases *github.Releases) map[manifests.Kind]tracker.Source {
+	return map[manifests.Kind]tracker.Source{
+		manifests.Image:   client,
+		manifests.Chart:   client.Charts(),
+		manifests.Release: byHost{releases, client.GitTags()},
+		manifests.Action:  byHost{releases.GitTags(), client.GitTags()},
+	}
+}
+
+// upstreamReleases asks for no App token where a mirror, which gets no
+// credentials, stands in for github.com.
+func upstreamReleases(client *registry.Client, opts connect.Options, owner string) *github.Releases {
+	const direct = "api.github.com/repos"
+	if where, _ := client.Locate(direct); where != direct {
+		return github.NewReleases(client.HTTP(), "")
+	}
+	return connect.Releases(client.HTTP(), opts, owner)
+}

@@ -1,0 +1,99 @@
+// Package settings reads files line by line: TOML, INI, systemd and Quadlet units, .env
+// files, lists, files that hold one version, and the plain assignments of any language
+// that has no reader of its own.
+package settings
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bumper/bumper/manifests/internal/outline"
+	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/manifests/internal/template"
+	"github.com/bumper/bumper/manifests/internal/values"
+)
+
+var (
+	key     = `^\s*(?:[A-Za-z]+\s+){0,4}["'$]?([A-Za-z_][\w.-]*)["']?\s*(?::\s*&?[\w<>]+\s*)?(?:[:?+]?=>?|\+?::?)\s*`
+	quoted  = regexp.MustCompile(key + "(?:[\\w.]+\\()?(?:\"([^\"]*)\"|'([^']*)'|`([^`]*)`)\\s*([+%]?)")
+	bare    = regexp.MustCompile(key + `([^\s"'#;{\[]\S*)\s*(?:#.*)?$`)
+	opening = regexp.MustCompile(`(?:([\w-]+)["']?\s*(?:=|\+?::?)?\s*)?[{\[]\s*$`)
+	section = regexp.MustCompile(`^\s*\[+(?:.*\.)?["']?([\w-]+)["']?\]+\s*$`)
+	item    = regexp.MustCompile(`^\s*["']?([^\s"',=]+)["']?,?\s*(?:#.*)?$`)
+	// toolVersion is a line of asdf's .tool-versions.
+	toolVersion = regexp.MustCompile(`^([\w-]+)\s+(\S+)`)
+)
+
+// Read adds the file to the program.
+func Read(p *outline.Program) error {
+	root := p.NewRoot()
+	if text := strings.TrimSpace(strings.TrimPrefix(p.File.Text, "\ufeff")); !strings.ContainsAny(text, " \t\r\n=/") {
+		start := strings.Index(p.File.Text, text)
+		p.Value(root, nameOfFile(p.File.Path), start, start+len(text), p.Literal(start, start+len(text)))
+		return nil
+	}
+	open := []*outline.Node{root}
+	for line := range p.File.Lines {
+		parent, text := open[len(open)-1], strings.TrimSpace(line.Text)
+		switch {
+		case text == "" || line.IsComment() || text[0] == ';' || len(text) > source.MaxLineLength:
+		case text[0] == '[' && section.MatchString(text):
+			open = []*outline.Node{p.Record(root, section.FindStringSubmatch(text)[1], line.Start)}
+		case (text[0] == '}' || text[0] == ']') && len(open) > 1:
+			open = open[:len(open)-1]
+		case strings.ContainsAny(text[len(text)-1:], "{[") && len(open) < source.MaxBrackets:
+			open = append(open, p.Record(parent, opening.FindStringSubmatch(text)[1], line.Start))
+		case strings.ContainsAny(text, `0123456789/$`):
+			readLine(p, parent, line)
+		}
+	}
+	return nil
+}
+
+// nameOfFile is go-version for .go-version, and etcd-version for etcd/VERSION.
+func nameOfFile(file string) string {
+	name := strings.TrimSuffix(strings.TrimPrefix(path.Base(file), "."), ".txt")
+	switch name = strings.ToLower(name); {
+	case name == "version":
+		return strings.TrimPrefix(path.Base(path.Dir(file))+"-version", ".-")
+	case name == "nvmrc", name == "node-version":
+		return "nodejs-version"
+	case strings.HasSuffix(name, "version"):
+		return strings.TrimRight(strings.TrimSuffix(name, "version"), "-_") + "-version"
+	}
+	return name
+}
+
+func readLine(p *outline.Program, parent *outline.Node, line source.Line) {
+	patterns := []*regexp.Regexp{quoted, bare}
+	if path.Base(p.File.Path) == ".tool-versions" {
+		patterns = []*regexp.Regexp{toolVersion}
+	}
+	// In a list, name:tag is no key with a value.
+	if match := item.FindStringSubmatchIndex(line.Text); match != nil {
+		start, end := line.Start+match[2], line.Start+match[3]
+		p.Value(parent, "", start, end, template.Parse(values.Span(p.File, start, end)))
+		return
+	}
+	for _, pattern := range patterns {
+		match := pattern.FindStringSubmatchIndex(line.Text)
+		if match == nil {
+			continue
+		}
+		at := 4 + slices.IndexFunc(match[4:], func(offset int) bool { return offset >= 0 })
+		start, end := line.Start+match[at], line.Start+match[at+1]
+		value := template.Parse(values.Span(p.File, start, end))
+		if pattern == quoted && match[10] < match[11] {
+			value = values.Concat{value, values.Unknown("an expression")}
+		}
+		name := line.Text[match[2]:match[3]]
+		if pattern == toolVersion {
+			name += "-version"
+		}
+		node := p.Value(parent, name[strings.LastIndexByte(name, '.')+1:], start, end, value)
+		p.Define(outline.Definition{Name: node.Key, Node: node, IsShared: true})
+		return
+	}
+}

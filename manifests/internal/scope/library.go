@@ -1,0 +1,149 @@
+package scope
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/bumper/bumper/manifests/internal/naming"
+	"github.com/bumper/bumper/manifests/internal/source"
+)
+
+// definerEndings are those of the files whose variables any script or template may use.
+var definerEndings = []string{"", ".sh", ".bash", ".env", ".mk", ".make", ".yaml", ".yml", ".sls", ".properties", ".tfvars", ".conf", ".py", ".bzl", ".star"}
+
+// Library reads the files that others take their variables from, each once and only when
+// one is asked for. It is safe for concurrent use.
+type Library struct {
+	tree *source.Tree
+	// definers has, by key, the files that may define it.
+	definers func() map[string][]string
+	// passed has, by the file or folder that they are passed to, the inputs of modules and templates.
+	passed    func() map[string][]definition
+	documents memo[*Document]
+	files     memo[*source.File]
+}
+
+// NewLibrary reads nothing yet.
+func NewLibrary(ctx context.Context, tree *source.Tree) *Library {
+	l := &Library{tree: tree}
+	l.definers = sync.OnceValue(func() map[string][]string { return indexDefiners(ctx, tree) })
+	l.passed = sync.OnceValue(l.indexPassed)
+	return l
+}
+
+type memo[V any] struct{ values sync.Map }
+
+func (m *memo[V]) get(key string, compute func() V) V {
+	once, known := m.values.Load(key)
+	if !known {
+		once, _ = m.values.LoadOrStore(key, sync.OnceValue(compute))
+	}
+	return once.(func() V)() //nolint:forcetypeassert // the map holds nothing else
+}
+
+// file is nil for one that cannot be read, which the scan reports when its own turn comes.
+func (l *Library) file(name string) *source.File {
+	return l.files.get(name, func() *source.File {
+		file, _ := l.tree.Read(name)
+		return file
+	})
+}
+
+// Document returns a file of the tree as it is read, or nil.
+func (l *Library) Document(name string) *Document {
+	return l.documents.get(name, func() *Document {
+		if file := l.file(name); file != nil {
+			return Read(file)
+		}
+		return nil
+	})
+}
+
+// inFolder returns the files of a folder that are in one of the languages and hold a word.
+func (l *Library) inFolder(folder, word string, languages ...naming.Language) (found []*Document) {
+	names := l.tree.Paths
+	if folder != "." {
+		names = l.tree.Below(folder)
+	}
+	for _, name := range names {
+		if len(name) > len(folder) && strings.Contains(name[len(folder)+1:], "/") || path.Dir(name) != folder {
+			continue
+		}
+		if slices.Contains(languages, naming.LanguageOf(name, "")) && !naming.IsTest(name) {
+			if file := l.file(name); file != nil && strings.Contains(file.Text, word) {
+				found = append(found, l.Document(name))
+			}
+		}
+	}
+	return found
+}
+
+// packageFolder returns the folder that an import path ends in, if it is in the tree.
+func (l *Library) packageFolder(importPath string) (string, bool) {
+	for rest, found := importPath, true; found; {
+		if _, rest, found = strings.Cut(rest, "/"); found && len(l.tree.Below(rest)) > 0 {
+			return rest, true
+		}
+	}
+	return "", false
+}
+
+func (l *Library) indexPassed() map[string][]definition {
+	passed := map[string][]definition{}
+	for _, name := range l.tree.Paths {
+		if !strings.HasSuffix(name, ".tf") && !strings.HasSuffix(name, ".tofu") || !naming.IsMaintained(name) || naming.IsOnTheSide(name) {
+			continue
+		}
+		if file := l.file(name); file != nil && file.HasAny("module ", "templatefile") {
+			for _, d := range l.Document(name).Program.Definitions {
+				if d.For != "" {
+					passed[d.For] = append(passed[d.For], definition{d, l.Document(name)})
+				}
+			}
+		}
+	}
+	return passed
+}
+
+// indexDefiners goes by the look of lines, since parsing every file would cost too much.
+func indexDefiners(ctx context.Context, tree *source.Tree) map[string][]string {
+	type entry struct{ key, file string }
+	mayDefine := func(file string) bool {
+		name := strings.ToLower(path.Base(file))
+		return (slices.Contains(definerEndings, path.Ext(name)) || strings.HasPrefix(name, "makefile")) && naming.IsMaintained(file)
+	}
+	entries, _, _ := source.Collect(ctx, tree, mayDefine, func(file *source.File) (found []entry, _ error) {
+		for line := range file.Lines {
+			if name := assignedIn(line); name != "" {
+				found = append(found, entry{key(name), file.Path})
+			}
+		}
+		return found, nil
+	})
+	definers := map[string][]string{}
+	for _, e := range entries {
+		if files := definers[e.key]; len(files) == 0 || files[len(files)-1] != e.file {
+			definers[e.key] = append(files, e.file)
+		}
+	}
+	return definers
+}
+
+// assignedIn returns the name that a line may give a version, or a part of a reference.
+func assignedIn(line source.Line) string {
+	end := strings.IndexAny(line.Text, "=:")
+	if end < 0 {
+		if words := strings.Fields(line.Text[:min(len(line.Text), 200)]); len(words) == 3 && words[0] == "ENV" {
+			return words[1]
+		}
+		return ""
+	}
+	if line.Indent() > 0 && !strings.ContainsAny(line.Text[end:], "0123456789/") {
+		return ""
+	}
+	head := strings.TrimRight(line.Text[:end], " \t?+\"")
+	return head[strings.LastIndexAny(head, " \t$\"{")+1:]
+}

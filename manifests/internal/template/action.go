@@ -1,0 +1,232 @@
+package template
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bumper/bumper/manifests/internal/values"
+)
+
+// NamedTemplate starts the variable that stands for what a Go template's define gives.
+const NamedTemplate = "template "
+
+var (
+	action      = regexp.MustCompile(`^(?:\$?\{\{-?(.*?)-?\}\}|\{%-?(.*?)-?%\})`)
+	actionToken = regexp.MustCompile("`[^`]*`|" + `"[^"]*"|'[^']*'|\|\||[$.\w]+(?:-[a-z]\w*)*|\S`)
+	assignment  = regexp.MustCompile(`\{%-?\s*set\s+(\w+)\s*=([^\n]*?)-?%\}|\{\{-?\s*\$(\w+)\s*:=([^\n]*?)-?\}\}`)
+)
+
+// readAction reads the {{ … }} of Go templates, Jinja and GitHub Actions.
+func readAction(part values.Part) placeholder {
+	if !strings.Contains(part.Text[:min(len(part.Text), 3)], "{{") && !strings.HasPrefix(part.Text, "{%") {
+		return placeholder{}
+	}
+	match := action.FindStringSubmatchIndex(part.Text)
+	if match == nil {
+		return placeholder{}
+	}
+	body := part.Slice(max(match[2], match[4]), max(match[3], match[5]))
+	found := placeholder{length: match[1], control: controlOf(body.Text)}
+	if found.control == noControl {
+		found.value = expression(body)
+	}
+	return found
+}
+
+func controlOf(body string) control {
+	switch first, _, _ := strings.Cut(strings.Trim(body, "-%} \t"), " "); first {
+	case "if", "with":
+		return ifControl
+	case "else":
+		return elseControl
+	case "end", "endif":
+		return endControl
+	}
+	return noControl
+}
+
+// Assignments yields the name, the text and the value of each {% set %} and {{ $x := }}.
+func Assignments(part values.Part, yield func(name string, text values.Part, value values.Expr)) {
+	if !strings.Contains(part.Text, "set ") && !strings.Contains(part.Text, ":=") {
+		return
+	}
+	for _, m := range assignment.FindAllStringSubmatchIndex(part.Text, -1) {
+		text := part.Slice(max(m[4], m[8]), max(m[5], m[9]))
+		yield(part.Text[max(m[2], m[6]):max(m[3], m[7])], text, expression(text))
+	}
+}
+
+// tokens are the words, strings and signs of one expression.
+type tokens []values.Part
+
+func expression(body values.Part) values.Expr {
+	var all tokens
+	for _, at := range actionToken.FindAllStringIndex(body.Text[:min(len(body.Text), maxPlaceholder)], -1) {
+		all = append(all, body.Slice(at[0], at[1]))
+	}
+	if value := all.value(); value != nil {
+		return value
+	}
+	return values.Unknown(strings.TrimSpace(body.Text))
+}
+
+// split parts the tokens at each of the operators that stands outside brackets.
+func (t tokens) split(operators ...string) (operands []tokens) {
+	start, depth := 0, 0
+	for i, token := range t {
+		switch {
+		case token.Text == "(" || token.Text == "[":
+			depth++
+		case token.Text == ")" || token.Text == "]":
+			depth--
+		case depth == 0 && i > start && slices.Contains(operators, token.Text):
+			operands, start = append(operands, t[start:i]), i+1
+		}
+	}
+	return append(operands, t[start:])
+}
+
+// valuesOf takes what it cannot read for unknown.
+func valuesOf(operands []tokens) (all []values.Expr) {
+	for _, operand := range operands {
+		if value := operand.value(); value != nil {
+			all = append(all, value)
+		} else if len(operand) > 0 {
+			all = append(all, values.Unknown(operand[0].Text))
+		}
+	}
+	return all
+}
+
+// value is nil for what cannot be read.
+func (t tokens) value() values.Expr {
+	if branches := t.split("else"); len(branches) > 1 {
+		return branches[len(branches)-1].value()
+	}
+	if operands := t.split("or", "||"); len(operands) > 1 {
+		return values.Call("or", valuesOf(operands)...)
+	}
+	if operands := t.split("~", "+"); len(operands) > 1 {
+		return values.Concat(valuesOf(operands))
+	}
+	var piped values.Expr
+	for _, stage := range t.split("|") {
+		if piped = stage.command(piped); piped == nil {
+			break
+		}
+	}
+	return piped
+}
+
+// command reads an operand, or a function with its arguments and what is piped into it.
+func (t tokens) command(piped values.Expr) values.Expr {
+	if len(t) == 0 {
+		return nil
+	}
+	if first, rest := t.operand(); piped == nil && len(rest) == 0 {
+		return first
+	}
+	function := t[0].Text
+	if inside, rest := t[1:].bracketed(); piped != nil && inside != nil && len(rest) == 0 && t[1].Offset == t[0].Offset+len(function) {
+		return values.Call(function, append([]values.Expr{piped}, valuesOf(inside.split(","))...)...) // a Jinja filter
+	}
+	var args []values.Expr
+	for rest := t[1:]; len(rest) > 0; {
+		var arg values.Expr
+		if arg, rest = rest.operand(); arg == nil {
+			return nil
+		}
+		args = append(args, arg)
+	}
+	if piped != nil {
+		args = append(args, piped)
+	}
+	return goCall(function, args)
+}
+
+// goCall puts the arguments of a Go template's function in the order of other languages.
+func goCall(function string, args []values.Expr) values.Expr {
+	if len(args) == 0 {
+		return nil
+	}
+	name, _ := args[0].(values.Literal)
+	switch last := len(args) - 1; function {
+	case "include", "template":
+		return values.Var{Path: []string{NamedTemplate + name.Text}}
+	case "user": // Packer's variables
+		return values.Var{Path: []string{name.Text}, At: name.Offset}
+	case "index":
+		return values.Field(args[0], args[last])
+	case "required":
+		return args[last]
+	case "default", "trimPrefix", "replace":
+		args = append([]values.Expr{args[last]}, args[:last]...)
+	}
+	return values.Call(function, args...)
+}
+
+// bracketed returns what the bracket that t starts with holds, and what follows it.
+func (t tokens) bracketed() (inside, rest tokens) {
+	depth := 0
+	for i, token := range t {
+		switch token.Text {
+		case "(", "[":
+			depth++
+		case ")", "]":
+			depth--
+		}
+		if depth <= 0 {
+			if i == 0 {
+				break
+			}
+			return t[1:i:i], t[i+1:]
+		}
+	}
+	return nil, t
+}
+
+// operand reads a string, a variable or a bracket, with the fields and methods after it.
+func (t tokens) operand() (value values.Expr, rest tokens) {
+	switch first := t[0]; {
+	case first.Text == "(":
+		if inside, after := t.bracketed(); len(inside) > 0 {
+			return inside.value(), after
+		}
+		return nil, nil
+	case len(first.Text) > 1 && strings.ContainsAny(first.Text[:1], "\"'`"):
+		return values.Literal(unquoted(first)), t[1:]
+	}
+	value, rest = variable(t[0].Text, t[0].Offset), t[1:]
+	for end := t[0]; len(rest) > 0 && value != nil && rest[0].Offset == end.Offset+len(end.Text); end = t[len(t)-len(rest)-1] {
+		inside, after := rest.bracketed()
+		switch {
+		case rest[0].Text[0] == '.':
+			value, after = values.Field(value, values.Literal{Text: rest[0].Text[1:]}), rest[1:]
+		case inside == nil:
+			return value, rest
+		case rest[0].Text == "[":
+			value = values.Field(value, inside.value())
+		default:
+			value = method(value, valuesOf(inside.split(",")))
+		}
+		rest = after
+	}
+	return value, rest
+}
+
+// method reads x.get('key', default), and a function or a method of text.
+func method(callee values.Expr, args []values.Expr) values.Expr {
+	v, ok := callee.(values.Var)
+	if !ok {
+		return nil
+	}
+	name := v.Path[len(v.Path)-1]
+	switch v.Path = v.Path[:len(v.Path)-1]; {
+	case len(v.Path) == 0:
+		return values.Call(name, args...)
+	case name == "get" && len(args) > 0:
+		return values.WithDefaults(append([]values.Expr{values.Field(v, args[0])}, args[1:]...)...)
+	}
+	return values.Call(name, append([]values.Expr{v}, args...)...)
+}

@@ -1,0 +1,230 @@
+package values
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bumper/bumper/manifests/internal/source"
+)
+
+// The limits of one evaluation. Past one, the value is a hole named PastLimit.
+const (
+	MaxAlternatives = 64
+	maxDepth        = 24
+	maxSteps        = 5000
+	maxParts        = 256
+)
+
+// PastLimit names the hole that stands for a value past a limit.
+const PastLimit = "an expression past the limits of 24 levels, 5,000 steps and 64 values"
+
+// Expr is an expression. Evaluating it gives each text that it may stand for.
+type Expr interface {
+	evaluate(e *evaluation, scope Scope) []Text
+}
+
+type (
+	// Literal is text as it is written, or implied.
+	Literal Part
+	// Concat joins its operands.
+	Concat []Expr
+	// First is the first of its operands that is known, as with a default.
+	First []Expr
+	// Unknown is what only running a program would tell. It holds what to call that.
+	Unknown string
+)
+
+// Var is a variable, or a field within one.
+type Var struct {
+	// Path is the name and then its fields. AnyField stands for a key that is computed.
+	Path []string
+	// At is the offset of the use, which decides what is in scope.
+	At int
+	// HasDefault keeps a definition in an unrelated file from overriding the default.
+	HasDefault bool
+	// Package is the import path that qualifies a name in Go.
+	Package string
+}
+
+// AnyField is an index that is not known.
+const AnyField = "*"
+
+// Name returns the variable as people write it.
+func (v Var) Name() string { return strings.Join(v.Path, ".") }
+
+// Scope finds what a variable is bound to.
+type Scope interface {
+	LookUp(v Var) []Binding
+}
+
+// Binding is one definition of a variable.
+type Binding struct {
+	Name  string
+	Value Expr
+	// Place tells definitions apart, so that a cycle ends.
+	Place source.Place
+	// Scope is the one that Value is written in.
+	Scope   Scope
+	InTable bool
+}
+
+type evaluation struct {
+	open  []source.Place
+	steps int
+}
+
+// Evaluate returns each text that an expression may stand for: at least one.
+func Evaluate(expr Expr, scope Scope) []Text { return new(evaluation).of(expr, scope) }
+
+func (e *evaluation) of(expr Expr, scope Scope) []Text {
+	if e.steps++; e.steps > maxSteps || len(e.open) > maxDepth {
+		return hole(PastLimit)
+	}
+	return expr.evaluate(e, scope)
+}
+
+func hole(name string) []Text { return []Text{{{Text: HoleMark, Variable: name}}} }
+
+func (l Literal) evaluate(*evaluation, Scope) []Text {
+	if l.Text == "" {
+		return []Text{nil}
+	}
+	return []Text{{Part(l)}}
+}
+
+func (u Unknown) evaluate(*evaluation, Scope) []Text { return hole(string(u)) }
+
+func (c Concat) evaluate(e *evaluation, scope Scope) []Text {
+	heads := []Text{nil}
+	for _, operand := range c {
+		tails := e.of(operand, scope)
+		if len(heads)*len(tails) > MaxAlternatives || len(heads[0])+len(tails[0]) > maxParts {
+			tails = hole(PastLimit)
+		}
+		var joined []Text
+		for _, head := range heads {
+			for _, tail := range tails {
+				// One variable has one value, however often it is used.
+				if !contradicts(head, tail) {
+					joined = append(joined, slices.Concat(head, tail))
+				}
+			}
+		}
+		if len(joined) > 0 {
+			heads = joined
+		} else {
+			heads = []Text{slices.Concat(heads[0], tails[0])}
+		}
+	}
+	return heads
+}
+
+// contradicts tells whether two texts take a variable from different files or lines.
+func contradicts(head, tail Text) bool {
+	for _, later := range tail {
+		isOther := func(p Part) bool { return p.Variable == later.Variable && p.File != nil && p.Text != later.Text }
+		isSame := func(p Part) bool { return p.Place() == later.Place() }
+		if len(tail) == 1 && later.Variable != "" && later.File != nil && slices.ContainsFunc(head, isOther) && !slices.ContainsFunc(head, isSame) {
+			return true
+		}
+	}
+	return false
+}
+
+func (f First) evaluate(e *evaluation, scope Scope) []Text {
+	var first []Text
+	for _, operand := range f {
+		texts := e.of(operand, scope)
+		if slices.ContainsFunc(texts, Text.IsKnown) {
+			return slices.DeleteFunc(texts, func(t Text) bool { return !t.IsKnown() })
+		}
+		// An empty default, as in ${SUFFIX:-}, is a value too.
+		if _, isLiteral := operand.(Literal); first == nil || isLiteral {
+			first = texts
+		}
+	}
+	return first
+}
+
+func (v Var) evaluate(e *evaluation, scope Scope) []Text {
+	var texts []Text
+	for _, binding := range scope.LookUp(v) {
+		if slices.Contains(e.open, binding.Place) {
+			continue
+		}
+		e.open = append(e.open, binding.Place)
+		if binding.InTable {
+			binding.Value = InTable(binding.Value)
+		}
+		for _, text := range e.of(binding.Value, binding.Scope) {
+			if len(text) > 0 {
+				texts = append(texts, text.From(binding.Name))
+			}
+		}
+		e.open = e.open[:len(e.open)-1]
+	}
+	if slices.ContainsFunc(texts, Text.IsKnown) {
+		texts = slices.DeleteFunc(texts, func(t Text) bool { return !t.IsKnown() })
+	}
+	switch {
+	case len(texts) > MaxAlternatives:
+		return hole(PastLimit)
+	case len(texts) == 0, len(texts[0]) == 1 && texts[0][0].IsHole() && texts[0][0].Variable != PastLimit:
+		return hole(v.Name())
+	}
+	return texts
+}
+
+// edited is an expression whose texts pass through a function.
+type edited struct {
+	Expr
+	edit func(Text) Text
+}
+
+func (x edited) evaluate(e *evaluation, scope Scope) []Text {
+	texts := slices.Clone(e.of(x.Expr, scope))
+	for i, text := range texts {
+		texts[i] = x.edit(text)
+	}
+	return texts
+}
+
+// InTable marks an expression as one of several that a key picks among.
+func InTable(expr Expr) Expr {
+	return edited{expr, func(t Text) Text {
+		t = slices.Clone(t)
+		for i := range t {
+			t[i].InTable = true
+		}
+		return t
+	}}
+}
+
+// TrimPrefix drops a prefix where it is there.
+func TrimPrefix(expr Expr, prefix string) Expr {
+	return edited{expr, func(t Text) Text {
+		if whole := t.String(); strings.HasPrefix(whole, prefix) {
+			return t.Slice(len(prefix), len(whole))
+		}
+		return t
+	}}
+}
+
+// Replace knows what is done to versions: dropping the v, and spelling a + as a tag or a URL must.
+func Replace(expr Expr, old, replacement string) Expr {
+	switch old = strings.TrimLeft(old, `^\#`); {
+	case old == "v" && replacement == "":
+		return TrimPrefix(expr, "v")
+	case old == "+" && strings.EqualFold(replacement, "%2B"):
+		return expr
+	case old == "+" && (replacement == "-" || replacement == "_"):
+		return edited{expr, func(t Text) Text {
+			t = slices.Clone(t)
+			for i := range t {
+				t[i].Text = strings.ReplaceAll(t[i].Text, old, replacement)
+			}
+			return t
+		}}
+	}
+	return Unknown("a replacement of " + old)
+}
