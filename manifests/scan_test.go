@@ -198,8 +198,9 @@ func TestLimitsNeitherEditNorHideAPin(t *testing.T) {
 		"long.sh:1 image quay.io/x/c 1.0.0",
 		"long.yaml:1 image quay.io/x/a 1.0.0 | skip: ignored by a comment",
 		"long.yaml:2 image quay.io/x/b 1.0.0 | skip: Flux image automation writes it",
+		"unread dump.sql",
 	}
-	if diff := cmp.Diff(want, describePins(inv)); diff != "" || len(inv.Unread) != 1 || inv.Unread[0].File != "dump.sql" {
-		t.Errorf("unread %v, and (-want +got):\n%s", inv.Unread, diff)
+	if diff := cmp.Diff(want, describePins(inv)); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
 	}
 }

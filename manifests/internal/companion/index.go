@@ -36,11 +36,7 @@ func newIndex(tree *source.Tree, scanned formats.Result) *index {
 	x := &index{tree: tree, byName: map[string][]*formats.Pin{}, byFile: map[string][]*formats.Pin{}, spans: map[string][]span{}}
 	x.followers = map[source.Place]string{}
 	for _, follower := range scanned.Followers {
-		place := follower.Version.Place()
-		x.followers[place] = follower.Of
-		if place.Offset > 0 && follower.Version.File.Text[place.Offset-1] == 'v' {
-			x.followers[follower.Version.File.At(place.Offset-1)] = follower.Of
-		}
+		x.followers[afterV(follower.Version.File, follower.Version.Offset)] = follower.Of
 	}
 	names := map[string]string{}
 	for i := range pins {
@@ -94,6 +90,16 @@ func (f *searchedFile) pinsAt(offset int) (pins []*formats.Pin) {
 		pins = append(pins, spans[i].pin)
 	}
 	return pins
+}
+
+// followerAt returns the upstream that the version at offset follows, or "".
+func (f *searchedFile) followerAt(offset int) string { return f.followers[afterV(f.file, offset)] }
+
+func afterV(file *source.File, offset int) source.Place {
+	if file.Text[offset] == 'v' {
+		offset++
+	}
+	return file.At(offset)
 }
 
 // pinsEnding returns the pins whose tag or digest ends a node's value.

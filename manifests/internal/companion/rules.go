@@ -110,7 +110,7 @@ func (o *occurrence) findings() []Finding {
 
 // sameRelease finds a version that the scan has traced to the release of what a pin runs.
 func sameRelease(o *occurrence) *edit {
-	if of := o.followers[o.file.At(o.start)]; of != "" && slices.Contains(o.images, of) {
+	if of := o.followerAt(o.start); of != "" && slices.Contains(o.images, of) {
 		return &edit{why: reason.SameRelease.With(o.name()), with: o.checksumsNear()}
 	}
 	return nil

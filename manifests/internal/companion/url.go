@@ -32,3 +32,15 @@ func (o *occurrence) isOwnURL() bool {
 		return o.isCalled(naming.Owner(name)) && (!naming.IsOperatingSystem(naming.Owner(name)) || o.hasPinBeside(o.file.Path))
 	})
 }
+
+// isInOtherDownload tells whether the scan has traced the URL's tag to a pin that stays.
+func (o *occurrence) isInOtherDownload() bool {
+	head := urlBefore.FindString(o.before())
+	for start := range numbers(head + o.written()) {
+		at := o.start - len(head) + start
+		if of, pins := o.followerAt(at), o.pinsAt(at); of != "" && !slices.Contains(o.images, of) || len(pins) > 0 && !o.movesAny(pins) && pins[0].IsActive() {
+			return true
+		}
+	}
+	return false
+}

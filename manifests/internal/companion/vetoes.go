@@ -128,6 +128,9 @@ func otherAppLabel(o *occurrence) *veto {
 
 // otherURL leaves a URL whose path does not name the component.
 func otherURL(o *occurrence) *veto {
+	if o.url() != "" && o.isInOtherDownload() {
+		return &veto{}
+	}
 	if o.url() != "" && !o.isOwnURL() {
 		return o.mentionIfRelated(reason.OtherURL.With(o.name()))
 	}
