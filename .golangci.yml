@@ -115,6 +115,10 @@ linters:
           files: [$all, "!${config-path}/tracker/forge/github/**"]
           deny:
             - {pkg: github.com/google/go-github, desc: only tracker/forge/github imports go-github}
+        client-go:
+          files: [$all, "!${config-path}/tracker/forge/gitlab/**"]
+          deny:
+            - {pkg: gitlab.com/gitlab-org/api/client-go, desc: only tracker/forge/gitlab imports GitLab's client}
         terminal:
           files: [$all, "!${config-path}/cmd/**", "!$test"]
           deny:

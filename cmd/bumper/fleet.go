@@ -25,7 +25,7 @@ type fleetFlags struct {
 func (f *fleetFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.file, "repos", "", "work on the repositories in this `FILE`, one OWNER/NAME a line")
-	flags.Var(&f.owners, "org", "work on the repositories of this organisation or user `NAME`; repeatable")
+	flags.Var(&f.owners, "org", "work on the repositories of this organisation, group or user `NAME`; repeatable")
 	flags.Func("shard", "with --repos or --org, take only part `I/N`; I counts from 0 or from 1", f.shard.Set)
 	allowEnvironment(flags, "repos", "org", "shard")
 }
@@ -34,12 +34,16 @@ func (f *fleetFlags) given() bool {
 	return f.file != "" || len(f.owners) > 0 || f.shard != fleet.Shard{}
 }
 
-func (f *prFlags) checkFleet(paths []string) error {
-	for _, owner := range f.fleet.owners {
-		if forge.CheckName(owner+"/name") != nil {
-			return usageErrorf("--org takes the name of an organisation or a user, not %q", owner)
+func (f *fleetFlags) checkOwners(checkName func(string) error) error {
+	for _, owner := range f.owners {
+		if checkName(owner+"/name") != nil {
+			return usageErrorf("--org takes the name of an organisation or a user, or the path of a group on GitLab, not %q", owner)
 		}
 	}
+	return nil
+}
+
+func (f *prFlags) checkFleet(paths []string) error {
 	switch {
 	case f.fleet.file == "" && len(f.fleet.owners) == 0:
 		return usageErrorf("--shard splits the repositories of --repos or --org, so pass one of those")
@@ -48,7 +52,7 @@ func (f *prFlags) checkFleet(paths []string) error {
 	case f.repo != "" || f.pushRepo != "" || len(paths) > 0:
 		return usageErrorf("--repo, --push-repo and paths are for one repository, so they do not go with --repos or --org")
 	}
-	return nil
+	return f.fleet.checkOwners(forge.CheckNestedName)
 }
 
 // prFleet syncs many repositories, which share their lookups.
@@ -57,17 +61,21 @@ func (a *app) prFleet(ctx context.Context, f *prFlags, paths []string) error {
 		return err
 	}
 	origin := a.origin(ctx) // it names the forge, if the flags do not
-	shared, err := a.syncOptions(f, origin)
-	if err != nil {
-		return err
-	}
 	host, err := connect.New(ctx, a.connection(f, origin))
 	if err != nil {
 		return usageError{err}
 	}
+	shared, err := a.syncOptions(f, origin, host)
+	if err = cmp.Or(f.fleet.checkOwners(host.CheckName), err); err != nil {
+		return err
+	}
 	var names []string
 	if f.fleet.file != "" {
-		if names, err = fleet.ReadList(f.fleet.file, host.URL); err != nil {
+		read := fleet.ReadList
+		if host.Kind == connect.GitLab {
+			read = fleet.ReadNestedList
+		}
+		if names, err = read(f.fleet.file, host.URL); err != nil {
 			return usageError{err}
 		}
 	}

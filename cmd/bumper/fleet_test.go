@@ -35,6 +35,7 @@ func TestFleet(t *testing.T) {
 			env.Vars = append(env.Vars, variables...)
 			return err
 		}
+		params.Condition = func(name string) (bool, error) { return name == "subgroups" && strings.Contains(f.Org, "/"), nil }
 		params.Cmds["listedonce"] = func(ts *testscript.TestScript, _ bool, _ []string) {
 			lists := slices.DeleteFunc(images.Requests(), func(request string) bool { return !strings.Contains(request, "/tags/list") })
 			if len(lists) != 1 {

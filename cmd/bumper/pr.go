@@ -13,8 +13,10 @@ import (
 	"github.com/bumper/bumper/cmd/bumper/internal/report"
 	"github.com/bumper/bumper/tracker/forge"
 	"github.com/bumper/bumper/tracker/forge/connect"
+	"github.com/bumper/bumper/tracker/forge/gitlab"
 	"github.com/bumper/bumper/tracker/git"
 	"github.com/bumper/bumper/tracker/proposal"
+	"github.com/bumper/bumper/tracker/proposal/notes"
 	"github.com/bumper/bumper/tracker/pulls"
 )
 
@@ -38,8 +40,8 @@ func (a *app) prCommand() *cobra.Command {
 		Short: "Open, update and close the pull requests",
 		Long: `Brings the pull requests in step with what is behind on each base branch, as the
 forge has it. Your work tree, index and HEAD stay as they are, and a second run
-changes nothing. The token comes from GITHUB_TOKEN, GH_TOKEN or GITEA_TOKEN; a
-GitHub App from BUMPER_APP_ID and BUMPER_APP_PRIVATE_KEY.`,
+changes nothing. The token comes from GITHUB_TOKEN, GH_TOKEN, GITLAB_TOKEN or
+GITEA_TOKEN; a GitHub App from BUMPER_APP_ID and BUMPER_APP_PRIVATE_KEY.`,
 		Example: `  bumper pr --dry-run
   bumper pr --forge local
   bumper pr --only etcd --min-age 0 --limit 0 --base main --base 'release-*'
@@ -64,9 +66,9 @@ GitHub App from BUMPER_APP_ID and BUMPER_APP_PRIVATE_KEY.`,
 func (f *prFlags) register(cmd *cobra.Command) {
 	f.plan.register(cmd)
 	f.fleet.register(cmd)
-	f.forge.words = []string{connect.GitHub, connect.Gitea, "forgejo", localForge}
+	f.forge.words = []string{connect.GitHub, connect.GitLab, connect.Gitea, "forgejo", localForge}
 	flags := cmd.Flags()
-	flags.Var(&f.forge, "forge", "the `KIND` of forge: github, gitea (also for Forgejo), or local for branches only (default: origin's)")
+	flags.Var(&f.forge, "forge", "the `KIND` of forge: github, gitlab, gitea (also for Forgejo), or local for branches only (default: origin's)")
 	flags.StringVar(&f.forgeURL, "forge-url", "", "the forge's `URL` (default: origin's)")
 	flags.StringVar(&f.repo, "repo", "", "the repository, as `OWNER/NAME` (default: origin's)")
 	flags.StringVar(&f.pushRepo, "push-repo", "", "push the branches to this fork, as `OWNER/NAME`")
@@ -76,13 +78,13 @@ func (f *prFlags) register(cmd *cobra.Command) {
 	flags.IntVar(&f.limit, "limit", 0, "keep at most `N` pull requests open on each base; 0 is no limit (default 10, or as configured)")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "write nothing; show what would be done, and each pull request's text")
 	allowEnvironment(flags, "forge", "forge-url", "repo", "push-repo", "base", "post-edit", "scanner", "limit", "dry-run")
-	completeWords(cmd, "forge", connect.GitHub, connect.Gitea, localForge)
+	completeWords(cmd, "forge", connect.GitHub, connect.GitLab, connect.Gitea, localForge)
 	f.output = outputFlag(cmd, report.Table, report.JSON, report.Markdown, report.Actions)
 }
 
 func (f *prFlags) check() error {
 	for _, name := range []string{f.repo, f.pushRepo} {
-		if err := forge.CheckName(name); name != "" && err != nil {
+		if err := forge.CheckNestedName(name); name != "" && err != nil {
 			return usageError{err}
 		}
 	}
@@ -111,12 +113,16 @@ func (a *app) pr(ctx context.Context, f *prFlags, paths []string) error {
 	if err != nil && !errors.Is(err, git.ErrNoRemote) {
 		return err
 	}
-	opts, err := a.syncOptions(f, origin)
+	host, err := a.connectFor(ctx, f, origin)
+	if err != nil {
+		return err
+	}
+	opts, err := a.syncOptions(f, origin, host)
 	if err != nil {
 		return err
 	}
 	opts.Repo, opts.WorkTree, opts.Plan.Paths = repo, w.files(), w.paths
-	if opts.Forge, opts.Fork, err = a.forgeRepos(ctx, f, origin); err != nil {
+	if opts.Forge, opts.Fork, err = f.repos(host, origin); err != nil {
 		return err
 	}
 	stop := a.showProgress(&opts.Plan)
@@ -135,17 +141,24 @@ func (a *app) pr(ctx context.Context, f *prFlags, paths []string) error {
 	return cmp.Or(printed, err)
 }
 
-// syncOptions are those that hold for every repository of a run.
-func (a *app) syncOptions(f *prFlags, origin string) (pulls.Options, error) {
+// syncOptions are those that hold for every repository of a run. host may be nil.
+func (a *app) syncOptions(f *prFlags, origin string, host *connect.Forge) (pulls.Options, error) {
 	client, err := a.registryClient(&f.plan.registry)
 	if err != nil {
 		return pulls.Options{}, err
 	}
-	// The credentials are not for github.com when the flags name another server.
+	// The credentials are for the forge, which need not be github.com or gitlab.com.
+	connection := a.connection(f, origin)
+	if host != nil {
+		connection.Kind, connection.URL = host.Kind, host.URL
+	}
 	owner, _, _ := strings.Cut(f.repo, "/")
-	releases := upstreamReleases(client, a.connection(f, origin), cmp.Or(owner, cmp.Or(f.fleet.owners...)))
+	releases := upstreamReleases(client, connection, cmp.Or(owner, cmp.Or(f.fleet.owners...)))
+	onGitLab := connect.GitLabReleases(client.HTTP(), connection)
 	environ := withoutTokens(os.Environ())
-	researcher, err := proposal.NewResearcher(proposal.ResearchOptions{Releases: releases, Scanner: f.scanner, Environ: environ, Locate: client.Locate})
+	researcher, err := proposal.NewResearcher(proposal.ResearchOptions{
+		Releases: releaseNotes{releases, onGitLab}, Scanner: f.scanner, Environ: environ, Locate: client.Locate,
+	})
 	if err != nil {
 		return pulls.Options{}, usageError{err}
 	}
@@ -160,6 +173,23 @@ func (a *app) syncOptions(f *prFlags, origin string) (pulls.Options, error) {
 	return opts, nil
 }
 
+// releaseNotes asks the forge that a project is on.
+type releaseNotes struct {
+	github notes.Lister
+	gitlab *gitlab.Releases
+}
+
+func (r releaseNotes) Project(address string) (repository, page string) {
+	return r.gitlab.Project(address)
+}
+
+func (r releaseNotes) Releases(ctx context.Context, repository string) ([]notes.Release, error) {
+	if name, _ := r.Project(repository); name != "" {
+		return r.gitlab.Releases(ctx, repository)
+	}
+	return r.github.Releases(ctx, repository)
+}
+
 func (a *app) connection(f *prFlags, origin string) connect.Options {
 	waiting := func(pause time.Duration) { a.warnf("the forge limits our rate; waiting %v", pause.Round(time.Second)) }
 	return connect.Options{
@@ -168,24 +198,42 @@ func (a *app) connection(f *prFlags, origin string) connect.Options {
 	}
 }
 
-// forgeRepos returns nil for a run that makes or previews local branches.
-func (a *app) forgeRepos(ctx context.Context, f *prFlags, origin string) (repo, fork forge.Repo, err error) {
+// connectFor returns nil for a run that makes or previews local branches.
+func (a *app) connectFor(ctx context.Context, f *prFlags, origin string) (*connect.Forge, error) {
 	location, unknown := forge.ParseRemote(origin)
 	name := cmp.Or(f.repo, location.Name)
 	switch {
 	case f.forge.value == localForge, name == "" && f.dryRun && f.forge.value+f.forgeURL == "":
-		return nil, nil, nil
+		return nil, nil
 	case name == "" && origin == "":
-		return nil, nil, usageErrorf("there is no remote named origin: pass --repo OWNER/NAME, or --forge local for branches here")
+		return nil, usageErrorf("there is no remote named origin: pass --repo OWNER/NAME, or --forge local for branches here")
 	case name == "":
-		return nil, nil, usageErrorf("origin names no repository (%w): pass --repo OWNER/NAME, or --forge local for branches here", unknown)
+		return nil, usageErrorf("origin names no repository (%w): pass --repo OWNER/NAME, or --forge local for branches here", unknown)
 	}
 	host, err := connect.New(ctx, a.connection(f, origin))
 	if err != nil {
-		return nil, nil, usageError{err}
+		return nil, usageError{err}
+	}
+	return host, nil
+}
+
+// repos returns the repository and the fork to push to. Only the forge's kind tells
+// how much of origin's path is the name.
+func (f *prFlags) repos(host *connect.Forge, origin string) (repo, fork forge.Repo, err error) {
+	if host == nil {
+		return nil, nil, nil
+	}
+	location, err := host.Locate(origin)
+	if err != nil && f.repo == "" {
+		return nil, nil, usageErrorf("origin names no repository (%w): pass --repo OWNER/NAME", err)
+	}
+	for _, name := range []string{f.repo, f.pushRepo} {
+		if err := host.CheckName(name); name != "" && err != nil {
+			return nil, nil, usageError{err}
+		}
 	}
 	if f.pushRepo != "" {
 		fork = host.Repo(f.pushRepo)
 	}
-	return host.Repo(name), fork, nil
+	return host.Repo(cmp.Or(f.repo, location.Name)), fork, nil
 }

@@ -23,13 +23,15 @@ import (
 func (s *scene) signalAfter(signal os.Signal, matches func(call) bool) (*process, bool) {
 	s.t.Helper()
 	p := s.command()
-	started, sent := make(chan struct{}), make(chan struct{}, 1)
+	started, sent, ended := make(chan struct{}), make(chan struct{}, 1), make(chan struct{})
+	defer close(ended)
 	s.disturb(func(c call, _ http.ResponseWriter, pass func()) {
 		pass()
 		if <-started; matches(c) {
 			s.disturb(nil)
 			sent <- struct{}{}
 			_ = p.Process.Signal(signal)
+			<-ended
 		}
 	})
 	defer s.disturb(nil)
@@ -127,8 +129,7 @@ func TestPRProtectedBranchFailsAlone(t *testing.T) {
 func TestPRWhilePeopleWork(t *testing.T) {
 	onBoth(t, cluster("", "db", "web"), func(s *scene) {
 		s.publish("db:1.0.1", "web:1.0.1")
-		listsPulls := func(c call) bool { return strings.HasSuffix(c.path, "/pulls") }
-		s.before(listsPulls, func() { s.Commit("main", "During the lookups", map[string]string{"web.yaml": pod("web:1.0.1")}) })
+		s.before(call.listsPulls, func() { s.Commit("main", "During the lookups", map[string]string{"web.yaml": pod("web:1.0.1")}) })
 		s.sync("opened db:1.0.1")
 
 		s.publish("db:1.0.2")

@@ -298,7 +298,7 @@ func TestPRDashboardTakesRequests(t *testing.T) {
 		s.publish("db:1.0.1", "db:2.0.0", "web:1.0.1")
 		s.sync("opened db:1.0.1, waiting web:1.0.1")
 		board := func() forge.Issue { return s.Issues()[0] }
-		s.contains(board().Body, "### Open (1)", "`1.0.1` · #1")
+		s.contains(board().Body, "### Open (1)", "`1.0.1` · "+map[bool]string{false: "#1", true: "!1"}[s.forge.Kind == "gitlab"])
 		s.OpenIssue("Forged", strings.ReplaceAll(board().Body, "- [ ]", "- [x]"))
 		s.idle("unchanged db:1.0.1, waiting web:1.0.1")
 

@@ -111,23 +111,11 @@ func TestPRKeepsTheOlderVersionThatWasReopened(t *testing.T) {
 		s.publish("db:1.0.2")
 		s.sync("opened db:1.0.2")
 		s.Close(2)
-		s.reopen(1)
+		s.Reopen(1)
 		s.sync("updated db:1.0.1, declined db:1.0.2")
 		s.states(forge.Open, forge.Closed)
 		s.equal("the pin", s.File(s.pull(1).Head, "db.yaml"), pod("db:1.0.1"))
 	})
-}
-
-func (s *scene) reopen(number int) {
-	s.t.Helper()
-	api := map[string]string{"github": "/api/v3", "gitea": "/api/v1"}[s.forge.Kind]
-	address := fmt.Sprintf("%s%s/repos/%s/pulls/%d", s.forge.URL, api, s.Name, number)
-	req, _ := http.NewRequestWithContext(s.t.Context(), http.MethodPatch, address, strings.NewReader(`{"state": "open"}`))
-	req.Header = http.Header{"Authorization": {"Bearer " + s.forge.Token}, "Content-Type": {"application/json"}}
-	resp, err := http.DefaultClient.Do(req)
-	if err != nil || resp.Body.Close() != nil || resp.StatusCode >= http.StatusBadRequest {
-		s.t.Fatalf("reopening #%d: %v, %v", number, resp, err)
-	}
 }
 
 func TestPRAutoMergesOnlyWhatNeedsNoReading(t *testing.T) {

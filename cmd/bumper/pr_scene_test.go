@@ -42,7 +42,7 @@ type scene struct {
 	hook   hook
 	broken string           // the registry refuses paths that have this in them
 	tags   string           // the registry's answer for every list of tags, if set
-	notes  http.HandlerFunc // stands for api.github.com, if set
+	notes  http.HandlerFunc // stands for api.github.com and gitlab.com, if set
 }
 
 // call is a request to the forge, git's included.
@@ -54,10 +54,14 @@ func (c call) isPush() bool {
 func (c call) isAPI() bool   { return strings.HasPrefix(c.path, "/api/") }
 func (c call) isWrite() bool { return c.isPush() || c.isAPI() && c.method != http.MethodGet }
 
+func (c call) listsPulls() bool {
+	return c.method == http.MethodGet && (strings.HasSuffix(c.path, "/pulls") || strings.HasSuffix(c.path, "/merge_requests"))
+}
+
 // hook stands between bumper and the forge. pass hands the request on.
 type hook func(c call, w http.ResponseWriter, pass func())
 
-// onBoth plays a scene on the GitHub stand-in and on the real Gitea.
+// onBoth plays a scene on the stand-ins for GitHub and GitLab, and on the real Gitea.
 func onBoth(t *testing.T, files map[string]string, play func(*scene)) {
 	t.Parallel()
 	forgetest.Each(t, func(t *testing.T, f *forgetest.Forge) { play(newScene(t, f, files)) })
@@ -98,7 +102,7 @@ func (s *scene) serveRegistry(w http.ResponseWriter, r *http.Request) {
 	broken, tags, notes := s.broken, s.tags, s.notes
 	s.mu.Unlock()
 	switch {
-	case notes != nil && strings.HasPrefix(r.URL.Path, "/api.github.com/"):
+	case notes != nil && (strings.HasPrefix(r.URL.Path, "/api.github.com/") || strings.HasPrefix(r.URL.Path, "/gitlab.com/")):
 		notes(w, r)
 	case broken != "" && strings.Contains(r.URL.Path, broken):
 		http.Error(w, "", http.StatusForbidden)
@@ -114,7 +118,7 @@ func (s *scene) serveForge(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body) // a killed client sends no more
 	r.Body = io.NopCloser(bytes.NewReader(body))
 	c := call{r.Method, r.URL.Path, string(body)}
-	if query := r.URL.Query(); query.Get("state") == "closed" && strings.HasSuffix(c.path, "/pulls") {
+	if query := r.URL.Query(); c.listsPulls() && (query.Get("state") == "closed" || query.Get("order_by") == "updated_at") {
 		// As in a busy repository, all but the latest must be found by label or search.
 		query.Set("per_page", "1")
 		query.Set("limit", "1")

@@ -20,6 +20,23 @@ const maxListSize = 4 << 20 // some 100,000 names
 // ReadList reads a file with one repository a line, as OWNER/NAME or as its
 // address on the forge at forgeURL. A "#" begins a comment.
 func ReadList(file, forgeURL string) ([]string, error) {
+	return readEntries(file, func(entry string) (string, error) {
+		return parseEntry(entry, forgeURL, forge.CheckName, forge.ParseRemote)
+	})
+}
+
+// ReadNestedList is ReadList for GitLab, where an owner may be a subgroup.
+func ReadNestedList(file, forgeURL string) ([]string, error) {
+	locate := func(remote string) (forge.Location, error) { return forge.ParseNested(remote, forgeURL) }
+	return readEntries(file, func(entry string) (string, error) {
+		if first, _, _ := strings.Cut(entry, "/"); strings.EqualFold(first, hostname(forgeURL)) {
+			entry = "https://" + entry // or the host would pass for a group
+		}
+		return parseEntry(entry, forgeURL, forge.CheckNestedName, locate)
+	})
+}
+
+func readEntries(file string, parse func(entry string) (string, error)) ([]string, error) {
 	f, err := os.Open(file)
 	if err != nil {
 		return nil, err
@@ -40,7 +57,7 @@ func ReadList(file, forgeURL string) ([]string, error) {
 		if line == "" {
 			continue
 		}
-		name, err := parseEntry(line, forgeURL)
+		name, err := parse(line)
 		if err != nil {
 			return nil, fmt.Errorf("%s:%d: %w", file, i+1, err)
 		}
@@ -52,14 +69,14 @@ func ReadList(file, forgeURL string) ([]string, error) {
 	return names, nil
 }
 
-func parseEntry(entry, forgeURL string) (string, error) {
-	if name := strings.TrimSuffix(strings.Trim(entry, "/"), ".git"); forge.CheckName(name) == nil {
+func parseEntry(entry, forgeURL string, checkName func(string) error, locate func(string) (forge.Location, error)) (string, error) {
+	if name := strings.TrimSuffix(strings.Trim(entry, "/"), ".git"); checkName(name) == nil {
 		return name, nil
 	}
 	if !strings.Contains(entry, ":") {
 		entry = "https://" + entry
 	}
-	location, err := forge.ParseRemote(entry)
+	location, err := locate(entry)
 	if err != nil {
 		// The entry stays out of the message: an address may hold a password.
 		return "", errors.New("not a repository; write one OWNER/NAME a line")

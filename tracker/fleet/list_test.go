@@ -39,6 +39,26 @@ func TestListAsPeopleSaveIt(t *testing.T) {
 	}
 }
 
+func TestListOfSubgroups(t *testing.T) {
+	for entry, want := range map[string]string{
+		"a/b/c":                                "[a/b/c] <nil>",
+		"a.b/c/d.git":                          "[a.b/c/d] <nil>",
+		"Example.com/lab/a/b/c":                "[a/b/c] <nil>",
+		"https://example.com/lab/a/b/c/":       "[a/b/c] <nil>",
+		"git@example.com:a/b/c.git":            "[a/b/c] <nil>",
+		"https://example.com/lab/a/b/-/issues": "repos:1: not a repository",
+		"https://gitlab.com/a/b/c":             "repos:1: a/b/c is on https://gitlab.com",
+	} {
+		file := filepath.Join(t.TempDir(), "repos")
+		if err := os.WriteFile(file, []byte(entry), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if got := fmt.Sprint(ReadNestedList(file, "https://example.com/lab")); !strings.Contains(got, want) {
+			t.Errorf("%s: got %s, want %s", entry, got, want)
+		}
+	}
+}
+
 func TestListMistakes(t *testing.T) {
 	for text, want := range map[string]string{
 		"a/b\r\nc\r\n":                         "repos:2: not a repository",

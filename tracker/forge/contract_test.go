@@ -107,7 +107,7 @@ func repositoryFacts(s scene) {
 		s.Errorf("an absent repository gives %v", err)
 	}
 	stranger, err := connect.New(s.Context(), connect.Options{Kind: s.forge.Kind, URL: s.forge.URL, Getenv: func(name string) string {
-		if strings.HasSuffix(name, "_TOKEN") {
+		if s.forge.Getenv(name) != "" {
 			return "wrong-secret"
 		}
 		return ""
@@ -191,7 +191,7 @@ func twoRunsAtOnce(s scene) {
 		other := sync.OnceValue(meanwhile)
 		host, err := connect.New(ctx, connect.Options{Kind: s.forge.Kind, URL: s.forge.URL, Getenv: s.forge.Getenv, Network: forge.Network{
 			Transport: roundTripper(func(r *http.Request) (*http.Response, error) {
-				if r.Method == http.MethodPost {
+				if r.Method != http.MethodGet {
 					s.ok(other())
 				}
 				return http.DefaultTransport.RoundTrip(r)
@@ -224,14 +224,14 @@ func autoMerge(s scene) {
 func dashboard(s scene) {
 	ctx := s.Context()
 	s.person.OpenIssue("Dashboard", "forged")
-	s.open("bumper/a")
+	p := s.open("bumper/a")
 	found, err := s.repo.Issues(ctx, "bumper")
 	s.ok(err)
 	s.equal("before the label exists", found, []forge.Issue{})
 
 	created, err := s.repo.CreateIssue(ctx, "Dashboard", "- [ ] etcd", []string{"bumper"})
 	s.ok(err)
-	s.ok(s.repo.AddLabels(ctx, 2, []string{"bumper"}))
+	s.ok(s.repo.AddLabels(ctx, p.Number, []string{"bumper"}))
 	s.person.Edit(created.Number, "", "- [x] etcd")
 	read, err := s.repo.Issue(ctx, created.Number)
 	s.ok(err)
@@ -239,7 +239,7 @@ func dashboard(s scene) {
 	s.ok(s.repo.EditIssue(ctx, created.Number, forge.Edit{Body: "done", Close: true}))
 	found, err = s.repo.Issues(ctx, "bumper")
 	s.ok(err)
-	s.equal("afterwards", found, []forge.Issue{{Number: 3, URL: created.URL, Title: "Dashboard", Body: "done", Author: forgetest.Bot}})
+	s.equal("afterwards", found, []forge.Issue{{Number: created.Number, URL: created.URL, Title: "Dashboard", Body: "done", Author: forgetest.Bot}})
 }
 
 // pushes holds git's errors against what each server really says.

@@ -99,7 +99,7 @@ func TestFaultsOfARead(t *testing.T) {
 		"HTML":            {reply(200, `<html>Sign in</html>`), time.Second, "not JSON"},
 		"nothing":         {reply(200, ``), time.Second, "not JSON"},
 	} {
-		for _, kind := range []string{connect.GitHub, connect.Gitea} {
+		for _, kind := range []string{connect.GitHub, connect.GitLab, connect.Gitea} {
 			t.Run(name+"/"+kind, func(t *testing.T) {
 				t.Parallel()
 				var c clock
@@ -136,7 +136,7 @@ func TestFaultsThatEndAtOnce(t *testing.T) {
 	defer elsewhere.Close()
 	endless := func(w http.ResponseWriter, r *http.Request) {
 		page, _ := strconv.Atoi(r.FormValue("page"))
-		reply(200, fmt.Sprintf(`[{"full_name":"a/%d"}]`, page), fmt.Sprintf(`Link: <?page=%d>; rel="next"`, page+1))(w, r)
+		reply(200, fmt.Sprintf(`[{"full_name":"a/%d","id":%[1]d}]`, page), fmt.Sprintf(`Link: <?page=%d>; rel="next"`, page+1))(w, r)
 	}
 	for want, fault := range map[string]http.HandlerFunc{
 		"repeats an earlier one":       reply(200, `[{"full_name":"a/b"}]`, `Link: <`+elsewhere.URL+`?page=1>; rel="next"`),
@@ -147,7 +147,7 @@ func TestFaultsThatEndAtOnce(t *testing.T) {
 		"wrong or has expired":         reply(401, `{"message":"Bad credentials"}`),
 		"403 Forbidden: a [2J ::error": reply(403, `{"message":"a\u001b[2J\n::error"}`),
 	} {
-		for _, kind := range []string{connect.GitHub, connect.Gitea} {
+		for _, kind := range []string{connect.GitHub, connect.GitLab, connect.Gitea} {
 			var c clock
 			_, err := connectTo(t, kind, fault, "secret", c.network()).Repositories(t.Context(), "a")
 			if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") || c.elapsed() > 0 {
@@ -213,7 +213,7 @@ func TestReadingWithoutAToken(t *testing.T) {
 		_, _ = io.WriteString(w, `[]`)
 	}))
 	defer server.Close()
-	for _, kind := range []string{connect.GitHub, connect.Gitea} {
+	for _, kind := range []string{connect.GitHub, connect.GitLab, connect.Gitea} {
 		host, err := connect.New(t.Context(), connect.Options{Kind: kind, URL: server.URL, Getenv: func(string) string { return "" }, Anonymous: true})
 		if err == nil {
 			_, err = host.Repo("a/b").Issues(t.Context(), "bumper")

@@ -20,7 +20,8 @@ var (
 
 // Host is one forge server. It is safe for concurrent use.
 type Host interface {
-	// Repo addresses the repository "owner/name" and makes no request.
+	// Repo addresses the repository "owner/name" and makes no request. On GitLab
+	// an owner may be a subgroup, with slashes of its own.
 	Repo(name string) Repo
 	// Repositories lists those of an organisation or a user.
 	Repositories(ctx context.Context, owner string) ([]Repository, error)
@@ -60,7 +61,12 @@ type Triage interface {
 	SetAutoMerge(ctx context.Context, p PullRequest, on bool) error
 }
 
-// Issues reads and writes issues. Comments are also those of pull requests.
+// AutoMergeEnder is a Repo that may switch auto-merge off at each push to the branch.
+type AutoMergeEnder interface {
+	PushEndsAutoMerge() bool
+}
+
+// Issues reads and writes issues.
 type Issues interface {
 	// Issues lists the open and closed issues that have the label, newest first.
 	// Where the token's user may have been unable to set it, theirs are listed too.
@@ -69,7 +75,8 @@ type Issues interface {
 	CreateIssue(ctx context.Context, title, body string, labels []string) (Issue, error)
 	Issue(ctx context.Context, number int) (Issue, error)
 	EditIssue(ctx context.Context, number int, e Edit) error
-	// Comment adds a comment, unless one with that very text is there.
+	// Comment adds a comment to a pull request, unless one with that very text is
+	// there. Where issues share their numbers, which is not on GitLab, it takes those too.
 	Comment(ctx context.Context, number int, body string) error
 }
 

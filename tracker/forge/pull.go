@@ -1,5 +1,10 @@
 package forge
 
+import (
+	"fmt"
+	"strings"
+)
+
 // PullRequest is a pull request as the forge shows it.
 type PullRequest struct {
 	Number      int
@@ -11,9 +16,18 @@ type PullRequest struct {
 	Labels      []string
 	Base        string
 	Head        string // the branch
-	HeadRepo    string // "owner/name"; empty when the fork is gone
+	HeadRepo    string // "owner/name"; empty when the fork is gone, and on GitLab for a stranger's
 	HeadCommit  string
 	AutoMerge   bool // always false on Gitea, which does not tell
+}
+
+// Reference is how text on a forge refers to its pull request at url. GitLab numbers
+// them apart from issues, and keeps "#" for those.
+func Reference(number int, url string) string {
+	if strings.HasSuffix(url, fmt.Sprint("/merge_requests/", number)) {
+		return fmt.Sprint("!", number)
+	}
+	return fmt.Sprint("#", number)
 }
 
 // State is where a pull request stands.

@@ -11,12 +11,13 @@ import (
 // Location is where a repository lives.
 type Location struct {
 	URL  string // the forge's web address, with no final slash
-	Name string // "owner/name"
+	Name string // "owner/name"; on GitLab the owner may have slashes
 }
 
 var (
-	scpLike = regexp.MustCompile(`^(?:[^@/]+@)?([^:/]{2,}):/?([^/\\].*)$`) // one letter is a Windows drive
-	name    = regexp.MustCompile(`^\w[\w.-]*/\.*[\w-][\w.-]*$`)
+	scpLike    = regexp.MustCompile(`^(?:[^@/]+@)?([^:/]{2,}):/?([^/\\].*)$`) // one letter is a Windows drive
+	name       = regexp.MustCompile(`^\w[\w.-]*/\.*[\w-][\w.-]*$`)
+	nestedName = regexp.MustCompile(`^\w[\w.-]*(?:/\.*[\w-][\w.-]*)+$`)
 )
 
 // CheckName returns an error unless s has the form "owner/name".
@@ -27,28 +28,74 @@ func CheckName(s string) error {
 	return nil
 }
 
-// ParseRemote reads the URL of a git remote, in HTTP or SSH form. Its errors
-// leave the URL out, since that may hold a password.
+// CheckNestedName is CheckName for GitLab, where the owner may be a subgroup.
+func CheckNestedName(s string) error {
+	if !nestedName.MatchString(s) || strings.Contains(s+"/", "/-/") { // that begins a project's own pages
+		return fmt.Errorf("%q is not a repository's name; write it as OWNER/NAME, or on GitLab as GROUP/SUBGROUP/NAME", s)
+	}
+	return nil
+}
+
+var errNoName = errors.New("the remote's address does not end in OWNER/NAME")
+
+// ParseRemote reads the URL of a git remote, in HTTP or SSH form. The name is the
+// last two parts of its path, and on gitlab.com all of them. Its errors leave the URL
+// out, since that may hold a password.
 func ParseRemote(remote string) (Location, error) {
+	server, path, isWeb, err := splitRemote(remote)
+	if err != nil {
+		return Location{}, err
+	}
+	if server.Host == "gitlab.com" {
+		return ParseNested(remote, "")
+	}
+	parts := strings.Split(path, "/")
+	split := max(0, len(parts)-2)
+	name := strings.Join(parts[split:], "/")
+	if CheckName(name) != nil {
+		return Location{}, errNoName
+	}
+	if isWeb && split > 0 {
+		server.Path = "/" + strings.Join(parts[:split], "/") // Gitea can be served below a path
+	}
+	return Location{URL: server.String(), Name: name}, nil
+}
+
+// ParseNested is ParseRemote for the GitLab at forgeURL, which may be empty: the name
+// is all of the path, apart from the one that the server itself is below.
+func ParseNested(remote, forgeURL string) (Location, error) {
+	server, path, isWeb, err := splitRemote(remote)
+	if err != nil {
+		return Location{}, err
+	}
+	if root, err := url.Parse(forgeURL); err == nil {
+		if rest, below := strings.CutPrefix("/"+path, root.Path+"/"); !isWeb {
+			server.Path = root.Path
+		} else if below {
+			server.Path, path = root.Path, rest
+		}
+	}
+	if CheckNestedName(path) != nil {
+		return Location{}, errNoName
+	}
+	return Location{URL: server.String(), Name: path}, nil
+}
+
+// splitRemote returns the web address of a remote's host, and its path.
+func splitRemote(remote string) (server url.URL, path string, isWeb bool, err error) {
 	u, err := url.Parse(scpLike.ReplaceAllString(strings.TrimSpace(remote), "ssh://$1/$2"))
 	if err != nil || u.Host == "" {
-		return Location{}, errors.New("the remote is not on a server")
+		return server, "", false, errors.New("the remote is not on a server")
 	}
-	parts := strings.Split(strings.TrimSuffix(strings.Trim(u.Path, "/"), ".git"), "/")
-	split := max(0, len(parts)-2)
-	location := Location{Name: strings.Join(parts[split:], "/")}
-	if CheckName(location.Name) != nil {
-		return Location{}, errors.New("the remote's address does not end in OWNER/NAME")
+	server = url.URL{Scheme: u.Scheme, Host: strings.ToLower(u.Host)}
+	if isWeb = u.Scheme == "http" || u.Scheme == "https"; !isWeb {
+		server.Scheme, server.Host = "https", strings.TrimSuffix(server.Host, ":"+u.Port())
 	}
-	web := url.URL{Scheme: u.Scheme, Host: strings.ToLower(u.Host)}
-	if u.Scheme != "http" && u.Scheme != "https" {
-		web.Scheme, web.Host = "https", strings.TrimSuffix(web.Host, ":"+u.Port())
-	} else if split > 0 {
-		web.Path = "/" + strings.Join(parts[:split], "/") // Gitea can be served below a path
+	switch server.Hostname() {
+	case "ssh.github.com", "www.github.com":
+		server.Host = "github.com"
+	case "altssh.gitlab.com", "www.gitlab.com":
+		server.Host = "gitlab.com"
 	}
-	if host := web.Hostname(); host == "ssh.github.com" || host == "www.github.com" {
-		web.Host = "github.com"
-	}
-	location.URL = web.String()
-	return location, nil
+	return server, strings.TrimSuffix(strings.Trim(u.Path, "/"), ".git"), isWeb, nil
 }

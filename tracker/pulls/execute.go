@@ -94,12 +94,9 @@ func (j *job) update(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	// A larger step must not be pushed under an auto-merge that was meant for a smaller.
 	mark := current.Body.Marker
-	if mark.Given.With(mark.Pending).AutoMerge && !j.mayAutoMerge() {
-		if err := j.Forge.SetAutoMerge(ctx, listed, false); err != nil {
-			return err
-		}
+	if err := j.settleAutoMerge(ctx, current.Body, listed); err != nil {
+		return err
 	}
 	commit, generated, err := j.push(ctx)
 	if err == nil && j.Rebuild {
@@ -125,6 +122,21 @@ func (j *job) update(ctx context.Context) error {
 		return err
 	}
 	return j.complete(ctx, b.Marker.Pending)
+}
+
+// settleAutoMerge comes before a push. A larger step must not be pushed under an
+// auto-merge that was meant for a smaller. And where the push itself ends auto-merge,
+// the marker says first that it is due again, or it would pass for a person's choice.
+func (j *job) settleAutoMerge(ctx context.Context, b marker.Body, listed forge.PullRequest) error {
+	mark := &b.Marker
+	if mark.Given.With(mark.Pending).AutoMerge && !j.mayAutoMerge() {
+		return j.Forge.SetAutoMerge(ctx, listed, false)
+	}
+	if ender, ok := j.Forge.(forge.AutoMergeEnder); ok && ender.PushEndsAutoMerge() && j.Rebuild && mark.Given.AutoMerge && listed.AutoMerge {
+		mark.Given.AutoMerge, mark.Pending.AutoMerge = false, true
+		return j.Forge.EditPull(ctx, listed.Number, forge.Edit{Body: b.String()})
+	}
+	return nil
 }
 
 // reread gets the pull request as it is now, so that an edit loses nothing that a
@@ -155,7 +167,7 @@ func (j *job) complete(ctx context.Context, pending marker.Extras) error {
 			return err
 		}
 		if len(refused) > 0 {
-			j.warnf("#%d: %s cannot be asked for a review", j.Pull.Number, strings.Join(refused, ", "))
+			j.warnf("%s: %s cannot be asked for a review", forge.Reference(j.Pull.Number, j.Pull.URL), strings.Join(refused, ", "))
 		}
 	}
 	current, listed, err := j.reread(ctx)
@@ -187,7 +199,7 @@ func (j *job) isWithinAutoMerge() bool {
 
 func (j *job) tolerate(what string, err error) error {
 	if errors.Is(err, forge.ErrRefused) {
-		j.warnf("#%d is without its %s: %v", j.Pull.Number, what, err)
+		j.warnf("%s is without its %s: %v", forge.Reference(j.Pull.Number, j.Pull.URL), what, err)
 		return nil
 	}
 	return err

@@ -1,5 +1,6 @@
 // Package connect picks a forge and its credentials from what the operator
-// gave: flags, the environment and the origin remote. Programs call [New] and [Releases].
+// gave: flags, the environment and the origin remote. Programs call [New],
+// [Releases] and [GitLabReleases].
 package connect
 
 import (
@@ -12,6 +13,7 @@ import (
 	"github.com/bumper/bumper/tracker/forge"
 	"github.com/bumper/bumper/tracker/forge/gitea"
 	"github.com/bumper/bumper/tracker/forge/github"
+	"github.com/bumper/bumper/tracker/forge/gitlab"
 	"github.com/bumper/bumper/tracker/forge/internal/api"
 )
 
@@ -19,6 +21,7 @@ import (
 const (
 	GitHub = "github"
 	Gitea  = "gitea"
+	GitLab = "gitlab"
 )
 
 const publicGitHub = "https://github.com"
@@ -41,6 +44,19 @@ func (o Options) kind() string {
 	return strings.ToLower(o.Kind)
 }
 
+// address is where the forge is, as far as that can be said without its kind.
+func (o Options) address() string {
+	location, _ := forge.ParseRemote(o.Remote) // a local path says nothing of a forge
+	given := cmp.Or(o.URL, location.URL)
+	switch o.kind() {
+	case GitLab:
+		return cmp.Or(given, namedGitLab(o.Getenv), publicGitLab)
+	case "":
+		return cmp.Or(given, o.Getenv("GITHUB_SERVER_URL"), pipelineServer(o.Getenv), publicGitHub)
+	}
+	return cmp.Or(given, o.Getenv("GITHUB_SERVER_URL"), publicGitHub)
+}
+
 // Forge is a Host, and what was worked out on the way to it.
 type Forge struct {
 	forge.Host
@@ -48,10 +64,25 @@ type Forge struct {
 	URL  string
 }
 
+// Locate reads the URL of a git remote as this forge spells it.
+func (f *Forge) Locate(remote string) (forge.Location, error) {
+	if f.Kind == GitLab {
+		return forge.ParseNested(remote, f.URL)
+	}
+	return forge.ParseRemote(remote)
+}
+
+// CheckName returns an error unless a repository on this forge can have the name.
+func (f *Forge) CheckName(name string) error {
+	if f.Kind == GitLab {
+		return forge.CheckNestedName(name)
+	}
+	return forge.CheckName(name)
+}
+
 // New connects. Its errors are mistakes of usage.
 func New(ctx context.Context, opts Options) (*Forge, error) {
-	location, _ := forge.ParseRemote(opts.Remote) // a local path says nothing of a forge
-	address, err := api.ParseURL(cmp.Or(opts.URL, location.URL, opts.Getenv("GITHUB_SERVER_URL"), publicGitHub))
+	address, err := api.ParseURL(opts.address())
 	if err != nil {
 		return nil, err
 	}
@@ -64,8 +95,12 @@ func New(ctx context.Context, opts Options) (*Forge, error) {
 		f.Host, err = newGitHub(f.URL, opts)
 	case Gitea:
 		f.Host, err = newGitea(f.URL, opts)
+	case GitLab:
+		if f.URL, err = gitLabAddress(opts); err == nil {
+			f.Host, err = newGitLab(f.URL, opts)
+		}
 	default:
-		err = fmt.Errorf("unknown forge %q; use github, gitea or local", opts.Kind)
+		err = fmt.Errorf("unknown forge %q; use github, gitlab, gitea or local", opts.Kind)
 	}
 	if err != nil {
 		return nil, err
@@ -77,14 +112,17 @@ func New(ctx context.Context, opts Options) (*Forge, error) {
 func chooseKind(ctx context.Context, address string, opts Options) (string, error) {
 	kind, known := opts.kind(), kindOf(address, opts.Getenv)
 	switch {
-	case (kind == GitHub || kind == Gitea) && known != "" && kind != known && opts.URL == "":
+	case (kind == GitHub || kind == Gitea || kind == GitLab) && known != "" && kind != known && opts.URL == "":
 		return "", fmt.Errorf("%s is no %s server; name the server with --forge-url", address, kind)
 	case kind != "" || known != "":
 		return cmp.Or(kind, known), nil
 	case gitea.Serves(ctx, address, opts.Network):
 		return Gitea, nil
 	}
-	return "", fmt.Errorf("cannot tell which forge %s is; pass --forge github, gitea or local", address)
+	if root, err := gitLabAddress(opts); err == nil && gitlab.Serves(ctx, root, opts.Network) {
+		return GitLab, nil
+	}
+	return "", fmt.Errorf("cannot tell which forge %s is; pass --forge github, gitlab, gitea or local", address)
 }
 
 // Detect names the kind of forge that a remote is on, or returns "" where
@@ -105,6 +143,8 @@ func kindOf(address string, getenv func(string) string) string {
 		return GitHub
 	case host == "gitea.com", host == "codeberg.org":
 		return Gitea
+	case host == "gitlab.com", host != "" && (host == hostOf(namedGitLab(getenv)) || host == hostOf(pipelineServer(getenv))):
+		return GitLab
 	case host != hostOf(getenv("GITHUB_SERVER_URL")):
 		return ""
 	case getenv("GITEA_ACTIONS")+getenv("FORGEJO_ACTIONS") != "": // their runners set GitHub's variables too

@@ -22,7 +22,7 @@ const (
 //
 // Deprecated: Only bumper itself needs this, to start other programs.
 func Secrets() []string {
-	return []string{"GITHUB_TOKEN", "GH_TOKEN", "GITEA_TOKEN", "FORGEJO_TOKEN", appKeyText, appKeyFile}
+	return []string{"GITHUB_TOKEN", "GH_TOKEN", "GITEA_TOKEN", "FORGEJO_TOKEN", gitLabToken, jobToken, "CI_DEPLOY_PASSWORD", appKeyText, appKeyFile}
 }
 
 // PublicToken returns the token for reading releases on github.com. It is
@@ -54,11 +54,10 @@ func Releases(client *http.Client, opts Options, owner string) *github.Releases 
 
 // arePublic reports whether the credentials for GitHub can only be for github.com.
 func arePublic(opts Options) bool {
-	location, _ := forge.ParseRemote(opts.Remote)
-	address := cmp.Or(opts.URL, location.URL, publicGitHub)
+	address := opts.address()
 	runner := cmp.Or(opts.Getenv("GITHUB_SERVER_URL"), publicGitHub)
-	isGitea := cmp.Or(opts.kind(), kindOf(address, opts.Getenv)) == Gitea
-	return hostOf(runner) == "github.com" && (hostOf(address) == "github.com" || isGitea)
+	kind := cmp.Or(opts.kind(), kindOf(address, opts.Getenv))
+	return hostOf(runner) == "github.com" && (hostOf(address) == "github.com" || kind == Gitea || kind == GitLab)
 }
 
 func gitHubToken(getenv func(string) string) string {

@@ -1,5 +1,5 @@
 // Package forgetest gives tests a forge to work on, and a person to work
-// beside: an in-process stand-in for GitHub, or a real Gitea.
+// beside: an in-process stand-in for GitHub or GitLab, or a real Gitea.
 //
 // Deprecated: Only bumper itself needs this package, for its own tests.
 package forgetest
@@ -10,6 +10,7 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
+	"net/url"
 	"strings"
 	"testing"
 
@@ -40,7 +41,7 @@ type Forge struct {
 	dialect       dialect
 }
 
-// dialect is what the two forges' APIs do not have in common.
+// dialect is what GitHub's and Gitea's APIs do not have in common.
 type dialect interface {
 	// addPerson lets Person write to the repository.
 	addPerson(r *Repo)
@@ -55,10 +56,10 @@ type dialect interface {
 	autoMerge(r *Repo, number int) bool
 }
 
-// Each runs test on the stand-in and on Gitea, in parallel.
+// Each runs test on both stand-ins and on Gitea, in parallel.
 func Each(t *testing.T, test func(*testing.T, *Forge)) {
 	t.Helper()
-	for kind, start := range map[string]func(testing.TB) *Forge{connect.GitHub: GitHub, connect.Gitea: Gitea} {
+	for kind, start := range map[string]func(testing.TB) *Forge{connect.GitHub: GitHub, connect.GitLab: GitLab, connect.Gitea: Gitea} {
 		t.Run(kind, func(t *testing.T) {
 			t.Parallel()
 			test(t, start(t))
@@ -87,7 +88,7 @@ func (f *Forge) Host() forge.Host {
 func (f *Forge) NewRepo(files map[string]string) *Repo {
 	f.t.Helper()
 	name := uniqueName("repo") // one user forks the repositories of every test
-	f.call(Bot, "POST orgs/"+f.Org+"/repos", object{"name": name, "private": true}, nil)
+	f.call(Bot, "POST orgs/"+url.PathEscape(f.Org)+"/repos", object{"name": name, "private": true}, nil)
 	r := f.repo(f.Org + "/" + name)
 	f.dialect.addPerson(r)
 	if len(files) > 0 {

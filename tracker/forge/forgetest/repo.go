@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"net/url"
+	"path"
 	"slices"
 	"strings"
 
@@ -23,7 +25,7 @@ type Repo struct {
 }
 
 func (r *Repo) route(method, format string, args ...any) string {
-	return method + " repos/" + r.Name + fmt.Sprintf(format, args...)
+	return method + " repos/" + url.PathEscape(path.Dir(r.Name)) + "/" + path.Base(r.Name) + fmt.Sprintf(format, args...)
 }
 
 // Fork forks the repository for Bot or Person, who then is the one to push to it.
@@ -71,6 +73,9 @@ func (r *Repo) Merge(number int) { r.forge.t.Helper(); r.forge.dialect.merge(r, 
 // Close closes a pull request or an issue.
 func (r *Repo) Close(number int) { r.forge.t.Helper(); r.patch(number, object{"state": "closed"}) }
 
+// Reopen reopens a pull request or an issue.
+func (r *Repo) Reopen(number int) { r.forge.t.Helper(); r.patch(number, object{"state": "open"}) }
+
 // Edit sets the title and the body of a pull request or an issue. An empty one stays as it is.
 func (r *Repo) Edit(number int, title, body string) {
 	r.forge.t.Helper()
@@ -97,13 +102,14 @@ func (r *Repo) AutoMerge(number int) bool {
 	return r.forge.dialect.autoMerge(r, number)
 }
 
-// item is the JSON of a pull request, an issue, a comment or a label, from either forge.
+// item is the JSON of a pull request, an issue, a comment or a label, from GitHub or Gitea.
 type item struct {
 	Number                   int
 	Name, Title, Body, State string
 	URL                      string `json:"html_url"`
 	User                     account
 	Labels                   []item
+	Assignees                []account
 	Reviewers                []account `json:"requested_reviewers"`
 	MergedAt                 string    `json:"merged_at"`
 	Pull                     *struct{} `json:"pull_request"`
@@ -118,6 +124,8 @@ type item struct {
 func (i item) name() string { return i.Name }
 
 type account struct{ Login string }
+
+func (a account) login() string { return a.Login }
 
 func (r *Repo) get(format string, args ...any) (items []item) {
 	r.forge.t.Helper()
@@ -140,7 +148,7 @@ func (r *Repo) list(kind string) []item {
 // Pull is a pull request, with what a person sees of it and bumper does not read.
 type Pull struct {
 	forge.PullRequest
-	Reviewers []string
+	Reviewers, Assignees []string
 }
 
 // Pulls lists everybody's pull requests, in any state, oldest first.
@@ -156,7 +164,8 @@ func (r *Repo) Pulls() []Pull {
 		if i.MergedAt != "" {
 			p.State = forge.Merged
 		}
-		p.Labels, p.Reviewers = lists.Map(i.Labels, item.name), lists.Map(i.Reviewers, func(a account) string { return a.Login })
+		p.Labels, p.Reviewers = lists.Map(i.Labels, item.name), lists.Map(i.Reviewers, account.login)
+		p.Assignees = lists.Map(i.Assignees, account.login)
 		pulls = append(pulls, p)
 	}
 	return pulls

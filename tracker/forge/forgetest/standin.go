@@ -24,9 +24,10 @@ const ActionsToken = "actions-token"
 
 const actionsUser = "github-actions[bot]"
 
-// StandIn acts as GitHub Enterprise, with real bare repositories behind it.
+// StandIn acts as GitHub Enterprise or as GitLab, with real bare repositories behind it.
 type StandIn struct {
 	t    testing.TB
+	kind string
 	url  string
 	root string
 	mux  *http.ServeMux
@@ -48,7 +49,7 @@ func GitHub(t testing.TB) *Forge {
 	t.Helper()
 	f := &Forge{Kind: connect.GitHub, Token: "bot-token", Org: "org", t: t, personToken: "person-token", sizeParameter: "per_page"}
 	s := &StandIn{
-		t: t, root: t.TempDir(), mux: http.NewServeMux(), repos: map[string]*repository{},
+		t: t, kind: connect.GitHub, root: t.TempDir(), mux: http.NewServeMux(), repos: map[string]*repository{},
 		users: map[string]string{f.Token: Bot, f.personToken: Person, ActionsToken: actionsUser},
 	}
 	for pattern, handler := range s.routes() {
@@ -127,11 +128,14 @@ func (s *StandIn) dispatch(w http.ResponseWriter, r *http.Request) {
 	if !strings.HasSuffix(r.UserAgent(), driverAgent) {
 		s.requests = append(s.requests, r.Method+" "+r.URL.Path)
 	}
-	if strings.HasPrefix(r.URL.Path, "/api/") {
+	switch {
+	case !strings.HasPrefix(r.URL.Path, "/api/"):
+		s.serveGit(w, r)
+	case s.kind == connect.GitLab && !strings.HasPrefix(r.URL.Path, "/api/v4/") && r.UserAgent() != driverAgent:
+		http.NotFound(w, r)
+	default:
 		s.resolveID(r)
 		s.mux.ServeHTTP(w, r)
-	} else {
-		s.serveGit(w, r)
 	}
 }
 
@@ -158,11 +162,15 @@ type handler func(*call) (status int, reply any)
 func (s *StandIn) endpoint(handle handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		status, reply := s.answer(&call{Request: r, header: w.Header()}, handle)
-		w.Header().Set("Content-Type", "application/json")
-		w.WriteHeader(status)
-		if reply != nil {
-			_ = json.NewEncoder(w).Encode(reply) // the client may have gone
-		}
+		respond(w, status, reply)
+	}
+}
+
+func respond(w http.ResponseWriter, status int, reply any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	if reply != nil {
+		_ = json.NewEncoder(w).Encode(reply) // the client may have gone
 	}
 }
 
@@ -180,10 +188,9 @@ func (s *StandIn) answer(c *call, handle handler) (int, any) {
 	}
 	if text := c.PathValue("pull_number") + c.PathValue("issue_number"); text != "" {
 		number, _ := strconv.Atoi(text)
-		if number < 1 || number > len(c.repo.issues) || c.PathValue("pull_number") != "" && c.repo.issues[number-1].pull == nil {
+		if c.issue = c.repo.find(number); c.issue == nil || c.PathValue("pull_number") != "" && c.issue.pull == nil {
 			return notFound()
 		}
-		c.issue = c.repo.issues[number-1]
 	}
 	if limit := 65536; len([]rune(c.fields.Body)) > limit {
 		return invalid(fmt.Sprintf("body is too long (maximum is %d characters)", limit))

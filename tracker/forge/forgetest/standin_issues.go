@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/tracker/forge/connect"
 	"github.com/bumper/bumper/tracker/internal/lists"
 )
 
@@ -17,16 +18,44 @@ type issue struct {
 	title, body string
 	author      string
 	labels      []string
+	assignees   []string
 	comments    []object
 	closed      bool
 	updated     int
 	pull        *pull
 }
 
-func (s *StandIn) addIssue(r *repository, author, title, body string) *issue {
-	i := &issue{repo: r, number: len(r.issues) + 1, title: title, body: body, author: author, updated: s.next()}
+func (s *StandIn) addIssue(r *repository, author, title, body string, p *pull) *issue {
+	i := &issue{repo: r, title: title, body: body, author: author, updated: s.next(), pull: p}
+	if s.kind == connect.GitLab && p == nil {
+		r.numberedApart++
+		i.number = 1000 + r.numberedApart
+	} else {
+		i.number = len(r.issues) - r.numberedApart + 1
+	}
 	r.issues = append(r.issues, i)
 	return i
+}
+
+func (r *repository) find(number int) *issue {
+	if at := slices.IndexFunc(r.issues, func(i *issue) bool { return i.number == number }); at >= 0 {
+		return r.issues[at]
+	}
+	return nil
+}
+
+// pageOf returns the web address.
+func (s *StandIn) pageOf(i *issue) string {
+	list := "issues"
+	switch {
+	case s.kind == connect.GitLab && i.pull != nil:
+		list = "-/merge_requests"
+	case s.kind == connect.GitLab:
+		list = "-/issues"
+	case i.pull != nil:
+		list = "pull"
+	}
+	return fmt.Sprintf("%s/%s/%s/%d", s.url, i.repo.fullName(), list, i.number)
 }
 
 func (i *issue) state() string {
@@ -46,18 +75,18 @@ func named(key string, names []string) []object {
 	return objects
 }
 
-func (s *StandIn) renderShared(i *issue, kind string) object {
+func (s *StandIn) renderShared(i *issue) object {
 	return object{
 		"number": i.number, "node_id": i.nodeID(), "title": i.title, "body": i.body, "state": i.state(),
 		"user": object{"login": i.author}, "labels": named("name", i.labels),
-		"html_url": fmt.Sprintf("%s/%s/%s/%d", s.url, i.repo.fullName(), kind, i.number),
+		"html_url": s.pageOf(i),
 	}
 }
 
 func (s *StandIn) renderIssue(i *issue) object {
-	rendered := s.renderShared(i, "issues")
+	rendered := s.renderShared(i)
 	if i.pull != nil {
-		rendered["pull_request"] = object{"html_url": s.renderShared(i, "pull")["html_url"]}
+		rendered["pull_request"] = object{"html_url": s.pageOf(i)}
 	}
 	return rendered
 }
@@ -116,7 +145,7 @@ func (s *StandIn) createIssue(c *call) (int, any) {
 	if c.fields.Title == "" {
 		return invalid("title is missing")
 	}
-	i := s.addIssue(c.repo, c.user, c.fields.Title, c.fields.Body)
+	i := s.addIssue(c.repo, c.user, c.fields.Title, c.fields.Body, nil)
 	if c.repo.mayWrite(c.user) {
 		i.labels = c.fields.Labels
 	}
@@ -133,6 +162,9 @@ func (s *StandIn) edit(c *call) (int, any) {
 	}
 	i.title, i.body, i.updated = cmp.Or(c.fields.Title, i.title), cmp.Or(c.fields.Body, i.body), s.next()
 	i.closed = cmp.Or(c.fields.State, i.state()) == "closed"
+	if s.kind == connect.GitLab {
+		i.body = gitLab{s}.runQuickActions(i, i.body)
+	}
 	if c.PathValue("pull_number") != "" {
 		return s.getPull(c)
 	}

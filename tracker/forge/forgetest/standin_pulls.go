@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/tracker/forge/connect"
 	"github.com/bumper/bumper/tracker/internal/lists"
 )
 
@@ -26,26 +27,26 @@ func (s *StandIn) AddHistory(r *Repo, count int) { s.AddLabelledHistory(r, count
 func (s *StandIn) AddLabelledHistory(r *Repo, count int, labels ...string) {
 	s.change(r, func(r *repository) {
 		for n := range count {
-			i := s.addIssue(r, Person, "Other work", "")
-			i.labels = labels
-			i.closed, i.pull = true, &pull{base: "main", head: fmt.Sprint("work-", n), headRepo: r, commit: r.branches["main"]}
+			i := s.addIssue(r, Person, "Other work", "", &pull{base: "main", head: fmt.Sprint("work-", n), headRepo: r, commit: r.branches["main"]})
+			i.labels, i.closed = labels, true
 		}
 	})
 }
 
 // Unindex hides a pull request from search, as a lagging index does.
 func (s *StandIn) Unindex(r *Repo, number int) {
-	s.change(r, func(r *repository) { r.issues[number-1].pull.unindexed = true })
+	s.change(r, func(r *repository) { r.find(number).pull.unindexed = true })
 }
 
 // renderPull gives the form that lists have.
 func (s *StandIn) renderPull(i *issue) object {
-	p, rendered := i.pull, s.renderShared(i, "pull")
+	p, rendered := i.pull, s.renderShared(i)
 	side := func(r *repository, branch, commit string) object {
 		return object{"label": r.owner + ":" + branch, "ref": branch, "sha": commit, "repo": s.renderRepo(r)}
 	}
 	rendered["base"], rendered["head"] = side(i.repo, p.base, i.repo.branches[p.base]), side(p.headRepo, p.head, p.commit)
 	rendered["requested_reviewers"] = named("login", p.reviewers)
+	rendered["assignees"] = named("login", i.assignees)
 	rendered["merged_at"], rendered["auto_merge"] = nil, nil
 	if p.mergeCommit != "" {
 		rendered["merged_at"] = "2026-01-02T03:04:05Z"
@@ -73,40 +74,58 @@ func (s *StandIn) createPull(c *call) (int, any) {
 	if p.headRepo == nil || p.headRepo.branches[p.head] == "" || c.repo.branches[p.base] == "" || c.fields.Title == "" {
 		return invalid("head, base or title is invalid")
 	}
-	if slices.ContainsFunc(c.repo.issues, func(i *issue) bool {
-		return i.pull != nil && !i.closed && i.pull.headRepo == p.headRepo && i.pull.head == p.head && i.pull.base == p.base
-	}) {
+	if c.repo.duplicateOf(p) != nil {
 		return invalid(fmt.Sprintf("A pull request already exists for %s:%s.", p.headRepo.owner, p.head))
 	}
 	if _, err := runGit(c.repo.dir, nil, "merge-base", "--is-ancestor", p.headRepo.branches[p.head], c.repo.branches[p.base]); err == nil {
 		return invalid(fmt.Sprintf("No commits between %s and %s", p.base, p.head))
 	}
-	i := s.addIssue(c.repo, c.user, c.fields.Title, c.fields.Body)
-	i.pull = p
+	i := s.addIssue(c.repo, c.user, c.fields.Title, c.fields.Body, p)
 	s.follow(i)
 	return http.StatusCreated, s.renderPull(i)
+}
+
+// duplicateOf returns the open pull request that has p's branches, if there is one.
+func (r *repository) duplicateOf(p *pull) *issue {
+	for _, i := range r.issues {
+		if i.pull != nil && !i.closed && i.pull.headRepo == p.headRepo && i.pull.head == p.head && i.pull.base == p.base {
+			return i
+		}
+	}
+	return nil
 }
 
 // follow moves a pull request to the tip of its branch.
 func (s *StandIn) follow(i *issue) {
 	p := i.pull
 	p.commit, i.updated = p.headRepo.branches[p.head], s.next()
+	if s.kind == connect.GitLab {
+		p.mergeMethod = "" // a push ends auto-merge
+	}
 	if p.headRepo != i.repo {
 		s.git(i.repo.dir, "fetch", "--quiet", p.headRepo.dir, fmt.Sprintf("+refs/heads/%s:refs/pull/%d/head", p.head, i.number))
 	}
 }
 
 func (s *StandIn) mergePull(c *call) (int, any) {
-	i, p := c.issue, c.issue.pull
-	tree, err := runGit(c.repo.dir, nil, "merge-tree", "--write-tree", c.repo.branches[p.base], p.commit)
-	if err != nil || i.closed {
+	if !s.mergeNow(c.issue) {
 		return refuse(http.StatusMethodNotAllowed, "Pull Request is not mergeable")
 	}
-	p.mergeCommit = s.git(c.repo.dir, "commit-tree", "-p", c.repo.branches[p.base], "-p", p.commit, "-m", fmt.Sprintf("Merge pull request #%d", i.number), strings.TrimSpace(tree))
-	s.git(c.repo.dir, "update-ref", "refs/heads/"+p.base, p.mergeCommit)
+	return http.StatusOK, object{"sha": c.issue.pull.mergeCommit, "merged": true, "message": "Pull Request successfully merged"}
+}
+
+// mergeNow reports whether the pull request could be merged.
+func (s *StandIn) mergeNow(i *issue) bool {
+	r, p := i.repo, i.pull
+	tree, err := runGit(r.dir, nil, "merge-tree", "--write-tree", r.branches[p.base], p.commit)
+	if err != nil || i.closed {
+		return false
+	}
+	p.mergeCommit = s.git(r.dir, "commit-tree", "-p", r.branches[p.base], "-p", p.commit, "-m", fmt.Sprintf("Merge pull request #%d", i.number), strings.TrimSpace(tree))
+	s.git(r.dir, "update-ref", "refs/heads/"+p.base, p.mergeCommit)
 	i.closed, i.updated = true, s.next()
-	s.sync(c.repo)
-	return http.StatusOK, object{"sha": p.mergeCommit, "merged": true, "message": "Pull Request successfully merged"}
+	s.sync(r)
+	return true
 }
 
 func (s *StandIn) requestReviewers(c *call) (int, any) {

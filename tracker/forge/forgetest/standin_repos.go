@@ -11,20 +11,24 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/bumper/bumper/tracker/forge/connect"
 )
 
 type repository struct {
-	id          int
-	owner, name string
-	dir         string
-	parent      *repository
-	branches    map[string]string
-	issues      []*issue // by number, from 1
-	protected   []string
-	checks      bool // a check is required
-	botReads    bool // Bot has no more than read access
+	id            int
+	owner, name   string
+	dir           string
+	parent        *repository
+	branches      map[string]string
+	issues        []*issue // oldest first
+	numberedApart int      // how many of them are GitLab's issues
+	protected     []string
+	checks        bool // a check is required
+	botReads      bool // Bot has no more than read access
 }
 
 func (r *repository) fullName() string { return r.owner + "/" + r.name }
@@ -33,7 +37,7 @@ func (r *repository) mayWrite(user string) bool {
 	if r.parent != nil {
 		return user == r.owner
 	}
-	return user != Bot || !r.botReads
+	return user != jobUser && (user != Bot || !r.botReads)
 }
 
 func (s *StandIn) renderRepo(r *repository) object {
@@ -94,10 +98,11 @@ func (s *StandIn) git(dir string, args ...string) string {
 	return strings.TrimSpace(out)
 }
 
+// gitService is what follows a repository's name. actions/checkout leaves ".git" out.
+var gitService = regexp.MustCompile(`(?:\.git)?/(?:info/refs|git-\w+-pack)$`)
+
 func (s *StandIn) serveGit(w http.ResponseWriter, req *http.Request) {
-	owner, rest, _ := strings.Cut(strings.TrimPrefix(req.URL.Path, "/"), "/")
-	short, _, _ := strings.Cut(rest, "/")
-	name := owner + "/" + strings.TrimSuffix(short, ".git") // actions/checkout leaves it out
+	name := gitService.ReplaceAllString(strings.TrimPrefix(req.URL.Path, "/"), "")
 	repo, user := s.repos[strings.ToLower(name)], s.authenticate(req)
 	pushes := strings.HasSuffix(req.URL.RequestURI(), "git-receive-pack")
 	switch {
@@ -171,18 +176,22 @@ func (s *StandIn) merge(r *Repo, number int) {
 }
 
 func (s *StandIn) autoMerge(r *Repo, number int) (on bool) {
-	s.change(r, func(r *repository) { on = r.issues[number-1].pull.mergeMethod != "" })
+	s.change(r, func(r *repository) { on = r.find(number).pull.mergeMethod != "" })
 	return on
 }
 
 const protectionHook = `#!/bin/sh
-case "$1" in %s) echo "error: GH006: Protected branch update failed for $1." >&2; exit 1;; esac
+case "$1" in %s) echo "%s" >&2; exit 1;; esac
 `
 
 func (s *StandIn) protect(repo *Repo, glob string) {
 	s.change(repo, func(r *repository) {
 		r.protected = append(r.protected, "refs/heads/"+glob)
-		hook := fmt.Sprintf(protectionHook, strings.Join(r.protected, "|"))
+		refusal := "error: GH006: Protected branch update failed for $1."
+		if s.kind == connect.GitLab {
+			refusal = "GitLab: You are not allowed to create protected branches on this project."
+		}
+		hook := fmt.Sprintf(protectionHook, strings.Join(r.protected, "|"), refusal)
 		repo.forge.check(os.MkdirAll(filepath.Join(r.dir, "hooks"), 0o700))
 		repo.forge.check(os.WriteFile(filepath.Join(r.dir, "hooks", "update"), []byte(hook), 0o700))
 	})

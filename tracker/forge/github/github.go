@@ -73,6 +73,11 @@ func (h *host) client(credentials api.Credentials) *github.Client {
 	return client
 }
 
+// publicClient reaches github.com through base, whichever forge a run works on.
+func publicClient(base *http.Client, credentials api.Credentials) *github.Client {
+	return github.NewClient(api.PublicClient(base, &url.URL{Scheme: "https", Host: "api.github.com"}, credentials))
+}
+
 const bearer = "Bearer "
 
 func (h *host) credentials(owner string) api.Credentials {
@@ -82,12 +87,7 @@ func (h *host) credentials(owner string) api.Credentials {
 	return tokenCredentials(h.token)
 }
 
-func tokenCredentials(token string) api.Credentials {
-	if token == "" {
-		return api.Fixed("")
-	}
-	return api.Fixed(bearer + token)
-}
+func tokenCredentials(token string) api.Credentials { return api.Bearer(token) }
 
 // login names the user that our writes are attributed to: nobody, without a token.
 func (h *host) login(ctx context.Context, client *github.Client) (string, error) {

@@ -1,30 +1,35 @@
 package api
 
 import (
+	"cmp"
 	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/bumper/bumper/registry/netutil"
 	"github.com/bumper/bumper/tracker/forge"
+	"github.com/bumper/bumper/tracker/internal/lists"
 )
 
 // Error is a reply that reports a failure.
 type Error struct {
 	Status  int
 	Message string
+	Header  http.Header
 
 	limited bool
 	wait    time.Duration // 0 when the server does not say
 }
 
 func newError(resp *http.Response, body []byte) *Error {
-	e := &Error{Status: resp.StatusCode, Message: message(body)}
+	e := &Error{Status: resp.StatusCode, Message: message(body), Header: resp.Header}
 	exhausted := resp.Header.Get("X-RateLimit-Remaining") == "0"
 	if wait, given := netutil.RetryAfter(resp.Header); given {
 		e.wait = max(time.Second, wait)
@@ -37,25 +42,36 @@ func newError(resp *http.Response, body []byte) *Error {
 	return e
 }
 
-// message joins the texts of an error reply. Each of its "errors" is a string or an object.
+// message joins the texts of an error reply.
 func message(body []byte) string {
 	var reply struct {
-		Message string
-		Errors  []json.RawMessage
+		Message, Error json.RawMessage
+		Description    json.RawMessage `json:"error_description"`
+		Errors         json.RawMessage
 	}
 	_ = json.Unmarshal(body, &reply) // a proxy's HTML says nothing that the status does not
-	texts := []string{reply.Message}
-	for _, raw := range reply.Errors {
-		var detail struct{ Message, Field, Code string }
-		if json.Unmarshal(raw, &detail.Message) != nil {
-			_ = json.Unmarshal(raw, &detail)
+	return Printable(strings.Join(slices.Concat(texts(reply.Message), texts(reply.Error), texts(reply.Description), texts(reply.Errors)), ": "))
+}
+
+// texts reads a string, a list, GitLab's lists by field, or one of GitHub's details.
+func texts(raw json.RawMessage) (found []string) {
+	var (
+		list    []json.RawMessage
+		byField map[string][]string
+		detail  struct{ Message, Field, Code string }
+	)
+	switch {
+	case json.Unmarshal(raw, &list) == nil:
+		return slices.Concat(lists.Map(list, texts)...)
+	case json.Unmarshal(raw, &byField) == nil:
+		for _, field := range slices.Sorted(maps.Keys(byField)) {
+			found = append(found, field+" "+strings.Join(byField[field], ", "))
 		}
-		if detail.Message == "" {
-			detail.Message = detail.Field + " " + detail.Code
-		}
-		texts = append(texts, detail.Message)
+		return found
+	case json.Unmarshal(raw, &detail.Message) == nil, json.Unmarshal(raw, &detail) == nil:
+		return []string{cmp.Or(detail.Message, detail.Field+" "+detail.Code)}
 	}
-	return Printable(strings.Join(texts, ": "))
+	return nil
 }
 
 // Printable makes a server's text one short line.
@@ -73,12 +89,17 @@ func (e *Error) Pause() time.Duration {
 func (e *Error) Says(text string) bool { return strings.Contains(strings.ToLower(e.Message), text) }
 
 func (e *Error) Error() string {
-	text := strings.TrimSuffix(fmt.Sprintf("%d %s: %s", e.Status, http.StatusText(e.Status), e.Message), ": ")
+	text := fmt.Sprint(e.Status, " ", http.StatusText(e.Status))
+	if e.Message != "" && e.Message != text { // GitLab repeats the status
+		text += ": " + e.Message
+	}
 	switch {
 	case e.limited:
 		return "rate limited: " + text
 	case e.Status == http.StatusUnauthorized:
 		return text + "; the token is wrong or has expired, so set a new one"
+	case e.Says("insufficient_scope"):
+		return text + "; the token needs the api scope"
 	case e.Status == http.StatusForbidden && !e.Says("ip allow list") && !e.Says("saml"): // no permission mends those
 		return text + "; the token needs write access to contents, pull requests and issues"
 	case e.Status == http.StatusNotFound:

@@ -32,6 +32,14 @@ func Fixed(header string) Credentials {
 	return func(context.Context, string) (string, error) { return header, nil }
 }
 
+// Bearer is Fixed for a token, which may be empty.
+func Bearer(token string) Credentials {
+	if token == "" {
+		return Fixed("")
+	}
+	return Fixed("Bearer " + token)
+}
+
 // Server is one forge's API.
 type Server struct {
 	forge.Network
@@ -87,7 +95,7 @@ type transport struct {
 
 func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	ctx := req.Context()
-	if req.URL.Scheme != t.origin.Scheme || !strings.EqualFold(req.URL.Host, t.origin.Host) {
+	if !sameOrigin(req.URL, t.origin) {
 		return nil, fmt.Errorf("%s redirects to another server, where the token must not go; if the forge has moved, use its new address", t.origin.Host)
 	}
 	repeatable := req.Method != http.MethodPost || ctx.Value(repeatableKey{}) != nil

@@ -44,7 +44,7 @@ func (u Unique) Ensure() (int64, error) {
 	return oldest, nil
 }
 
-// Comment is a comment on either forge.
+// Comment is a comment on any forge.
 type Comment struct {
 	ID   int64
 	Body string
