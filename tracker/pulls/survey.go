@@ -165,7 +165,7 @@ func (r *run) markUpdated(ctx context.Context, b *base, s reconcile.Shown) {
 		branch, base := git.Branch{Remote: r.origin, Tip: tip.Commit}, git.Branch{Remote: r.upstream, Tip: b.Tip}
 		sealed, onto, err := r.git.Updated(ctx, branch, base, p.Body.Marker.Commit)
 		if err != nil {
-			r.warnf("#%d: cannot tell what was added to its branch: %v", p.Number, err)
+			r.warnf("%s: cannot tell what was added to its branch: %v", forge.Reference(p.Number, p.URL), err)
 		} else if onto != "" {
 			s.Heads[p.Branch] = reconcile.Head{Commit: tip.Commit, Sealed: sealed.ID, Parent: onto, Edits: marker.EditsOf(sealed.Message)}
 		}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/bumper/bumper/tracker"
+	"github.com/bumper/bumper/tracker/forge"
 	"github.com/bumper/bumper/tracker/internal/lists"
 	"github.com/bumper/bumper/tracker/proposal/inert"
 	"github.com/bumper/bumper/tracker/pulls/internal/marker"
@@ -19,7 +20,7 @@ import (
 func resultRow(r reconcile.Result) (Row, bool) {
 	line := Row{section: openSection, base: r.Base, text: describeSteps(r)}
 	if r.Number != 0 {
-		line.text += fmt.Sprintf(" · #%d", r.Number)
+		line.text += " · " + forge.Reference(r.Number, r.URL)
 	}
 	switch r.Outcome {
 	case reconcile.Closed:
