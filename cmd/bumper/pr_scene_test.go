@@ -51,8 +51,10 @@ type call struct{ method, path, body string }
 func (c call) isPush() bool {
 	return strings.HasSuffix(c.path, "/git-receive-pack") && c.body != "0000"
 }
-func (c call) isAPI() bool   { return strings.HasPrefix(c.path, "/api/") }
-func (c call) isWrite() bool { return c.isPush() || c.isAPI() && c.method != http.MethodGet }
+func (c call) isAPI() bool { return strings.HasPrefix(c.path, "/api/") }
+func (c call) isWrite() bool {
+	return c.isPush() || c.isAPI() && c.method != http.MethodGet && !strings.HasSuffix(c.path, "/access_tokens") && !strings.Contains(c.body, "{ viewer {")
+}
 
 func (c call) listsPulls() bool {
 	return c.method == http.MethodGet && (strings.HasSuffix(c.path, "/pulls") || strings.HasSuffix(c.path, "/merge_requests"))

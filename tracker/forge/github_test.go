@@ -20,6 +20,7 @@ var onlyGitHub = map[string]func(scene){
 	"a large history":       largeHistory,
 	"long lists":            longLists,
 	"an App":                app,
+	"an App's commit":       appCommit,
 	"a workflow's token":    workflowToken,
 	"a bot that only reads": readOnlyBot,
 	"refusals":              refusals,
@@ -121,6 +122,30 @@ func app(s scene) {
 	if _, err := s.as(github.Options{AppID: "8", AppKey: key}).Repo(s.person.Name).Info(s.Context()); !errors.Is(err, forge.ErrBadToken) {
 		s.Errorf("another App's key gives %v", err)
 	}
+}
+
+func appCommit(s scene) {
+	if _, signs := s.repo.(forge.Signer); signs {
+		s.Error("GitHub signs nothing for a user's token")
+	}
+	id, key := s.forge.StandIn.InstallApp()
+	signer := s.as(github.Options{AppID: id, AppKey: key}).Repo(s.person.Name).(forge.Signer)
+	name, email, err := signer.Author(s.Context())
+	s.ok(err)
+	const emptyBlob = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391"
+	parent := s.person.Branches()["main"]
+	commit, err := signer.SignCommit(s.Context(), forge.Commit{
+		Message: "Bump\n", Parent: parent, ParentTree: strings.TrimSpace(s.person.Git("rev-parse", "main^{tree}")),
+		Changes: []forge.Change{
+			{Path: "a.yaml", Mode: "100644"}, {Path: "empty", Mode: "100644", ID: emptyBlob},
+			{Path: "in/run", Mode: "100755", ID: "any", Content: []byte("1\n")}, {Path: "module", Mode: "160000", ID: parent},
+		},
+	})
+	s.ok(err)
+	s.equal("branches", s.person.Branches(), map[string]string{"main": parent})
+	s.person.Git("fetch", "--quiet", "origin", commit)
+	s.equal("the commit", s.person.Git("show", "--format=%an <%ae>", "--name-status", commit),
+		name+" <"+email+">\n\nD\ta.yaml\nA\tempty\nA\tin/run\nA\tmodule\n")
 }
 
 func workflowToken(s scene) {

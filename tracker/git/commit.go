@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io/fs"
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -56,14 +55,7 @@ func (w *Workspace) Commit(ctx context.Context, d Draft) (string, error) {
 	committer := w.identity("committer", author)
 	git := w.git.withEnv("GIT_AUTHOR_NAME="+author.Name, "GIT_AUTHOR_EMAIL="+author.Email,
 		"GIT_COMMITTER_NAME="+committer.Name, "GIT_COMMITTER_EMAIL="+committer.Email)
-
-	args := []string{"commit-tree", "-p", d.Parent, tree}
-	// commit-tree does not read this setting itself.
-	if !slices.Contains([]string{"", "false", "no", "off", "0"}, strings.ToLower(git.setting("commit.gpgsign"))) {
-		args = append(args, "-S")
-	}
-	out, err := git.pipe(ctx, strings.NewReader(seal(d.message(author), tree, d.Parent)), args...)
-	return strings.TrimSpace(string(out)), err
+	return w.commitTree(ctx, git, tree, d.Parent, seal(d.message(author), tree, d.Parent))
 }
 
 // message returns the commit message, ready for one more trailer.

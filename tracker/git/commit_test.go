@@ -81,16 +81,16 @@ func TestSigningFollowsGit(t *testing.T) {
 	if _, err := exec.LookPath("ssh-keygen"); err != nil {
 		t.Skip("no ssh-keygen to sign with")
 	}
-	f := newFolder(t, map[string]string{"a": "1"})
-	key := filepath.Join(t.TempDir(), "key")
+	f := newFolder(t, map[string]string{"in/here/a": "1"})
+	key := filepath.Join(f.dir, "key")
 	f.ok(exec.Command("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key).Run())
 	public, err := os.ReadFile(key + ".pub")
 	f.ok(err)
 	f.ok(os.WriteFile(key+".allowed", append([]byte("* "), public...), 0o600))
-	for name, value := range map[string]string{"commit.gpgSign": "yes", "gpg.format": "ssh", "user.signingKey": key, "gpg.ssh.allowedSignersFile": key + ".allowed"} {
+	for name, value := range map[string]string{"commit.gpgSign": "yes", "gpg.format": "ssh", "user.signingKey": "key", "gpg.ssh.allowedSignersFile": key + ".allowed"} {
 		f.git("config", name, value)
 	}
-	repo, w := f.open("")
+	repo, w := f.open("in/here") // git takes the key's path from the top
 	id := f.draft(w, f.head(), "a", "2")
 	f.ok(w.Push(t.Context(), repo.Local(), Update{Branch: "signed", Commit: id}))
 	f.git("verify-commit", "signed")

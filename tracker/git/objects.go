@@ -75,6 +75,7 @@ type Commit struct {
 	// else's work. The seal guards against accidents; it is no signature.
 	Sealed bool
 
+	tree      string
 	committed int64 // in Unix time
 }
 
@@ -104,11 +105,10 @@ func readCommits(ctx context.Context, git runner, ids []string) ([]Commit, error
 func parseCommit(id, raw string) Commit {
 	headers, message, _ := strings.Cut(raw, "\n\n")
 	c := Commit{ID: id, Message: message}
-	var tree string
 	for header := range strings.SplitSeq(headers, "\n") {
 		switch key, value, _ := strings.Cut(header, " "); key {
 		case "tree":
-			tree = value
+			c.tree = value
 		case "parent":
 			c.Parents = append(c.Parents, value)
 		case "committer":
@@ -116,6 +116,6 @@ func parseCommit(id, raw string) Commit {
 			_, _ = fmt.Sscan(date, &c.committed) // 0 only makes a search longer
 		}
 	}
-	c.Sealed = len(c.Parents) == 1 && isSealed(message, tree, c.Parents[0])
+	c.Sealed = len(c.Parents) == 1 && isSealed(message, c.tree, c.Parents[0])
 	return c
 }

@@ -21,7 +21,7 @@ var pushRules = []struct {
 		"a rule guards a file that the bump changes: let the token's user bypass it, or list the file under exclude"},
 	{[]string{"commit message"},
 		"set pullRequests.commitMessage to one that the rule allows"},
-	{[]string{"author email", "committer email", "author's email", "committer's email", "private email"},
+	{[]string{"author email", "committer email", "author's email", "committer's email", "private email", "is not a member of team", "your own verified emails"},
 		"set pullRequests.author and git's user.email to an address that the rule allows"},
 	{[]string{"protected", "rule violations", "branch name"},
 		"let the token's user create and force-push branches that begin with bumper/"},

@@ -25,6 +25,9 @@ func TestARefusedBranchGetsItsOwnRemedy(t *testing.T) {
 		"Gitea: branch bumper/a is protected from changing file a":                                                              "guards a file",
 		ruleset + "Commit message must match a given regex pattern":                                                             "pullRequests.commitMessage",
 		ruleset + "Cannot create ref due to creations being restricted.":                                                        "begin with bumper/",
+		"GitLab: Commit must be signed with a GPG key":                                                                          "commit.gpgSign",
+		"GitLab: Author 'bumper@noreply.invalid' is not a member of team":                                                       "pullRequests.author",
+		"GitLab: You are not allowed to force push code to a protected branch on this project.":                                 "begin with bumper/",
 		"permission denied (ask the platform team)":                                                                             "ask the platform team",
 	} {
 		origin.write(".git/hooks/pre-receive", "#!/bin/sh\ncat <<'END'\n"+answer+"\nEND\nexit 1\n")

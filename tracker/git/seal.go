@@ -16,7 +16,8 @@ func seal(message, tree, parent string) string {
 	return fmt.Sprintf("%s%s%x\n", message, sealTrailer, sum[:8])
 }
 
+// isSealed does without the last newline, which a forge may drop from a commit that it signs.
 func isSealed(message, tree, parent string) bool {
 	i := strings.LastIndex(message, sealTrailer)
-	return i >= 0 && seal(message[:i], tree, parent) == message
+	return i >= 0 && seal(message[:i], tree, parent) == strings.TrimSuffix(message, "\n")+"\n"
 }

@@ -120,5 +120,5 @@ func (j *job) commit(ctx context.Context) (string, error) {
 	if j.PostEdit.Line != "" {
 		draft.PostEdit = func(dir string) error { return j.PostEdit.run(ctx, dir) }
 	}
-	return j.git.Commit(ctx, draft)
+	return j.commitSigned(ctx, draft)
 }

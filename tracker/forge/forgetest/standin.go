@@ -68,6 +68,7 @@ func (s *StandIn) routes() map[string]handler {
 	const repo = " /repos/{owner}/{repo}"
 	return map[string]handler{
 		"GET /user":                          s.getUser,
+		"GET /users/{username}":              s.getOtherUser,
 		"GET /user/repos":                    s.listRepos,
 		"GET /users/{username}/repos":        s.listRepos,
 		"GET /orgs/{org}/repos":              s.listRepos,
@@ -79,6 +80,9 @@ func (s *StandIn) routes() map[string]handler {
 
 		"GET" + repo:                                               s.getRepo,
 		"POST" + repo + "/forks":                                   s.fork,
+		"POST" + repo + "/git/blobs":                               s.createBlob,
+		"POST" + repo + "/git/trees":                               s.createTree,
+		"POST" + repo + "/git/commits":                             s.createCommit,
 		"GET" + repo + "/pulls":                                    s.listPulls,
 		"POST" + repo + "/pulls":                                   s.createPull,
 		"GET" + repo + "/pulls/{pull_number}":                      s.getPull,
@@ -155,6 +159,12 @@ type fields struct {
 	Labels, Reviewers                           []string
 	Teams                                       []string `json:"team_reviewers"`
 	Variables                                   map[string]string
+
+	Content, Message  string
+	Parents           []string
+	Tree              json.RawMessage // entries, or an ID
+	BaseTree          string          `json:"base_tree"`
+	Author, Committer *struct{}
 }
 
 type handler func(*call) (status int, reply any)

@@ -16,6 +16,7 @@ import (
 const (
 	appID   = "7"
 	appUser = "bumps[bot]"
+	userID  = 41 // everybody's
 )
 
 // InstallApp makes a GitHub App that is installed everywhere.
@@ -66,6 +67,10 @@ func (s *StandIn) getUser(c *call) (int, any) {
 		return refuse(http.StatusForbidden, "Resource not accessible by integration")
 	}
 	return http.StatusOK, object{"login": c.user}
+}
+
+func (s *StandIn) getOtherUser(c *call) (int, any) {
+	return http.StatusOK, object{"login": c.PathValue("username"), "id": userID}
 }
 
 func (s *StandIn) getInstallation(c *call) (int, any) {

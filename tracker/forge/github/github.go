@@ -36,6 +36,7 @@ type host struct {
 	token     string
 	app       *app // nil with a token
 	user      netutil.Memo[string]
+	bot       netutil.Memo[*github.User] // the App's
 }
 
 // New returns the Host and makes no request.
@@ -110,6 +111,9 @@ func (h *host) Repo(name string) forge.Repo {
 	r := &repo{host: h}
 	r.owner, r.name, _ = strings.Cut(name, "/")
 	r.client = h.client(h.credentials(r.owner))
+	if h.app != nil {
+		return appRepo{r}
+	}
 	return r
 }
 
