@@ -21,22 +21,40 @@ const gap = "\u200b"
 
 // Each pattern has two groups, and the gap goes between them. A sigil at the end
 // counts, because other text may follow it.
-var triggers = []struct {
+type trigger struct {
 	needs string // in lower case; most text lacks it, and skips the pattern
 	*regexp.Regexp
-}{
+}
+
+// triggers act in code too, on some forge or through some bot.
+var triggers = []trigger{
 	{"@", regexp.MustCompile(`((?:^|[^A-Za-z0-9])@)([^\s\x{200b}]|$)`)},
 	{"@", regexp.MustCompile(`(@[^\s@]*@)([^\s\x{200b}]|$)`)}, // an e-mail address becomes a link, and new text starts after it
 	{"#", regexp.MustCompile(`(#)(\d|$)`)},
-	{"!", regexp.MustCompile(`(!)(\d)`)}, // a pull request, on Gitea
+	{"!", regexp.MustCompile(`(!)(\d)`)}, // a pull request, on Gitea and GitLab
 	{"h-", regexp.MustCompile(`(?i)(gh-)(\d|$)`)},
-	{"/", regexp.MustCompile(`(?i)(/(?:issues|pulls?|discussions)/)([\d%]|$)`)},
-	{"[", regexp.MustCompile(`(?i)(\[)(\[|$|(?:skip|no)[ -](?:ci|actions)|(?:ci|actions)[ -]skip)`)}, // wiki links, and orders to CI
+	{"l-", regexp.MustCompile(`(?i)(gl-)(\d|$)`)},
+	{"/", regexp.MustCompile(`(?i)(/` + threads + `/)([\d%]|$)`)},
+	{"[", regexp.MustCompile(`(?i)(\[)((?:issue|work_item|epic|vulnerability|feature_flag|cadence|contact|wiki_page):)`)}, // GitLab's
+	{"[", regexp.MustCompile(`(?i)(\[)(\[|$|(?:skip|no)[ -](?:ci|actions)|(?:ci|actions)[ -]skip)`)},                      // wiki links, and orders to CI
 	{"<!", regexp.MustCompile(`(<)(!--)`)},
 	{"->", regexp.MustCompile(`(--)(>)`)},
-	{"``", regexp.MustCompile("(``)(`)")}, // Prow takes the first release-note fence, wherever it stands
-	{"/", regexp.MustCompile(`(?m)(^[ \t]*)(/)`)},
+	{"``", regexp.MustCompile("(``)(`)")},         // Prow takes the first release-note fence, wherever it stands
+	{"/", regexp.MustCompile(`(?m)(^[ \t]*)(/)`)}, // Prow's commands and GitLab's quick actions
 }
+
+// proseTriggers are GitLab's references that do nothing in a code block, where
+// people copy such text from.
+var proseTriggers = []trigger{
+	{"%", regexp.MustCompile(`(%)([^\s\x{200b}]|$)`)}, // a milestone
+	{"~", regexp.MustCompile(`(~)([\w"?.&-]|$)`)},     // a label
+	{"&", regexp.MustCompile(`(&)(\d|$)`)},            // an epic
+	{"$", regexp.MustCompile(`(\$)(\d|$)`)},           // a snippet
+	{"*i", regexp.MustCompile(`(?i)(\*)(iteration:)`)},
+}
+
+// threads are the parts of an address that the number of a discussion follows.
+const threads = `(?:issues(?:/incident)?|pulls?|discussions|merge_requests|work_items|epics)`
 
 var (
 	// An underscore inside a word is no emphasis, and reads better bare.
@@ -70,7 +88,7 @@ func Code(s string) string {
 // Block returns s as a fenced code block, which must start a line.
 func Block(s string) string {
 	fence := "~~~"
-	s = defuse(strings.TrimRight(printable(s), "\n"))
+	s = insertGaps(strings.TrimRight(printable(s), "\n"), triggers)
 	for _, run := range tildes.FindAllString(s, -1) {
 		if len(run) >= len(fence) {
 			fence = run + "~"
@@ -111,6 +129,10 @@ func guardLineStart(s string) string {
 }
 
 func defuse(s string) string {
+	return insertGaps(insertGaps(s, triggers), proseTriggers)
+}
+
+func insertGaps(s string, triggers []trigger) string {
 	lower := strings.ToLower(s)
 	for _, trigger := range triggers {
 		// Matches can overlap, as in "@@@".
@@ -143,7 +165,7 @@ func printable(s string) string {
 	}, strings.ReplaceAll(s, "\r\n", "\n"))
 }
 
-var thread = regexp.MustCompile(`(?i)/(?:issues|pulls?|discussions)/+\d`)
+var thread = regexp.MustCompile(`(?i)/` + threads + `/+\d`)
 
 func isThread(u *url.URL) bool {
 	return thread.MatchString(u.Path)

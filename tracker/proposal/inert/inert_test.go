@@ -35,6 +35,9 @@ func TestQuote(t *testing.T) {
 		"split reference": {"#<b></b>1 &commat;a", `> \#·1 @·a`},
 		"pull request":    {"https://github.com/o/r/pull/7", "> [#·7](https://redirect.github.com/o/r/pull/7)"},
 		"other forge":     {"[bug](https://gitea.example/o/r/issues/7)", "> bug"},
+		"GitLab's sigils": {"!1 %v2 ~bug &3 $4 GL-5 [epic:6], 5% ~/a", `> !·1 %·v2 \~·bug &amp;·3 \$·4 GL-·5 \[·epic:6\], 5% \~/a`},
+		"merge request":   {"[fix](https://gitlab.com/a/b/c/-/merge_requests/7)", "> fix"},
+		"a script":        {"```\ndate +%s >~x $1\n/merge\n```", "> ~~~\n> date +%s >~x $1\n> ·/merge\n> ~~~"},
 		"reference link":  {"[docs][d]\n\n[d]: https://example.com/a_(b)", "> [docs](https://example.com/a_%28b%29)"},
 		"image":           {"![graph](https://example.com/t.png)", "> [graph](https://example.com/t.png)"},
 		"script link":     {"[x](javascript:alert(1))", "> x"},
@@ -54,6 +57,7 @@ func TestQuote(t *testing.T) {
 func TestRawTextIsLive(t *testing.T) {
 	for _, s := range []string{
 		"@a", "&#64;a", "#1", `\#1`, "fixes o/r#1", "https://github.com/o/r/issues/1", "[x](https://gitea.example/o/r/pulls/1)", "/lgtm",
+		"/merge", "a/b!1", "%v1", `\~bug`, `~"a b"`, "&amp;1", "$1", "GL-1", "`[issue:1]`", `\*iteration:1`, "[x](https://gitlab.com/a/b/-/work_items/1)",
 		"<b>", "<!-- x -->", "```release-note", "~~~", "![](https://example.com/x)", "[x](javascript:y)", "- [x] box", "# heading", "\x1b[0m",
 	} {
 		if live.InMarkdown(s, nil) == "" {
