@@ -18,14 +18,16 @@ import (
 
 var (
 	mention   = regexp.MustCompile(`(?:^|\W)@[A-Za-z0-9]`)
-	reference = regexp.MustCompile(`(?i)#\d|(?:^|\s)!\d|\bgh-\d|/(?:issues|pulls?)/\d`)
+	reference = regexp.MustCompile(`(?i)[#!]\d|\bg[hl]-\d|/(?:issues|pulls?|merge_requests|work_items|epics)/\d|\[(?:issue|epic|work_item):`)
+	inProse   = regexp.MustCompile(`[%~][\w"]|[&$]\d|\*iteration:`) // GitLab's, which a code block stops
+	codeBlock = regexp.MustCompile(`(?s)<pre>.*?</pre>`)
 	wikiLink  = regexp.MustCompile(`\[\[`)
 	skipCI    = regexp.MustCompile(`(?i)\[(?:skip ci|ci skip|no ci)\]`)
 	command   = regexp.MustCompile(`(?m)^[ \t]*/\w`)
 	rawMarks  = regexp.MustCompile("<!--|```")
 	closing   = regexp.MustCompile(`(?i)\b(?:clos|fix|resolv)\w*:?\s+(?:\S*#\d|https://github\.com/\S*/issues/\d)`)
 
-	thread  = regexp.MustCompile(`^[^?]*/(?:issues|pulls?)/\d`)
+	thread  = regexp.MustCompile(`^[^?]*/(?:issues|pulls?|merge_requests|work_items|epics)/\d`)
 	element = regexp.MustCompile(`<(/?)([^\s>]*)([^>]*)>`)
 	href    = regexp.MustCompile(`^ href="([^"]*)"$`)
 	allowed = regexp.MustCompile(`^(?:p|br|em|strong|del|code|pre|blockquote|ul|ol|li|hr|table|thead|tbody|tr|th|td|a)$`)
@@ -33,7 +35,7 @@ var (
 
 // InText returns what would act in a title or a commit message, or "".
 func InText(s string) string {
-	for _, pattern := range []*regexp.Regexp{mention, reference, skipCI} {
+	for _, pattern := range []*regexp.Regexp{mention, reference, inProse, skipCI} {
 		if match := pattern.FindString(s); match != "" {
 			return fmt.Sprintf("live %q", match)
 		}
@@ -79,6 +81,11 @@ func InMarkdown(markdown string, ours *regexp.Regexp) string {
 			return fmt.Sprintf("live %q", match)
 		}
 	}
+	for _, text := range element.Split(codeBlock.ReplaceAllString(page, "<pre>"), -1) {
+		if match := inProse.FindString(html.UnescapeString(text)); match != "" {
+			return fmt.Sprintf("live %q", match)
+		}
+	}
 	return ""
 }
 
@@ -112,6 +119,7 @@ func Fragments() []string {
 		"@", "octocat", "@octocat", "@org/team", "&#64;", "&commat;", "#", "12", "#12", "&#35;", "&num;", "!", "GH-", "o/r#12",
 		"fixes ", "Closes: ", "https://github.com/o/r/issues/12", "https://WWW.GitHub.com/o/r/pull/12", "https://gitea.example/o/r/pulls/12",
 		"https://gitea.example/o/r/%69ssues/12", "www.github.com/o/r/issues/12", "/issues/", "javascript:alert(1)", "ftp://x.example/", "a@b.example",
+		"%", "%v1", "~bug", "$", "GL-", "[epic:", "iteration:", "/merge", ">>>", "https://gitlab.com/a/b/-/merge_requests/12",
 		"/lgtm", "/", "hold", "[skip ci]", "```", "```release-note", "`", "``", "~~~", "~~", "~", "<!--", "-->", "<!-- bumper:v1 -->", "<", ">", "&lt;", "&",
 		"<details>", "</details>", "<b>", "</b>", "<img src=x onerror=y>", "<script>", "<a href=\"x\">", "<pre>", "<![CDATA[", "<?",
 		"[", "]", "(", ")", "](", "![", "[x]: ", "[x]", "[^1]", "- [x] ", "[[", "*", "**", "_", "__", "\\", "|", "| --- |", "$$",
