@@ -10,20 +10,25 @@ import (
 )
 
 // codeOwners is one CODEOWNERS file. GitHub's holds globs, and the last match
-// decides. Gitea's holds regular expressions, and every match counts.
+// decides. Gitea's holds regular expressions, and every match counts. GitLab's holds
+// globs in sections, and the last match of each section counts.
 type codeOwners struct {
-	rules []codeOwnersRule
-	gitea bool
+	rules         []codeOwnersRule
+	gitea, gitLab bool
+	// section is the one being read, and defaults are its owners.
+	section  string
+	defaults []string
 }
 
 type codeOwnersRule struct {
 	pattern *regexp.Regexp
-	negated bool
+	negated bool // on GitLab, what matches has no owner in the section
+	section string
 	owners  []string
 }
 
 func readCodeOwners(r *reader) codeOwners {
-	for _, dir := range []string{".github/", "", "docs/", ".gitea/", ".forgejo/"} {
+	for _, dir := range []string{".github/", "", "docs/", ".gitlab/", ".gitea/", ".forgejo/"} {
 		name := dir + "CODEOWNERS"
 		content, ok := r.read(name)
 		if !ok {
@@ -31,6 +36,7 @@ func readCodeOwners(r *reader) codeOwners {
 		}
 		file := codeOwners{gitea: dir == ".gitea/" || dir == ".forgejo/"}
 		content, _, _ = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content) // replaces bad bytes; never fails
+		file.gitLab = dir == ".gitlab/" || !strings.HasPrefix(dir, ".") && (heading.Match(content) || r.has(".gitlab-ci.yml") && !r.has(".github"))
 		for i, line := range strings.Split(string(content), "\n") {
 			if err := file.addRule(line); err != nil {
 				r.reject(fmt.Sprintf("%s:%d", name, i+1), err)
@@ -42,35 +48,52 @@ func readCodeOwners(r *reader) codeOwners {
 }
 
 var (
+	heading = regexp.MustCompile(`(?m)^[ \t]*\^?\[([^\]\n]+)\](?:\[\d+\])?(\s.*)?$`)
 	word    = regexp.MustCompile(`(?:\\.|\S)+`)
 	escaped = regexp.MustCompile(`\\(.)`)
 )
 
 func (c *codeOwners) addRule(line string) (err error) {
+	if match := heading.FindStringSubmatch(line); c.gitLab && match != nil {
+		c.section, c.defaults = strings.ToLower(match[1]), c.logins(strings.Fields(match[2]))
+		return nil
+	}
 	words := word.FindAllString(line, -1)
 	if len(words) == 0 || strings.HasPrefix(words[0], "#") {
 		return nil
 	}
-	var rule codeOwnersRule
-	for _, name := range words[1:] {
-		if strings.HasPrefix(name, "#") {
-			break
-		}
-		// An owner given by e-mail address cannot be asked through the API.
-		if login, ok := Login(name); ok && strings.HasPrefix(name, "@") {
-			rule.owners = append(rule.owners, login)
-		}
+	rule := codeOwnersRule{section: c.section, owners: c.logins(words[1:])}
+	if len(words) == 1 || strings.HasPrefix(words[1], "#") {
+		rule.owners = c.defaults
 	}
 	pattern := escaped.ReplaceAllString(words[0], "$1")
-	if c.gitea {
+	if c.gitea || c.gitLab {
 		pattern, rule.negated = strings.CutPrefix(pattern, "!")
-	} else {
+	}
+	if c.gitLab && !strings.HasPrefix(pattern, "/") {
+		pattern = "**/" + pattern
+	}
+	if !c.gitea {
 		pattern = globToRegexp(pattern)
 	}
 	if rule.pattern, err = regexp.Compile("^(?:" + pattern + ")$"); err == nil {
 		c.rules = append(c.rules, rule)
 	}
 	return err
+}
+
+// logins leaves out the owners that cannot be asked through the API: those given by
+// e-mail address, and GitLab's roles and subgroups.
+func (c *codeOwners) logins(names []string) (logins []string) {
+	for _, name := range names {
+		if strings.HasPrefix(name, "#") {
+			break
+		}
+		if login, ok := Login(name); ok && strings.HasPrefix(name, "@") && (!c.gitLab || !strings.Contains(login, "/")) {
+			logins = append(logins, login)
+		}
+	}
+	return logins
 }
 
 // globToRegexp follows .gitignore, except that "dir/*" stops at one level and
@@ -92,15 +115,23 @@ func globToRegexp(glob string) string {
 }
 
 func (c codeOwners) of(file string) candidates {
-	people := candidates{}
+	bySection, excluded := map[string][]string{}, map[string]bool{}
 	for _, rule := range c.rules {
-		if rule.pattern.MatchString(file) == rule.negated {
-			continue
+		switch matches := rule.pattern.MatchString(file); {
+		case c.gitea && matches != rule.negated:
+			bySection[""] = append(bySection[""], rule.owners...)
+		case c.gitea || !matches:
+		case rule.negated:
+			excluded[rule.section] = true
+		default:
+			bySection[rule.section] = rule.owners
 		}
-		if !c.gitea {
-			clear(people)
+	}
+	people := candidates{}
+	for section, owners := range bySection {
+		if !excluded[section] {
+			people.add(owners, nil, 0)
 		}
-		people.add(rule.owners, nil, 0)
 	}
 	return people
 }

@@ -139,6 +139,11 @@ func (r *reader) read(path string) ([]byte, bool) {
 	return content, err == nil
 }
 
+func (r *reader) has(path string) bool {
+	_, err := fs.Stat(r.repo, path)
+	return err == nil
+}
+
 func (r *reader) reject(place string, err error) {
 	r.problems = append(r.problems, fmt.Errorf("%s: not used to pick reviewers until it is mended: %w", place, err))
 }

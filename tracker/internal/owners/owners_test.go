@@ -20,6 +20,7 @@ func (t tree) fs() fstest.MapFS {
 
 func TestFind(t *testing.T) {
 	const gitHub = "# comment\n* @all\n*.json @json # @no\n/addons/ @Org/Addons a@example.com\ndocs/* @docs\n**/logs @logs\n/addons/free\nmy\\ dir/ @spaced\n"
+	const gitLab = "* @all\r\n!*.lock\r\n/a.lock @late\r\n^[Data Base][2] @dba @@maintainer @org/data\r\ndb/\r\ndb/own @own\r\n[data base]\r\n/db/last @last\r\n"
 	for name, test := range map[string]struct {
 		repo                     tree
 		files, reviewers, labels string
@@ -47,6 +48,14 @@ func TestFind(t *testing.T) {
 		"escaped space":         {tree{"CODEOWNERS": gitHub}, "x/my dir/a", "spaced", ""},
 		"BOM, tabs and CRLF":    {tree{"docs/CODEOWNERS": "\ufeff*\t@a\r\n"}, "f", "a", ""},
 		"Gitea's expressions":   {tree{".gitea/CODEOWNERS": ".*\\\\.yaml @a\n!docs/.* @b\nx @c\n"}, "x/y.yaml", "a,b", ""},
+
+		"each of GitLab's sections":   {tree{".gitlab/CODEOWNERS": gitLab}, "x/db/a", "all,dba", ""},
+		"owners of its own":           {tree{"CODEOWNERS": gitLab}, "x/db/own", "all,own", ""},
+		"a section in two parts":      {tree{"docs/CODEOWNERS": gitLab}, "db/last", "all,last", ""},
+		"excluded for good":           {tree{"CODEOWNERS": gitLab}, "a.lock", "", ""},
+		"excluded from one section":   {tree{"CODEOWNERS": gitLab}, "db/a.lock", "dba", ""},
+		"GitLab's path at any depth":  {tree{"CODEOWNERS": "a/b @x", ".gitlab-ci.yml": ""}, "in/a/b", "x", ""},
+		"GitHub's path from the root": {tree{"CODEOWNERS": "a/b @x", ".gitlab-ci.yml": "", ".github/x": ""}, "in/a/b", "", ""},
 	} {
 		got := Find(test.repo.fs(), strings.Split(test.files, ","), "seed")
 		if strings.Join(got.Reviewers, ",") != test.reviewers || strings.Join(got.Labels, ",") != test.labels || got.Problems != nil {
@@ -89,7 +98,7 @@ func FuzzFind(f *testing.F) {
 	f.Add("filters: {'.*': {reviewers: [team], labels: [x]}}", "aliases: {team: [a, b]}", "* @a", "a/b")
 	f.Add("approvers: &a [*a]", "aliases: []", "/**/x\\ y?/ @o/t\n![ @b", "x y1/c")
 	f.Fuzz(func(t *testing.T, owners, aliases, codeOwners, file string) {
-		for _, place := range []string{"CODEOWNERS", ".gitea/CODEOWNERS"} {
+		for _, place := range []string{"CODEOWNERS", ".gitlab/CODEOWNERS", ".gitea/CODEOWNERS"} {
 			got := Find(tree{"OWNERS": owners, "OWNERS_ALIASES": aliases, place: codeOwners}.fs(), []string{file}, "")
 			if len(got.Reviewers) > mostReviewers || slices.ContainsFunc(got.Reviewers, func(name string) bool {
 				return name == "" || strings.ContainsAny(name, " \r\n@<`")
