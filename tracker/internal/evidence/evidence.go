@@ -70,14 +70,14 @@ func (c *Collector) Collect(ctx context.Context, bump tracker.Bump) Evidence {
 
 func (c *Collector) addNotes(ctx context.Context, e *Evidence, bump tracker.Bump) {
 	leaveOut := func(why string) { e.Missing = append(e.Missing, "Release notes: "+why+".") }
-	upstream, sourceURL := findUpstream(bump)
+	upstream, sourceURL := findUpstream(bump, c.Releases)
 	e.Notes.SourceURL = sourceURL
 	switch {
 	case sourceURL == "":
 		leaveOut("the source is unknown; releaseNotes in .bumper.yaml can name it")
 		return
 	case upstream.Repository == "":
-		leaveOut("the source is not on GitHub")
+		leaveOut("the source is not on github.com, gitlab.com or your own GitLab")
 		return
 	case c.Releases == nil:
 		leaveOut("not looked up")

@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"cmp"
+	"net/url"
 	"path"
 	"slices"
 	"strings"
@@ -64,13 +65,28 @@ func (n *Notes) fill(bump tracker.Bump, upstream config.ReleaseNotes, all []note
 	if oldest, found := find(series, from); found {
 		oldTag = oldest.Tag
 	}
-	n.CompareURL = n.SourceURL + "/compare/" + oldTag + "..." + newest.Tag
+	n.CompareURL = n.compareURL(oldTag, newest.Tag)
 	return ""
+}
+
+// compareURL and releaseURL take a source outside GitHub for one on GitLab: no other has notes.
+func (n *Notes) compareURL(from, to string) string {
+	if strings.HasPrefix(n.SourceURL, gitHub) {
+		return n.SourceURL + "/compare/" + from + "..." + to
+	}
+	return n.SourceURL + "/-/compare/" + from + "..." + to
+}
+
+func (n *Notes) releaseURL(tag string) string {
+	if strings.HasPrefix(n.SourceURL, gitHub) {
+		return n.SourceURL + "/releases/tag/" + tag
+	}
+	return n.SourceURL + "/-/releases/" + url.PathEscape(tag)
 }
 
 func (n *Notes) add(release notes.Release) {
 	body := strings.ToValidUTF8(release.Body[:min(len(release.Body), maxNotesSize)], "")
-	n.Releases = append(n.Releases, Release{release.Tag, n.SourceURL + "/releases/tag/" + release.Tag, body})
+	n.Releases = append(n.Releases, Release{release.Tag, n.releaseURL(release.Tag), body})
 	n.CVEs = append(n.CVEs, lists.Map(cveID.FindAllString(body, -1), strings.ToUpper)...)
 	for _, text := range findAlerts(body) {
 		// A change that was backported is in the notes of several versions.

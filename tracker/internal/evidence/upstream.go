@@ -1,12 +1,14 @@
 package evidence
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/config"
+	"github.com/bumper/bumper/tracker/proposal/notes"
 )
 
 var (
@@ -14,20 +16,39 @@ var (
 	ghcrImage    = regexp.MustCompile(`^ghcr\.io/(\w[\w-]*/[\w.-]*\w)`)
 )
 
-// findUpstream also returns the source's address, which is all that is known of
-// one outside GitHub.
-func findUpstream(bump tracker.Bump) (upstream config.ReleaseNotes, sourceURL string) {
-	upstream = bump.Rule.ReleaseNotes
-	if upstream.Repository == "" {
-		upstream.Repository, sourceURL = declaredSource(bump)
-	}
-	if upstream.Repository != "" {
-		sourceURL = "https://github.com/" + upstream.Repository
-	}
-	return upstream, sourceURL
+const gitHub = "https://github.com/"
+
+// gitLabLister is a notes.Lister that reads some GitLab servers too.
+type gitLabLister interface {
+	// Project returns the name to ask for and the web page of the project at
+	// address, or nothing for one on another server.
+	Project(address string) (repository, page string)
 }
 
-func declaredSource(bump tracker.Bump) (repository, elsewhere string) {
+// findUpstream also returns the source's address, which is all that is known of
+// one whose releases lister cannot read.
+func findUpstream(bump tracker.Bump, lister notes.Lister) (upstream config.ReleaseNotes, sourceURL string) {
+	locate := func(address string) (repository, page string) {
+		if match := gitHubSource.FindStringSubmatch(address); match != nil {
+			repository = strings.TrimSuffix(match[1], ".git")
+			return repository, gitHub + repository
+		}
+		if gitLab, ok := lister.(gitLabLister); ok {
+			return gitLab.Project(address)
+		}
+		return "", ""
+	}
+	upstream = bump.Rule.ReleaseNotes
+	if upstream.Repository == "" {
+		upstream.Repository, sourceURL = declaredSource(bump, locate)
+		return upstream, sourceURL
+	}
+	_, page := locate(upstream.Repository)
+	return upstream, cmp.Or(page, gitHub+upstream.Repository)
+}
+
+func declaredSource(bump tracker.Bump, locate func(address string) (repository, page string)) (repository, page string) {
+	var elsewhere string
 	for _, image := range bump.Images {
 		addresses := []string{
 			image.To.Labels["org.opencontainers.image.source"],
@@ -38,8 +59,8 @@ func declaredSource(bump tracker.Bump) (repository, elsewhere string) {
 			addresses = []string{image.Name}
 		}
 		for _, address := range addresses {
-			if match := gitHubSource.FindStringSubmatch(address); match != nil {
-				return strings.TrimSuffix(match[1], ".git"), ""
+			if repository, page = locate(address); repository != "" {
+				return repository, page
 			}
 			if elsewhere == "" && strings.HasPrefix(address, "https://") {
 				elsewhere = address
@@ -49,7 +70,7 @@ func declaredSource(bump tracker.Bump) (repository, elsewhere string) {
 	for _, image := range bump.Images {
 		// Packages there are named after their repository more often than not.
 		if match := ghcrImage.FindStringSubmatch(image.Name); match != nil && elsewhere == "" && bump.Kind != manifests.Chart {
-			return match[1], ""
+			return match[1], gitHub + match[1]
 		}
 	}
 	return "", elsewhere
