@@ -26,7 +26,8 @@ var (
 	ErrStranger    = errors.New("someone else opened it")
 	errNewerMarker = errors.New("a newer release of bumper wrote it")
 
-	tickedBox = regexp.MustCompile(`^\s*[-*+] \[[xX]\] `)
+	quickAction = regexp.MustCompile(`^/\w+(?:\s|$)`)
+	tickedBox   = regexp.MustCompile(`^\s*[-*+] \[[xX]\] `)
 )
 
 // Body is the description of a pull request: bumper's text and marker, and what
@@ -101,7 +102,8 @@ func (b Body) WithText(text string) Body {
 		blank := strings.TrimSpace(line) == ""
 		keep := blank && afterAdded || !blank && !ours[lineSum(line)]
 		if keep {
-			added = append(added, line)
+			// Moved out of a fence, it would run on GitLab with bumper's rights.
+			added = append(added, quickAction.ReplaceAllString(line, " $0"))
 		}
 		afterAdded = keep && !blank
 	}

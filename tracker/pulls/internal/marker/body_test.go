@@ -160,3 +160,11 @@ func TestSettingsFollowTheBodyFile(t *testing.T) {
 		t.Error("the fingerprint must change with the text, and only with it")
 	}
 }
+
+func TestALineThatMovesOutOfAFenceIsNoQuickAction(t *testing.T) {
+	b := Body{}.WithText("~~~\nbumper rollback db\n~~~")
+	b.text = strings.Replace(b.text, "db\n", "db\n/merge\n/usr/bin/true\n", 1)
+	if got := b.WithText("Newer.").below; got != " /merge\n/usr/bin/true" {
+		t.Errorf("got %q", got)
+	}
+}
