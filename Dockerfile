@@ -9,7 +9,7 @@ RUN CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH \
 
 FROM alpine:3.22
 # A mounted checkout belongs to another user, which git refuses unless told.
-RUN apk add --no-cache ca-certificates git \
+RUN apk add --no-cache ca-certificates git openssh-keygen \
     && adduser -D -u 65532 bumper \
     && git config --system --add safe.directory /work
 COPY --from=build /bumper /usr/local/bin/bumper
