@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 
@@ -20,16 +21,16 @@ func (a *app) initCommand() *cobra.Command {
 		Use:   "init",
 		Short: "Write a configuration and a nightly workflow",
 		Long: `Looks at the repository, writes a short .bumper.yaml and a scheduled workflow for
-GitHub or Gitea, and says what to switch on for the token. It overwrites nothing.
-The workflow builds bumper from your own copy of its repository.`,
+GitHub, GitLab or Gitea, and says what to switch on for the token. It overwrites
+nothing. The workflow builds bumper from your own copy of its repository.`,
 		Example: `  bumper init
   bumper init --forge gitea --action platform/bumper@v1.0.0`,
 		Args: arguments(),
 	}
-	kind := choice{words: []string{connect.GitHub, connect.Gitea, "forgejo"}}
-	cmd.Flags().Var(&kind, "forge", "the `KIND` of forge: github, or gitea (also for Forgejo) (default: origin's)")
+	kind := choice{words: []string{connect.GitHub, connect.GitLab, connect.Gitea, "forgejo"}}
+	cmd.Flags().Var(&kind, "forge", "the `KIND` of forge: github, gitlab, or gitea (also for Forgejo) (default: origin's)")
 	action := cmd.Flags().String("action", "", "your copy of bumper on that forge, as `OWNER/NAME[@REF]` (default: bumper@main under origin's owner)")
-	completeWords(cmd, "forge", connect.GitHub, connect.Gitea)
+	completeWords(cmd, "forge", connect.GitHub, connect.GitLab, connect.Gitea)
 	output := outputFlag(cmd, report.Table, report.JSON, report.Markdown)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		setup, err := a.initialise(cmd.Context(), kind.value, *action)
@@ -51,23 +52,31 @@ func (a *app) initialise(ctx context.Context, kind, action string) (setup report
 		top = w.root
 	}
 	origin := a.origin(ctx)
-	location, _ := forge.ParseRemote(origin) // a local path names no forge
-	repo := scaffold.Repository{Name: location.Name, Folder: w.folder}
-	if repo.Action, err = scaffold.FindAction(action, location.Name); err != nil {
-		return setup, usageError{err}
-	}
 	if kind == "" {
 		if kind, err = a.detectForge(ctx, origin, top); err != nil {
 			return setup, err
 		}
 	}
-	repo.Gitea = kind != connect.GitHub
+	// Only the kind tells how much of origin's path is the name.
+	host, err := connect.New(ctx, connect.Options{Kind: kind, Remote: origin, Getenv: a.getenv, Anonymous: true})
+	if err != nil {
+		host = &connect.Forge{Kind: kind}
+	}
+	location, _ := host.Locate(origin) // a local path names no forge
+	repo := scaffold.Repository{Name: location.Name, Folder: w.folder, GitLab: kind == connect.GitLab}
+	repo.Gitea = !repo.GitLab && kind != connect.GitHub
+	if repo.Action, err = scaffold.FindAction(action, location.Name); err == nil && action != "" && host.CheckName(repo.Action.Repository) != nil {
+		err = errors.New("--action has subgroups, which only GitLab has: write OWNER/NAME or OWNER/NAME@REF")
+	}
+	if err != nil {
+		return setup, usageError{err}
+	}
 	if repo.Plan, err = tracker.Scan(ctx, w.files(), tracker.Options{}); err != nil {
 		return setup, err
 	}
 	setup.Components = len(repo.Plan.Components)
 	if setup.Files, err = repo.Write(top); err == nil {
-		setup.NextSteps, err = repo.NextSteps()
+		setup.NextSteps, err = repo.NextSteps(top)
 	}
 	return setup, err
 }
@@ -76,17 +85,25 @@ func (a *app) detectForge(ctx context.Context, origin, top string) (string, erro
 	if kind := connect.Detect(origin, a.getenv); kind != "" {
 		return kind, nil
 	}
-	for _, folder := range []string{".gitea", ".forgejo"} {
-		if _, err := os.Stat(filepath.Join(top, folder)); err == nil {
-			return connect.Gitea, nil
+	has := func(name string) bool {
+		_, err := os.Stat(filepath.Join(top, name))
+		return err == nil
+	}
+	if has(".gitea") || has(".forgejo") {
+		return connect.Gitea, nil
+	}
+	_, noServer := forge.ParseRemote(origin)
+	if noServer == nil {
+		host, err := connect.New(ctx, connect.Options{Remote: origin, Getenv: a.getenv, Anonymous: true, Network: forge.Network{Transport: a.transport}})
+		if err == nil {
+			return host.Kind, nil
 		}
 	}
-	if _, err := forge.ParseRemote(origin); err != nil {
+	switch {
+	case has(".gitlab-ci.yml") && !has(".github"):
+		return connect.GitLab, nil
+	case noServer != nil:
 		return connect.GitHub, nil
 	}
-	host, err := connect.New(ctx, connect.Options{Remote: origin, Getenv: a.getenv, Anonymous: true, Network: forge.Network{Transport: a.transport}})
-	if err != nil {
-		return "", usageErrorf("cannot tell which forge origin is on: pass --forge github or --forge gitea")
-	}
-	return host.Kind, nil
+	return "", usageErrorf("cannot tell which forge origin is on: pass --forge github, gitlab or gitea")
 }

@@ -22,15 +22,16 @@ func TestInitAndOneMoreCommandOpenTheFirstPullRequest(t *testing.T) {
 		for _, command := range []string{"init", "pr"} {
 			cmd := exec.CommandContext(t.Context(), "bumper", command)
 			if f.Kind == connect.GitHub {
-				cmd.Args = append(cmd.Args, "--forge", f.Kind) // only a Gitea can be recognised on any host
+				cmd.Args = append(cmd.Args, "--forge", f.Kind) // the others can be recognised on any host
 			}
 			cmd.Dir = clone
 			cmd.Env = []string{
 				"PATH=" + os.Getenv("PATH"), "HOME=" + home, "GIT_CONFIG_NOSYSTEM=1", "GOCOVERDIR=" + os.Getenv("GOCOVERDIR"),
 				"BUMPER_MIRROR=*=" + mirror.URL, strings.ToUpper(f.Kind) + "_TOKEN=" + f.Token,
 			}
+			workflow := map[bool]string{false: "/workflows/bumper.yaml", true: "/bumper.yml"}[f.Kind == connect.GitLab]
 			output, err := cmd.CombinedOutput()
-			if err != nil || command == "init" && !strings.Contains(string(output), "Wrote ."+f.Kind+"/workflows/bumper.yaml") {
+			if err != nil || command == "init" && !strings.Contains(string(output), "Wrote ."+f.Kind+workflow) {
 				t.Fatalf("%s: %v\n%s", command, err, output)
 			}
 		}

@@ -15,7 +15,10 @@ import (
 // JobToken is a pipeline's CI_JOB_TOKEN on the stand-in for GitLab. It can only clone.
 const JobToken = "glcbt-job-token"
 
-const jobUser = "gitlab-ci-token"
+const (
+	jobUser  = "gitlab-ci-token"
+	topGroup = "org"
+)
 
 // gitLab is GitLab's REST API over a StandIn, as doc/api and lib/api of GitLab 19 have it.
 type gitLab struct{ *StandIn }
@@ -26,7 +29,7 @@ type gitLab struct{ *StandIn }
 func GitLab(t testing.TB) *Forge {
 	t.Helper()
 	f := GitHub(t)
-	f.Kind, f.Org = connect.GitLab, "org/team"
+	f.Kind, f.Org = connect.GitLab, topGroup+"/team"
 	g := gitLab{f.StandIn}
 	g.kind, g.users[JobToken] = connect.GitLab, jobUser
 	for pattern, handler := range g.routes() {
@@ -45,6 +48,7 @@ func (g gitLab) routes() map[string]gitLabHandler {
 	return map[string]gitLabHandler{
 		"GET /version":                    func(*gitLabCall) (int, any) { return http.StatusOK, object{"version": "19.4.0"} },
 		"GET /user":                       func(c *gitLabCall) (int, any) { return http.StatusOK, renderUser(c.user) },
+		"GET /groups/{group_id}":          g.getGroup,
 		"GET /groups/{group_id}/projects": g.listProjects,
 		"GET /users/{user_id}/projects":   g.listProjects,
 
@@ -61,6 +65,7 @@ func (g gitLab) routes() map[string]gitLabHandler {
 		"PUT" + merge + "/merge": g.accept,
 		"POST" + merge + "/cancel_merge_when_pipeline_succeeds": g.cancelAutoMerge,
 		"GET" + merge + "/notes":                                g.listNotes,
+		"GET" + merge + "/discussions":                          g.listDiscussions,
 		"POST" + merge + "/notes":                               g.createNote,
 		"DELETE" + merge + "/notes/{note_id}":                   g.deleteNote,
 		"GET" + issue:                                           g.get,
@@ -189,8 +194,19 @@ func (g gitLab) renderProject(r *repository) object {
 
 func (g gitLab) getProject(c *gitLabCall) (int, any) { return http.StatusOK, g.renderProject(c.repo) }
 
+// getGroup has one group with an ID, the top one.
+func (g gitLab) getGroup(c *gitLabCall) (int, any) {
+	if c.PathValue("group_id") != topGroup {
+		return missing("Group")
+	}
+	return http.StatusOK, object{"id": 1, "path": topGroup, "full_path": topGroup}
+}
+
 func (g gitLab) listProjects(c *gitLabCall) (int, any) {
 	group, user := strings.ToLower(c.PathValue("group_id")), c.PathValue("user_id")
+	if group == "1" {
+		group = topGroup
+	}
 	subgroups, exists := c.FormValue("include_subgroups") == "true", isUser(user)
 	var found []*repository
 	for _, r := range g.repos {

@@ -33,6 +33,8 @@ func (g gitLab) render(i *issue) object {
 	}
 	if i.pull != nil {
 		g.addMergeRequest(rendered, i)
+	} else {
+		rendered["issue_type"] = "issue"
 	}
 	return rendered
 }
@@ -40,9 +42,11 @@ func (g gitLab) render(i *issue) object {
 func (g gitLab) get(c *gitLabCall) (int, any) {
 	rendered := g.render(c.issue)
 	if p := c.issue.pull; p != nil {
-		if rendered["head_pipeline"] = nil; c.repo.checks {
-			rendered["head_pipeline"] = object{"id": 1, "sha": p.commit, "ref": p.head, "status": "running"}
+		var pipeline object
+		if c.repo.checks {
+			pipeline = object{"id": 1, "sha": p.commit, "ref": p.head, "status": "running"}
 		}
+		rendered["head_pipeline"], rendered["pipeline"], rendered["user"] = pipeline, pipeline, object{"can_merge": c.repo.mayWrite(c.user)}
 	}
 	return http.StatusOK, rendered
 }
@@ -159,6 +163,12 @@ func (g gitLab) listNotes(c *gitLabCall) (int, any) {
 	newestFirst := slices.Clone(c.issue.comments)
 	slices.Reverse(newestFirst)
 	return gitLabPage(c, newestFirst, renderNote)
+}
+
+func (g gitLab) listDiscussions(c *gitLabCall) (int, any) {
+	return gitLabPage(c, c.issue.comments, func(comment object) object {
+		return object{"id": fmt.Sprint(comment["id"]), "individual_note": true, "notes": []object{renderNote(comment)}}
+	})
 }
 
 func (g gitLab) createNote(c *gitLabCall) (int, any) {

@@ -60,7 +60,7 @@ func (r *repo) tryAutoMerge(ctx context.Context, number int, last bool) error {
 	}
 	_, _, err = r.client.MergeRequests.AcceptMergeRequest(r.id(), m.IID, &gitlab.AcceptMergeRequestOptions{
 		AutoMerge: new(true), SHA: &m.SHA,
-		MergeWhenPipelineSucceeds: new(true), //nolint:staticcheck // before 17.11 GitLab ignores auto_merge, and would merge at once
+		MergeWhenPipelineSucceeds: new(true), // before 17.11 GitLab ignores auto_merge, and would merge at once
 	}, gitlab.WithContext(ctx))
 	switch status := api.AsError(err).Status; {
 	case status == http.StatusUnauthorized: // the token has just been accepted

@@ -9,15 +9,15 @@ import (
 
 // Action is the copy of bumper's repository that a workflow builds and runs.
 type Action struct {
-	Repository string // OWNER/NAME on the same forge; empty when the owner is unknown
+	Repository string // OWNER/NAME on the same forge, with subgroups on GitLab; empty when the owner is unknown
 	Ref        string
 }
 
-var actionName = regexp.MustCompile(`^(\w[\w.-]*/\w[\w.-]*)(?:@(\w[\w./-]*))?$`)
+var actionName = regexp.MustCompile(`^(\w[\w.-]*(?:/\w[\w.-]*)+)(?:@(\w[\w./-]*))?$`)
 
-// FindAction reads OWNER/NAME[@REF]. The default is "bumper" beside the given
-// repository: bumper has no public home, and a name under another owner would
-// let whoever takes it run code with the workflow's token.
+// FindAction reads OWNER/NAME[@REF]. The default is "bumper" under the given
+// repository's owner, or top group: bumper has no public home, and a name under another
+// owner would let whoever takes it run code with the workflow's token.
 func FindAction(given, repository string) (Action, error) {
 	const defaultRef = "main"
 	if given == "" {

@@ -28,6 +28,7 @@ type Repository struct {
 	Name   string        // OWNER/NAME, or empty when it has no origin
 	Folder string        // bumper's root, from the repository's top; "." at the top
 	Gitea  bool
+	GitLab bool
 	Action Action
 }
 
@@ -44,12 +45,16 @@ func (r Repository) Write(top string) ([]Outcome, error) {
 		return nil, err
 	}
 	defer root.Close()
+	type file struct{ template, path string }
+	files, p := []file{{"config", path.Join(r.Folder, config.FileName)}}, r.readPipeline(root.FS())
+	if r.GitLab {
+		files = append(files, file{"job", p.Job}, file{"pipeline", pipelineFile})
+	} else {
+		files = append(files, file{"workflow", r.workflowPath(root.FS())})
+	}
 	var outcomes []Outcome
-	for _, file := range []struct{ template, path string }{
-		{"config", path.Join(r.Folder, config.FileName)},
-		{"workflow", r.workflowPath(root.FS())},
-	} {
-		text, err := r.render(file.template)
+	for _, file := range files {
+		text, err := r.render(file.template, p)
 		if err == nil {
 			err = create(root, file.path, text)
 		}
@@ -61,9 +66,12 @@ func (r Repository) Write(top string) ([]Outcome, error) {
 	return outcomes, nil
 }
 
-// NextSteps says what is left for a person to do.
-func (r Repository) NextSteps() (string, error) {
-	return r.render("next")
+// NextSteps says what is left for a person to do in the repository at top.
+func (r Repository) NextSteps(top string) (string, error) {
+	if r.GitLab {
+		return r.render("next-gitlab", r.readPipeline(os.DirFS(top)))
+	}
+	return r.render("next", pipeline{})
 }
 
 var errPresent = errors.New("the file is there already")
@@ -118,6 +126,7 @@ func (r Repository) workflowName() string {
 type view struct {
 	Repository
 	Workflow string
+	Pipeline pipeline
 	Minute   uint32
 	// The names of components that a setting is about.
 	Example, FollowsKubernetes, Stranded string
@@ -125,9 +134,9 @@ type view struct {
 
 var plainName = regexp.MustCompile(`^[a-z][a-z0-9._/-]*$`)
 
-func (r Repository) render(name string) (string, error) {
+func (r Repository) render(name string, p pipeline) (string, error) {
 	// Not on the hour, when forges delay schedules, and not all repositories at once.
-	v := view{Repository: r, Workflow: r.workflowName(), Minute: 1 + crc32.ChecksumIEEE([]byte(r.Name))%59, Example: "etcd"}
+	v := view{Repository: r, Workflow: r.workflowName(), Pipeline: p, Minute: 1 + crc32.ChecksumIEEE([]byte(r.Name))%59, Example: "etcd"}
 	for _, c := range slices.Backward(r.Plan.Components) {
 		if !plainName.MatchString(c.Name) || c.Status == tracker.Skipped {
 			continue

@@ -37,7 +37,7 @@ func load(t *testing.T, text string) *config.Config {
 }
 
 func TestTheConfigurationChangesNothingUntilItIsUncommented(t *testing.T) {
-	text, err := repository(t, "o/r", ".", false).render("config")
+	text, err := repository(t, "o/r", ".", false).render("config", pipeline{})
 	if err != nil {
 		t.Fatal(err)
 	}
