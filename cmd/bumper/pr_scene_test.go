@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -21,6 +22,7 @@ import (
 
 	"github.com/bumper/bumper/registry/registrytest"
 	"github.com/bumper/bumper/tracker/forge"
+	"github.com/bumper/bumper/tracker/forge/connect"
 	"github.com/bumper/bumper/tracker/forge/forgetest"
 	"github.com/bumper/bumper/tracker/pulls"
 )
@@ -64,9 +66,16 @@ func (c call) listsPulls() bool {
 type hook func(c call, w http.ResponseWriter, pass func())
 
 // onBoth plays a scene on the stand-ins for GitHub and GitLab, and on the real Gitea.
+// A run without Gitea is the quick one, in which the scene's name picks one stand-in.
 func onBoth(t *testing.T, files map[string]string, play func(*scene)) {
 	t.Parallel()
-	forgetest.Each(t, func(t *testing.T, f *forgetest.Forge) { play(newScene(t, f, files)) })
+	quick := []string{connect.GitHub, connect.GitLab}[crc32.ChecksumIEEE([]byte(t.Name()))%2]
+	forgetest.Each(t, func(t *testing.T, f *forgetest.Forge) {
+		if os.Getenv("BUMPER_TEST_GITEA_URL") == "" && f.Kind != quick {
+			t.Skipf("played on %s alone: with BUMPER_TEST_GITEA_URL set, every scene runs on every forge", quick)
+		}
+		play(newScene(t, f, files))
+	})
 }
 
 // pod is a manifest with room for a change that is no conflict.

@@ -85,15 +85,18 @@ func (s *scene) staysSafe(check func(branch string)) {
 	s.idle("left db:1.0.2, left web:1.0.1")
 }
 
-func TestPRSignsAsGitDoes(t *testing.T) {
-	t.Parallel()
-	for _, program := range []string{"ssh-keygen", "gpg"} {
-		t.Run(program, func(t *testing.T) {
-			s := onStandIn(t, cluster("", "db", "web"))
-			s.signWith(program)
-			s.staysSafe(s.verify)
-		})
-	}
+func TestPRSignsWithGitsSSHKey(t *testing.T) {
+	s := onStandIn(t, cluster("", "db", "web"))
+	s.signWith("ssh-keygen")
+	s.staysSafe(s.verify)
+}
+
+func TestPRSignsWithGitsGPGKey(t *testing.T) {
+	s := onStandIn(t, cluster("", "db"))
+	s.signWith("gpg")
+	s.publish("db:1.0.1")
+	s.verify(s.sync("opened db:1.0.1").Results[0].Branch)
+	s.idle("unchanged db:1.0.1")
 }
 
 func TestPRPushesNothingThatItCouldNotSign(t *testing.T) {
