@@ -84,7 +84,8 @@ func (b *batch) join(ctx context.Context, sources *lookup.Fetcher) []Component {
 	b.once.Do(func() {
 		for _, set := range lookup.Settle(ctx, sources, func(known *lookup.Facts) [][]Component { return group.ByHistory(b.members, known.Listed) }) {
 			if b.hasWanted(set) {
-				b.joined = append(b.joined, group.Merge(set))
+				merged := group.Merge(set)
+				b.joined = append(b.joined, lookup.Settle(ctx, sources, func(known *lookup.Facts) Component { return group.WithoutWrongGuesses(merged, known.Tags) }))
 			}
 		}
 	})

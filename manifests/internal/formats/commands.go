@@ -94,7 +94,7 @@ func (f *fileScan) addPulled(args command) {
 		found := false
 		for _, value := range f.values(word) {
 			pin, ok := referencePin(value)
-			if ok && !pin.Unresolved.IsSet() && isUsableTag(pin.Tag) && (i == 0 || dottedNumber.MatchString(pin.Tag)) {
+			if ok && !pin.Unresolved.IsSet() && isUsableTag(pin.Tag) && (i == 0 || hasDottedNumber(pin.Tag)) {
 				found = true
 				f.add(pin, word.Offset)
 			}

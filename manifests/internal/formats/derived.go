@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -87,7 +88,7 @@ func settleDerived(all []Pin, built []string, ownRepository string) (pins []Pin,
 	skipTables(all)
 	leaders := leadersAmong(all)
 	for _, pin := range all {
-		if pin.isDerived && (pin.Kind == Image && slices.Contains(built, pin.Image) || strings.EqualFold(pin.Image, ownRepository)) {
+		if pin.isDerived && (pin.Kind == Image && slices.Contains(built, pin.Image) || pin.Kind == Release && isHomeOf(ownRepository, pin.Image)) {
 			pin.skip(reason.OwnVersion)
 		}
 		leader := leaders.of(&pin)
@@ -102,6 +103,11 @@ func settleDerived(all []Pin, built []string, ownRepository string) (pins []Pin,
 		}
 	}
 	return pins, followers, untracked
+}
+
+// isHomeOf allows for a module with a domain of its own, as k8s.io/kops.
+func isHomeOf(module, repository string) bool {
+	return strings.EqualFold(module, repository) || module != "" && !strings.HasPrefix(module, "github.com/") && path.Base(module) == path.Base(repository)
 }
 
 // Follower is a version that names the release of an image or a chart which is pinned too.

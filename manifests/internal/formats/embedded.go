@@ -2,7 +2,6 @@ package formats
 
 import (
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,7 +10,14 @@ import (
 	"github.com/bumper/bumper/manifests/internal/values"
 )
 
-var dottedNumber = regexp.MustCompile(`\d\.\d`)
+func hasDottedNumber(text string) bool {
+	for i := 1; i < len(text)-1; i++ {
+		if text[i] == '.' && imageref.IsDigit(text[i-1]) && imageref.IsDigit(text[i+1]) {
+			return true
+		}
+	}
+	return false
+}
 
 // mayEmbed tells whether text has a word of the form x/y:z.
 func mayEmbed(text string) bool {
@@ -32,6 +38,10 @@ func referenceWords(text string) iter.Seq2[int, int] {
 				return
 			}
 			start, end := colon, colon+1
+			if end == len(text) || !isReferenceByte(text[end]) {
+				from = end
+				continue
+			}
 			for start > from && isReferenceByte(text[start-1]) {
 				start--
 			}
@@ -99,7 +109,7 @@ func (f *fileScan) addEmbedded(node *outline.Node, value values.Text) {
 			pin.Kind = Chart // or any artifact, which has no platforms either
 		}
 		// In a program, owner/name:1.2.3 is hardly anything else.
-		isLikely := f.inProgram && word.String() == text && (pin.Digest != "" || strings.Contains(text, "/") && dottedNumber.MatchString(pin.Tag) && !strings.Contains(text, "github.com"))
+		isLikely := f.inProgram && word.String() == text && (pin.Digest != "" || strings.Contains(text, "/") && hasDottedNumber(pin.Tag) && !strings.Contains(text, "github.com"))
 		if isLikely || isFullReference(pin) || isCalledImage(node, text[:start]) && (pin.Digest != "" || isUsableTag(pin.Tag) || strings.Contains(word.String(), "/")) {
 			offset := node.Offset
 			if word[0].File == f.file && word[0].Variable == "" {
@@ -120,7 +130,7 @@ func isFullReference(pin Pin) bool {
 		return true
 	}
 	isLabelDomain := strings.HasSuffix(host, "kubernetes.io") || strings.HasSuffix(host, "k8s.io") || host == "github.com"
-	return !isLabelDomain && dottedNumber.MatchString(pin.Tag) && !pin.Unresolved.IsSet()
+	return !isLabelDomain && hasDottedNumber(pin.Tag) && !pin.Unresolved.IsSet()
 }
 
 // isCalledImage tells whether the flag or variable that takes the value says

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bumper/bumper/manifests/internal/outline"
 	"github.com/bumper/bumper/manifests/internal/reason"
+	"github.com/bumper/bumper/manifests/internal/values"
 )
 
 var pictureEndings = []string{".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".ico", ".iso", ".img", ".qcow2"}
@@ -18,7 +19,12 @@ func findImageKeys(f *fileScan) {
 		if !f.holdsImage(node) || f.claimed[node] || node.Scalar() == nil || node.IsAlias() || IsProse(node) || isMachine(node) {
 			continue
 		}
-		for _, value := range f.values(node) {
+		all := f.values(node)
+		// With no tag to show for it, a variable of the same name in another file is a weak lead.
+		if !slices.ContainsFunc(all, func(t values.Text) bool { return strings.ContainsAny(t.String(), ":@") || !f.spansFiles(t) }) {
+			all = values.Evaluate(f.document.Expr(node), noVariables{})
+		}
+		for _, value := range all {
 			pin, ok := referencePin(f.withRegistryBeside(node, value))
 			isBare := len(pin.TagText) == 0 && pin.Digest == ""
 			if ok && (!isBare || isContainerImage(node, pin)) {
@@ -31,6 +37,12 @@ func findImageKeys(f *fileScan) {
 			}
 		}
 	}
+}
+
+func (f *fileScan) spansFiles(text values.Text) bool {
+	return slices.ContainsFunc(text, func(part values.Part) bool {
+		return part.File != nil && part.File.Path != f.file.Path && !strings.HasPrefix(part.Variable, "Values.")
+	})
 }
 
 // holdsImage tells whether a node's place says that its value is an image.

@@ -28,7 +28,7 @@ func findNamedVersions(f *fileScan) {
 		return
 	}
 	for _, node := range f.nodes {
-		if len(node.Value) > 200 || f.claimed[node] || !dottedNumber.MatchString(node.Value) {
+		if len(node.Value) > 200 || f.claimed[node] || !hasDottedNumber(node.Value) {
 			continue
 		}
 		name := cmp.Or(variableName(node), f.nameByPath(node))
@@ -43,7 +43,7 @@ func findNamedVersions(f *fileScan) {
 			if component := knownAs(name, tag.String()); component != nil && component.TagPrefix != "" && strings.HasPrefix(tag.String(), component.TagPrefix) {
 				tag = tag.Slice(len(component.TagPrefix), len(tag.String()))
 			}
-			if tag.IsKnown() && plainVersion.MatchString(tag.String()) {
+			if tag.IsKnown() && plainVersion.MatchString(tag.String()) && versionCore.FindString(tag.String()) != "0.0.0" {
 				f.addDerived(f.namedPin(node, name, tag))
 			}
 		}
@@ -59,7 +59,8 @@ func (noVariables) LookUp(values.Var) []values.Binding { return nil }
 func variableName(node *outline.Node) string {
 	above := node.Up()
 	switch isVersion := naming.SaysVersion(node.Key); {
-	case node.Key == "", strings.Contains(node.Key, "/"), node.Under("labels", "annotations", "matchLabels", "matrix", "dependencies", "required_providers", "properties", "status") != nil:
+	case node.Key == "", strings.Contains(node.Key, "/"), node.Under("labels", "annotations", "matchLabels", "matrix", "dependencies", "required_providers", "properties", "status", "panels", "rows", "__requires") != nil,
+		node.Is("cniVersion"): // of the specification
 		return ""
 	case node.Is("default") && above == node.Parent && naming.SaysVersion(above.Key):
 		return above.Key // of a Terraform variable or a workflow's input

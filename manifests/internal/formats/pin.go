@@ -138,7 +138,7 @@ func splitDigest(value, fallback values.Text) (tag, digest values.Text) {
 func referencePin(text values.Text) (Pin, bool) {
 	pin, ok := imagePin(splitReference(text))
 	pin.Joined = true
-	return pin, ok
+	return pin, ok && !imageref.IsDigest(text.String())
 }
 
 func imagePin(name, tag, digest values.Text) (Pin, bool) {

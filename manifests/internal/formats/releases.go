@@ -108,7 +108,7 @@ func findDownloads(f *fileScan) {
 			text, at := value.String(), 0
 			for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'(),<>", r) }) {
 				at += strings.Index(text[at:], word)
-				if strings.Contains(word, "/") && len(word) < maxURL && dottedNumber.MatchString(word) && containsAny(word, urlClues...) {
+				if strings.Contains(word, "/") && len(word) < maxURL && hasDottedNumber(word) && containsAny(word, urlClues...) {
 					if pin, ok := releaseIn(value.Slice(at, at+len(word))); ok {
 						f.addDerived(pin)
 					}
@@ -134,7 +134,7 @@ func mayBeVersionedURL(node *outline.Node) bool {
 	if !strings.Contains(text, "/") && !containsAny(text, "$(call", "ref=") {
 		return false
 	}
-	return containsAny(text, "ersion", "ERSION", "_ver", "_VER", "tag", "TAG", "Tag", "elease", "ELEASE") || containsAny(text, urlClues...) && dottedNumber.MatchString(text) ||
+	return containsAny(text, "ersion", "ERSION", "_ver", "_VER", "tag", "TAG", "Tag", "elease", "ELEASE") || containsAny(text, urlClues...) && hasDottedNumber(text) ||
 		containsAny(text, "github", "ref=")
 }
 

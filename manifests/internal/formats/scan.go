@@ -117,6 +117,9 @@ func (s *scan) read(file *source.File, early func(*Pin)) ([]findings, error) {
 	}
 	f.file, f.claimed, f.versions = f.document.File, map[*outline.Node]bool{}, map[int]string{}
 	f.resolver = scope.Resolver{Library: s.library, Document: f.document, Uses: f.dependOn}
+	if strings.Contains(file.Path, "templates/") {
+		_, f.resolver.IsSealed = ChartFolder(s.tree, file.Path)
+	}
 	f.find()
 	for i := 0; early != nil && i < len(f.pins); i++ {
 		if !f.pins[i].isDerived && f.pins[i].sourceRef == nil {

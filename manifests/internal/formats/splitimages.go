@@ -32,8 +32,8 @@ func (f *fileScan) addSplit(split splitImage) {
 	if len(ownTag) > 0 && (split.tag.Scalar() == nil || !split.inBlock || split.tag.Is("version")) {
 		return // a whole reference
 	}
-	if plainVersion.MatchString(name.String()) {
-		return // X_IMAGE may be a tag too
+	if plainVersion.MatchString(name.String()) || strings.HasPrefix(name.String(), "github.com/") {
+		return // X_IMAGE may be a tag, and a repository that of the source
 	}
 	name = f.qualified(name, split)
 	tags, fallsBack := f.values(split.tag), split.tag.Scalar() == nil

@@ -47,8 +47,8 @@ components:
   - {names: [cluster-api, clusterctl], git: github.com/kubernetes-sigs/cluster-api, source: "aqua-registry pkgs/kubernetes-sigs/cluster-api/pkg.yaml"}
   - {names: [vcluster], git: github.com/loft-sh/vcluster, source: "aqua-registry pkgs/loft-sh/vcluster/pkg.yaml"}
 
-  # Networks and service meshes. A bare "cni" is left out: cniVersion is also the version of the specification.
-  - {names: [cni-plugins], git: github.com/containernetworking/plugins, source: "github.com/containernetworking/plugins/releases/download/v1.6.2"}
+  # Networks and service meshes
+  - {names: [cni-plugins, cni, kubernetes-cni], git: github.com/containernetworking/plugins, source: "github.com/containernetworking/plugins/releases/download/v1.6.2"}
   - {names: [calico, calicoctl], git: github.com/projectcalico/calico, source: "aqua-registry pkgs/projectcalico/calico/calicoctl/pkg.yaml"}
   - {names: [cilium], git: github.com/cilium/cilium, image: quay.io/cilium/cilium, source: "github.com/cilium/cilium/releases/tag/v1.18.2"}
   - {names: [cilium-cli], git: github.com/cilium/cilium-cli, source: "aqua-registry pkgs/cilium/cilium-cli/pkg.yaml"}
@@ -143,6 +143,7 @@ components:
   - {names: [hadolint], git: github.com/hadolint/hadolint, source: "aqua-registry pkgs/hadolint/hadolint/pkg.yaml"}
   - {names: [kubebuilder], git: github.com/kubernetes-sigs/kubebuilder, source: "aqua-registry pkgs/kubernetes-sigs/kubebuilder/pkg.yaml"}
   - {names: [controller-gen, controller-tools], git: github.com/kubernetes-sigs/controller-tools, source: "aqua-registry pkgs/kubernetes-sigs/controller-tools/controller-gen/pkg.yaml"}
+  - {names: [envtest-k8s], git: github.com/kubernetes-sigs/controller-tools, tagPrefix: envtest-, source: "kubernetes-sigs/controller-tools envtest-releases.yaml"}
   - {names: [operator-sdk], git: github.com/operator-framework/operator-sdk, source: "aqua-registry pkgs/operator-framework/operator-sdk/pkg.yaml"}
   - {names: [kubeconform], git: github.com/yannh/kubeconform, source: "aqua-registry pkgs/yannh/kubeconform/pkg.yaml"}
   - {names: [helm-docs], git: github.com/norwoodj/helm-docs, source: "aqua-registry pkgs/norwoodj/helm-docs/pkg.yaml"}

@@ -32,8 +32,9 @@ var (
 	readOnlyNames   = []string{"changelog", "change-log", "change_log", "releasenotes", "release-notes", "release_notes"}
 	lockFiles       = []string{"package-lock.json", "pnpm-lock.yaml", "packages-lock.json", "conda-lock.yml"}
 	// sideFolders hold what shows or tests a project, and is no part of what it ships.
-	sideFolders    = []string{"test", "tests", "testing", "e2e", "integration", "inttest", "molecule", "example", "examples", "sample", "samples", "demo", "demos", "doc", "docs", "website", "tutorial", "tutorials"}
-	fixtureFolders = []string{"testdata", "test-data", "test_data", "fixtures", "fixture", "__fixtures__", "test-fixtures", "testfixtures", "__snapshots__", "__snapshot__", "golden"}
+	sideFolders = []string{"test", "tests", "testing", "e2e", "integration", "inttest", "molecule", "example", "examples", "sample", "samples", "demo", "demos", "doc", "docs", "website", "tutorial", "tutorials",
+		"fake", "fakes", "mock", "mocks", "testutil", "testutils", "benchmark", "benchmarks"}
+	fixtureFolders = []string{"testdata", "test-data", "test_data", "testfiles", "fixtures", "fixture", "__fixtures__", "test-fixtures", "testfixtures", "__snapshots__", "__snapshot__", "golden"}
 	// packageLists name a program's libraries, whose versions may be those of a server by chance.
 	packageLists = []string{
 		"package.json", "npm-shrinkwrap.json", "deno.json", "bower.json", "pyproject.toml", "setup.py", "setup.cfg", "pipfile", "pixi.toml", "environment.yml",

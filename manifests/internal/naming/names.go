@@ -22,8 +22,9 @@ var (
 	}
 	// boundWords make a version a limit or a memory, and no pin.
 	boundWords = []string{
-		"min", "minimum", "minimal", "max", "maximum", "oldest", "newest", "lowest", "highest", "supported", "unsupported", "required", "requires", "compatible", "compat",
+		"min", "minimum", "minimal", "max", "maximum", "maximal", "oldest", "newest", "lowest", "highest", "supported", "unsupported", "required", "requires", "compatible", "compat",
 		"previous", "prev", "old", "older", "legacy", "deprecated", "removed", "since", "from", "until", "before", "after", "first", "initial", "expected", "next", "constraint",
+		"recommended", "fixed", "added", "introduced", "affected", "broken", "last", "no",
 		"api", "schema", "protocol", "spec", "format", "tls", "ssl", "http", "fake", "mock", "dummy",
 	}
 	// packagingWords say how a component comes, and not which it is.

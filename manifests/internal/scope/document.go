@@ -53,6 +53,7 @@ type Document struct {
 	// Err says why the file does not parse. It is then read line by line.
 	Err error
 
+	templates   memo[*outline.Node, values.Expr]
 	index       sync.Once
 	definitions map[string][]outline.Definition // by key
 }
@@ -156,8 +157,8 @@ func (d *Document) yamlDefinitions() (all []outline.Definition) {
 			all = append(all, outline.Definition{Name: node.Key, Node: node, From: from, To: to})
 		case naming.IsAnonymous(key(node.Key)) && (!isTop || len(node.Children) == 0):
 			// A label "version: 2" does not define {{ version }}.
-		default:
-			all = append(all, outline.Definition{Name: node.Key, Node: node, IsShared: isTop || isVariable || strings.ContainsAny(node.Value, "0123456789")})
+		case isTop || isVariable || strings.ContainsAny(node.Value, "0123456789/") && !strings.Contains(node.Value, "{{"):
+			all = append(all, outline.Definition{Name: node.Key, Node: node, IsShared: true})
 		}
 	}
 	template.Assignments(values.Span(d.File, 0, len(d.File.Text)), func(name string, text values.Part, value values.Expr) {
@@ -202,7 +203,10 @@ func (d *Document) Expr(node *outline.Node) values.Expr {
 	if scalar.Anchor != "" {
 		part.Variable = "&" + scalar.Anchor
 	}
-	return template.Parse(part)
+	if !template.IsTemplated(part.Text) {
+		return values.Literal(part)
+	}
+	return d.templates.get(scalar, func() values.Expr { return template.Parse(part) })
 }
 
 func (d *Document) folder() string { return path.Dir(d.File.Path) }

@@ -22,8 +22,8 @@ type Library struct {
 	definers func() map[string][]string
 	// passed has, by the file or folder that they are passed to, the inputs of modules and templates.
 	passed    func() map[string][]definition
-	documents memo[*Document]
-	files     memo[*source.File]
+	documents memo[string, *Document]
+	files     memo[string, *source.File]
 }
 
 // NewLibrary reads nothing yet.
@@ -34,9 +34,9 @@ func NewLibrary(ctx context.Context, tree *source.Tree) *Library {
 	return l
 }
 
-type memo[V any] struct{ values sync.Map }
+type memo[K comparable, V any] struct{ values sync.Map }
 
-func (m *memo[V]) get(key string, compute func() V) V {
+func (m *memo[K, V]) get(key K, compute func() V) V {
 	once, known := m.values.Load(key)
 	if !known {
 		once, _ = m.values.LoadOrStore(key, sync.OnceValue(compute))
@@ -108,6 +108,8 @@ func (l *Library) indexPassed() map[string][]definition {
 	return passed
 }
 
+const objectHead = 2 << 10
+
 // indexDefiners goes by the look of lines, since parsing every file would cost too much.
 func indexDefiners(ctx context.Context, tree *source.Tree) map[string][]string {
 	type entry struct{ key, file string }
@@ -116,6 +118,10 @@ func indexDefiners(ctx context.Context, tree *source.Tree) map[string][]string {
 		return (slices.Contains(definerEndings, path.Ext(name)) || strings.HasPrefix(name, "makefile")) && naming.IsMaintained(file)
 	}
 	entries, _, _ := source.Collect(ctx, tree, mayDefine, func(file *source.File) (found []entry, _ error) {
+		// Of Kubernetes objects, only a ConfigMap holds variables.
+		if head := file.Text[:min(len(file.Text), objectHead)]; strings.Contains(head, "apiVersion: ") && strings.Contains(head, "\nkind: ") && file.Role == naming.Manifest && !file.HasAny("kind: ConfigMap", "{% set", "{%- set") {
+			return nil, nil
+		}
 		for line := range file.Lines {
 			if name := assignedIn(line); name != "" {
 				found = append(found, entry{key(name), file.Path})
@@ -136,8 +142,9 @@ func indexDefiners(ctx context.Context, tree *source.Tree) map[string][]string {
 func assignedIn(line source.Line) string {
 	end := strings.IndexAny(line.Text, "=:")
 	if end < 0 {
-		if words := strings.Fields(line.Text[:min(len(line.Text), 200)]); len(words) == 3 && words[0] == "ENV" {
-			return words[1]
+		if rest, isEnv := strings.CutPrefix(line.Text, "ENV "); isEnv {
+			name, _, _ := strings.Cut(rest, " ")
+			return name
 		}
 		return ""
 	}

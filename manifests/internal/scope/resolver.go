@@ -19,10 +19,14 @@ const maxAliases = 8
 // dependencyProxy is what GitLab sets to its cache of Docker Hub.
 var dependencyProxy = regexp.MustCompile(`^CI_DEPENDENCY_PROXY_\w*IMAGE_PREFIX$`)
 
+var mayBeVersion = regexp.MustCompile(`\d\.\d|^v?\d|:v?\d`)
+
 // Resolver is the scope of one document.
 type Resolver struct {
 	Library  *Library
 	Document *Document
+	// IsSealed is set for a file that takes no variable from the rest of the tree, as a chart's template.
+	IsSealed bool
 	// Uses is called with each file that a variable is taken from.
 	Uses func(file string)
 }
@@ -41,7 +45,7 @@ func (r Resolver) LookUp(v values.Var) []values.Binding {
 		return []values.Binding{{Value: values.Literal{Text: "docker.io"}, Scope: r}}
 	}
 	bindings := r.bind(v, 0)
-	if len(v.Path) > 1 && len(bindings) == 0 && !r.isStrict() && !slices.Contains(v.Path, values.AnyField) {
+	if len(v.Path) > 1 && len(bindings) == 0 && !r.isStrict() && !slices.Contains(v.Path, values.AnyField) && len(naming.Words(v.Path[len(v.Path)-1])) > 1 {
 		// What fills a template often has a name of its own for the variables: env.X, .Config.X, pillar['x'].
 		v.Path = v.Path[len(v.Path)-1:]
 		bindings = r.bind(v, 0)
@@ -63,7 +67,8 @@ func (r Resolver) isStrict() bool {
 }
 
 func (r Resolver) bind(v values.Var, aliases int) (bindings []values.Binding) {
-	if r.Document.Language == naming.HCL && len(v.Path) > 1 && (v.Path[0] == "var" || v.Path[0] == "local") {
+	// In Terraform, var.x, local.x and TYPE.NAME are each one name.
+	if r.Document.Language == naming.HCL && len(v.Path) > 1 && !strings.Contains(v.Path[0], ".") {
 		v.Path = append([]string{v.Path[0] + "." + v.Path[1]}, v.Path[2:]...)
 	}
 	for _, d := range r.definitions(v) {
@@ -138,7 +143,7 @@ func (r Resolver) definitions(v values.Var) []definition {
 		own = passedAs(l.passed()[d.File.Path], name)
 	}
 	// A name such as IMAGE_TAG says nothing of whose it is, so it is never looked up in unrelated files.
-	if len(own) > 0 || v.HasDefault || naming.IsAnonymous(key(name)) && len(v.Path) == 1 {
+	if len(own) > 0 || v.HasDefault || r.IsSealed || naming.IsAnonymous(key(name)) && len(v.Path) == 1 {
 		return own
 	}
 	return r.anywhere(name)
@@ -161,10 +166,14 @@ func (d *Document) visible(name string, at int, exact bool) (found []definition)
 		case width < narrowest:
 			found = nil
 		}
-		if narrowest = width; len(found) == 0 || !found[0].IsOrdered || found[0].IsConditional {
-			found = slices.Insert(found, 0, definition{candidate, d})
+		if narrowest = width; len(found) == 0 || !found[len(found)-1].IsOrdered || found[len(found)-1].IsConditional {
+			found = append(found, definition{candidate, d})
+		}
+		if len(found) > values.MaxAlternatives {
+			break
 		}
 	}
+	slices.Reverse(found)
 	if len(found) == 0 && d.Language != naming.Docker {
 		return later
 	}
@@ -217,7 +226,7 @@ func (r Resolver) anywhere(name string) []definition {
 	}
 	found := shared(documents, name, isPython(r.Document.Language))
 	isSpelled := func(d definition) bool { return d.Name == name }
-	if !slices.ContainsFunc(found, func(d definition) bool { return strings.ContainsAny(d.Node.Value, "0123456789") }) {
+	if !slices.ContainsFunc(found, func(d definition) bool { return mayBeVersion.MatchString(d.Node.Value) }) {
 		// Each definition of a version is a pin, but a name is only read: the nearest will do.
 		if found = slices.DeleteFunc(found, func(d definition) bool { return !isSpelled(d) }); len(found) > 0 && !naming.SaysVersion(name) {
 			return found[:1]

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unsafe"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -75,22 +76,31 @@ func read(fsys fs.FS, path string) (*File, error) {
 	if _, err := io.ReadFull(handle, data[probed:]); err != nil {
 		return nil, err
 	}
-	return Decode(path, data)
+	if utf16Of(data) != nil || isBinary(data) {
+		return Decode(path, data)
+	}
+	return newFile(path, unsafe.String(unsafe.SliceData(data), len(data))), nil //nolint:gosec // nothing else holds the bytes, and a copy doubles the cost
+}
+
+func newFile(path, text string) *File {
+	file := &File{Path: path, Role: naming.RoleOf(path), Text: text}
+	file.directives = sync.OnceValue(file.readDirectives)
+	return file
 }
 
 // Decode makes a File of data, or returns nil if data is not text.
-func Decode(path string, data []byte) (*File, error) {
-	file := &File{Path: path, Role: naming.RoleOf(path), encoding: utf16Of(data)}
-	if file.encoding != nil {
-		var err error
-		if data, err = file.encoding.NewDecoder().Bytes(data); err != nil {
+func Decode(path string, data []byte) (_ *File, err error) {
+	encoding := utf16Of(data)
+	if encoding != nil {
+		if data, err = encoding.NewDecoder().Bytes(data); err != nil {
 			return nil, err
 		}
 	}
 	if isBinary(data) {
 		return nil, nil
 	}
-	file.Text, file.directives = string(data), sync.OnceValue(file.readDirectives)
+	file := newFile(path, string(data))
+	file.encoding = encoding
 	return file, nil
 }
 

@@ -2,6 +2,7 @@ package model
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/bumper/bumper/registry"
 )
@@ -43,4 +44,10 @@ func Fail(c *Component, err error) {
 	if one, ok := errors.AsType[*ImageError](err); ok {
 		c.Failure.Image, c.Failure.Cause = one.Image, one.Err.Error()
 	}
+}
+
+// IsAbsent tells whether a failed lookup means that an upstream is not there. GitHub
+// denies only a bad token, while other hosts also deny what they do not have.
+func IsAbsent(upstream string, err error) bool {
+	return errors.Is(err, registry.ErrNotFound) || errors.Is(err, registry.ErrDenied) && !strings.HasPrefix(upstream, "github.com/")
 }

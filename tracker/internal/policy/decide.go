@@ -37,7 +37,7 @@ func (p *Planner) Decide(c model.Component, list Shortlist, known Facts) model.C
 	c.PassedOver, c.Unlisted = slices.Clone(list.passedOver), len(list.unlisted) > 0
 	d := decision{p, &c, known, slices.Clone(list.steps), list.hold}
 	err := d.findMissing(list)
-	if isWrongGuess(&c, cmp.Or(list.err, err)) {
+	if model.IsGuess(&c) && (c.Missing != nil || model.IsAbsent(c.Images[0], cmp.Or(list.err, err))) {
 		c.Status, c.Missing, c.PassedOver = model.Skipped, nil, nil
 		c.Reason = "its upstream is private, or was guessed and lacks this version; pins in " + config.FileName + " can name the right one"
 		return c
@@ -60,13 +60,6 @@ func (p *Planner) Decide(c model.Component, list Shortlist, known Facts) model.C
 		c.Status = model.Current
 	}
 	return c
-}
-
-// isWrongGuess tells whether the lookup refutes an upstream that was only guessed. A failure that
-// may pass leaves that open. GitHub denies only a bad token, while other hosts deny what is not there.
-func isWrongGuess(c *model.Component, err error) bool {
-	isAbsent := errors.Is(err, registry.ErrNotFound) || errors.Is(err, registry.ErrDenied) && !strings.HasPrefix(c.Images[0], "github.com/")
-	return model.IsGuess(c) && (c.Missing != nil || isAbsent)
 }
 
 // findMissing asks for each tag that its list lacks, since a mirror may list only

@@ -82,7 +82,10 @@ func New(settings Settings, components []model.Component) *Planner {
 		}
 		for _, t := range tiesOf(c) {
 			for _, image := range c.Images {
-				p.partners[t] = append(p.partners[t], pinned{model.RepositoryOf(c, image), c.Current})
+				// What may not exist holds nothing back.
+				if slices.ContainsFunc(c.Pins, func(pin manifests.Pin) bool { return pin.Image == image && !pin.Guessed }) {
+					p.partners[t] = append(p.partners[t], pinned{model.RepositoryOf(c, image), c.Current})
+				}
 			}
 		}
 	}

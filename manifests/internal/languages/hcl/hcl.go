@@ -54,6 +54,9 @@ func (r reader) defineAll(top *outline.Node) {
 		variable := top.Children[0]
 		define("var."+variable.Key, variable.Get("default"), "")
 		define(variable.Key, variable.Get("default"), "") // as bake uses it
+	case top.Is("resource") && len(top.Children) == 1 && len(top.Children[0].Children) == 1:
+		resource := top.Children[0].Children[0]
+		define(top.Children[0].Key+"."+resource.Key, resource, "")
 	case top.Is("module") && len(top.Children) == 1:
 		if folder := top.Children[0].Get("source").Text(); strings.HasPrefix(folder, ".") {
 			for _, input := range top.Children[0].Children {
