@@ -57,7 +57,9 @@ func TestSettingATagAndSettingItBackRestoresTheBytes(t *testing.T) {
 		if pin.Skip+pin.Unresolved+pin.Digest != "" || !digits.MatchString(pin.Tag) {
 			rt.Skip("not a movable pin")
 		}
-		tag := digits.ReplaceAllStringFunc(pin.Tag, func(string) string { return fmt.Sprint(rapid.IntRange(700, 999).Draw(rt, "number")) })
+		tag := digits.ReplaceAllStringFunc(pin.Tag, func(old string) string {
+			return fmt.Sprint(rapid.IntRange(700, 999).Draw(rt, "number")) + strings.Repeat("0", max(0, len(old)-3)) // a date stays as long
+		})
 		forth := moveOf(inv, []string{pin.Image}, pin.Tag, tag)
 		if trace(t, inv, forth)[0].Err != nil {
 			rt.Skip("another pin of the image has a digest")

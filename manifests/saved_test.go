@@ -2,6 +2,7 @@ package manifests_test
 
 import (
 	"bytes"
+	"regexp"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -37,6 +38,21 @@ func TestScenariosHoldInEachSavedForm(t *testing.T) {
 			if diff := cmp.Diff(string(s.want().Data), s.run(t, s.tree(save))); diff != "" {
 				t.Errorf("%s as %s (-want +got):\n%s", s.path, name, diff)
 			}
+		}
+	}
+}
+
+func TestProgramsHoldWithTabs(t *testing.T) {
+	indentation := regexp.MustCompile(`(?m)^ +`)
+	for _, s := range scenarios(t) {
+		tree := s.tree(asIs)
+		for name, file := range tree {
+			if !strings.Contains(name, "ml") && !strings.Contains(string(file.Data), "apiVersion") && strings.Contains(name, ".") {
+				file.Data = indentation.ReplaceAllFunc(file.Data, func(spaces []byte) []byte { return bytes.Repeat([]byte("\t"), (len(spaces)+1)/2) })
+			}
+		}
+		if diff := cmp.Diff(string(s.want().Data), s.run(t, tree)); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", s.path, diff)
 		}
 	}
 }

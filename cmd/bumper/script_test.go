@@ -6,6 +6,8 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io/fs"
+	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
@@ -110,14 +112,21 @@ func scriptCRLF(ts *testscript.TestScript, _ bool, args []string) {
 }
 
 // scriptRegistry serves a registrytest.Catalog in JSON, and sets $REGISTRY to
-// its address. A second call replaces the first.
+// its address. A second call replaces the first. It also serves $WORK/web/HOST/PATH.
 func scriptRegistry(ts *testscript.TestScript, negated bool, args []string) {
 	if negated || len(args) != 1 {
 		ts.Fatalf("usage: registry FILE")
 	}
 	var catalog registrytest.Catalog
 	ts.Check(json.Unmarshal([]byte(ts.ReadFile(args[0])), &catalog))
-	server := httptest.NewServer(registrytest.New(catalog))
+	images, web := registrytest.New(catalog), os.DirFS(filepath.Join(ts.Getenv("WORK"), "web"))
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if content, err := fs.ReadFile(web, r.URL.Path[1:]); err == nil {
+			_, _ = w.Write(content)
+		} else {
+			images.ServeHTTP(w, r)
+		}
+	}))
 	ts.Defer(server.Close)
 	ts.Setenv("REGISTRY", server.Listener.Addr().String())
 	ts.Setenv("BUMPER_MIRROR", "*="+server.Listener.Addr().String())

@@ -18,7 +18,7 @@ func otherPin(o *occurrence) *veto {
 		return nil
 	}
 	pin := o.owners[0]
-	if !o.sharesName(o.owners) || pin.Tag != o.from && slices.Contains(o.images, pin.Image) {
+	if !o.sharesName(o.owners) || pin.TagPrefix != o.Pins[0].TagPrefix || pin.Tag != o.from && slices.Contains(o.images, pin.Image) {
 		return &veto{}
 	}
 	return &veto{cmp.Or(pin.Skip, reason.OtherPin.With(pin.Image))}

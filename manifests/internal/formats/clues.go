@@ -16,34 +16,31 @@ var (
 	goClues    = []string{`:%s"`, `:%v"`, `:v%s"`, `:" + `, `:v" + `, `:%s@`}
 )
 
+// goHeader is enough for a licence and the lines after it.
+const goHeader = 2 << 10
+
 // mayPin is a cheap test that spares most files their parser.
 func mayPin(file *source.File, language naming.Language) bool {
 	switch language {
 	case naming.Docker, naming.HCL:
 		return true
 	case naming.YAML:
-		if isBulk(file) {
-			return mayEmbed(file.Text)
+		if isDashboard(file) {
+			return false
 		}
 		return file.HasAny(manifestClues...) || mayEmbed(file.Text) || statesVersion(file, `"': =`) || file.HasAny(usageClues...)
 	case naming.Go:
+		if header, _, _ := strings.Cut(file.Text[:min(len(file.Text), goHeader)], "package "); strings.Contains(header, "// Code generated ") {
+			return file.HoldsManifests()
+		}
 		return statesVersion(file, "\":/`") || file.HasAny("mage") && file.HasAny(goClues...) || file.HasAny(usageClues[:2]...) || file.HoldsManifests()
 	}
 	return statesVersion(file, "\"':/`= \t-@\n") || file.HasAny("mage", "MAGE", "docker ", "podman ") && strings.Contains(file.Text, ":") || file.HasAny(usageClues...)
 }
 
-// isBulk tells a file of CRDs or a Grafana dashboard. They are long, have every clue, and
-// pin nothing but the odd whole reference.
-func isBulk(file *source.File) bool {
-	const smallest, head = 4 << 10, 2 << 10
-	if len(file.Text) < smallest {
-		return false
-	}
-	if strings.HasSuffix(file.Path, ".json") {
-		return file.HasAny(`"panels"`) && file.HasAny(`"schemaVersion"`)
-	}
-	const crd = "\nkind: CustomResourceDefinition"
-	return strings.Contains(file.Text[:head], crd) && strings.Count(file.Text, crd) == strings.Count(file.Text, "\nkind:") && !strings.HasPrefix(file.Text, "kind:")
+// isDashboard tells one of Grafana's, which is long and full of versions that are no pins.
+func isDashboard(file *source.File) bool {
+	return strings.HasSuffix(file.Path, ".json") && file.HasAny(`"panels"`) && file.HasAny(`"schemaVersion"`)
 }
 
 // statesVersion tells whether a dotted number starts after one of the signs, outside a comment.

@@ -43,6 +43,9 @@ func (f *fileScan) addDerived(pin Pin) {
 	}
 	if pin.Kind == Image && pin.lacksRegistry() {
 		pin.IsGuess = true // a program may put any registry before it
+		if component := known.Named(pin.NameText.String()); component != nil && component.Image != "" && !strings.Contains(pin.NameText.String(), "/") {
+			pin.Image = component.Image
+		}
 	}
 	for _, file := range []*source.File{f.file, version.File} {
 		if naming.IsOnTheSide(file.Path) {

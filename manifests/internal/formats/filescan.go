@@ -71,7 +71,7 @@ func (f *fileScan) find() {
 	findAnnotated(f)
 	findZeitgeist(f)
 	for i, nodes := range [][]*outline.Node{f.document.Manifest.Nodes, f.document.Program.Nodes} {
-		f.nodes, f.inProgram = nodes, i == 1
+		f.nodes, f.inProgram = slices.DeleteFunc(slices.Clone(nodes), func(n *outline.Node) bool { return n.Key == outline.Schema }), i == 1
 		for k := 0; k < len(finders) && len(nodes) > 0; k++ {
 			finders[k](f)
 		}
@@ -172,6 +172,10 @@ func (f *fileScan) text(node *outline.Node) string {
 
 // IsProse tells whether a node is text for people, or a copy of past state.
 func IsProse(node *outline.Node) bool {
+	// A sentence is a key only in a table of messages.
+	if node != nil && (node.Key == outline.Schema || strings.Count(node.Key, " ") > 1) {
+		return true
+	}
 	for ; node != nil; node = node.Parent {
 		if node.Is("description", "kubectl.kubernetes.io/last-applied-configuration", "artifacthub.io/changes", "error_message") {
 			return true

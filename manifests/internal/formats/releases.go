@@ -185,6 +185,9 @@ func findGitSources(f *fileScan) {
 // addGitSource reports whether url is a repository's. anyHost takes one that does not look it.
 func (f *fileScan) addGitSource(url string, revision *outline.Node, anyHost bool) bool {
 	match := gitURL.FindStringSubmatch(url)
+	if _, isDownload := releaseIn(values.Implied(url)); isDownload {
+		return false
+	}
 	isExplicit := anyHost && (revision.Is("targetRevision") || revision.Parent.Is("ref"))
 	if match == nil || match[3] != ".git" && (!isForge(match[1]) && !isExplicit || !strings.Contains(match[2], "/")) {
 		return false

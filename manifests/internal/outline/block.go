@@ -190,7 +190,10 @@ func (p *parser) blockLine() {
 	switch {
 	case isKey:
 		p.splitDocuments(level, key)
-		p.value(p.open(level, key))
+		opened := p.open(level, key)
+		if key != Schema || !p.readAsText(opened.node) {
+			p.value(opened)
+		}
 	case item.node != nil:
 		p.value(item)
 	case p.atFlow(), strings.IndexByte("&!*", p.text[p.pos]) >= 0 && p.awaitsValue(p.owner(level)):
@@ -201,6 +204,29 @@ func (p *parser) blockLine() {
 		// In a block scalar a number is text, and quotes would be too.
 		text.node.Plain = text.node.Plain && text.node.Parent != text.block
 	}
+}
+
+// Schema is the key of a CRD's schema. Schemas are most of the YAML in many trees.
+const Schema = "openAPIV3Schema"
+
+// readAsText makes one value of the lines below a key, unless a default in them may be an image.
+func (p *parser) readAsText(node *Node) bool {
+	last, end := p.line, p.end
+	for indent := p.line.Indent(); last.Number < p.last; {
+		next := p.file.Line(last.Number + 1)
+		if text := next.Text[next.Indent():]; next.Indent() <= indent && text != "" {
+			break
+		} else if value, isDefault := strings.CutPrefix(text, "default:"); isDefault && strings.Contains(value, ":") && strings.Contains(value, "/") {
+			return false
+		}
+		last, end = next, next.Start+len(next.Text)
+	}
+	if strings.TrimSpace(p.rest()) != "" {
+		return false
+	}
+	node.Value, node.Offset = p.text[p.pos:end], p.pos
+	p.moveTo(last)
+	return true
 }
 
 // awaitsValue tells whether a key or an item has had nothing yet, so that this line holds its value.

@@ -13,6 +13,7 @@
 //     after "?" are not read, nor is an alias of a key.
 //   - A list of one scalar reads as that scalar, an empty string as no value, and
 //     [a: b] as {a: b}.
+//   - The schema of a CRD is one text, unless a default in it may be an image.
 //   - Aliases are followed and never expanded. Chains and lists of merges are bounded.
 //   - {{…}}, {%…%} and ${…} are text that may hold any character. Template comments
 //     are skipped, and so are // comments inside brackets.

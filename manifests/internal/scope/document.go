@@ -80,7 +80,7 @@ func Read(file *source.File) *Document {
 func (d *Document) readScripts() {
 	var text []byte
 	for _, node := range d.Manifest.Nodes {
-		if node.Block == 0 && !strings.Contains(node.Value, " ") {
+		if node.Block == 0 && !strings.Contains(node.Value, " ") || node.Key == outline.Schema {
 			continue
 		}
 		start, end := node.Offset, node.Offset+len(node.Value)
@@ -151,6 +151,7 @@ func (d *Document) yamlDefinitions() (all []outline.Definition) {
 			if name, value, found := strings.Cut(node.Value, "="); found && !strings.ContainsAny(name, " -{") && node.Parent.Is(variableKeys...) {
 				all = append(all, d.inline(name, values.Span(d.File, node.Offset+len(name)+1, node.Offset+len(name)+1+len(value)), nil))
 			}
+		case strings.Contains(node.Key, " "), node.Key == outline.Schema:
 		case isVariable && naming.IsAnonymous(key(node.Key)):
 			// A job's VERSION is its own.
 			from, to := d.extent(i, node.Parent.Parent)

@@ -131,7 +131,10 @@ func withPrefix(all []notes.Release, prefix string) []taggedRelease {
 }
 
 func likelyPrefixes(bump tracker.Bump, to gitTag) []string {
-	if bump.Kind == manifests.Release {
+	if bump.Kind == manifests.Release || bump.Kind == manifests.Action {
+		if len(bump.Pins) > 0 {
+			to.prefix = bump.Pins[0].TagPrefix + to.prefix
+		}
 		return []string{to.prefix}
 	}
 	var prefixes []string

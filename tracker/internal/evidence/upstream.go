@@ -55,7 +55,7 @@ func declaredSource(bump tracker.Bump, locate func(address string) (repository, 
 			image.To.Labels["org.label-schema.vcs-url"],
 			image.To.Labels["org.opencontainers.image.url"],
 		}
-		if bump.Kind == manifests.Release {
+		if bump.Kind == manifests.Release || bump.Kind == manifests.Action {
 			addresses = []string{image.Name}
 		}
 		for _, address := range addresses {

@@ -7,11 +7,35 @@ import (
 	"github.com/bumper/bumper/manifests/internal/outline"
 )
 
-var (
-	// pythonToken is a string, a comment, or a sign that decides where a statement ends.
-	pythonToken = regexp.MustCompile(`(?s)""".*?"""|'''.*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|#[^\n]*|\\\n|[(\[{}\])\n]`)
-	annotation  = regexp.MustCompile(`^[\w.]+(\s*:[^=\n]+)=`)
-)
+var annotation = regexp.MustCompile(`^[\w.]+(\s*:[^=\n]+)=`)
+
+// tokenEnd returns where the string, comment, escape or other byte at start ends.
+func tokenEnd(text []byte, start int) int {
+	var closing []byte
+	switch rest := text[start:]; {
+	case bytes.HasPrefix(rest, []byte(`"""`)), bytes.HasPrefix(rest, []byte(`'''`)):
+		closing = rest[:3]
+	case rest[0] == '"', rest[0] == '\'':
+		closing = rest[:1]
+	case rest[0] == '#':
+		return start + bytes.IndexByte(rest, '\n')
+	case rest[0] == '\\':
+		return start + 2
+	default:
+		return start + 1
+	}
+	for i := start + len(closing); i < len(text); i++ {
+		switch {
+		case text[i] == '\\':
+			i++
+		case text[i] == '\n' && len(closing) == 1:
+			return i
+		case text[i] == closing[0] && bytes.HasPrefix(text[i:], closing):
+			return i + len(closing)
+		}
+	}
+	return len(text)
+}
 
 // ReadPython adds each statement of a Python file that, with its annotation and the f of
 // its strings blanked out, is Starlark too. The others cannot hold a plain value.
@@ -19,9 +43,10 @@ func ReadPython(p *outline.Program) error {
 	if err := p.File.CheckBrackets(); err != nil {
 		return err
 	}
-	r, text := &reader{Program: p, root: p.NewRoot()}, append(bytes.Clone(p.File.Unix()), '\n')
+	r, text := &reader{Program: p, root: p.NewRoot()}, append(p.File.Unix(), '\n')
 	start, depth, lastString := 0, 0, 0
-	for _, at := range pythonToken.FindAllIndex(text, -1) {
+	for at := [2]int{}; at[1] < len(text); {
+		at = [2]int{at[1], tokenEnd(text, at[1])}
 		switch text[at[0]] {
 		case '"', '\'':
 			if at[0] > 0 && text[at[0]-1]|0x20 == 'f' {
@@ -47,7 +72,7 @@ func ReadPython(p *outline.Program) error {
 
 func (r *reader) statement(start int, text []byte) {
 	unindented := bytes.TrimLeft(text, " \t")
-	if !bytes.ContainsAny(unindented, `"'=`) || len(unindented) == 0 || unindented[0] == '"' {
+	if !bytes.ContainsAny(unindented, `"'`) && !bytes.Contains(unindented, []byte(" = ")) || unindented[0] == '"' {
 		return
 	}
 	if at := annotation.FindSubmatchIndex(unindented); at != nil {
