@@ -108,6 +108,7 @@ func TestReferenceIsCurrent(t *testing.T) {
 		table("Top level", reflect.TypeFor[Config]())+
 		table("Policy, at the top level or in an entry of `components`", reflect.TypeFor[Policy]())+
 		table("`components`", reflect.TypeFor[Component]())+
+		table("`pins`", reflect.TypeFor[Pin]())+
 		table("`holds`", reflect.TypeFor[Hold]())+
 		table("`pullRequests`", reflect.TypeFor[PullRequests]()))
 }

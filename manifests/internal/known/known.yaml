@@ -1,7 +1,8 @@
 # Components that projects pin by a name alone. An entry has the names that variables use,
 # the first being the one for titles, and a git repository whose tags are its versions, an
 # image, or both. tagPrefix is what those tags have before the version, and downloads are the
-# starts of URLs that go on with one. aqua-registry is aquaproj/aqua-registry at 4d86e12d6f.
+# starts of URLs that go on with one. The source is that of the repository and its tags, or
+# else of the image. aqua-registry is aquaproj/aqua-registry at 4d86e12d6f.
 components:
   # Container runtimes and node tools
   - {names: [containerd], git: github.com/containerd/containerd, source: "aqua-registry pkgs/containerd/containerd/pkg.yaml"}
@@ -143,7 +144,7 @@ components:
   - {names: [hadolint], git: github.com/hadolint/hadolint, source: "aqua-registry pkgs/hadolint/hadolint/pkg.yaml"}
   - {names: [kubebuilder], git: github.com/kubernetes-sigs/kubebuilder, source: "aqua-registry pkgs/kubernetes-sigs/kubebuilder/pkg.yaml"}
   - {names: [controller-gen, controller-tools], git: github.com/kubernetes-sigs/controller-tools, source: "aqua-registry pkgs/kubernetes-sigs/controller-tools/controller-gen/pkg.yaml"}
-  - {names: [envtest-k8s], git: github.com/kubernetes-sigs/controller-tools, tagPrefix: envtest-, source: "kubernetes-sigs/controller-tools envtest-releases.yaml"}
+  - {names: [envtest-k8s], git: github.com/kubernetes-sigs/controller-tools, tagPrefix: envtest-, source: "github.com/kubernetes-sigs/controller-tools/releases/download/envtest-v1.36.2"}
   - {names: [operator-sdk], git: github.com/operator-framework/operator-sdk, source: "aqua-registry pkgs/operator-framework/operator-sdk/pkg.yaml"}
   - {names: [kubeconform], git: github.com/yannh/kubeconform, source: "aqua-registry pkgs/yannh/kubeconform/pkg.yaml"}
   - {names: [helm-docs], git: github.com/norwoodj/helm-docs, source: "aqua-registry pkgs/norwoodj/helm-docs/pkg.yaml"}
@@ -176,9 +177,9 @@ components:
   - {names: [mongo, mongodb], image: docker.io/library/mongo, source: "docker-library/official-images library/mongo"}
   - {names: [memcached], image: docker.io/library/memcached, source: "docker-library/official-images library/memcached"}
   - {names: [rabbitmq], image: docker.io/library/rabbitmq, source: "docker-library/official-images library/rabbitmq"}
-  - {names: [pause], image: registry.k8s.io/pause, source: "kubernetes/kubernetes build/pause"}
+  - {names: [pause], image: registry.k8s.io/pause, source: "kubernetes/kubernetes build/dependencies.yaml"}
 
-# Fields of custom resources that stand for an operator's default image, or for a component above.
+# Fields of custom resources that stand for an operator's default image.
 operators:
   - {group: elasticsearch.k8s.elastic.co, kind: Elasticsearch, image: docker.elastic.co/elasticsearch/elasticsearch, source: &eck "elastic/cloud-on-k8s pkg/controller/common/container/container.go"}
   - {group: kibana.k8s.elastic.co, kind: Kibana, image: docker.elastic.co/kibana/kibana, source: *eck}
