@@ -45,6 +45,8 @@ type Pin struct {
 	// Unused is set for a skipped pin that is not what gets deployed: test data,
 	// or a tag that kustomize overrides.
 	Unused bool
+	// InTable is set for one that is skipped as one of several in a table of versions.
+	InTable bool
 	// TakesDigest is set where Move.PinDigests can add a digest.
 	TakesDigest bool
 	// TagPrefix is what a release's git tags have before Tag, as kustomize/ in kustomize/v5.3.0.

@@ -152,8 +152,8 @@ func publicPin(tree *source.Tree, pin *formats.Pin) Pin {
 	return Pin{
 		Kind: Kind(pin.Kind), Image: pin.Image, Tag: pin.Tag, Digest: pin.Digest, File: pin.File.Path, Line: pin.Line().Number,
 		Variable: pin.Variable(), Constraint: pin.Constraint, Unresolved: pin.Unresolved.String(), Skip: pin.Skip.String(),
-		Cause:       cmp.Or(pin.Unresolved, pin.Skip).Cause(),
-		Unused:      pin.IsOverridden() || tree.Frozen(pin.File.Path).IsSet() || pin.IsDerived() && pin.Skip.IsSet() && !pin.Skip.Is(reason.Ignored),
-		TakesDigest: pin.TakesDigest(), TagPrefix: pin.TagPrefix, Name: pin.Name, Apart: pin.IsApart, Guessed: pin.IsGuess,
+		Cause:   cmp.Or(pin.Unresolved, pin.Skip).Cause(),
+		Unused:  pin.IsOverridden() || tree.Frozen(pin.File.Path).IsSet() || pin.IsDerived() && pin.Skip.IsSet() && !pin.Skip.Is(reason.Ignored),
+		InTable: pin.Skip.Is(reason.InTable), TakesDigest: pin.TakesDigest(), TagPrefix: pin.TagPrefix, Name: pin.Name, Apart: pin.IsApart, Guessed: pin.IsGuess,
 	}
 }

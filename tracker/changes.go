@@ -35,7 +35,8 @@ func Changes(ctx context.Context, before, after fs.FS) ([]Difference, error) {
 	if err := cmp.Or(plans[0].hides(plans[1]), plans[1].hides(plans[0])); err != nil {
 		return nil, err
 	}
-	differences := history.Compare(plans[0].deployed(), plans[1].deployed())
+	unknown := slices.DeleteFunc(slices.Concat(plans[0].Pins, plans[1].Pins), func(pin manifests.Pin) bool { return pin.Unresolved == "" && !pin.InTable })
+	differences := history.Compare(plans[0].deployed(), plans[1].deployed(), unknown)
 	slices.SortStableFunc(differences, func(a, b Difference) int { return cmp.Compare(a.Name, b.Name) })
 	return differences, nil
 }

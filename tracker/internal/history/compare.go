@@ -1,36 +1,74 @@
 package history
 
 import (
+	"cmp"
+	"path"
 	"slices"
+	"strings"
 
+	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/registry/imagename"
 	"github.com/bumper/bumper/tracker/internal/model"
 	"github.com/bumper/bumper/tracker/version"
 )
 
-// Compare tells what became of each component.
-func Compare(before, after []*model.Component) (differences []model.Difference) {
+// Compare tells what became of each component. A project that either tree pins in a way that
+// cannot be compared, as in a table, is not called added or removed.
+func Compare(before, after []*model.Component, unknown []manifests.Pin) (differences []model.Difference) {
 	old, present := byFamily(before), byFamily(after)
 	continued := map[*model.Component]bool{}
+	var added []*model.Component
+	follow := func(origin, c *model.Component) {
+		continued[origin] = true
+		if step, changed := stepFrom(origin, c); changed {
+			differences = append(differences, step)
+		}
+	}
 	for _, c := range after {
-		found := model.Difference{Name: c.Name, Kind: c.Kind, Images: c.Images, To: c.Current}
 		origins := originsOf(c, old.sharingAnImage(c), present)
 		for _, origin := range origins {
-			continued[origin] = true
-			if step, changed := stepFrom(origin, c, found); changed {
-				differences = append(differences, step)
-			}
+			follow(origin, c)
 		}
 		if len(origins) == 0 {
-			differences = append(differences, found)
+			added = append(added, c)
+		}
+	}
+	isUnknown := map[string]bool{}
+	for _, pin := range unknown {
+		isUnknown[pin.Image] = true
+	}
+	alone := func(c *model.Component, from, to string, others []*model.Component) {
+		if difference := differenceOf(c); !isUnknown[c.Images[0]] {
+			difference.From, difference.To, difference.OneOfSeveral = from, to, slices.ContainsFunc(others, func(other *model.Component) bool { return isNamesake(c, other) })
+			differences = append(differences, difference)
+		}
+	}
+	for _, c := range added {
+		if i := slices.IndexFunc(before, func(origin *model.Component) bool { return !continued[origin] && isReplacedBy(origin, c) }); i >= 0 {
+			follow(before[i], c)
+		} else {
+			alone(c, "", c.Current, before)
 		}
 	}
 	for _, c := range before {
 		if !continued[c] {
-			differences = append(differences, model.Difference{Name: c.Name, Kind: c.Kind, Images: c.Images, From: c.Current})
+			alone(c, c.Current, "", after)
 		}
 	}
 	return differences
+}
+
+func differenceOf(c *model.Component) model.Difference {
+	return model.Difference{Name: c.Name, Title: cmp.Or(c.Title, c.Name), Kind: c.Kind, Images: c.Images, To: c.Current}
+}
+
+// isReplacedBy tells the same software from another registry, in the same file.
+func isReplacedBy(old, c *model.Component) bool {
+	return old.Kind == c.Kind && old.Keys[0].Image != c.Keys[0].Image && isNamesake(old, c) && sharesFile(old.Pins, c)
+}
+
+func isNamesake(a, b *model.Component) bool {
+	return path.Base(a.Images[0]) == path.Base(b.Images[0]) && a.Keys[0].Program == b.Keys[0].Program
 }
 
 // families has components by the images in them.
@@ -85,15 +123,16 @@ func distance(old, c *model.Component) int {
 	return remoteness(old.Pins, c)
 }
 
-func stepFrom(old, c *model.Component, step model.Difference) (model.Difference, bool) {
-	from, to := version.Parse(old.Current), version.Parse(c.Current)
+func stepFrom(old, c *model.Component) (model.Difference, bool) {
+	from, to, step := version.Parse(old.Current), version.Parse(c.Current), differenceOf(c)
 	step.From, step.Level = old.Current, model.LevelOf(&c.Rule, from, to)
-	step.Downgrade = step.Level > version.Digest && from.Versioned() && to.Versioned() && version.Compare(to, from) < 0
+	step.Downgrade = step.Level > version.Digest && from.Versioned() && to.Versioned() && version.Compare(to, from) < 0 &&
+		!strings.HasPrefix(from.Core(), to.Core()+".") // v1 stands for the newest v1.x
 	changed := old.Current != c.Current
 	for _, image := range old.Images {
 		if slices.Contains(c.Images, image) {
 			changed = changed || model.DigestOf(old, image) != model.DigestOf(c, image)
-		} else if old.Stranded != nil && old.Stranded.Homes[image] != "" && !slices.ContainsFunc(c.Images, func(name string) bool { return slices.Contains(old.Images, name) }) {
+		} else if (old.Stranded != nil && old.Stranded.Homes[image] != "" || isReplacedBy(old, c)) && !slices.ContainsFunc(c.Images, func(name string) bool { return slices.Contains(old.Images, name) }) {
 			step.MovedFrom, changed = append(step.MovedFrom, image), true
 		}
 	}

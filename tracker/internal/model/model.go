@@ -178,13 +178,17 @@ type Target struct {
 
 // Difference is what became of one component between two trees.
 type Difference struct {
-	Name   string
+	Name string
+	// Title is the component's.
+	Title  string
 	Kind   manifests.Kind
 	Images []string
 	// From is empty for a component that was added, and To for one that was removed.
 	From, To  string
 	Level     version.Level // 0 unless both are set
 	Downgrade bool
+	// OneOfSeveral is set when only a version was added or removed, and both trees have others.
+	OneOfSeveral bool
 	// MovedFrom has the earlier names of images that changed their home.
 	MovedFrom []string
 }

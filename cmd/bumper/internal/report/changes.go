@@ -1,10 +1,13 @@
 package report
 
 import (
+	"cmp"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/bumper/bumper/cmd/bumper/internal/term"
+	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/proposal/inert"
 )
@@ -51,6 +54,9 @@ func levelOfChange(d tracker.Difference) string {
 
 func describeChange(d tracker.Difference) string {
 	text := string(kindOfChange(d))
+	if d.OneOfSeveral {
+		text += ", one of several versions"
+	}
 	if level := levelOfChange(d); level != "" {
 		text += " (" + level + ")"
 	}
@@ -66,34 +72,53 @@ func (c Changes) text(s *term.Screen) {
 		return
 	}
 	s.Table([]string{"COMPONENT", "FROM", "TO", "CHANGE"}, each(c.Differences, func(d tracker.Difference) []term.Cell {
-		return []term.Cell{{Text: d.Name}, {Text: d.From}, {Text: d.To}, {Text: describeChange(d), Fit: term.Remark}}
+		return []term.Cell{{Text: cmp.Or(d.Title, d.Name)}, {Text: d.From}, {Text: d.To}, {Text: describeChange(d), Fit: term.Remark}}
 	}))
 }
 
-// markdown writes the changes for release notes.
+// markdown writes the changes for release notes. What only workflows use comes last.
 func (c Changes) markdown(m *document) {
+	const actions changeKind = "workflow actions"
 	items := map[changeKind][]string{}
 	for _, d := range c.Differences {
-		item := inert.Text(d.Name) + ": " + code(d.From)
-		if d.From != "" && d.To != "" && d.From != d.To {
-			item += " → "
+		kind := kindOfChange(d)
+		if d.Kind == manifests.Action {
+			kind = actions
+		} else if d.OneOfSeveral {
+			kind = updated
 		}
-		if d.From != d.To {
-			item += code(d.To)
+		name := cmp.Or(d.Title, d.Name)
+		if d.Kind == manifests.Chart && !strings.Contains(name, "chart") {
+			name += " chart"
 		}
-		if len(d.MovedFrom) > 0 {
-			item += ", now at " + code(d.Images...)
-		} else if d.From == d.To {
-			item += ", with a new digest"
+		if item := inert.Text(name) + ": " + versionsOf(d); !slices.Contains(items[kind], item) {
+			items[kind] = append(items[kind], item)
 		}
-		items[kindOfChange(d)] = append(items[kindOfChange(d)], item)
 	}
-	for _, kind := range []changeKind{updated, downgraded, moved, added, removed} {
+	for _, kind := range []changeKind{updated, downgraded, moved, added, removed, actions} {
 		m.list(strings.ToUpper(string(kind[:1]))+string(kind[1:]), items[kind])
 	}
 	if len(c.Differences) == 0 {
 		m.paragraph(noChanges)
 	}
+}
+
+func versionsOf(d tracker.Difference) string {
+	text := code(d.From) + " → " + code(d.To)
+	switch {
+	case d.From == "" && d.OneOfSeveral:
+		text = "now also " + code(d.To)
+	case d.To == "" && (d.OneOfSeveral || d.Kind == manifests.Action):
+		text = "no longer " + code(d.From)
+	case d.From == "" || d.To == "" || d.From == d.To:
+		text = code(cmp.Or(d.From, d.To))
+	}
+	if len(d.MovedFrom) > 0 {
+		return text + ", now at " + code(d.Images...)
+	} else if d.From == d.To {
+		return text + ", with a new digest"
+	}
+	return text
 }
 
 type differenceJSON struct {
