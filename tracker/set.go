@@ -43,6 +43,13 @@ func (p *Plan) Set(ctx context.Context, name, to, from string) ([]Bump, error) {
 	var bumps []Bump
 	for _, c := range p.withPartners(ctx, components...) {
 		goal := model.Target{Tag: tag}
+		// Where pins of one release differ by a v, each keeps its spelling.
+		if hasV := strings.HasPrefix(tag, "v"); c.Kind != manifests.Image && strings.HasPrefix(c.Current, "v") != hasV &&
+			slices.ContainsFunc(components, func(other *Component) bool { return strings.HasPrefix(other.Current, "v") == hasV }) {
+			if goal.Tag = "v" + tag; hasV {
+				goal.Tag = tag[1:]
+			}
+		}
 		if digest != "" {
 			image, err := p.imageMeant(&c, name)
 			if err != nil {

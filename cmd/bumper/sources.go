@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -10,20 +11,35 @@ import (
 	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/forge/connect"
 	"github.com/bumper/bumper/tracker/forge/github"
+	"github.com/bumper/bumper/tracker/forge/gitlab"
 )
 
-// byHost is a source for git repositories that asks GitHub's API about its own, and git about the others.
-type byHost struct{ github, other tracker.Source }
+// byHost is a source for git repositories that asks the forges' APIs about their own, and git about the others.
+type byHost struct {
+	github, other tracker.Source
+	gitlab        *gitlab.Releases // nil where only git tags will do
+}
 
 func (s byHost) of(repository string) tracker.Source {
 	if strings.HasPrefix(strings.ToLower(repository), "github.com/") {
 		return s.github
 	}
+	if s.gitlab != nil {
+		if name, _ := s.gitlab.Project(repository); name != "" {
+			return s.gitlab
+		}
+	}
 	return s.other
 }
 
 func (s byHost) Tags(ctx context.Context, repository string) ([]string, error) {
-	return s.of(repository).Tags(ctx, repository)
+	source := s.of(repository)
+	tags, err := source.Tags(ctx, repository)
+	// A mirror of a GitLab may serve git and no API.
+	if _, isGitLab := source.(*gitlab.Releases); isGitLab && errors.Is(err, registry.ErrNotFound) {
+		return s.other.Tags(ctx, repository)
+	}
+	return tags, err
 }
 
 func (s byHost) Inspect(ctx context.Context, repository, tag string) (registry.Image, error) {
@@ -45,15 +61,15 @@ func (a *app) sources(r *registryFlags) (map[manifests.Kind]tracker.Source, erro
 		// The remote shows which server the credentials are for. Reading it is too quick to need cancelling.
 		opts.Remote = a.origin(context.Background())
 	}
-	return sources(client, upstreamReleases(client, opts, "")), nil
+	return sources(client, upstreamReleases(client, opts, ""), connect.GitLabReleases(client.HTTP(), opts)), nil
 }
 
-func sources(client *registry.Client, releases *github.Releases) map[manifests.Kind]tracker.Source {
+func sources(client *registry.Client, releases *github.Releases, onGitLab *gitlab.Releases) map[manifests.Kind]tracker.Source {
 	return map[manifests.Kind]tracker.Source{
 		manifests.Image:   client,
 		manifests.Chart:   client.Charts(),
-		manifests.Release: byHost{releases, client.GitTags()},
-		manifests.Action:  byHost{releases.GitTags(), client.GitTags()},
+		manifests.Release: byHost{releases, client.GitTags(), onGitLab},
+		manifests.Action:  byHost{releases.GitTags(), client.GitTags(), nil},
 	}
 }
 

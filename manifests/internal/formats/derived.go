@@ -208,10 +208,11 @@ type leaders map[[2]string]*Pin
 
 func leadersAmong(pins []Pin) leaders {
 	found := leaders{}
-	// An image leads before a chart, a chart before a release, and a release before its name.
+	// An image leads before a chart, and a chart before a release. Then a release with a v
+	// leads, and an image that more than its name speaks of.
 	order := func(pin *Pin) int {
 		place := 2 * slices.Index([]Kind{Image, Chart, Release}, pin.Kind)
-		if pin.byName != "" && !strings.HasPrefix(pin.Tag, "v") || pin.byName != "" && pin.Kind == Image {
+		if pin.Kind == Release && !strings.HasPrefix(pin.Tag, "v") || pin.byName != "" && pin.Kind == Image {
 			place++
 		}
 		return place
@@ -266,7 +267,7 @@ func (l leaders) of(pin *Pin) string {
 			}
 		case pin.Kind == Release && bare(pin.Tag) != versionCore.FindString(pin.Tag) && strings.ReplaceAll(bare(pin.Tag), "+", "-") != bare(leader.Tag):
 			// A suffix that the leader lacks would stay as it is.
-		case pin.Kind == Release && (leader.Kind != Release || leader.Image == pin.Image && leader.Tag != pin.Tag && pin.byName != "" && bare(leader.Tag) == bare(pin.Tag)),
+		case pin.Kind == Release && (leader.Kind != Release || leader.Image == pin.Image && leader.Tag != pin.Tag && bare(leader.Tag) == bare(pin.Tag)),
 			pin.Kind == Image && pin.lacksRegistry() && !leader.IsGuess && leader.Kind == Image && leader.Image != pin.Image && imageref.Short(leader.Image) == imageref.Short(pin.Image) && pin.Digest == "",
 			pin.Kind == Image && pin.byName != "" && leader.byName == "":
 			return leader.Image

@@ -26,7 +26,7 @@ type Releases struct {
 	client   *github.Client
 	remedies remedies
 	now      func() time.Time
-	projects netutil.Memo[*project] // by "owner/name"
+	projects netutil.Memo[*api.Upstream] // by "owner/name"
 }
 
 // remedies say what to do about each failure, given the kind of credentials.
@@ -102,19 +102,19 @@ func (r *Releases) Digest(ctx context.Context, repository, tag string) (string, 
 // the pages that did arrive.
 func (r *Releases) Releases(ctx context.Context, repository string) ([]notes.Release, error) {
 	releases, err := r.list(ctx, repository)
-	return lists.Map(releases, func(r release) notes.Release { return notes.Release{Tag: r.Tag, Body: r.Body} }), err
+	return lists.Map(releases, func(r api.Release) notes.Release { return notes.Release{Tag: r.Tag, Body: r.Body} }), err
 }
 
-func (r *Releases) list(ctx context.Context, repository string) ([]release, error) {
-	return r.read(ctx, repository, (*project).published)
+func (r *Releases) list(ctx context.Context, repository string) ([]api.Release, error) {
+	return r.read(ctx, repository, (*api.Upstream).List)
 }
 
-func (r *Releases) read(ctx context.Context, repository string, list func(*project, context.Context, func() time.Time) ([]release, error)) ([]release, error) {
+func (r *Releases) read(ctx context.Context, repository string, list func(*api.Upstream, context.Context, func() time.Time) ([]api.Release, error)) ([]api.Release, error) {
 	name := projectName(repository)
 	if err := forge.CheckName(name); err != nil {
 		return nil, err
 	}
-	releases, err := list(r.projects.Get(name, func() *project { return newProject(r.client, name) }), ctx, r.now)
+	releases, err := list(r.projects.Get(name, func() *api.Upstream { return newProject(r.client, name) }), ctx, r.now)
 	return releases, r.explain(name, err)
 }
 
@@ -133,7 +133,7 @@ func (r *Releases) explain(name string, err error) error {
 		return fmt.Errorf("%w: github.com/%s; %s", registry.ErrNotFound, name, r.remedies.absent)
 	case status == http.StatusUnauthorized, status == http.StatusForbidden:
 		return fmt.Errorf("%w: the releases of github.com/%s; %s", registry.ErrDenied, name, r.remedies.denied)
-	case isTransient(err) && !errors.Is(err, registry.ErrUnreachable):
+	case api.Transient(err) && !errors.Is(err, registry.ErrUnreachable):
 		err = fmt.Errorf("%w: %w", registry.ErrUnreachable, err)
 	}
 	return fmt.Errorf("list the releases of github.com/%s: %w", name, err)

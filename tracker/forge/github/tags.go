@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/bumper/bumper/registry"
+	"github.com/bumper/bumper/tracker/forge/internal/api"
 	"github.com/bumper/bumper/tracker/internal/lists"
 )
 
@@ -23,17 +24,17 @@ func (r *Releases) GitTags() Tags { return Tags{r} }
 
 // Tags lists every tag.
 func (t Tags) Tags(ctx context.Context, repository string) ([]string, error) {
-	tags, err := t.of.read(ctx, repository, (*project).tagged)
+	tags, err := t.of.read(ctx, repository, (*api.Upstream).Tags)
 	if err != nil {
 		return nil, err
 	}
-	return lists.Map(tags, func(r release) string { return r.Tag }), nil
+	return lists.Map(tags, func(r api.Release) string { return r.Tag }), nil
 }
 
 // Digest returns the commit of a tag.
 func (t Tags) Digest(ctx context.Context, repository, tag string) (string, error) {
-	tags, err := t.of.read(ctx, repository, (*project).tagged)
-	if i := slices.IndexFunc(tags, func(r release) bool { return r.Tag == tag }); i >= 0 {
+	tags, err := t.of.read(ctx, repository, (*api.Upstream).Tags)
+	if i := slices.IndexFunc(tags, func(r api.Release) bool { return r.Tag == tag }); i >= 0 {
 		return tags[i].Commit, nil
 	}
 	return "", cmp.Or(err, fmt.Errorf("%w: %s has no tag %s", registry.ErrNotFound, repository, tag))

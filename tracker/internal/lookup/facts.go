@@ -51,7 +51,7 @@ func (f *Facts) Tags(repo model.Repository, current string) ([]string, error) {
 	}
 	// Some projects release only a part of what they tag, or have stopped.
 	if repo.Kind == manifests.Release && err == nil && !hasCurrent(tags) && !version.Parse(current).Prerelease() {
-		if all, failure := f.Listed(gitTagsOf(repo)); hasCurrent(all) || !errors.Is(failure, errNoSource) && failure != nil {
+		if all, failure := f.Listed(gitTagsOf(repo)); hasCurrent(all) || failure != nil && !errors.Is(failure, errNoSource) && !model.IsAbsent(repo.Name, failure) {
 			tags, err = all, failure
 		}
 	}

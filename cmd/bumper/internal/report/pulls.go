@@ -92,7 +92,7 @@ func (r Pulls) markdown(m *document) {
 	m.table([]string{"Result", "Bump", "Where", "Why"}, each(r.Results, func(result pulls.Result) []string {
 		place := inert.Code(r.place(result))
 		if result.URL != "" {
-			place = fmt.Sprintf("[#%d](<%s>)", result.Number, result.URL)
+			place = fmt.Sprintf("[%s](<%s>)", numberOf(result), result.URL)
 		}
 		return []string{r.outcome(result.Outcome, "would"), inert.Text(r.subject(result)), place, inert.Text(result.Reason)}
 	}))
@@ -158,4 +158,12 @@ func (r Pulls) summary() string {
 		summary += " This was a dry run: nothing was written."
 	}
 	return summary
+}
+
+// numberOf writes a merge request's number as GitLab does.
+func numberOf(result pulls.Result) string {
+	if strings.Contains(result.URL, "/-/merge_requests/") {
+		return fmt.Sprint("!", result.Number)
+	}
+	return fmt.Sprint("#", result.Number)
 }
