@@ -21,9 +21,11 @@ func (a *app) main() {
 		debug.SetGCPercent(50)
 	}
 	// Memory that is never touched costs nothing, and spares a short run its first dozen collections.
-	defer runtime.KeepAlive(make([]byte, 16<<20))
+	ballast := make([]byte, 16<<20)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal asks for a clean stop; a second one ends the process.
 	context.AfterFunc(ctx, stop)
-	os.Exit(a.run(ctx, os.Args[1:]))
+	code := a.run(ctx, os.Args[1:])
+	runtime.KeepAlive(ballast)
+	os.Exit(code)
 }
