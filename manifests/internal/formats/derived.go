@@ -58,6 +58,10 @@ func (f *fileScan) addDerived(pin Pin) {
 	if pin.Kind == Image && f.isOwnVersion(version) {
 		pin.skip(reason.OwnVersion)
 	}
+	// People know kubernetes_version as Kubernetes, whichever image it is the tag of.
+	if component := known.Named(naming.Subject(version.Variable)); component != nil && pin.Kind == Image && !strings.Contains(pin.Image, component.Names[0]) {
+		pin.Name = component.Names[0]
+	}
 	pin.isDerived = true
 	f.addAt(pin, version.File, version.Offset)
 }
