@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// knownCounter matches the shapes of 1.2-r9 and 1.2-gke.9.
-var knownCounter = regexp.MustCompile(`(-r|[a-z]\.)#$`)
+// knownCounter matches the shapes of 1.2-r9, 1.2-gke.9 and pg16.9-ts1.2.
+var knownCounter = regexp.MustCompile(`(-r|[a-z]\.)#$|\d\.#`)
 
 // keepNumberedFlavour drops the tags with another number where the current tag's,
 // such as the 17 of 2.1-17 or 2.1-foo17, turns out to be a flavour and no counter.

@@ -42,9 +42,14 @@ func isShortDate(previous, tag *Tag) bool {
 func gainsDate(previous, tag *Tag) bool {
 	isDate := func(before, after uint64) bool { return after >= 1990_01_01 && before < 1000 }
 	for i := range tag.core {
-		if isDate(previous.core[i], tag.core[i]) || isDate(previous.counters[i], tag.counters[i]) {
+		if isDate(previous.core[i], tag.core[i]) || isDate(previous.counters[i], tag.counters[i]) && !isTimedBuild(previous, tag) {
 			return true
 		}
 	}
 	return false
+}
+
+// isTimedBuild knows Red Hat's builds, which went from 9.4-949 by 9.4-949.1717074713 to 9.5-1731593028.
+func isTimedBuild(previous, tag *Tag) bool {
+	return isUnixTime(tag.counters[1]) || isUnixTime(tag.counters[0]) && (tag.parts <= 2 || isUnixTime(previous.counters[1]))
 }

@@ -126,9 +126,11 @@ func (p *parser) core() {
 		p.failed = true
 		return
 	}
-	first := p.rest[:number.width]
+	first, mark := p.rest[:number.width], versionMark
 	if date := leadingDate(p.rest); date != "" {
 		first, number = date, dotted{parts: [4]uint64{value(date)}, count: 1, length: len("2006-01-02")}
+	} else if spaced := leadingNumbers(p.rest, "_"); !isTime(first) && p.isVersion(spaced) {
+		number, mark = spaced, "_"+versionMark
 	}
 	p.tag.core, p.tag.parts, p.tag.padded = number.parts, uint8(number.count), number.padded
 	switch {
@@ -140,8 +142,14 @@ func (p *parser) core() {
 		p.tag.scheme = numeric
 	}
 	p.take(number.length)
-	p.write(versionMark)
+	p.write(mark)
 	p.coreEnd = len(p.rest)
+}
+
+// isVersion tells 3_2_2, v3_2 and REL_16_3 from 21_35, which is a version and its build.
+func (p *parser) isVersion(spaced dotted) bool {
+	isWhole := !strings.HasPrefix(p.rest[spaced.length:], ".")
+	return isWhole && (spaced.count > 2 || spaced.count == 2 && (p.tag.v != 0 || p.separator == "_"))
 }
 
 // count takes numbers as counters. Those beyond the last counter must stay the same.
@@ -153,6 +161,9 @@ func (p *parser) count(number dotted) {
 		return
 	}
 	p.counters += copy(p.tag.counters[p.counters:], number.parts[:number.count])
+	if number.count == 2 && isUnixTime(number.parts[1]) {
+		number.count-- // Red Hat follows its build 949 with 949.1717074713, and that with 1134
+	}
 	p.write("#.#.#.#"[:max(0, 2*number.count-1)])
 }
 
@@ -182,6 +193,19 @@ func (p *parser) keep(n int) {
 	p.addFlavour(text)
 }
 
+// keepRelease takes a word and its release as part of the flavour. PostgreSQL's second number is
+// a counter, since its images are built only on the newest minor release.
+func (p *parser) keepRelease(next phrase) {
+	if !isPostgres(next.word) || next.number.count != 2 || next.number.parts[0] < 10 {
+		p.keep(next.length())
+		return
+	}
+	p.keep(len(next.word) + len(next.gap) + next.number.width)
+	p.separator = p.take(len("."))
+	p.flavour.add(".x")
+	p.count(leadingDotted(p.rest))
+}
+
 func (p *parser) prefixWord() {
 	next := leadingPhrase(p.rest, p.hashes)
 	versionFollows := next.joined() && next.number.count == 1 && strings.Contains(p.rest[next.length():], ".")
@@ -190,7 +214,7 @@ func (p *parser) prefixWord() {
 		p.tag.v = p.take(1)[0]
 		p.core()
 	case next.number.count > 0 && next.number.count < 3 && isPlatformRelease(next.word, next.number, next.joined()), versionFollows:
-		p.keep(next.length())
+		p.keepRelease(next)
 	default:
 		p.keep(len(next.word))
 	}
@@ -211,7 +235,7 @@ func (p *parser) suffixWord() {
 	case !numbered:
 		p.keep(len(next.word))
 	case !p.metadata && p.namesRelease(next):
-		p.keep(next.length())
+		p.keepRelease(next)
 	default:
 		p.keep(len(next.word))
 		p.separator = p.take(len(next.gap))

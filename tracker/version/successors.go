@@ -1,6 +1,9 @@
 package version
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Successors returns the tags that a pin at current could move up to, lowest
 // first. They have its scheme, flavour and spelling, unless the list shows that
@@ -19,6 +22,7 @@ func Successors(current Tag, tags []string) []Tag {
 		slices.SortFunc(next, compare)
 	}
 	next = append(next, list.respelled(next)...)
+	next = withoutPreviewTwins(&current, next, tags)
 	successors := make([]Tag, len(next))
 	for i, tag := range next {
 		successors[i] = *tag
@@ -69,6 +73,9 @@ type spelling struct {
 func (t *Tag) spelling() spelling {
 	if t.scheme == dated {
 		return spelling{t.shape, 1, t.v} // 20240611.1 is only the day's second build
+	}
+	if strings.Contains(t.shape, versionMark+"_#") {
+		return spelling{t.shape, 1, t.v} // Java leaves out final zeros: 21_35, 21.0.5_11, 21.0.5.1_1
 	}
 	return spelling{t.shape, t.parts, t.v}
 }

@@ -37,7 +37,9 @@ type dotted struct {
 }
 
 // leadingDotted reads the numbers that text begins with. Count is 0 when there are none.
-func leadingDotted(text string) (number dotted) {
+func leadingDotted(text string) dotted { return leadingNumbers(text, ".") }
+
+func leadingNumbers(text, separator string) (number dotted) {
 	for start := 0; number.count < len(number.parts); start = number.length + 1 {
 		rest := text[start:]
 		digits := span(rest, isDigit)
@@ -53,7 +55,7 @@ func leadingDotted(text string) (number dotted) {
 		number.parts[number.count] = value(rest[:digits])
 		number.count++
 		number.length = start + digits
-		if !strings.HasPrefix(text[number.length:], ".") {
+		if !strings.HasPrefix(text[number.length:], separator) {
 			break
 		}
 	}
@@ -91,6 +93,8 @@ func isTime(digits string) bool {
 	month, day := value(digits[4:6]), value(digits[6:8])
 	return isYear(value(digits[:4])) && month >= 1 && month <= 12 && day >= 1 && day <= 31
 }
+
+func isUnixTime(n uint64) bool { return n >= 13e8 && n < 20e8 }
 
 // leadingDate returns the digits of the 2024-03-05 that text begins with, or "".
 func leadingDate(text string) string {

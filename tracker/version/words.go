@@ -53,6 +53,8 @@ func isPlatform(word string) bool {
 	return false
 }
 
+func isPostgres(word string) bool { return word == "pg" || word == "postgres" || word == "postgresql" }
+
 // isProcessor reports whether the word, with a number joined to it, names a processor.
 func isProcessor(word string) bool {
 	switch word {
