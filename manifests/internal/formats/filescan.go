@@ -76,6 +76,7 @@ func (f *fileScan) find() {
 			finders[k](f)
 		}
 	}
+	holdToDeclaredLines(f)
 }
 
 // add records a pin that stands at offset.
