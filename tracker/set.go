@@ -126,7 +126,10 @@ func (p *Plan) withPartners(ctx context.Context, components ...*Component) (join
 	for _, b := range p.batchesOf(wanted) {
 		joined = append(joined, b.join(ctx, p.fetcher)...)
 	}
-	return joined
+	// Those of another flavour cannot take the same tag.
+	return slices.DeleteFunc(joined, func(c Component) bool {
+		return !slices.ContainsFunc(components, func(named *Component) bool { return named.Current == c.Current })
+	})
 }
 
 // force returns the bump of a component to a target, or nil when it is there.
