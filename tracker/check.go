@@ -9,6 +9,7 @@ import (
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker/internal/group"
+	"github.com/bumper/bumper/tracker/internal/lists"
 	"github.com/bumper/bumper/tracker/internal/lookup"
 	"github.com/bumper/bumper/tracker/internal/model"
 	"github.com/bumper/bumper/tracker/internal/policy"
@@ -32,6 +33,11 @@ func Check(ctx context.Context, tree fs.FS, options Options) (*Plan, error) {
 	wanted, err := plan.wanted()
 	if err != nil {
 		return nil, err
+	}
+	for i := range plan.Components {
+		if c := &plan.Components[i]; slices.ContainsFunc(c.Partners, func(partner Component) bool { return wanted[partner.Name] }) {
+			wanted[c.Name] = true
+		}
 	}
 	plan.Partial = plan.Partial || len(wanted) < len(plan.Components)
 	plan.batches = plan.batchesOf(wanted)
@@ -79,17 +85,23 @@ func (b *batch) hasWanted(components []Component) bool {
 	return slices.ContainsFunc(components, func(c Component) bool { return b.wanted[c.Name] })
 }
 
-// join merges the members whose release histories match, and returns the wanted components.
+// join puts the members whose release histories match together, and returns the wanted ones with their partners.
 func (b *batch) join(ctx context.Context, sources *lookup.Fetcher) []Component {
 	b.once.Do(func() {
 		for _, set := range lookup.Settle(ctx, sources, func(known *lookup.Facts) [][]Component { return group.ByHistory(b.members, known.Listed) }) {
 			if b.hasWanted(set) {
-				merged := group.Merge(set)
-				b.joined = append(b.joined, lookup.Settle(ctx, sources, func(known *lookup.Facts) Component { return group.WithoutWrongGuesses(merged, known.Tags) }))
+				for _, c := range group.Join(set) {
+					b.joined = append(b.joined, withoutWrongGuesses(ctx, sources, c))
+				}
 			}
 		}
 	})
 	return slices.Clone(b.joined)
+}
+
+func withoutWrongGuesses(ctx context.Context, sources *lookup.Fetcher, c Component) Component {
+	c.Partners = lists.Map(c.Partners, func(partner Component) Component { return withoutWrongGuesses(ctx, sources, partner) })
+	return lookup.Settle(ctx, sources, func(known *lookup.Facts) Component { return group.WithoutWrongGuesses(c, known.Tags) })
 }
 
 // Decide returns a plan from Check as it is when people have asked for some majors, and

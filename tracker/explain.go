@@ -36,6 +36,7 @@ func Explain(ctx context.Context, tree fs.FS, name string, options Options) ([]E
 		var changes []manifests.Change
 		switch {
 		case len(c.Bumps) > 0:
+			explanations[i].Rules = append(explanations[i].Rules, c.Bumps[0].Remarks...)
 			changes, err = plan.Trace(ctx, c.Bumps[:1])
 		case model.IsLive(&c) && c.Current != "":
 			changes, err = plan.statements(ctx, []*Component{&c})

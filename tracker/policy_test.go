@@ -13,6 +13,7 @@ func TestOneComponent(t *testing.T) {
 		app        = "1.0.0 1.0.1 1.0.2 1.1.0 1.2.0 2.0.0"
 		etcd       = "3.1.12 3.1.17 3.2.24 3.2.26 3.2.26-0 3.3.17 3.4.9 3.5.0-0 3.5.1-0"
 		autoscaler = "v1.2.0 v1.3.9 v1.26.1 v1.26.8 v1.27.3 v1.30.1 v1.31.0"
+		cluster    = "v1.28.5 v1.28.9 v1.29.4 v1.30.2 v1.31.0"
 	)
 	for _, test := range []struct {
 		name, pin, tags, config string
@@ -59,6 +60,15 @@ func TestOneComponent(t *testing.T) {
 		{name: "the cluster's line", pin: "cluster-autoscaler:v1.26.1", tags: autoscaler, config: "kubernetes: 1.30", want: "outdated +v1.26.8 +v1.30.1 ->v1.30.1 -v1.31.0", because: "which is 1.30"},
 		{name: "an old cluster's line", pin: "cluster-autoscaler:v1.2.0", tags: autoscaler, config: "kubernetes: 1.11", want: "outdated +v1.3.9 ->v1.3.9 -v1.31.0"},
 		{name: "a database's major", pin: "postgres:15.4", tags: "15.4 16.1", config: "level: major", want: "outdated +16.1 ->16.1", because: "needs a migration"},
+		{name: "one major, after the smaller steps", pin: "nextcloud:28.0.1", tags: "28.0.1 28.0.14 29.0.16 31.0.5", config: "level: major", want: "outdated +28.0.14 ->28.0.14 -31.0.5", because: "step 1 of 3: 28.0.1 → 28.0.14 → 29.0.16 → 31.0.5."},
+		{name: "the path starts at what passed the gates", pin: "etcd:3.1.17", tags: "3.1.17 3.2.1 3.2.2!new 3.3.0", want: "outdated +3.2.1 ->3.2.1 -3.3.0 -3.2.2", because: "step 1 of 3: 3.1.17 → 3.2.1 → 3.2.2 → 3.3.0."},
+		{name: "only the required stops", pin: "gitlab-ce:17.6.0-ce.0", tags: "17.6.0-ce.0 17.6.5-ce.0 17.7.1-ce.0 17.8.7-ce.0 17.9.0-ce.0 17.11.2-ce.0 18.0.1-ce.0", want: "outdated +17.6.5-ce.0 +17.8.7-ce.0 ->17.8.7-ce.0 -18.0.1-ce.0", because: "17.6.0-ce.0 → 17.8.7-ce.0 → 17.11.2-ce.0 → 18.0.1-ce.0"},
+		{name: "a long-term series is a stop", pin: "mysql:8.0.40", tags: "8.0.40 8.3.0 8.4.3 9.1.0", config: "level: major", want: "outdated +8.4.3 ->8.4.3 -9.1.0"},
+		{name: "below 1.0", pin: "app:0.3.1", tags: "0.3.1 0.4.0", want: "outdated +0.4.0 ->0.4.0", because: "Below 1.0"},
+		{name: "a cluster does not wait for itself", pin: "kubelet:v1.28.9", tags: cluster, want: "outdated +v1.29.4 ->v1.29.4 -v1.31.0", because: "This upgrades the cluster"},
+		{name: "a cluster takes its patch first", pin: "kubelet:v1.28.5", tags: cluster, want: "outdated +v1.28.9 ->v1.28.9 -v1.31.0"},
+		{name: "a cluster on its configured line", pin: "kubelet:v1.28.9", tags: cluster, config: "kubernetes: 1.28", want: "current -v1.31.0", because: "which is 1.28"},
+		{name: "a cluster skips no line on its way", pin: "kubelet:v1.28.5", tags: cluster, config: "kubernetes: 1.30", want: "outdated +v1.28.9 +v1.29.4 ->v1.29.4 -v1.31.0 -v1.30.2", because: "v1.28.5 → v1.29.4 → v1.30.2."},
 		{name: "a major of two numbers", pin: "postgres:9.5.3", tags: "9.5.3 9.5.4 9.6.0", want: "outdated +9.5.4 +9.6.0 ->9.5.4"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
@@ -66,10 +76,10 @@ func TestOneComponent(t *testing.T) {
 			served, _ := catalog{"ghcr.io/x/" + name: test.tags}.serve(t)
 			test.options.Now, test.options.Sources = served.Now, served.Sources
 			plan := mustCheck(t, files{"pod.yaml": pod("ghcr.io/x/" + test.pin)}.configured(test.config), test.options)
-			expect(t, outline(plan), []string{name + " " + tag + " " + test.want})
+			expect(t, outline(plan), []string{strings.Replace(name, "kubelet", "kubernetes", 1) + " " + tag + " " + test.want})
 			said := []any{plan.Components[0].Reason, plan.Components[0].PassedOver}
 			for _, bump := range plan.Bumps() {
-				said = append(said, bump.Cautions)
+				said = append(said, bump.Cautions, bump.Remarks)
 			}
 			expectText(t, said, test.because)
 		})

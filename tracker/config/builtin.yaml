@@ -1,5 +1,6 @@
-# What bumper knows about particular images, in the form of .bumper.yaml.
-# An entry of the user's overrides these key by key. Later entries win.
+# What bumper knows about particular projects, in the form of .bumper.yaml. An entry of the user's
+# overrides these key by key. Later entries win. An entry with no kind is for images and releases;
+# a chart that is numbered as its project is has an entry of its own.
 components:
   # Frozen registries and moved repositories. Moves chain.
 
@@ -37,7 +38,7 @@ components:
     archivedAt: docker.io/bitnamilegacy/*
     source: https://github.com/bitnami/containers/issues/83267, as the READMEs of charts that used these images quote it
 
-  # Images that are tied to a version of Kubernetes.
+  # Kubernetes, its distributions, and what is tied to its version.
 
   - match: cluster-autoscaler
     followsKubernetes: true
@@ -45,12 +46,51 @@ components:
     releaseNotes: {repository: kubernetes/autoscaler, tagPrefix: cluster-autoscaler-}
     source: kubernetes/autoscaler, cluster-autoscaler/README.md, "Releases"
   - match:
-      - kube-{apiserver,controller-manager,scheduler,proxy}
-      - "{kubelet,kubectl,hyperkube}"
+      - "{kube-proxy,hyperkube}"
       - registry.k8s.io/{cloud-controller-manager,conformance}
     followsKubernetes: true
-    releaseNotes: {repository: kubernetes/kubernetes}
+    releaseNotes: &kubernetes-notes {repository: kubernetes/kubernetes}
     source: https://kubernetes.io/releases/version-skew-policy/; kubernetes/kubernetes, the README.md of test/conformance/image and cluster/images/hyperkube
+  - &kubernetes
+    match: ["kube-{apiserver,controller-manager,scheduler}", kubelet, github.com/kubernetes/kubernetes]
+    name: kubernetes
+    followsKubernetes: true
+    isKubernetes: true
+    step: minor
+    caution: >-
+      This upgrades the cluster. Check that nothing uses an API that the new version removes, upgrade the control plane
+      first, and drain each node before its turn. A cluster cannot be downgraded.
+    cautionLevel: minor
+    lockstep: true
+    releaseNotes: *kubernetes-notes
+    source: &skew https://kubernetes.io/releases/version-skew-policy/
+  - match: ["kube-{apiserver,controller-manager,scheduler}", kubelet, github.com/kubernetes/kubernetes, "registry.k8s.io/kube-proxy{,-*}"]
+    lockstep: true
+    source: *skew
+  - match: kubectl
+    name: ""
+    followsKubernetes: true
+    isKubernetes: false
+    step: ""
+    caution: ""
+    lockstep: false
+    releaseNotes: *kubernetes-notes
+    source: *skew
+  - <<: *kubernetes
+    match: ["**/rancher/k3s{,-upgrade}", github.com/k3s-io/k3s]
+    name: k3s
+    releaseNotes: {repository: k3s-io/k3s}
+    source: k3s-io/docs, docs/upgrades/automated.md
+  - <<: *kubernetes
+    match: "**/rancher/rke2{,-upgrade,-runtime}"
+    name: rke2
+    releaseNotes: {repository: rancher/rke2}
+    source: rancher/rke2-docs, docs/upgrades/manual.md and automated.md
+  - <<: *kubernetes
+    match: "**/k0sproject/k0s"
+    name: k0s
+    releaseNotes: {repository: k0sproject/k0s}
+    source: k0sproject/k0s, docs/version-skew-policy.md
   - match: "**/provider-aws/cloud-controller-manager"
     followsKubernetes: true
     source: kubernetes/cloud-provider-aws, docs/RELEASE.md
@@ -61,6 +101,130 @@ components:
   - match: openstack-cloud-controller-manager
     followsKubernetes: true
     source: kubernetes/cloud-provider-openstack, docs/release-procedure.md
+
+  # Projects whose upgrades go through each minor version.
+
+  - &cilium
+    match: "**/cilium/{cilium,operator,operator-*,hubble-relay,clustermesh-apiserver}"
+    name: cilium
+    step: minor
+    lockstep: true
+    releaseNotes: {repository: cilium/cilium}
+    source: cilium/cilium, Documentation/operations/upgrade-warning.rst and install/kubernetes/Makefile.values
+  - {<<: *cilium, kind: chart, match: cilium}
+  # Without cert-manager-ctl, which the chart no longer has: it would hold the others back.
+  - &cert-manager
+    match: ["cert-manager-{controller,cainjector,webhook,acmesolver,startupapicheck}", "github.com/{cert-manager,jetstack}/cert-manager"]
+    name: cert-manager
+    step: minor
+    lockstep: true
+    releaseNotes: {repository: cert-manager/cert-manager}
+    source: cert-manager/website, content/docs/installation/upgrade.md; cert-manager/cert-manager, deploy/charts/cert-manager/values.yaml
+  - {<<: *cert-manager, kind: chart, match: cert-manager}
+  - &istio
+    match: ["**/{istio,istio-release,istio/release}/{pilot,proxyv2,install-cni,ztunnel,operator}", github.com/istio/istio]
+    name: istio
+    step: minor
+    lockstep: true
+    releaseNotes: {repository: istio/istio}
+    source: istio/istio.io, content/en/docs/setup/upgrade/in-place/index.md; istio/istio, tools/docker.yaml
+  - <<: *istio
+    kind: chart
+    match: ["**/{istio,@istio,istio/**,istio-release*/**}/{base,cni,gateway,ambient}", istiod, ztunnel]
+  - &rook
+    match: "**/rook/{ceph,rook}"
+    name: rook-ceph
+    step: minor
+    lockstep: true
+    releaseNotes: {repository: rook/rook}
+    source: rook/rook, Documentation/Upgrade/rook-upgrade.md
+  - {<<: *rook, kind: chart, match: "rook-ceph{,-cluster}"}
+  - &longhorn
+    match: ["longhorn-{manager,engine,ui,instance-manager,share-manager}", "**/longhornio/backing-image-manager", github.com/longhorn/longhorn]
+    name: longhorn
+    step: minor
+    lockstep: true
+    releaseNotes: {repository: longhorn/longhorn}
+    source: longhorn/website, content/docs/1.13.0/deploy/upgrade/_index.md; longhorn/charts, charts/longhorn/values.yaml
+  - {<<: *longhorn, kind: chart, match: longhorn}
+  - match: ["**/{siderolabs,talos-systems}/{talos,installer}", "factory.talos.dev/*installer*/*"]
+    name: talos
+    step: minor
+    lockstep: true
+    releaseNotes: {repository: siderolabs/talos}
+    source: siderolabs/talos, website/content/v1.11/talos-guides/upgrading-talos.md
+  - &crossplane
+    match: "**/crossplane/crossplane"
+    step: minor
+    source: crossplane/docs, content/v2.3/guides/upgrade-crossplane.md
+  - {<<: *crossplane, kind: chart, match: crossplane}
+  - &external-secrets
+    match: "**/external-secrets/external-secrets"
+    step: minor
+    source: external-secrets/external-secrets, docs/introduction/stability-support.md
+  - {<<: *external-secrets, kind: chart, match: external-secrets}
+  - &authentik
+    match: "**/{goauthentik,authentik}/{server,proxy,ldap,radius,rac,authentik}"
+    name: authentik
+    step: minor
+    lockstep: true
+    source: goauthentik/authentik, website/docs/install-config/upgrade.mdx
+  - {<<: *authentik, kind: chart, match: authentik}
+  - &percona
+    match: percona-xtradb-cluster-operator
+    step: minor
+    source: percona/k8spxc-docs, docs/update-operator.md
+  - {<<: *percona, kind: chart, match: pxc-operator}
+  - match: "**/cloudnative-pg/cloudnative-pg"
+    step: minor
+    source: cloudnative-pg/cloudnative-pg, docs/src/installation_upgrade.md
+  - match: ["github.com/knative/{serving,eventing}", "**/knative.dev/{serving,eventing}/**"]
+    step: minor
+    source: knative/docs, docs/install/upgrade/upgrade-installation.md
+  - match: "**/kubevirt/{kubevirt,virt-operator}"
+    step: minor
+    source: kubevirt/user-guide, docs/cluster_admin/updating_and_deletion.md
+  - match: "**/temporalio/{server,auto-setup,temporal}"
+    step: minor
+    source: temporalio/documentation, docs/production-deployment/self-hosted-guide/upgrade-server.mdx
+  - match: "**/qdrant/qdrant"
+    step: minor
+    source: qdrant/skills, skills/qdrant-version-upgrade/SKILL.md
+  - match: rabbitmq
+    step: minor
+    stops: ^(3\.\d+|4\.[2-9]|[5-9]\.\d+)$
+    caution: Enable all of RabbitMQ's stable feature flags before the upgrade, or it may fail.
+    cautionLevel: minor
+    source: rabbitmq/rabbitmq-website, docs/upgrade.md
+  - match: gitlab-{ce,ee}
+    step: minor
+    stops: ^(15\.(0|1|4|11)|16\.(0|1|2|3|7|11)|17\.(1|3|5|8|11)|(1[89]|[2-9]\d)\.(2|5|8|11))$
+    caution: Let GitLab's background migrations finish before the next upgrade.
+    cautionLevel: minor
+    source: gitlabhq/gitlabhq, doc/update/upgrade_paths.md
+
+  # Projects whose upgrades go through each major version.
+
+  - match: [nextcloud, github.com/nextcloud/server]
+    step: major
+    source: nextcloud/documentation, admin_manual/maintenance/upgrade.rst
+  - match: "**/gravitational/teleport{,-ent}{,-distroless}"
+    step: major
+    source: gravitational/teleport, docs/pages/includes/compatibility.mdx
+  - match: "**/zammad/zammad"
+    step: major
+    source: zammad/zammad-documentation, install/update.rst
+  - &elastic
+    match:
+      - "{docker.elastic.co/*,docker.io/{library,elastic,bitnami}}/{elasticsearch,kibana,logstash,apm-server,elastic-agent,{file,metric,heart,audit,packet}beat}"
+    step: major
+    lockstep: true
+    source: https://elastic.co/guide/en/elastic-stack/8.7/installing-elastic-stack.html; elastic/elasticsearch, docs/reference/upgrade.asciidoc
+  - {<<: *elastic, kind: chart, match: "**/helm.elastic.co/{elasticsearch,kibana,logstash,apm-server,filebeat,metricbeat}"}
+  - match: "**/opensearchproject/opensearch{,-dashboards}"
+    step: major
+    lockstep: true
+    source: opensearch-project/documentation-website, _migrate-or-upgrade/index.md and _install-and-configure/install-opensearch/docker.md
 
   # Stores whose data outlives the container.
 
@@ -84,10 +248,12 @@ components:
     source: *pg
   - match: [mysql, mysql-server, percona-server]
     majorParts: 2
+    step: major
+    stops: ^(5\.\d|8|8\.[04]|9\.7)$
     caution: >-
       Another MySQL series needs a data migration, and an upgrade must not skip a long-term series. Back up first.
     cautionLevel: major
-    source: https://dev.mysql.com/doc/refman/9.1/en/upgrade-paths.html
+    source: https://dev.mysql.com/doc/refman/9.1/en/upgrade-paths.html; endoflife-date/endoflife.date, products/mysql.md
   - match: mariadb
     majorParts: 2
     caution: >-
@@ -96,11 +262,13 @@ components:
     source: https://mariadb.com/kb/en/downgrading-between-major-versions-of-mariadb
   - match: [mongo, mongodb, mongodb-community-server, percona-server-mongodb]
     majorParts: 2
+    step: major
+    stops: ^(\d+(\.0)?|[34]\.[246])$
     caution: >-
       MongoDB's data needs a migration through each release series in turn, with featureCompatibilityVersion set at
       every step. Back up first.
     cautionLevel: major
-    source: https://mongodb.com/docs/v7.0/reference/command/setFeatureCompatibilityVersion
+    source: https://mongodb.com/docs/v7.0/reference/command/setFeatureCompatibilityVersion; MongoDB's manual, "Upgrade Version Path"
   - match: [elasticsearch, elasticsearch-oss]
     caution: >-
       Elasticsearch reads only indices of its own major version and the one before, so the data may need a migration.
@@ -114,6 +282,10 @@ components:
     majorParts: 2
     tagPattern: ^(\d[02468]\.04|\D)
     source: endoflife-date/endoflife.date, products/ubuntu.md, where the April releases of even years have five years of support and the others nine months
+  - match: ["**/{library,cimg,bitnami}/node", github.com/nodejs/node]
+    versions: 4 || 6 || 8 || 10 || 12 || 14 || 16 || 18 || 20 || 22 || 24
+    tagPattern: ^v?(\d*[02468]|2[79]|[3-9]\d)\b
+    source: nodejs/Release, README.md and schedule.json, where up to 26 only the even majors have long-term support
   - match: "**/ceph/ceph"
     tagPattern: ^v?\d+(\.2\b|$)
     source: ceph/ceph, doc/releases/general.rst, where x.0 is for development, x.1 a release candidate and x.2 stable
@@ -133,17 +305,10 @@ components:
     lockstep: true
     releaseNotes: {repository: kubernetes/dns}
     source: kubernetes/dns, Makefile and README.md, "Release process"
-  # Without cert-manager-ctl, which the chart no longer has: it would hold the others back.
-  - match: cert-manager-{controller,cainjector,webhook,acmesolver,startupapicheck}
-    name: cert-manager
+  - match: "**/immich-app/immich-{server,machine-learning}"
     lockstep: true
-    releaseNotes: {repository: cert-manager/cert-manager}
-    source: cert-manager/cert-manager, deploy/charts/cert-manager/values.yaml
-  - match: "**/cilium/{cilium,operator,operator-*,hubble-relay,clustermesh-apiserver}"
-    name: cilium
-    lockstep: true
-    releaseNotes: {repository: cilium/cilium}
-    source: cilium/cilium, install/kubernetes/Makefile.values and Makefile.digests
+    releaseNotes: {repository: immich-app/immich}
+    source: immich-app/immich, docker/docker-compose.yml
   - match: "**/metallb/{controller,speaker}"
     name: metallb
     lockstep: true
@@ -183,9 +348,6 @@ components:
   - match: "**/{calico,projectcalico-org}/{node,cni,typha,kube-controllers,ctl}"
     releaseNotes: {repository: projectcalico/calico}
     source: projectcalico/calico, charts/calico/values.yaml
-  - match: "**/{istio,istio-release}/{pilot,proxyv2,install-cni,ztunnel}"
-    releaseNotes: {repository: istio/istio}
-    source: istio/istio, tools/docker.yaml
   - match: k8s-dns-node-cache
     releaseNotes: {repository: kubernetes/dns}
     source: kubernetes/dns, README.md, "Release process"
@@ -213,3 +375,12 @@ components:
   - match: heapster
     releaseNotes: {repository: kubernetes-retired/heapster}
     source: the tags of kubernetes-retired/heapster
+
+  # Charts that others make of a project have their makers' numbers.
+
+  - match: ["**/{bitnami,@bitnami,bitnamicharts,truecharts,charts.truecharts.org,oci.trueforge.org/*}/*"]
+    kind: chart
+    step: ""
+    lockstep: false
+    releaseNotes: {}
+    source: bitnami/charts, bitnami/cert-manager/Chart.yaml, whose version 0.4.4 has the appVersion 1.7.0

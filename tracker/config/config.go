@@ -14,7 +14,7 @@ const FileName = ".bumper.yaml"
 // Config is one repository's configuration.
 type Config struct {
 	Version           int         `yaml:"version" doc:"The version of this file's format. Only 1 exists."`
-	Kubernetes        MinorNumber `yaml:"kubernetes" doc:"The cluster's version, such as 1.30. Images that follow Kubernetes go to this line."`
+	Kubernetes        MinorNumber `yaml:"kubernetes" doc:"The cluster's version, such as 1.30. What follows Kubernetes goes to this line. The default is the one that the tree pins."`
 	Policy            `yaml:",inline"`
 	Moves             bool         `yaml:"moves" doc:"Move stranded images to their new home, as --moves does."`
 	RaiseChartVersion bool         `yaml:"raiseChartVersion" doc:"Raise a local chart's own version along with its images."`
@@ -55,7 +55,9 @@ type Rule struct {
 	Lockstep          bool   `yaml:"lockstep" doc:"The matched images move together. False also keeps matching release histories from joining them."`
 	Policy            `yaml:",inline"`
 	Step              version.Level    `yaml:"step" enum:"minor,major" doc:"Upgrade one minor, or one major, at a time, and take the smaller steps first."`
+	Stops             Pattern          `yaml:"stops" doc:"With step: a regular expression for the release lines, such as 17.5, that cannot be skipped. The default is all."`
 	MajorParts        int              `yaml:"majorParts" doc:"How many leading numbers name a major release: 2 makes 10.6 to 10.11 a major step."`
+	IsKubernetes      bool             `yaml:"isKubernetes" doc:"With followsKubernetes: its version is the cluster's own."`
 	FollowsKubernetes bool             `yaml:"followsKubernetes" doc:"The minor version must match the cluster's."`
 	KubernetesLines   Lineup           `yaml:"kubernetesLines" doc:"The component's line for each Kubernetes version where the two are numbered differently."`
 	Caution           string           `yaml:"caution" doc:"A warning for whoever reviews an upgrade or makes a downgrade."`

@@ -19,15 +19,10 @@ import (
 //go:embed builtin.yaml
 var builtinFile []byte
 
-// builtin returns the built-in rules. They are about images: a chart of the
-// same name has its own numbering.
 var builtin = sync.OnceValue(func() []Component {
 	var file Config
 	if err := yaml.Unmarshal(builtinFile, &file); err != nil {
 		panic(err)
-	}
-	for i := range file.Components {
-		file.Components[i].Kind = manifests.Image
 	}
 	return file.Components
 })
@@ -67,7 +62,7 @@ func (c *Config) Rule(kind manifests.Kind, shortNames, images []string, current 
 	rule := Rule{Policy: c.Policy}
 	names := c.names(shortNames, images)
 	for number, entry := range c.entries {
-		if cmp.Or(entry.Kind, kind) != kind || !matches(entry.Match, names) || !entry.Versions.Allows(current) {
+		if !entry.isFor(kind, number <= len(builtin())) || !matches(entry.Match, names) || !entry.Versions.Allows(current) {
 			continue
 		}
 		entry.override(&rule)
@@ -79,6 +74,12 @@ func (c *Config) Rule(kind manifests.Kind, shortNames, images []string, current 
 	}
 	rule.Level = cmp.Or(rule.Level, version.Minor)
 	return rule
+}
+
+// isFor keeps a built-in rule that names no kind to images and releases: a chart or an action of
+// the same name mostly has its own numbering.
+func (c *Component) isFor(kind manifests.Kind, isBuiltin bool) bool {
+	return c.Kind == kind || c.Kind == "" && (!isBuiltin || kind == manifests.Image || kind == manifests.Release)
 }
 
 func (c *Component) override(rule *Rule) {

@@ -54,6 +54,40 @@ func TestBuiltinRulesAreNotForCharts(t *testing.T) {
 	}
 }
 
+func TestBuiltinRulesKnowAProjectInEachKind(t *testing.T) {
+	for name, want := range map[string]version.Level{
+		"image quay.io/cilium/cilium":                                    version.Minor,
+		"release github.com/cilium/cilium":                               version.Minor,
+		"chart https://helm.cilium.io/cilium":                            version.Minor,
+		"chart ghcr.io/example/charts-mirror/cilium":                     version.Minor,
+		"chart docker.io/bitnamicharts/cilium":                           0,
+		"chart https://charts.bitnami.com/bitnami/cert-manager":          0,
+		"release github.com/cilium/cilium-cli":                           0,
+		"image quay.io/cilium/hubble-ui":                                 0,
+		"release github.com/etcd-io/etcd":                                version.Minor,
+		"chart https://charts.example.com/etcd":                          0,
+		"action github.com/example/etcd":                                 0,
+		"chart https://istio-release.storage.googleapis.com/charts/base": version.Minor,
+		"chart gcr.io/istio-release/charts/gateway":                      version.Minor,
+		"chart https://charts.example.com/base":                          0,
+		"chart https://charts.rook.io/release/rook-ceph-cluster":         version.Minor,
+		"image quay.io/ceph/ceph":                                        0,
+		"image factory.talos.dev/metal-installer/376567988ad37":          version.Minor,
+		"release github.com/rancher/rke2":                                version.Minor,
+		"image lscr.io/linuxserver/nextcloud":                            version.Major,
+		"chart https://nextcloud.github.io/helm/nextcloud":               0,
+		"image docker.io/library/kibana":                                 version.Major,
+		"image docker.elastic.co/beats/filebeat":                         version.Major,
+		"chart https://helm.elastic.co/kibana":                           version.Major,
+		"chart https://helm.elastic.co/eck-operator":                     0,
+	} {
+		kind, image, _ := strings.Cut(name, " ")
+		if got := Default().Rule(manifests.Kind(kind), nil, []string{image}, version.Parse("1.2.3")).Step; got != want {
+			t.Errorf("the %s steps by %q, want %q", name, got, want)
+		}
+	}
+}
+
 func TestHomes(t *testing.T) {
 	config := mustLoad(t, `
 components:

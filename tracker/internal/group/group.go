@@ -43,16 +43,13 @@ type grouper struct {
 func Components(pins []manifests.Pin, book *Rulebook) []model.Component {
 	g := grouper{book, map[[4]string]*profile{}}
 	var components []model.Component
-	for _, members := range groupsBy(pins, g.links) {
-		together := make([]manifests.Pin, len(members))
-		for i, member := range members {
-			together[i] = pins[member]
-		}
+	for _, together := range groupsBy(pins, g.links) {
 		components = append(components, g.component(together))
 	}
 	assignLines(components)
 	assignNames(components)
 	slices.SortFunc(components, func(a, b model.Component) int { return cmp.Compare(a.Name, b.Name) })
+	findPartners(components)
 	return components
 }
 

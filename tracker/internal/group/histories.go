@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/internal/model"
 	"github.com/bumper/bumper/tracker/internal/naming"
 	"github.com/bumper/bumper/tracker/version"
@@ -28,13 +29,13 @@ const (
 )
 
 // Batches sorts components such that only those of one batch could turn out to
-// ship together: they have one tag in one namespace.
+// ship together: they have one version in one namespace.
 func Batches(components []model.Component) [][]model.Component {
 	type place struct{ namespace, tag, part string }
 	index := map[place]int{}
 	var batches [][]model.Component
 	for _, c := range components {
-		at := place{path.Dir(c.Keys[0].Image), c.Current, c.Keys[0].Part}
+		at := place{path.Dir(c.Keys[0].Image), cmp.Or(version.Parse(c.Current).Core(), c.Current), c.Keys[0].Part}
 		i, ok := index[at]
 		switch {
 		case c.Status == model.Skipped || c.Kind != manifests.Image || c.Rule.Set != 0 || at.namespace == naming.DockerLibrary:
@@ -99,10 +100,15 @@ func historyOf(c *model.Component, tags []string) history {
 // matches reports whether two histories are the same, but for one release in
 // ten, from the first release that the younger has.
 func (h history) matches(other history) bool {
-	a, b := h.releases, other.releases
+	a, b, compare := h.releases, other.releases, version.Compare
+	if h.component.Current != other.component.Current {
+		compare = func(a, b version.Tag) int { return slices.Compare(a.Numbers(), b.Numbers()) }
+		isRebuild := func(a, b version.Tag) bool { return compare(a, b) == 0 }
+		a, b = slices.CompactFunc(slices.Clone(a), isRebuild), slices.CompactFunc(slices.Clone(b), isRebuild)
+	}
 	shared, unshared := 0, 0
 	for len(a) > 0 && len(b) > 0 {
-		order := version.Compare(a[0], b[0])
+		order := compare(a[0], b[0])
 		if order == 0 {
 			shared++
 		} else if shared > 0 {
@@ -125,7 +131,7 @@ func evidenceNeeded(a, b *model.Component) (shared int, eligible bool) {
 	if strings.TrimRight(nameA, digits) == strings.TrimRight(nameB, digits) {
 		return 0, false // numbered copies of one template are separate products
 	}
-	if !reflect.DeepEqual(a.Rule, b.Rule) {
+	if !reflect.DeepEqual(configured(a), configured(b)) {
 		return 0, false // the configuration tells them apart
 	}
 	wordA, _, _ := strings.Cut(nameA, "-")
@@ -136,9 +142,26 @@ func evidenceNeeded(a, b *model.Component) (shared int, eligible bool) {
 	return sharedByStrangers, true
 }
 
-// Merge makes one component of several. It keeps the first one's name, which
-// commands that work offline know too.
-func Merge(set []model.Component) model.Component {
+// configured returns a component's rule without the group that its partners may have given it.
+func configured(c *model.Component) config.Rule {
+	rule := c.Rule
+	if len(c.Partners) > 0 {
+		rule.Group = ""
+	}
+	return rule
+}
+
+// Join makes one component of those in a set that have one tag, and partners of the rest.
+func Join(set []model.Component) (joined []model.Component) {
+	for _, alike := range groupsBy(set, func(c model.Component) []string { return []string{c.Current} }) {
+		joined = append(joined, merge(alike))
+	}
+	tie(pointersTo(joined))
+	return joined
+}
+
+// merge keeps the first one's name, which commands that work offline know too.
+func merge(set []model.Component) model.Component {
 	merged := set[0]
 	if len(set) == 1 {
 		return merged
@@ -149,11 +172,18 @@ func Merge(set []model.Component) model.Component {
 		merged.Images = append(merged.Images, c.Images...)
 		merged.Keys = append(merged.Keys, c.Keys...)
 		merged.Pins = append(merged.Pins, c.Pins...)
+		merged.Rule.Group = cmp.Or(merged.Rule.Group, c.Rule.Group)
+		for _, partner := range c.Partners {
+			addPartner(&merged, partner)
+		}
 		if c.Stranded != nil {
 			maps.Copy(homes, c.Stranded.Homes)
 			merged.Stranded = &model.Stranded{Homes: homes}
 		}
 	}
+	merged.Partners = slices.DeleteFunc(slices.Clone(merged.Partners), func(partner model.Component) bool {
+		return slices.ContainsFunc(set, func(c model.Component) bool { return c.Name == partner.Name })
+	})
 	tidyComponent(&merged)
 	slices.SortStableFunc(merged.Pins, func(a, b manifests.Pin) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) })
 	return merged

@@ -2,8 +2,8 @@ package group
 
 import "slices"
 
-// groupsBy sorts the indexes of items into groups, such that items with a key in common are in one.
-func groupsBy[T any, K comparable](items []T, keysOf func(T) []K) [][]int {
+// groupsBy sorts items into groups, such that items with a key in common are in one.
+func groupsBy[T any, K comparable](items []T, keysOf func(T) []K) [][]T {
 	// A union-find: each index leads to the lowest of its group.
 	parent, first := make([]int, len(items)), map[K]int{}
 	lowest := func(i int) int {
@@ -23,9 +23,9 @@ func groupsBy[T any, K comparable](items []T, keysOf func(T) []K) [][]int {
 			}
 		}
 	}
-	groups := make([][]int, len(items))
+	groups := make([][]T, len(items))
 	for i := range items {
-		groups[lowest(i)] = append(groups[lowest(i)], i)
+		groups[lowest(i)] = append(groups[lowest(i)], items[i])
 	}
-	return slices.DeleteFunc(groups, func(members []int) bool { return members == nil })
+	return slices.DeleteFunc(groups, func(members []T) bool { return members == nil })
 }

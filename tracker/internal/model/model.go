@@ -45,6 +45,9 @@ type Component struct {
 	Bumps []Bump
 	// Rule is what the configuration and the built-in rules say about it.
 	Rule config.Rule
+	// Partners are released with it under tags of their own: in another flavour, or as another
+	// kind of pin. All go to one version, in one group. These copies have no partners themselves.
+	Partners []Component
 }
 
 // Key names one image of a component in stored decisions. It stays the same
@@ -129,6 +132,8 @@ type Bump struct {
 	PassedOver []PassedOver
 	// Cautions are what the rules and the gates want a reviewer to know.
 	Cautions []string
+	// Remarks say how the step was chosen. They ask for nothing.
+	Remarks []string
 	// Rule is the component's: its group, labels, reviewers and release notes.
 	Rule config.Rule
 }

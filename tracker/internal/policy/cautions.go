@@ -1,10 +1,12 @@
 package policy
 
 import (
-	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/internal/model"
 	"github.com/bumper/bumper/tracker/internal/naming"
 	"github.com/bumper/bumper/tracker/version"
@@ -20,11 +22,14 @@ func (p *Planner) cautionsFor(c *model.Component, to version.Tag) (cautions []st
 	if parts := model.StepParts(rule); rule.Step != 0 && from.Versioned() && to.Versioned() && from.Line(parts) != to.Line(parts) {
 		if version.Compare(to, from) < 0 {
 			cautions = append(cautions, fmt.Sprintf("Downgrading %s from %s to %s is unsafe: it crosses a %s version.", naming.BaseName(c), from.Line(parts), to.Line(parts), rule.Step))
-		} else if skipsMinor(from, to) && rule.Step == version.Minor {
-			cautions = append(cautions, fmt.Sprintf("%s upgrades one minor at a time, and this skips some.", naming.BaseName(c)))
+		} else if skipsLine(rule, from, to) {
+			cautions = append(cautions, fmt.Sprintf("%s %s, and this skips some.", naming.BaseName(c), describeStep(rule)))
 		}
 	}
-	if wanted := clusterLine(rule, p.Config.Kubernetes); rule.FollowsKubernetes && to.Line(2) != cmp.Or(wanted, from.Line(2)) {
+	if level == version.Minor && to.Line(1) == "0" {
+		cautions = append(cautions, "Below 1.0, a minor step may break things: read the release notes.")
+	}
+	if p.followsCluster(c) && !p.isOnClusterLine(c, to) && (p.clusterLine(rule) != "" || to.Line(2) != from.Line(2)) {
 		cautions = append(cautions, fmt.Sprintf("%s's minor version must follow the cluster's: check that %s is the line for it.", naming.BaseName(c), to.Line(2)))
 	}
 	if c.Kind == manifests.Action && c.Current == to.String() && len(to.Numbers()) > 2 {
@@ -33,7 +38,27 @@ func (p *Planner) cautionsFor(c *model.Component, to version.Tag) (cautions []st
 	return cautions
 }
 
-func skipsMinor(from, to version.Tag) bool {
-	a, b := from.Numbers(), to.Numbers()
-	return len(a) > 1 && len(b) > 1 && a[0] == b[0] && b[1] > a[1]+1
+// skipsLine can tell only where each number is a line that must be taken: not for stops, nor for months.
+func skipsLine(rule *config.Rule, from, to version.Tag) bool {
+	const firstYear = 1990
+	a, b, last := from.Numbers(), to.Numbers(), model.StepParts(rule)-1
+	return rule.Stops.Regexp == nil && min(len(a), len(b)) > last && a[0] < firstYear && slices.Equal(a[:last], b[:last]) && b[last] > a[last]+1
+}
+
+// remarksOn says where a bump stands on a longer way.
+func (p *Planner) remarksOn(c *model.Component, bump *model.Bump, list Shortlist) (remarks []string) {
+	to := version.Parse(bump.To)
+	if len(list.path) > 1 && bump.Level > version.Digest && !bump.Relocates {
+		path := []string{c.Current, bump.To}
+		for _, stop := range list.path {
+			if version.Compare(stop, to) > 0 {
+				path = append(path, stop.String())
+			}
+		}
+		remarks = append(remarks, fmt.Sprintf("%s %s. This is step 1 of %d: %s.", naming.BaseName(c), describeStep(&c.Rule), len(path)-1, strings.Join(path, " → ")))
+	}
+	if p.followsCluster(c) && p.clusterPin != "" {
+		remarks = append(remarks, fmt.Sprintf("%s follows the cluster's version, which is %s.", naming.BaseName(c), p.describeCluster()))
+	}
+	return remarks
 }

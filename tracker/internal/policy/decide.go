@@ -25,8 +25,9 @@ type decision struct {
 	c     *model.Component
 	known Facts
 	// steps loses those that fail a gate.
-	steps []step
-	hold  *config.Hold
+	steps    []step
+	hold     *config.Hold
+	partners []partner
 }
 
 // Decide returns the component with its status, updates and bumps.
@@ -35,7 +36,7 @@ func (p *Planner) Decide(c model.Component, list Shortlist, known Facts) model.C
 		c.Stranded = &model.Stranded{Homes: c.Stranded.Homes, Newest: list.newest}
 	}
 	c.PassedOver, c.Unlisted = slices.Clone(list.passedOver), len(list.unlisted) > 0
-	d := decision{p, &c, known, slices.Clone(list.steps), list.hold}
+	d := decision{p, &c, known, slices.Clone(list.steps), list.hold, list.partners}
 	err := d.findMissing(list)
 	if model.IsGuess(&c) && (c.Missing != nil || model.IsAbsent(c.Images[0], cmp.Or(list.err, err))) {
 		c.Status, c.Missing, c.PassedOver = model.Skipped, nil, nil
@@ -47,6 +48,9 @@ func (p *Planner) Decide(c model.Component, list Shortlist, known Facts) model.C
 		c.Bumps = nil
 	}
 	d.summarise()
+	for i := range c.Bumps {
+		c.Bumps[i].Remarks = p.remarksOn(&c, &c.Bumps[i], list)
+	}
 	switch {
 	case err != nil:
 		model.Fail(&c, err)
@@ -101,7 +105,7 @@ func (d *decision) propose(list Shortlist) error {
 		return d.proposeUpTo(level)
 	}
 	err := d.proposeUpTo(min(level, version.Minor))
-	if level == version.Major || limit == version.Major && d.Requested != nil && d.Requested(d.c.Keys) {
+	if level == version.Major || limit == version.Major && d.isRequested() {
 		return cmp.Or(err, d.proposeBetween(version.Major, version.Major))
 	}
 	return err
@@ -140,6 +144,9 @@ func (d *decision) proposeBetween(lowest, highest version.Level) error {
 // try puts a target through the gates, and adds a bump to it or notes why not.
 func (d *decision) try(to model.Target, level version.Level) (verdict, error) {
 	v, err := d.gate(d.c, to, d.known)
+	if err == nil && v.refusal == nil {
+		v.refusal, err = d.gatePartners(to.Tag)
+	}
 	switch {
 	case err != nil:
 	case v.refusal != nil:

@@ -32,8 +32,13 @@ func (p *Planner) DescribeRules(c *model.Component) (rules []string) {
 	say(len(rule.Platforms) > 0, "the platforms that it must keep are %s", strings.Join(rule.Platforms, ", "))
 	say(rule.MajorParts > 1, "the first %d numbers name a major release", rule.MajorParts)
 	say(rule.Step != 0, "it takes the newest release of its line first, then one %s at a time", rule.Step)
-	say(rule.FollowsKubernetes, "its minor version follows the cluster's, so it goes to %s",
-		cmp.Or(clusterLine(rule, p.Config.Kubernetes), "no other until `kubernetes` is set in "+config.FileName))
+	say(rule.Step != 0 && rule.Stops.Regexp != nil, "it may skip the lines that do not match %s", rule.Stops.Regexp)
+	say(p.followsCluster(c), "its minor version follows the cluster's, so it goes to %s",
+		cmp.Or(p.clusterLine(rule), "no other until `kubernetes` is set in "+config.FileName))
+	say(rule.FollowsKubernetes && p.clusterPin != "", "the cluster is at %s", p.describeCluster())
+	for _, other := range c.Partners {
+		say(true, "it goes to one version with %s, which is at %s", other.Name, other.Current)
+	}
 	say(rule.PinDigests, "it is pinned by digest too")
 	say(rule.Group != "", "it shares a pull request with the group %s", rule.Group)
 	for _, hold := range p.HoldsOf(c) {

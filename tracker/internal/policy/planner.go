@@ -41,15 +41,14 @@ type Planner struct {
 	holds []hold
 	// pinnedLines has the pinned versions of each key, whatever its release line.
 	pinnedLines map[model.Key][]version.Tag
-	// partners has the versions that are tied together though their tags differ.
-	partners map[tie][]pinned
+	// sets has the members of each lockstep set.
+	sets map[lockstepSet][]pinned
+	// clusterPin is where the tree pins the cluster's version, when Config.Kubernetes was taken from there.
+	clusterPin string
 }
 
-// tie is a variable that stands in both 1.2.3 and 1.2.3-alpine, or else a lockstep
-// set whose members, in one namespace, have drifted apart within a release line.
-type tie struct {
-	variable string
-
+// lockstepSet is one whose members, in one namespace, may have drifted apart within a release line.
+type lockstepSet struct {
 	kind                         manifests.Kind
 	lockstep                     int
 	namespace, part, releaseLine string
@@ -63,7 +62,8 @@ type pinned struct {
 
 // New takes all components of the tree, since some hold each other back.
 func New(settings Settings, components []model.Component) *Planner {
-	p := &Planner{Settings: settings, pinnedLines: map[model.Key][]version.Tag{}, partners: map[tie][]pinned{}}
+	p := &Planner{Settings: settings, pinnedLines: map[model.Key][]version.Tag{}, sets: map[lockstepSet][]pinned{}}
+	p.inferCluster(components)
 	for _, entry := range settings.Config.Holds {
 		if entry.Until.Time.IsZero() || settings.Now.Before(entry.Until.Time) {
 			p.holds = append(p.holds, hold{entry, naming.NewSelector(settings.Config, entry.Component)})
@@ -80,42 +80,17 @@ func New(settings Settings, components []model.Component) *Planner {
 				p.pinnedLines[key] = append(p.pinnedLines[key], version.Parse(c.Current))
 			}
 		}
-		for _, t := range tiesOf(c) {
-			for _, image := range c.Images {
-				// What may not exist holds nothing back.
-				if slices.ContainsFunc(c.Pins, func(pin manifests.Pin) bool { return pin.Image == image && !pin.Guessed }) {
-					p.partners[t] = append(p.partners[t], pinned{model.RepositoryOf(c, image), c.Current})
-				}
+		for _, image := range c.Images {
+			// What may not exist holds nothing back.
+			if c.Rule.Lockstep && slices.ContainsFunc(c.Pins, func(pin manifests.Pin) bool { return pin.Image == image && !pin.Guessed }) {
+				p.sets[setOf(c)] = append(p.sets[setOf(c)], pinned{model.RepositoryOf(c, image), c.Current})
 			}
 		}
 	}
 	return p
 }
 
-func tiesOf(c *model.Component) (ties []tie) {
-	if c.Rule.Lockstep {
-		line := model.ReleaseLine(c, c.Current) + version.Parse(c.Current).Flavour()
-		ties = append(ties, tie{kind: c.Kind, lockstep: c.Rule.Set, namespace: path.Dir(c.Images[0]), part: c.Keys[0].Part, releaseLine: line})
-	}
-	seen := map[string]bool{"": true}
-	for _, pin := range c.Pins {
-		if !seen[pin.Variable] {
-			seen[pin.Variable] = true
-			ties = append(ties, tie{variable: pin.Variable})
-		}
-	}
-	return ties
-}
-
-// partnersOf returns the other repositories that must have a release before c may go to it.
-func (p *Planner) partnersOf(c *model.Component) (partners []pinned) {
-	for _, t := range tiesOf(c) {
-		for _, other := range p.partners[t] {
-			isOwn := other.repo.Kind == c.Kind && slices.Contains(c.Images, other.repo.Name)
-			if !isOwn || t.variable != "" && other.current != c.Current {
-				partners = append(partners, other)
-			}
-		}
-	}
-	return partners
+func setOf(c *model.Component) lockstepSet {
+	line := model.ReleaseLine(c, c.Current) + version.Parse(c.Current).Flavour()
+	return lockstepSet{c.Kind, c.Rule.Set, path.Dir(c.Images[0]), c.Keys[0].Part, line}
 }

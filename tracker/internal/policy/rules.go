@@ -30,11 +30,11 @@ func (p *Planner) applyRules(c *model.Component, list *Shortlist) {
 	for _, constraint := range constraints {
 		list.keep(filter{func(s step) bool { return constraint.Allows(s.tag) }, "it is outside the constraint " + constraint.String()})
 	}
-	if c.Rule.FollowsKubernetes {
-		list.keep(followKubernetes(c, p.Config.Kubernetes))
+	if p.followsCluster(c) {
+		list.keep(p.followKubernetes(c))
 	}
-	if c.Rule.Step != 0 && len(list.steps) > 0 {
-		list.keep(oneAtATime(c, list.steps[0]))
+	if c.Rule.Step != 0 {
+		p.oneAtATime(c, list)
 	}
 	if next := p.nextPinnedLine(c); next.Versioned() && c.Rule.Constraint.String() == "" {
 		list.keep(stayBelow(c, next))
@@ -53,50 +53,59 @@ func (p *Planner) applyRules(c *model.Component, list *Shortlist) {
 	}
 }
 
+// constraint is a range, and where a manifest states it, if one does.
+type constraint struct {
+	config.Constraint
+	place string
+}
+
+func (c constraint) String() string { return c.Constraint.String() + c.place }
+
 // constraintsOf returns the configured range and those that the pins' own files state.
-func constraintsOf(c *model.Component) (constraints []config.Constraint, err error) {
+func constraintsOf(c *model.Component) (constraints []constraint, err error) {
 	if c.Rule.Constraint.String() != "" {
-		constraints = append(constraints, c.Rule.Constraint)
+		constraints = append(constraints, constraint{Constraint: c.Rule.Constraint})
 	}
 	for _, pin := range c.Pins {
-		var stated config.Constraint
+		if pin.Constraint == "" {
+			continue
+		}
+		stated := constraint{place: fmt.Sprintf(" of its entry at %s:%d", pin.File, pin.Line)}
 		if err := stated.UnmarshalText([]byte(pin.Constraint)); err != nil {
 			return nil, fmt.Errorf("%s:%d: %w", pin.File, pin.Line, err)
 		}
-		if pin.Constraint != "" {
-			constraints = append(constraints, stated)
-		}
+		constraints = append(constraints, stated)
 	}
 	return constraints, nil
 }
 
-// clusterLine returns the component's release line for the configured cluster, or "".
-func clusterLine(rule *config.Rule, cluster config.MinorNumber) string {
-	if cluster == (config.MinorNumber{}) {
-		return ""
+// oneAtATime notes the path of an upgrade, and keeps the steps up to its first stop. That is the
+// newest release of the current line while it has any, unless the configuration asks for a later cluster.
+func (p *Planner) oneAtATime(c *model.Component, list *Shortlist) {
+	parts, stops := model.StepParts(&c.Rule), c.Rule.Stops.Regexp
+	own := version.Parse(c.Current).Line(parts)
+	for i, s := range list.steps {
+		line := s.tag.Line(parts)
+		isStop := (stops == nil || stops.MatchString(line)) && (line != own || !c.Rule.IsKubernetes || !p.isClusterConfigured())
+		if i == len(list.steps)-1 || isStop && list.steps[i+1].tag.Line(parts) != line {
+			list.path = append(list.path, s.tag)
+		}
 	}
-	return cmp.Or(rule.KubernetesLines[cluster], cluster).String()
+	if len(list.path) < 2 {
+		return
+	}
+	first, reason := list.path[0], naming.BaseName(c)+" "+describeStep(&c.Rule)
+	if first.Line(parts) == own {
+		reason += ", from the newest " + own + " release"
+	}
+	list.keep(filter{func(s step) bool { return version.Compare(s.tag, first) <= 0 }, reason})
 }
 
-func followKubernetes(c *model.Component, cluster config.MinorNumber) filter {
-	own, wanted := version.Parse(c.Current).Line(2), clusterLine(&c.Rule, cluster)
-	reason := fmt.Sprintf("%s's minor version follows the cluster's, which is %s", naming.BaseName(c), cluster)
-	if wanted == "" {
-		reason = fmt.Sprintf("%s's minor version follows the cluster's: set `kubernetes` in %s to move it", naming.BaseName(c), config.FileName)
+func describeStep(rule *config.Rule) string {
+	if rule.Stops.Regexp != nil {
+		return "upgrades through each of its required versions"
 	}
-	return filter{func(s step) bool { return s.tag.Line(2) == own || s.tag.Line(2) == wanted }, reason}
-}
-
-// oneAtATime allows only the release line of the lowest step: the current one
-// while it has anything newer, and then the next.
-func oneAtATime(c *model.Component, lowest step) filter {
-	parts := model.StepParts(&c.Rule)
-	line := lowest.tag.Line(parts)
-	reason := fmt.Sprintf("%s upgrades one %s at a time", naming.BaseName(c), c.Rule.Step)
-	if line == version.Parse(c.Current).Line(parts) {
-		reason += ", from the newest " + line + " release"
-	}
-	return filter{func(s step) bool { return s.tag.Line(parts) == line }, reason}
+	return fmt.Sprintf("upgrades one %s at a time", rule.Step)
 }
 
 // nextPinnedLine returns the lowest later major at which the tree pins the same image.

@@ -2,7 +2,6 @@ package policy
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -30,19 +29,31 @@ type Shortlist struct {
 	// relocation is the way to a stranded component's new home.
 	relocation *relocation
 	newest     string // at that home
-	err        error
+	// path has the newest tag of each line that the upgrade must go through.
+	path     []version.Tag
+	partners []partner
+	err      error
 }
 
 // Shortlist needs only lists of tags.
-func (p *Planner) Shortlist(c *model.Component, known Facts) (list Shortlist) {
-	current := version.Parse(c.Current)
-	var tags [][]string
-	if current.Versioned() {
-		tags, list.err = listsOf(c, c.Images, known)
-	}
-	partners, err := p.inPartners(c, known)
+func (p *Planner) Shortlist(c *model.Component, known Facts) Shortlist {
+	list := p.available(c, known)
 	list.newest, list.relocation = p.relocation(c, known)
-	if list.err = cmp.Or(list.err, err); list.err != nil || !current.Versioned() {
+	if list.err == nil && version.Parse(c.Current).Versioned() {
+		p.applyAllRules(c, &list, known)
+	}
+	return list
+}
+
+// available returns the steps that there are tags for.
+func (p *Planner) available(c *model.Component, known Facts) (list Shortlist) {
+	current := version.Parse(c.Current)
+	if !current.Versioned() {
+		return list
+	}
+	tags, err := listsOf(c, c.Images, known)
+	drifted, failure := p.inDrifted(c, known)
+	if list.err = cmp.Or(err, failure); list.err != nil {
 		return list
 	}
 	list.steps = stepsOf(c, tags)
@@ -58,8 +69,7 @@ func (p *Planner) Shortlist(c *model.Component, known Facts) (list Shortlist) {
 	if len(list.steps) == 0 && len(list.unlisted) > 0 {
 		list.passedOver = append(list.passedOver, model.PassedOver{Tag: c.Current, Reason: "its repository does not list the pinned tag"})
 	}
-	list.keep(append(inEveryList(c.Images, tags), partners...)...)
-	p.applyRules(c, &list)
+	list.keep(append(inEveryList(c.Images, tags), drifted...)...)
 	return list
 }
 
@@ -131,28 +141,6 @@ func inEveryList(images []string, lists [][]string) (filters []filter) {
 		}, images[i] + " ships with it and has no such tag"})
 	}
 	return filters
-}
-
-// inPartners refuses a version that is ahead of a partner, and that the partner cannot go to.
-func (p *Planner) inPartners(c *model.Component, known Facts) (filters []filter, err error) {
-	for _, other := range p.partnersOf(c) {
-		tags, failure := known.Tags(other.repo, other.current)
-		if failure != nil {
-			err = cmp.Or(err, fmt.Errorf("%s, which ships with it: %w", other.repo.Name, failure))
-		}
-		current := version.Parse(other.current)
-		releases := map[string]bool{}
-		for _, tag := range version.Successors(current, tags) {
-			releases[tag.Core()] = true
-		}
-		filters = append(filters, filter{
-			func(s step) bool {
-				return releases[s.tag.Core()] || slices.Compare(s.tag.Numbers(), current.Numbers()) <= 0
-			},
-			fmt.Sprintf("%s:%s ships with it and cannot go to that version", other.repo.Name, other.current),
-		})
-	}
-	return filters, err
 }
 
 // Urgency orders the components whose registry may run out of inspections, lowest first: a

@@ -1,0 +1,120 @@
+package group
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/tracker/internal/model"
+	"github.com/bumper/bumper/tracker/internal/naming"
+	"github.com/bumper/bumper/tracker/version"
+)
+
+// findPartners ties the components that would be one if their tags were spelt alike.
+func findPartners(components []model.Component) {
+	released := map[link]bool{}
+	for i := range components {
+		if c := &components[i]; c.Kind == manifests.Release && mayHavePartners(c) {
+			released[projectLink(c, projectOf(c))] = true
+		}
+	}
+	for _, set := range groupsBy(pointersTo(components), func(c *model.Component) []link { return partnerLinks(c, released) }) {
+		tie(set)
+	}
+}
+
+func pointersTo(components []model.Component) []*model.Component {
+	pointers := make([]*model.Component, len(components))
+	for i := range components {
+		pointers[i] = &components[i]
+	}
+	return pointers
+}
+
+func mayHavePartners(c *model.Component) bool {
+	return c.Status != model.Skipped && version.Parse(c.Current).Versioned()
+}
+
+// projectOf returns the name that a release's images and charts are called after.
+func projectOf(c *model.Component) string {
+	return strings.ToLower(cmp.Or(c.Pins[0].Name, strings.Trim(c.Pins[0].TagPrefix, "-/_"), path.Base(c.Images[0])))
+}
+
+func projectLink(c *model.Component, project string) link {
+	return link{program: project, tag: version.Parse(c.Current).Core(), part: c.Keys[0].Part}
+}
+
+func partnerLinks(c *model.Component, released map[link]bool) (links []link) {
+	if !mayHavePartners(c) {
+		return nil
+	}
+	current, part := version.Parse(c.Current), c.Keys[0].Part
+	for _, pin := range c.Pins {
+		if pin.Variable != "" {
+			links = append(links, link{variable: pin.Variable})
+		}
+	}
+	if c.Rule.Set != 0 && !c.Rule.Lockstep {
+		return links
+	}
+	if c.Rule.Lockstep {
+		links = append(links, link{lockstep: c.Rule.Set, tag: current.Core(), part: part})
+	}
+	// Nodes that are a patch ahead of their control plane must not leave the line before it.
+	if c.Rule.Lockstep && c.Rule.IsKubernetes && c.Keys[0].Line == "" && len(current.Numbers()) > 2 {
+		links = append(links, link{lockstep: c.Rule.Set, tag: current.Line(2) + ".", part: part})
+	}
+	return append(links, projectLinks(c, released)...)
+}
+
+// projectLinks ties a remote base or a download to the images and charts that have its whole
+// version, and its name or one that goes on from it, as app-webhook does from app.
+func projectLinks(c *model.Component, released map[link]bool) (links []link) {
+	switch {
+	case len(version.Parse(c.Current).Numbers()) < 3, c.Kind == manifests.Action:
+		return nil
+	case c.Kind == manifests.Release:
+		return []link{projectLink(c, projectOf(c))}
+	}
+	for _, image := range c.Images {
+		for words := strings.Split(naming.ShortName(image), "-"); len(words) > 0; words = words[:len(words)-1] {
+			if project := projectLink(c, strings.Join(words, "-")); released[project] {
+				links = append(links, project)
+			}
+		}
+	}
+	return links
+}
+
+// tie makes components each other's partners. Those that are in no group join the first one's
+// that is, or else one that has the shortest of their names.
+func tie(set []*model.Component) {
+	if len(set) == 1 {
+		return
+	}
+	group := slices.MinFunc(set, func(a, b *model.Component) int { return cmp.Compare(len(a.Name), len(b.Name)) }).Name
+	if i := slices.IndexFunc(set, func(c *model.Component) bool { return c.Rule.Group != "" }); i >= 0 {
+		group = set[i].Rule.Group
+	}
+	cluster := slices.IndexFunc(set, func(c *model.Component) bool { return c.Rule.IsKubernetes })
+	for _, c := range set {
+		c.Rule.Group = cmp.Or(c.Rule.Group, group)
+		if cluster >= 0 && c.Rule.FollowsKubernetes {
+			c.Rule.IsKubernetes, c.Rule.Step = true, set[cluster].Rule.Step // or each would wait for the other
+		}
+	}
+	for _, c := range set {
+		for _, other := range set {
+			addPartner(c, *other)
+		}
+	}
+}
+
+func addPartner(c *model.Component, other model.Component) {
+	isOther := func(known model.Component) bool { return known.Name == other.Name }
+	if other.Partners = nil; !isOther(*c) && !slices.ContainsFunc(c.Partners, isOther) {
+		c.Partners = append(slices.Clip(c.Partners), other)
+	}
+}
