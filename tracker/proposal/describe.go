@@ -107,7 +107,7 @@ func hazards(bump tracker.Bump, scan *evidence.Scan) []string {
 func newComponent(bump tracker.Bump, found evidence.Evidence) component {
 	c := component{
 		Name: bump.Name, Kind: string(cmp.Or(bump.Kind, manifests.Image)), From: bump.From, To: bump.To,
-		Summary: bumpSummary(bump), Relocates: bump.Relocates,
+		Summary: bumpSummary(bump), Relocates: bump.Relocates, Remarks: bump.Remarks,
 		SourceURL: found.Notes.SourceURL, CompareURL: found.Notes.CompareURL, Missing: found.Missing,
 	}
 	if bump.Level != 0 && (bump.From != bump.To || !bump.Relocates) {

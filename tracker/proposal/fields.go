@@ -35,6 +35,7 @@ type component struct {
 	Level        string       `doc:"digest, patch, minor or major. Empty when only the home changes."`
 	Summary      string       `doc:"What happens to this component, such as Bump etcd from 3.1.11 to 3.1.12."`
 	Relocates    bool         `doc:"Whether its images move to a new home."`
+	Remarks      []string     `doc:"How the step was chosen, such as the whole path of an upgrade that takes several."`
 	Images       []image      `doc:"Its images, chart or release."`
 	Files        []file       `doc:"The files that change."`
 	Lines        int          `doc:"How many lines change."`

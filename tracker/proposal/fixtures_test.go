@@ -140,6 +140,7 @@ func etcdBump() Request {
 	bump, change := &req.Bumps[0], &req.Changes[0]
 	bump.Rule.ReleaseNotes.Repository = "etcd-io/etcd"
 	bump.Cautions = []string{"Take a snapshot before you upgrade."}
+	bump.Remarks = []string{"etcd upgrades one minor at a time. This is step 1 of 3: 3.1.10 → 3.1.12 → 3.2.32 → 3.3.17."}
 	bump.Images[0].To.User, bump.Images[0].To.Size = "65532", 43.2e6
 	bump.PassedOver = []tracker.PassedOver{
 		{Tag: "3.1.13", Reason: "younger than 3d", Until: time.Date(2018, 4, 1, 9, 0, 0, 0, time.UTC)},
