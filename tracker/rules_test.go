@@ -66,6 +66,11 @@ func TestPartners(t *testing.T) {
 			want: []string{"keeper v1.5.0 keeper", "keeper-webhook 1.5.0 keeper", "other 1.6.0"},
 		},
 		{
+			name: "two modules of one repository", tree: files{"kustomization.yaml": "resources:\n- github.com/x/all//a?ref=v1.0.0-queue\n- github.com/x/all//b?ref=v1.0.0-store\n"},
+			tags: catalog{"github.com/x/all": "v1.0.0-queue v1.0.2-queue v1.0.0-store v1.3.0-store"},
+			want: []string{"all-queue v1.0.2-queue", "all-store v1.3.0-store"},
+		},
+		{
 			name: "nodes wait for the control plane", tree: files{"a.yaml": pod("registry.k8s.io/kube-apiserver:v1.30.1", "a.io/kubelet:v1.30.5")},
 			tags: catalog{"registry.k8s.io/kube-apiserver": cluster, "a.io/kubelet": cluster},
 			want: []string{"kube-apiserver v1.30.5 kubelet"},

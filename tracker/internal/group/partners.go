@@ -16,7 +16,7 @@ import (
 func findPartners(components []model.Component) {
 	released := map[link]bool{}
 	for i := range components {
-		if c := &components[i]; c.Kind == manifests.Release && mayHavePartners(c) {
+		if c := &components[i]; c.Kind == manifests.Release && mayHavePartners(c) && c.Keys[0].Flavour == "" {
 			released[projectLink(c, projectOf(c))] = true
 		}
 	}
@@ -75,6 +75,8 @@ func projectLinks(c *model.Component, released map[link]bool) (links []link) {
 	switch {
 	case len(version.Parse(c.Current).Numbers()) < 3, c.Kind == manifests.Action:
 		return nil
+	case c.Kind == manifests.Release && c.Keys[0].Flavour != "":
+		return nil // v1.0.0-queue is one of several things that a repository releases
 	case c.Kind == manifests.Release:
 		return []link{projectLink(c, projectOf(c))}
 	}
