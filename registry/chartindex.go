@@ -26,6 +26,7 @@ type chartVersion struct {
 	Digest  string   `yaml:"digest"`
 	Home    string   `yaml:"home"`
 	Sources []string `yaml:"sources"`
+	URLs    []string `yaml:"urls"`
 	Removed bool     `yaml:"removed"`
 }
 

@@ -46,15 +46,23 @@ func (c *Charts) Inspect(ctx context.Context, chart, version string) (Image, err
 	if name, ok := ociChart(chart); ok {
 		return c.client.Inspect(ctx, name, chartTag(version))
 	}
-	versions, err := c.indexed(ctx, chart)
+	entry, err := c.entry(ctx, chart, version)
 	if err != nil {
 		return Image{}, err
 	}
+	return entry.image(), nil
+}
+
+func (c *Charts) entry(ctx context.Context, chart, version string) (chartVersion, error) {
+	versions, err := c.indexed(ctx, chart)
+	if err != nil {
+		return chartVersion{}, err
+	}
 	i := slices.IndexFunc(versions, func(v chartVersion) bool { return v.Version == version })
 	if i < 0 {
-		return Image{}, notFound(fmt.Sprintf("the chart index has no version %q", version))
+		return chartVersion{}, notFound(fmt.Sprintf("the chart index has no version %q", version))
 	}
-	return versions[i].image(), nil
+	return versions[i], nil
 }
 
 // Digest returns the digest of a chart's manifest or, from an index, of its archive.
