@@ -22,6 +22,7 @@ var update = flag.Bool("update", false, "rewrite the want sections of the scenar
 //
 //	scan
 //	verify
+//	values
 //	move IMAGE[,IMAGE…] FROM TO [digest] [pin] [raise] [home=NAME]
 type scenario struct {
 	path    string
@@ -72,6 +73,8 @@ func (s scenario) run(t *testing.T, tree fstest.MapFS) string {
 			out = append(out, describePins(inv)...)
 		case args[0] == "verify":
 			out = append(out, describeFaults(t, inv)...)
+		case args[0] == "values":
+			out = append(out, describeInstallations(t, inv)...)
 		case args[0] == "move":
 			out = append(append(out, "> "+strings.Join(args, " ")), describeMove(t, inv, args[1:])...)
 		default:
