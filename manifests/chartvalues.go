@@ -5,6 +5,7 @@ import (
 	"path"
 
 	"github.com/bumper/bumper/manifests/internal/chartvalues"
+	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/reason"
 )
 
@@ -12,6 +13,11 @@ import (
 //
 // Deprecated: Only bumper itself needs this, to compare charts.
 type Installation = chartvalues.Installation
+
+// Setting is the place of one of an Installation's values.
+//
+// Deprecated: Only bumper itself needs this, to compare charts.
+type Setting = chartvalues.Setting
 
 // Installations returns a function that finds the uses of a chart's pin. It reads
 // files only when it is called, each once, and is safe for concurrent use.
@@ -33,4 +39,13 @@ func (inv *Inventory) Installations() func(context.Context, Pin) []Installation 
 // Deprecated: Only bumper itself needs this, to move the tag with the chart.
 func (p Pin) LacksOnlyName() bool {
 	return p.Cause == reason.NameFromChart.Cause() && p.Tag != "" && p.Skip == ""
+}
+
+// Named returns such a pin as it would be if the image's name stood beside it.
+//
+// Deprecated: Only bumper itself needs this, to move the tag with the chart.
+func (p Pin) Named(image string) (_ Pin, isValid bool) {
+	p.Image, isValid = imageref.Full(image)
+	p.Unresolved, p.Cause = "", ""
+	return p, isValid
 }

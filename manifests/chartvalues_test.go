@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"testing/fstest"
+
+	"github.com/google/go-cmp/cmp"
 
 	"github.com/bumper/bumper/manifests"
 )
@@ -29,4 +32,23 @@ func describeInstallations(t *testing.T, inv *manifests.Inventory) (out []string
 		}
 	}
 	return out
+}
+
+// A scenario cannot hold this, since a heredoc ends with spaces after its mark.
+func TestValuesInAHeredoc(t *testing.T) {
+	inv := scan(t, fstest.MapFS{"main.tf": {Data: []byte(`resource "helm_release" "mail" {
+  repository = "https://charts.example"
+  chart      = "mail"
+  version    = "5.0.0"
+  values = [<<-EOT
+    relay:
+      host: smtp.${var.domain}
+  EOT
+  ]
+}
+`)}})
+	want := []string{`    {"relay":{"host":"smtp.$(unknown)"}}`, "    main.tf:7 relay.host"}
+	if diff := cmp.Diff(want, describeInstallations(t, inv)[2:]); diff != "" {
+		t.Error(diff)
+	}
 }
