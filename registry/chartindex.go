@@ -28,10 +28,26 @@ type chartVersion struct {
 	Sources []string `yaml:"sources"`
 	URLs    []string `yaml:"urls"`
 	Removed bool     `yaml:"removed"`
+
+	AppVersion  string `yaml:"appVersion"`
+	KubeVersion string `yaml:"kubeVersion"`
+	Deprecated  string `yaml:"deprecated"`
+	Annotations struct {
+		Changes lenientText `yaml:"artifacthub.io/changes"`
+	} `yaml:"annotations"`
+}
+
+// lenientText is empty for a list, which some publishers write in place of its text.
+type lenientText string
+
+func (t *lenientText) UnmarshalYAML(node *yaml.Node) error {
+	*t = lenientText(node.Value)
+	return nil
 }
 
 func (v chartVersion) image() Image {
 	image := Image{Created: parseTime(v.Created), Labels: map[string]string{}}
+	image.Chart = ChartMetadata{v.AppVersion, v.KubeVersion, strings.EqualFold(v.Deprecated, "true"), string(v.Annotations.Changes)}
 	if digest, err := v1.NewHash("sha256:" + strings.TrimPrefix(v.Digest, "sha256:")); err == nil {
 		image.Digest = digest.String()
 	}

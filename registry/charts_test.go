@@ -22,6 +22,11 @@ entries:
       images: |
         etcd:
         - name: etcd
+      artifacthub.io/changes: |
+        - Faster
+    appVersion: 3.50
+    deprecated: true
+    kubeVersion: ">=1.25.0-0"
     created: "2025-04-01T00:00:00.000000000Z"
     digest: 2c26b46b68ffc68ff99b453c1d30413413422d706483bfa0f98a5e886266e7ae
     home: https://etcd.example
@@ -31,6 +36,7 @@ entries:
 
   # an older one
   - created: 2025-03-01T00:00:00Z
+    annotations: {artifacthub.io/changes: [Slower]}
     version: 1.10
   - removed: true
     version: 1.0.0
@@ -93,7 +99,7 @@ func TestInspectAChartOfAnIndex(t *testing.T) {
 	wantImage(t, got, registry.Image{Digest: digestOf("foo"), Created: april, Labels: map[string]string{
 		"org.opencontainers.image.source": "https://github.com/etcd-io/etcd",
 		"org.opencontainers.image.url":    "https://etcd.example",
-	}})
+	}, Chart: registry.ChartMetadata{AppVersion: "3.50", KubeVersion: ">=1.25.0-0", Deprecated: true, Changes: "- Faster\n"}})
 
 	rewritten := strings.Replace(chartIndex, "2025-03-01T00:00:00Z", "2025-04-01T00:00:02Z", 1)
 	if got, err := chartsOf(t, rewritten).Inspect(t.Context(), etcdChart, "1.10"); err != nil || !got.Created.IsZero() {

@@ -18,4 +18,16 @@ type Image struct {
 	Cmd        []string
 	Ports      []string
 	Size       int64 // compressed bytes of the inspected platform
+	// Chart is what an index says of a chart. In a registry only its archive tells.
+	Chart ChartMetadata
+}
+
+// ChartMetadata is a part of Chart.yaml.
+type ChartMetadata struct {
+	AppVersion string
+	// KubeVersion is the range of clusters on which Helm installs the chart.
+	KubeVersion string
+	Deprecated  bool
+	// Changes is the annotation artifacthub.io/changes, a list in YAML.
+	Changes string
 }

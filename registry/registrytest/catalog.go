@@ -29,6 +29,8 @@ type Tag struct {
 	Size       int64
 	// Missing lists the tag but serves no manifest for it.
 	Missing bool
+	// Files make it a chart with an archive. They are by their path, such as Chart.yaml.
+	Files map[string]string
 }
 
 // Tags returns default images with the given names.

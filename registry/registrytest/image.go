@@ -35,6 +35,9 @@ func (r *repository) find(reference string) (object, string, bool) {
 
 // build stores the documents of a tag and returns the digest of its index.
 func (r *repository) build(tag Tag) string {
+	if tag.Files != nil {
+		return r.buildChart(tag)
+	}
 	ports := map[string]struct{}{}
 	for _, port := range tag.Ports {
 		ports[port] = struct{}{}

@@ -95,6 +95,8 @@ func (r *Registry) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 		reply(w, map[string]string{"token": strings.Join(req.URL.Query()["scope"], ",") + ","})
 	case path.Base(req.URL.Path) == "index.yaml":
 		r.serveChartIndex(w, strings.TrimPrefix(path.Dir(req.URL.Path), "/"))
+	case path.Ext(req.URL.Path) == ".tgz":
+		r.serveArchive(w, strings.TrimPrefix(req.URL.Path, "/"))
 	case req.URL.Path == "/v2/":
 		if r.admit(w, req, "") {
 			reply(w, struct{}{})
