@@ -134,6 +134,11 @@ type Bump struct {
 	Cautions []string
 	// Remarks say how the step was chosen. They ask for nothing.
 	Remarks []string
+	// Chart is set for a chart whose archives were compared.
+	Chart *ChartComparison
+	// MovesWith is set for an image that goes to the appVersion of its chart's bump,
+	// and so belongs in that pull request.
+	MovesWith *Bump
 	// Rule is the component's: its group, labels, reviewers and release notes.
 	Rule config.Rule
 }
