@@ -110,6 +110,7 @@ func withoutWrongGuesses(ctx context.Context, sources *lookup.Fetcher, c Compone
 func (p *Plan) Decide(ctx context.Context, requested func([]Key) bool, declined func(Bump) bool) (*Plan, error) {
 	planner := *p.planner
 	planner.Requested, planner.Declined = requested, declined
+	planner.CompareCharts = p.charts.gate(ctx)
 	decided, report := make([][]Component, len(p.batches)), progressOf(p.batches, p.options.Progress)
 	var queue lookup.Queue
 	var all sync.WaitGroup
@@ -126,11 +127,13 @@ func (p *Plan) Decide(ctx context.Context, requested func([]Key) bool, declined 
 	}
 	all.Wait()
 	queue.Drain()
+	components := slices.Concat(decided...)
+	p.followCharts(ctx, planner, components)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	plan := *p
-	plan.Components = slices.Concat(decided...)
+	plan.Components = components
 	slices.SortFunc(plan.Components, func(a, b Component) int { return cmp.Compare(a.Name, b.Name) })
 	return &plan, nil
 }

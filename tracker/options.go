@@ -36,6 +36,12 @@ type Options struct {
 	MajorsApart bool
 	// Requested reports whether a person asked for the component's major update.
 	Requested func([]Key) bool
+	// OpenCharts is for bumps that are about to be made. It downloads both versions of each
+	// chart and compares them, which may pass a version over. The Source of charts must
+	// have the method Archive of registry.Charts.
+	OpenCharts bool
+	// Helm is the path of helm, 3.16 or later. With OpenCharts, it renders both versions.
+	Helm string
 
 	// Progress is called, never concurrently, as components are finished.
 	Progress func(done, total int)

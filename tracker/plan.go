@@ -42,6 +42,7 @@ type Plan struct {
 	fetcher   *lookup.Fetcher
 	planner   *policy.Planner
 	batches   []*batch
+	charts    *chartReader
 }
 
 // Bumps returns the bumps of all components.
@@ -101,7 +102,7 @@ func (p *Plan) scan(ctx context.Context, found func(manifests.Pin)) (err error) 
 		return err
 	}
 	p.Pins, p.Problems, p.Untracked, p.Unread = p.inventory.Pins, p.inventory.Problems, p.inventory.Untracked, p.inventory.Unread
-	p.Components = group.Components(p.Pins, p.rules)
+	p.Components, p.charts = group.Components(p.Pins, p.rules), newChartReader(p)
 	p.planner = policy.New(policy.Settings{
 		Config: p.Config, Now: p.options.Now, MaxLevel: p.options.MaxLevel, Moves: p.options.Moves, MajorsApart: p.options.MajorsApart,
 		// The plan outlives this call, and the read is short.

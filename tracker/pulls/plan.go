@@ -66,7 +66,9 @@ func (b *base) trace(ctx context.Context, plan *tracker.Plan, components []track
 			}
 		}
 	}
-	return components, slices.DeleteFunc(steps, func(s reconcile.Candidate) bool { return failed[[2]string{s.Name, s.To}] }), nil
+	return components, slices.DeleteFunc(steps, func(s reconcile.Candidate) bool {
+		return failed[[2]string{s.Name, s.To}] || failed[[2]string{s.Lead().Name, s.Lead().To}]
+	}), nil
 }
 
 // catchUp brings a base's plan up to date with the forge: the base may have moved during

@@ -160,7 +160,7 @@ func (d *decision) try(to model.Target, level version.Level) (verdict, error) {
 func (p *Planner) bump(c *model.Component, tag string, level version.Level, v verdict) model.Bump {
 	return model.Bump{
 		Name: c.Name, Title: c.Title, Kind: c.Kind, Keys: c.Keys, Pins: c.Pins, Rule: c.Rule,
-		From: c.Current, To: tag, Level: level, Images: v.images,
+		From: c.Current, To: tag, Level: level, Images: v.images, Chart: v.chart,
 		Relocates: slices.ContainsFunc(v.images, func(image model.BumpedImage) bool { return image.NewName != image.Name }),
 		Cautions:  append(p.cautionsFor(c, version.Parse(tag)), v.cautions...),
 	}

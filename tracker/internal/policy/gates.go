@@ -27,6 +27,7 @@ type verdict struct {
 	leftover bool
 	missing  string // an image that lacks the tag
 	cautions []string
+	chart    *model.ChartComparison
 }
 
 // gate inspects a target and the current tag. An error means that the answer is unknown.
@@ -57,6 +58,9 @@ func (p *Planner) gate(c *model.Component, to model.Target, known Facts) (v verd
 			p.compareImages(c, image, &v)
 		}
 		v.images = append(v.images, image)
+	}
+	if err == nil && c.Kind == manifests.Chart && to.Tag != c.Current {
+		err = p.gateChart(c, to.Tag, &v)
 	}
 	if v.refusal != nil {
 		v.refusal.Tag = to.Tag

@@ -33,6 +33,10 @@ type Settings struct {
 	Declined           func(model.Bump) bool
 	// Platforms returns those that the tree names. Few runs need them.
 	Platforms func() []manifests.Platform
+	// CompareCharts, if set, is the last gate of a chart. It must remember its answers.
+	CompareCharts func(c *model.Component, tag string) (*model.ChartComparison, error)
+	// ImageLimit, if set, holds for the component that is decided.
+	ImageLimit *model.ImageLimit
 }
 
 // Planner decides about one component at a time.

@@ -70,6 +70,7 @@ func (p *Planner) available(c *model.Component, known Facts) (list Shortlist) {
 		list.passedOver = append(list.passedOver, model.PassedOver{Tag: c.Current, Reason: "its repository does not list the pinned tag"})
 	}
 	list.keep(append(inEveryList(c.Images, tags), drifted...)...)
+	list.keep(p.chartFilters(c, list.steps, known)...)
 	return list
 }
 

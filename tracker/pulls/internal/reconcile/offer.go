@@ -1,7 +1,9 @@
 package reconcile
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/bumper/bumper/manifests"
@@ -22,7 +24,16 @@ type Candidate struct {
 
 // NewStep puts a bump on its track.
 func NewStep(bump tracker.Bump, change manifests.Change) Candidate {
-	return Candidate{Member: marker.MemberOf(bump), Track: marker.TrackOf(bump), group: bump.Rule.Group, bump: bump, Change: change}
+	lead := cmp.Or(bump.MovesWith, &bump)
+	return Candidate{Member: marker.MemberOf(bump), Track: marker.TrackOf(*lead), group: lead.Rule.Group, bump: bump, Change: change}
+}
+
+// Lead returns the step whose pull request this one shares: its chart's, or else itself.
+func (c Candidate) Lead() Candidate {
+	if c.bump.MovesWith == nil {
+		return c
+	}
+	return NewStep(*c.bump.MovesWith, manifests.Change{})
 }
 
 // Offer is the steps that share one pull request.
@@ -41,7 +52,7 @@ func Gather(on marker.Target, steps []Candidate) []*Offer {
 	var offers []*Offer
 	shared := map[string]*Offer{}
 	for _, s := range steps {
-		o := &Offer{branch: marker.ComponentBranch(on, s.Track, s.Keys), Track: s.Track}
+		o := &Offer{branch: marker.ComponentBranch(on, s.Track, s.Lead().Keys), Track: s.Track}
 		switch {
 		case s.Track == marker.MovesTrack:
 			o.branch = marker.MovesBranch(on)
@@ -94,6 +105,8 @@ func (o *Offer) fingerprintEdits(recipe string) string {
 	return marker.Fingerprint(append(parts, recipe)...)
 }
 
+var lineNumber = regexp.MustCompile(`:\d+\)`)
+
 // fingerprintText covers the facts of a body that are known without fetching
 // evidence. It leaves out line numbers, which move with any edit above them.
 func (o *Offer) fingerprintText(settings string) string {
@@ -102,6 +115,10 @@ func (o *Offer) fingerprintText(settings string) string {
 		parts = append(parts, s.Name, s.From, s.To, fmt.Sprint(marker.Digests(s.bump)))
 		for _, passed := range s.bump.PassedOver {
 			parts = append(parts, passed.Tag)
+		}
+		// A chart's cautions go when the values are mended, and its diff comes when helm is named.
+		if chart := s.bump.Chart; chart != nil {
+			parts = append(parts, lineNumber.ReplaceAllString(fmt.Sprint(s.bump.Cautions), ")"), fmt.Sprint(chart.Rendered, chart.Err != nil))
 		}
 	}
 	return marker.Fingerprint(parts...)

@@ -66,6 +66,7 @@ func (w Wanted) isAsked(s Candidate) bool {
 
 // RefusalOf is refusal, unless someone has asked for the step again.
 func (w Wanted) RefusalOf(s Candidate, pulls []Pull) (Pull, bool) {
+	s = s.Lead()
 	p, refused := Refusal(pulls, s)
 	return p, refused && !w.isAsked(s)
 }

@@ -1,0 +1,277 @@
+package tracker
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/tracker/internal/charts"
+	"github.com/bumper/bumper/tracker/internal/group"
+	"github.com/bumper/bumper/tracker/internal/lists"
+	"github.com/bumper/bumper/tracker/internal/lookup"
+	"github.com/bumper/bumper/tracker/internal/model"
+	"github.com/bumper/bumper/tracker/internal/policy"
+	"github.com/bumper/bumper/tracker/version"
+)
+
+// override is an image's pin among the values of a chart.
+type override struct {
+	chart, image manifests.Pin
+	key          []string
+	values       map[string]any
+	// appVersion is that of the pinned chart.
+	appVersion string
+}
+
+func (o override) isOf(chart *Bump) bool { return slices.Contains(chart.Pins, o.chart) }
+
+func (o override) limit(chartVersion, appVersion string) model.ImageLimit {
+	return model.ImageLimit{Chart: path.Base(o.chart.Image), ChartVersion: chartVersion, AppVersion: appVersion}
+}
+
+// followCharts decides again about each image that replaces its chart's application: by
+// itself it goes only as far as the pinned chart's appVersion, and further with the chart's bump.
+func (p *Plan) followCharts(ctx context.Context, planner policy.Planner, decided []Component) {
+	overrides := p.overrides(ctx)
+	if len(overrides) == 0 {
+		return
+	}
+	var chartBumps []*Bump
+	byName := map[string]*Component{}
+	for i := range decided {
+		byName[decided[i].Name] = &decided[i]
+		for k := 0; decided[i].Kind == manifests.Chart && k < len(decided[i].Bumps); k++ {
+			chartBumps = append(chartBumps, &decided[i].Bumps[k])
+		}
+	}
+	var followers []*follower
+	taken := map[manifests.Pin]bool{}
+	add := func(c Component, result *Component) {
+		f := &follower{Plan: p, planner: planner, image: c, result: result}
+		// Partners go to one version, so what limits one limits all.
+		for _, each := range append([]Component{c}, c.Partners...) {
+			for _, pin := range each.Pins {
+				f.overrides, taken[pin] = append(f.overrides, overrides[pin]...), true
+			}
+		}
+		if result == nil {
+			f.overrides = slices.DeleteFunc(f.overrides, func(o override) bool { return !slices.ContainsFunc(chartBumps, o.isOf) })
+		}
+		// A constraint says that the owner chooses the image's versions.
+		if len(f.overrides) > 0 && c.Rule.Constraint.String() == "" {
+			followers = append(followers, f)
+		}
+	}
+	for _, b := range p.batches {
+		for _, c := range b.join(ctx, p.fetcher) {
+			if !c.Rule.Ignore {
+				add(c, byName[c.Name])
+			}
+		}
+	}
+	for _, pin := range p.inventory.Pins {
+		if overrides[pin] != nil && !taken[pin] {
+			add(Component{Current: pin.Tag, Pins: []manifests.Pin{pin}, Rule: p.rules.RuleOf(pin)}, nil)
+		}
+	}
+	const workers = 16
+	for _, cautions := range lists.MapConcurrently(followers, workers, func(f *follower) map[*Bump]string { return f.follow(ctx, chartBumps) }) {
+		for bump, caution := range cautions {
+			bump.Cautions = append(bump.Cautions, lists.Without(bump.Cautions, []string{caution})...)
+		}
+	}
+}
+
+// overrides returns them by the image's pin. Without archives, only a chart of an index can tell its appVersion.
+func (p *Plan) overrides(ctx context.Context) map[manifests.Pin][]override {
+	type place struct {
+		file string
+		line int
+	}
+	images := map[place][]manifests.Pin{}
+	for _, pin := range p.inventory.Pins {
+		isNamed := pin.Unresolved+pin.Skip == ""
+		if pin.Kind == manifests.Image && (isNamed || pin.LacksOnlyName() && p.charts.source != nil) && version.Parse(pin.Tag).Versioned() {
+			images[place{pin.File, pin.Line}] = append(images[place{pin.File, pin.Line}], pin)
+		}
+	}
+	found := map[manifests.Pin][]override{}
+	for _, chart := range p.inventory.Pins {
+		if chart.Kind != manifests.Chart || chart.Unresolved+chart.Skip != "" || len(images) == 0 || p.charts.source == nil && !strings.Contains(chart.Image, "://") {
+			continue
+		}
+		for _, use := range p.charts.installations(ctx, chart) {
+			for _, setting := range use.Settings {
+				for _, image := range images[place{setting.File, setting.Line}] {
+					if charts.HoldsTag(use.Values, setting.Key, image.Tag, image.Digest != "") {
+						found[image] = append(found[image], override{chart: chart, image: image, key: setting.Key, values: use.Values})
+					}
+				}
+			}
+		}
+	}
+	return found
+}
+
+// follower is the work on one image.
+type follower struct {
+	*Plan
+	planner   policy.Planner
+	image     Component // before any decision
+	overrides []override
+	// result is nil for an image that this run leaves alone.
+	result *Component
+}
+
+// follow returns a caution for each chart that would leave the image behind.
+func (f *follower) follow(ctx context.Context, chartBumps []*Bump) map[*Bump]string {
+	err := f.keepApplications(ctx)
+	switch {
+	case f.result == nil || f.image.Status == Skipped:
+	case err != nil:
+		*f.result = f.image
+		model.Fail(f.result, err)
+		return nil
+	case len(f.overrides) > 0:
+		*f.result = f.decide(ctx, f.image, nil)
+	}
+	cautions := map[*Bump]string{}
+	for _, chart := range chartBumps {
+		i := slices.IndexFunc(f.overrides, func(o override) bool { return o.isOf(chart) })
+		app := version.Parse(chart.Images[0].To.Chart.AppVersion)
+		if i < 0 || !app.Versioned() || app.String() == f.overrides[i].appVersion {
+			continue
+		}
+		o := f.overrides[i]
+		if reached := f.carry(ctx, chart, o); !(model.ImageLimit{AppVersion: reached}).Allows(app) {
+			cautions[chart] = fmt.Sprintf("`%s` (%s:%d) keeps the image at %s, but the chart is made for %s.", strings.Join(o.key, "."), o.image.File, o.image.Line, reached, app)
+		}
+	}
+	return cautions
+}
+
+// carry adds the step that the image can take with its chart, and returns the tag that it gets to.
+func (f *follower) carry(ctx context.Context, chart *Bump, o override) string {
+	if f.result == nil || f.result.Status == Failed {
+		return f.image.Current
+	}
+	with := f.decideWith(ctx, chart, o)
+	if with.Status == Failed {
+		*f.result = with
+	}
+	if len(with.Bumps) == 0 {
+		return f.image.Current
+	}
+	bump := with.Bumps[len(with.Bumps)-1]
+	if bump.To == bump.From || slices.ContainsFunc(f.result.Bumps, func(own Bump) bool { return own.MovesWith == nil && own.To == bump.To }) {
+		return bump.To
+	}
+	// A lesser step of its own stays only beside a chart's major, which is proposed apart.
+	isApart := f.options.MajorsApart && chart.Level == version.Major
+	bump.MovesWith = chart
+	with.Bumps = append(slices.DeleteFunc(f.result.Bumps, func(own Bump) bool { return own.MovesWith == nil && (!isApart || own.Level == version.Major) }), bump)
+	*f.result = with
+	return bump.To
+}
+
+// keepApplications drops the overrides of other images, such as a sidecar's or one in a generic chart.
+func (f *follower) keepApplications(ctx context.Context) (err error) {
+	var kept []override
+	for _, o := range f.overrides {
+		var chart openedChart
+		var failure error
+		if f.charts.source != nil {
+			chart, failure = f.charts.open(ctx, o.chart.Image, o.chart.Tag)
+		}
+		if chart.Chart != nil {
+			o.appVersion = chart.Metadata.AppVersion
+		} else if strings.Contains(o.chart.Image, "://") {
+			failure = lookup.Settle(ctx, f.fetcher, func(known *lookup.Facts) error {
+				listed, err := known.Image(model.Repository{Kind: manifests.Chart, Name: o.chart.Image}, o.chart.Tag)
+				o.appVersion = listed.Chart.AppVersion
+				return err
+			})
+		}
+		if o.isNamedAsChart() && mayPass(failure) {
+			err = fmt.Errorf("%s, with which it moves: %w", o.chart.Image, failure)
+		}
+		if o.isApplication(chart.Chart) && f.hasRelease(ctx, o) {
+			kept = append(kept, o)
+		}
+	}
+	f.overrides = kept
+	return err
+}
+
+func (o override) isNamedAsChart() bool { return path.Base(o.image.Image) == path.Base(o.chart.Image) }
+
+// isApplication goes by the chart's defaults. Without them, chart is nil, and it goes by name and version.
+func (o override) isApplication(chart *charts.Chart) bool {
+	tag, app := version.Parse(o.image.Tag), version.Parse(o.appVersion)
+	// Whoever runs a later major than the chart's has left it behind.
+	if !app.Versioned() || version.Step(app, tag) == version.Major && version.Compare(tag, app) > 0 {
+		return false
+	}
+	isAtApp := tag.Core() == app.Core()
+	if chart == nil {
+		return !o.image.LacksOnlyName() && (isAtApp || o.isNamedAsChart())
+	}
+	name, isApp, known := chart.AppImage(o.key, nil)
+	return isApp && (isAtApp || o.image.LacksOnlyName() || path.Base(name) == path.Base(o.image.Image)) || !known && o.isNamedAsChart()
+}
+
+// hasRelease tells an appVersion from one that the chart's author never set.
+func (f *follower) hasRelease(ctx context.Context, o override) bool {
+	app := version.Parse(o.appVersion)
+	isApp := func(tag string) bool { return version.Parse(tag).Line(len(app.Numbers())) == app.Core() }
+	return o.image.LacksOnlyName() || isApp(o.image.Tag) || slices.ContainsFunc(f.fetcher.Tags(ctx, model.Repository{Kind: manifests.Image, Name: o.image.Image}), isApp)
+}
+
+// decide keeps to the lowest appVersion of the image's charts, after the bump of one if that is given.
+func (f *follower) decide(ctx context.Context, image Component, chart *Bump) Component {
+	limit := slices.MinFunc(lists.Map(f.overrides, func(o override) model.ImageLimit {
+		if chart != nil && o.isOf(chart) {
+			return o.limit(chart.To, chart.Images[0].To.Chart.AppVersion)
+		}
+		return o.limit(o.chart.Tag, o.appVersion)
+	}), func(a, b model.ImageLimit) int {
+		return version.Compare(version.Parse(a.AppVersion), version.Parse(b.AppVersion))
+	})
+	planner := f.planner
+	if planner.ImageLimit = &limit; chart != nil {
+		planner.Moves, planner.Requested = false, func([]Key) bool { return chart.Level == version.Major }
+	}
+	return lookup.Settle(ctx, f.fetcher, func(known *lookup.Facts) Component {
+		return planner.Decide(image, planner.Shortlist(&image, known), known)
+	})
+}
+
+// decideWith also serves a tag whose name only the chart has. It has no bumps if that cannot be told.
+func (f *follower) decideWith(ctx context.Context, chart *Bump, o override) Component {
+	if !o.image.LacksOnlyName() {
+		return f.decide(ctx, f.image, chart)
+	}
+	opened, err := f.charts.open(ctx, o.chart.Image, chart.To)
+	if err != nil || slices.ContainsFunc(f.image.Pins, func(pin manifests.Pin) bool {
+		return !slices.ContainsFunc(f.overrides, func(other override) bool { return other.image == pin && other.chart.Image == o.chart.Image })
+	}) {
+		return f.image
+	}
+	name, isApp, _ := opened.AppImage(o.key, o.values)
+	pin, isNamed := o.image.Named(name)
+	named := group.Components([]manifests.Pin{pin}, f.rules)[0]
+	if !isApp || !isNamed || named.Status == Skipped {
+		return f.image
+	}
+	// It stays the component that a scan finds, so that it has the same name and keys in every run.
+	c, own := f.decide(ctx, named, chart), f.image
+	c.Name, c.Keys, c.Pins, c.Title = own.Name, own.Keys, own.Pins, cmp.Or(c.Title, c.Name)
+	for i := range c.Bumps {
+		c.Bumps[i].Name, c.Bumps[i].Keys, c.Bumps[i].Pins = own.Name, own.Keys, own.Pins
+	}
+	return c
+}

@@ -1,0 +1,195 @@
+package tracker
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/registry"
+	"github.com/bumper/bumper/registry/netutil"
+	"github.com/bumper/bumper/tracker/config"
+	"github.com/bumper/bumper/tracker/internal/charts"
+	"github.com/bumper/bumper/tracker/internal/helm"
+	"github.com/bumper/bumper/tracker/internal/lists"
+	"github.com/bumper/bumper/tracker/internal/lookup"
+	"github.com/bumper/bumper/tracker/internal/model"
+	"github.com/bumper/bumper/tracker/version"
+)
+
+// archiveSource is a Source of charts that also has their content.
+type archiveSource interface {
+	Archive(ctx context.Context, chart, version string) ([]byte, error)
+}
+
+// chartReader downloads, renders and compares the charts of a plan, each once.
+type chartReader struct {
+	plan          *Plan
+	installations func(context.Context, manifests.Pin) []manifests.Installation
+	// source is nil unless the options ask for archives.
+	source archiveSource
+	// cores bounds the renders that run at a time.
+	cores chan struct{}
+
+	opened   netutil.Memo[openedChart]
+	compared netutil.Memo[*model.ChartComparison]
+}
+
+type openedChart struct {
+	*charts.Chart
+	archive []byte
+}
+
+func newChartReader(p *Plan) *chartReader {
+	r := &chartReader{plan: p, installations: p.inventory.Installations(), cores: make(chan struct{}, runtime.GOMAXPROCS(0))}
+	if p.options.OpenCharts {
+		r.source, _ = p.options.Sources[manifests.Chart].(archiveSource)
+	}
+	return r
+}
+
+func (r *chartReader) open(ctx context.Context, chart, tag string) (openedChart, error) {
+	return r.opened.Do(ctx, chart+" "+tag, func() (opened openedChart, err error) {
+		opened.archive, err = r.source.Archive(ctx, chart, r.asListed(ctx, chart, tag))
+		if err == nil {
+			opened.Chart, err = charts.Open(opened.archive)
+		}
+		if err != nil {
+			return openedChart{}, fmt.Errorf("the archive of %s: %w", tag, err)
+		}
+		return opened, nil
+	})
+}
+
+// asListed spells a version as its repository does, which may differ by a v.
+func (r *chartReader) asListed(ctx context.Context, chart, tag string) string {
+	tags := r.plan.fetcher.Tags(ctx, model.Repository{Kind: manifests.Chart, Name: chart})
+	for _, spelling := range []string{tag, "v" + tag, strings.TrimPrefix(tag, "v")} {
+		if slices.Contains(tags, spelling) {
+			return spelling
+		}
+	}
+	return tag
+}
+
+// gate returns the planner's CompareCharts.
+func (r *chartReader) gate(ctx context.Context) func(*Component, string) (*model.ChartComparison, error) {
+	if r.source == nil {
+		return nil
+	}
+	return func(c *Component, tag string) (*model.ChartComparison, error) {
+		return r.compared.Do(ctx, c.Name+" "+tag, func() (*model.ChartComparison, error) {
+			found := r.compare(ctx, c, tag)
+			found.Notes = r.notes(ctx, c, tag, &found)
+			// The operator who names helm relies on its gate.
+			if r.plan.options.Helm != "" && mayPass(found.Err) {
+				return nil, found.Err
+			}
+			return &found, ctx.Err()
+		})
+	}
+}
+
+func mayPass(err error) bool {
+	return errors.Is(err, registry.ErrUnreachable) || errors.Is(err, registry.ErrRateLimited)
+}
+
+// compare takes several charts that ship together for one, with the first's metadata.
+func (r *chartReader) compare(ctx context.Context, c *Component, tag string) model.ChartComparison {
+	var found charts.Comparison
+	for _, name := range c.Images {
+		from, fromErr := r.open(ctx, name, c.Current)
+		to, toErr := r.open(ctx, name, tag)
+		if err := cmp.Or(toErr, fromErr); err != nil {
+			found.AddUnread(to.Chart, fromErr, toErr)
+			continue
+		}
+		var uses []manifests.Installation
+		for _, pin := range c.Pins {
+			if pin.Image != name {
+				continue
+			}
+			own := r.installations(ctx, pin)
+			if own == nil {
+				own = []manifests.Installation{{File: pin.File, Line: pin.Line, Unread: []string{pin.File}}}
+			}
+			uses = append(uses, own...)
+		}
+		type rendered struct {
+			*charts.Rendering
+			err error
+		}
+		for i, each := range lists.MapConcurrently(uses, cap(r.cores), func(use manifests.Installation) (result rendered) {
+			r.cores <- struct{}{}
+			defer func() { <-r.cores }()
+			result.Rendering, result.err = r.render(ctx, from, to, use)
+			return result
+		}) {
+			if found.Add(from.Chart, to.Chart, uses[i], each.Rendering); each.err != nil && found.Err == nil {
+				found.Missing, found.Err = append(found.Missing, "Rendered diff: helm could not be run."), each.err
+			}
+		}
+	}
+	return found.Result()
+}
+
+// render returns nil without helm. A chart may insist on an API that the cluster has, such as
+// a monitor's, so one that fails is tried again with all that it asks for.
+func (r *chartReader) render(ctx context.Context, from, to openedChart, use manifests.Installation) (*charts.Rendering, error) {
+	if r.plan.options.Helm == "" {
+		return nil, nil
+	}
+	request := helm.Request{Installation: use}
+	if cluster := r.plan.planner.Config.Kubernetes; cluster != (config.MinorNumber{}) {
+		request.Kubernetes = cluster.String()
+	}
+	var err error
+	run := func(chart openedChart) ([]byte, string) {
+		request.Archive = chart.archive
+		objects, cause := helm.Render(ctx, r.plan.options.Helm, request)
+		failure, isCharts := errors.AsType[helm.Failure](cause)
+		if !isCharts {
+			err = cmp.Or(err, cause)
+		}
+		return objects, string(failure)
+	}
+	attempt := func() (result charts.Rendering) {
+		if result.From, result.FromFailure = run(from); result.FromFailure == "" && err == nil {
+			result.To, result.ToFailure = run(to)
+		}
+		return result
+	}
+	result := attempt()
+	if request.APIs = lists.Union(from.APIs(), to.APIs()); result.FromFailure+result.ToFailure != "" && len(request.APIs) > 0 {
+		if again := attempt(); again.FromFailure == "" || result.FromFailure != "" {
+			result = again
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &result, nil
+}
+
+// notes has those of the versions in between too, where an index gives them at no cost.
+func (r *chartReader) notes(ctx context.Context, c *Component, tag string, found *model.ChartComparison) []model.ChartNote {
+	repo, current, target := model.RepositoryOf(c, c.Images[0]), version.Parse(c.Current), version.Parse(tag)
+	return lookup.Settle(ctx, r.plan.fetcher, func(known *lookup.Facts) (notes []model.ChartNote) {
+		crossed, before := []version.Tag{target}, found.From.Changes
+		if tags, _ := known.Tags(repo, c.Current); strings.Contains(repo.Name, "://") {
+			crossed = slices.DeleteFunc(version.Successors(current, tags), func(t version.Tag) bool { return version.Compare(t, target) > 0 })
+		}
+		for _, each := range crossed {
+			chart, _ := known.Image(repo, each.String())
+			if each.String() == tag {
+				chart.Chart = cmp.Or(found.To, chart.Chart)
+			}
+			notes, before = append(charts.Notes(each.String(), chart.Chart.Changes, before), notes...), chart.Chart.Changes
+		}
+		return notes
+	})
+}

@@ -1,0 +1,95 @@
+package policy
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+
+	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/registry"
+	"github.com/bumper/bumper/tracker/config"
+	"github.com/bumper/bumper/tracker/internal/model"
+	"github.com/bumper/bumper/tracker/version"
+)
+
+// chartFilters keeps an image at its chart's appVersion, and drops the versions of a chart that
+// its index rules out. An index tells of all at once, so they use up none of the tries.
+func (p *Planner) chartFilters(c *model.Component, steps []step, known Facts) (filters []filter) {
+	if limit := p.ImageLimit; limit != nil {
+		reason := fmt.Sprintf("it moves with the chart %s, whose version %s is made for %s", limit.Chart, limit.ChartVersion, limit.AppVersion)
+		return []filter{{func(s step) bool { return limit.Allows(s.tag) }, reason}}
+	}
+	if c.Kind != manifests.Chart || !strings.Contains(c.Images[0], "://") || p.Config.Kubernetes == (config.MinorNumber{}) {
+		return nil
+	}
+	refusals, seen := map[string]string{}, map[string]bool{"": true}
+	for _, s := range steps {
+		// The gate reports a lookup that fails.
+		chart, _ := known.Image(model.RepositoryOf(c, c.Images[0]), s.tag.String())
+		reason := p.clusterRefusal(chart.Chart)
+		if refusals[s.tag.String()] = reason; !seen[reason] {
+			seen[reason] = true
+			filters = append(filters, filter{func(s step) bool { return refusals[s.tag.String()] != reason }, reason})
+		}
+	}
+	return filters
+}
+
+func (p *Planner) clusterRefusal(chart registry.ChartMetadata) string {
+	if cluster := p.Config.Kubernetes; cluster != (config.MinorNumber{}) && !runsOn(chart, cluster) {
+		return fmt.Sprintf("it needs Kubernetes %s, and the cluster is at %s", chart.KubeVersion, p.describeCluster())
+	}
+	return ""
+}
+
+// runsOn tries an early and a late patch, since the cluster's is not known.
+func runsOn(chart registry.ChartMetadata, cluster config.MinorNumber) bool {
+	const latePatch = 99
+	allowed, err := semver.NewConstraint(chart.KubeVersion)
+	return chart.KubeVersion == "" || err != nil ||
+		allowed.Check(semver.New(cluster.Major, cluster.Minor, 0, "", "")) || allowed.Check(semver.New(cluster.Major, cluster.Minor, latePatch, "", ""))
+}
+
+// dropsClusters tells whether some version of Kubernetes takes the old chart and not the new.
+func dropsClusters(from, to registry.ChartMetadata) bool {
+	for minor := range uint64(60) {
+		if cluster := (config.MinorNumber{Major: 1, Minor: minor}); runsOn(from, cluster) && !runsOn(to, cluster) {
+			return true
+		}
+	}
+	return false
+}
+
+// gateChart opens the archives only of a version that has passed the other gates.
+func (p *Planner) gateChart(c *model.Component, tag string, v *verdict) (err error) {
+	from, to := &v.images[0].From.Chart, &v.images[0].To.Chart
+	var found model.ChartComparison
+	if p.CompareCharts != nil && v.refusal == nil {
+		if v.chart, err = p.CompareCharts(c, tag); err != nil {
+			return err
+		}
+		found = *v.chart
+		*from, *to = cmp.Or(found.From, *from), cmp.Or(found.To, *to)
+	}
+	if reason := cmp.Or(p.clusterRefusal(*to), found.Refusal); reason != "" {
+		v.refuse(c, v.images[0], model.PassedOver{Reason: reason})
+	}
+	if to.Deprecated {
+		v.caution("The chart is deprecated, and may get no more releases: look for its successor.")
+	}
+	if p.Config.Kubernetes == (config.MinorNumber{}) && from.KubeVersion != to.KubeVersion && dropsClusters(*from, *to) {
+		v.caution(fmt.Sprintf("The chart now needs Kubernetes %s: check your cluster, or set `kubernetes` in %s.", to.KubeVersion, config.FileName))
+	}
+	switch level := model.AppStep(*from, *to); {
+	case level != 0 && version.Compare(version.Parse(to.AppVersion), version.Parse(from.AppVersion)) < 0:
+		v.caution(fmt.Sprintf("The application goes back, from %s to %s: check that it can.", from.AppVersion, to.AppVersion))
+	case level == version.Major:
+		v.caution(fmt.Sprintf("The application takes a major step, from %s to %s: read its upgrade notes.", from.AppVersion, to.AppVersion))
+	}
+	for _, caution := range found.Cautions {
+		v.caution(caution)
+	}
+	return nil
+}
