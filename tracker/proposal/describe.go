@@ -12,6 +12,7 @@ import (
 	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/internal/evidence"
 	"github.com/bumper/bumper/tracker/internal/lists"
+	"github.com/bumper/bumper/tracker/internal/model"
 )
 
 func (w *Writer) describe(req Request, p Proposal) pullRequest {
@@ -114,6 +115,7 @@ func newComponent(bump tracker.Bump, found evidence.Evidence) component {
 		c.Level = bump.Level.String()
 	}
 	c.addImages(bump)
+	c.addChart(bump)
 	c.Releases = lists.Map(found.Notes.Releases, func(r evidence.Release) release { return release{r.Tag, r.URL, r.Body} })
 	if scan := found.Scan; scan != nil {
 		convert := func(v evidence.Vulnerability) finding { return finding(v) }
@@ -147,6 +149,19 @@ func (c *component) addImages(bump tracker.Bump) {
 				c.ImageChanges = append(c.ImageChanges, row)
 			}
 		}
+	}
+}
+
+func (c *component) addChart(bump tracker.Bump) {
+	if len(bump.Images) > 0 {
+		from, to := bump.Images[0].From.Chart, bump.Images[0].To.Chart
+		c.AppFrom, c.AppTo, c.AppLevel = from.AppVersion, to.AppVersion, model.AppStep(from, to).String()
+	}
+	if chart := bump.Chart; chart != nil {
+		c.Defaults = lists.Map(chart.Defaults, func(d model.ChangedDefault) changedDefault { return changedDefault(d) })
+		c.CRDs = lists.Map(chart.CRDs, func(crd model.ChangedCRD) changedCRD { return changedCRD(crd) })
+		c.ChartNotes = lists.Map(chart.Notes, func(note model.ChartNote) chartNote { return chartNote(note) })
+		c.Rendered, c.RenderedDiff = chart.Rendered, chart.Diff
 	}
 }
 

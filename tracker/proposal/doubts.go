@@ -15,6 +15,7 @@ const (
 	doubtWarned   Doubt = "there is something to know before you merge"
 	doubtMentions Doubt = "some lines may have to change too"
 	doubtUnstable Doubt = "below 1.0, a minor step may break things"
+	doubtUnread   Doubt = "the chart's versions could not be compared"
 )
 
 // Doubts returns what keeps bumps from being merged unread. Changes and evidence
@@ -33,6 +34,7 @@ func Doubts(bumps []tracker.Bump, changes []manifests.Change, evidence []Evidenc
 		top.addWarnings(bump, change, entry(evidence, i).found)
 		numbers := version.Parse(bump.From).Numbers()
 		note(doubtWarned, len(top.Cautions) > 0 || top.Alerts != "")
+		note(doubtUnread, bump.Chart != nil && bump.Chart.Err != nil)
 		note(doubtMentions, len(change.Mentions) > 0)
 		note(doubtUnstable, bump.Level == version.Minor && len(numbers) > 0 && numbers[0] == 0)
 	}

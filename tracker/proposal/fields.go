@@ -50,6 +50,15 @@ type component struct {
 	PassedOver   []passedOver `doc:"Newer tags that are not proposed."`
 	Missing      []string     `doc:"A sentence for each piece of evidence that is left out."`
 	Rollback     string       `doc:"The shell command that takes this component back. Empty for a move to a new home."`
+
+	AppFrom      string           `doc:"The appVersion of the old chart. Empty when unknown."`
+	AppTo        string           `doc:"The appVersion of the new chart."`
+	AppLevel     string           `doc:"patch, minor or major. Empty when the two are the same, or are no versions."`
+	Defaults     []changedDefault `doc:"The chart's defaults that change, and that the repository does not override."`
+	CRDs         []changedCRD     `doc:"The chart's CRDs that are added, removed or changed."`
+	ChartNotes   []chartNote      `doc:"The chart's own list of changes, newest first."`
+	Rendered     bool             `doc:"Whether helm rendered both versions of the chart."`
+	RenderedDiff string           `doc:"The fields that differ in what helm rendered, a line each, without secrets."`
 }
 
 type image struct {
@@ -85,6 +94,23 @@ type difference struct {
 	Property string `doc:"User, Entrypoint, Command, Ports, Platforms, Base image or Size."`
 	Before   string `doc:"The old value."`
 	After    string `doc:"The new value."`
+}
+
+type changedDefault struct {
+	Key    string `doc:"Such as persistence.size."`
+	Before string `doc:"The old default, shortened."`
+	After  string `doc:"The new default, shortened."`
+}
+
+type changedCRD struct {
+	Name   string `doc:"Such as certificates.cert-manager.io."`
+	Change string `doc:"A few words, such as added or no longer serves v1alpha1."`
+}
+
+type chartNote struct {
+	Version string `doc:"The chart's version that has the entry."`
+	Kind    string `doc:"Such as added, changed, fixed or security. May be empty."`
+	Text    string `doc:"The entry, on one line."`
 }
 
 type finding struct {

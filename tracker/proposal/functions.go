@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"text/template"
 
@@ -35,6 +36,9 @@ func (e *execution) functions() template.FuncMap {
 	return template.FuncMap{
 		escapeFunction: e.escape,
 		stepFunction:   e.step,
+		// These serve the built-in sections, and are no promise.
+		"_prose": e.prose,
+		"_diff":  e.diff,
 
 		"code":        e.code,
 		"codeBlock":   func(s string) (markdown, error) { return e.safe(inert.Block(s)) },
@@ -119,6 +123,30 @@ func (e *execution) escape(value any) markdown {
 
 func (e *execution) code(s string) (markdown, error) {
 	return e.safe(inert.Code(clip(s, maxValueLength)))
+}
+
+// codeSpan is set apart by spaces, so that the text around it can form nothing with it.
+var codeSpan = regexp.MustCompile(" ?`([^`<|&]+)`(?:[,.:;]? |[.]?$)")
+
+// prose shows a sentence literally, but what it has between backticks as code.
+func (e *execution) prose(s string) (markdown, error) {
+	var words []string
+	s, done := clip(s, maxValueLength), 0
+	for _, span := range codeSpan.FindAllStringSubmatchIndex(s, -1) {
+		words = append(words, inert.Text(s[done:span[0]]), inert.Code(s[span[2]:span[3]])+strings.TrimSpace(s[span[3]+1:span[1]]))
+		done = span[1]
+	}
+	words = slices.DeleteFunc(append(words, inert.Text(s[done:])), func(word string) bool { return word == "" })
+	return e.safe(strings.Join(words, " "))
+}
+
+// diff is a block of as many lines as the budget has room for.
+func (e *execution) diff(lines string) (markdown, error) {
+	shown := firstLines(lines, e.quoted)
+	if left := strings.Count(lines[len(shown):], "\n") - 1; left > 0 {
+		shown += fmt.Sprintf("\n  and %d more lines", left)
+	}
+	return e.safe(strings.Replace(inert.Block(shown), "\n", "diff\n", 1))
 }
 
 func (e *execution) link(label, address string) (markdown, error) {

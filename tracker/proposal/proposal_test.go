@@ -16,6 +16,7 @@ import (
 	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/internal/evidence"
+	"github.com/bumper/bumper/tracker/internal/model"
 	"github.com/bumper/bumper/tracker/proposal/internal/live"
 	"github.com/bumper/bumper/tracker/proposal/notes"
 )
@@ -104,6 +105,12 @@ func poisoned(text func() string) Request {
 	req.Base, req.Group, req.Generated = text(), text(), []string{text()}
 	bump := &req.Bumps[0]
 	bump.Cautions, bump.PassedOver = []string{text()}, []tracker.PassedOver{{Tag: text(), Reason: text()}}
+	bump.Cautions = append(bump.Cautions, text()+" `"+text()+"` "+text(), text()+"`"+text()+"`. "+text())
+	bump.Chart = &model.ChartComparison{
+		Defaults: []model.ChangedDefault{{Key: text(), Before: text(), After: text()}}, CRDs: []model.ChangedCRD{{Name: text(), Change: text()}},
+		Notes: []model.ChartNote{{Version: text(), Kind: text(), Text: text()}}, Diff: text() + "\n" + text(),
+	}
+	bump.Images[0].From.Chart.AppVersion, bump.Images[0].To.Chart.AppVersion = text(), text()
 	to := &bump.Images[0].To
 	to.User, to.Entrypoint, to.Platforms, to.Digest = text(), []string{text()}, []string{text()}, text()
 	req.Changes[0] = manifests.Change{

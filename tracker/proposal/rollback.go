@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/internal/evidence"
 	"github.com/bumper/bumper/tracker/internal/lists"
@@ -43,7 +44,7 @@ func componentRollback(bump tracker.Bump, folder string) string {
 	}
 	tag := bump.From
 	switch {
-	case bump.Relocates:
+	case bump.Relocates, slices.ContainsFunc(bump.Pins, manifests.Pin.LacksOnlyName):
 		return ""
 	case len(digests) == 1 && len(bump.Images) == 1:
 		tag += "@" + digests[0]

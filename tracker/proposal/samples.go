@@ -8,6 +8,7 @@ import (
 	"github.com/bumper/bumper/registry"
 	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/internal/evidence"
+	"github.com/bumper/bumper/tracker/internal/model"
 	"github.com/bumper/bumper/tracker/version"
 )
 
@@ -17,13 +18,19 @@ func samples() []Request {
 	const name, source = "registry.example/app", "https://github.com/example/app"
 	built := registry.Image{Digest: "sha256:" + strings.Repeat("0", 64), Platforms: []string{"linux/amd64"}, Created: time.Unix(1e9, 0)}
 	rebuilt := built
-	rebuilt.User = "65532"
+	rebuilt.User, built.Chart.AppVersion, rebuilt.Chart.AppVersion = "65532", "2.0.0", "2.1.0"
 	vulnerabilities := []evidence.Vulnerability{{ID: "CVE-2000-0001", Severity: "high", Packages: []string{"libc"}}}
 
 	bare := tracker.Bump{Name: "app", From: "1.0.0", To: "1.0.1", Level: version.Patch, Images: []tracker.BumpedImage{{Name: name}}}
 	full := bare
 	full.Images = []tracker.BumpedImage{{Name: name, From: built, To: rebuilt}}
 	full.PassedOver = []tracker.PassedOver{{Tag: "1.0.2", Reason: "too young", Until: built.Created}}
+	full.Chart = &model.ChartComparison{
+		Defaults: []model.ChangedDefault{{Key: "replicas", Before: "1", After: "2"}},
+		CRDs:     []model.ChangedCRD{{Name: "apps.example.com", Change: "added"}},
+		Notes:    []model.ChartNote{{Version: "1.0.1", Kind: "fixed", Text: "A fault."}},
+		Rendered: true, Diff: "@@ Deployment app @@\n- spec.replicas: 1\n+ spec.replicas: 2\n",
+	}
 
 	bareChange := manifests.Change{Edits: []manifests.Edit{{File: "app.yaml", Line: 1, Reason: "the pin"}}}
 	fullChange := bareChange

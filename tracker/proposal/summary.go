@@ -15,6 +15,9 @@ func summary(req Request) string {
 	if len(req.Bumps) == 1 {
 		return bumpSummary(req.Bumps[0])
 	}
+	if leads := slices.DeleteFunc(slices.Clone(req.Bumps), func(b tracker.Bump) bool { return b.MovesWith != nil }); len(leads) == 1 {
+		return bumpSummary(leads[0]) + ", and its image"
+	}
 	subject := someOf(slices.Compact(lists.Map(req.Bumps, func(b tracker.Bump) string { return cmp.Or(b.Title, b.Name) })), "components")
 	switch {
 	case !slices.ContainsFunc(req.Bumps, func(b tracker.Bump) bool { return !b.Relocates }):

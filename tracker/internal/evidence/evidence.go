@@ -59,6 +59,9 @@ func (c *Collector) Collect(ctx context.Context, bump tracker.Bump) Evidence {
 	if bump.From != bump.To {
 		c.addNotes(ctx, &e, bump)
 	}
+	if bump.Chart != nil {
+		e.addChart(bump.Name, bump.Chart)
+	}
 	if c.Scanner != nil {
 		var err error
 		if e.Scan, err = c.Scanner.compare(ctx, bump); err != nil {
