@@ -22,6 +22,7 @@ be anywhere.`,
 	}
 	var flags planFlags
 	flags.register(cmd)
+	flags.registerCharts(cmd)
 	editor := a.newEditor(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		w, plan, err := a.check(cmd.Context(), paths, &flags)

@@ -24,6 +24,7 @@ for each line that would change. It changes nothing.`,
 	}
 	var flags planFlags
 	flags.registerPolicy(cmd)
+	flags.registerCharts(cmd)
 	output := outputFlag(cmd, report.Table, report.JSON, report.Markdown)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		w, opts, err := a.prepare(nil, &flags)

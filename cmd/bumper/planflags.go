@@ -1,6 +1,9 @@
 package main
 
 import (
+	"fmt"
+	"os/exec"
+	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -35,6 +38,19 @@ func (p *planFlags) registerPolicy(cmd *cobra.Command) {
 	flags.BoolVar(&p.options.Moves, "moves", false, "move stranded images to their new home")
 	allowEnvironment(flags, "level", "min-age", "moves")
 	p.registry.register(cmd)
+}
+
+// registerCharts is for a command whose bumps are worth the download of their charts.
+func (p *planFlags) registerCharts(cmd *cobra.Command) {
+	p.options.OpenCharts = true
+	cmd.Flags().Func("helm", "render both versions of each chart with this `PROGRAM`: helm, or its path", func(program string) (err error) {
+		if p.options.Helm, err = exec.LookPath(program); err != nil {
+			return fmt.Errorf("%w: install helm 3.16 or later, or give the path to it", err)
+		}
+		p.options.Helm, err = filepath.Abs(p.options.Helm)
+		return err
+	})
+	allowEnvironment(cmd.Flags(), "helm")
 }
 
 // showProgress counts the lookups of opts on a terminal until it is told to stop.
