@@ -65,6 +65,7 @@ GITEA_TOKEN; a GitHub App from BUMPER_APP_ID and BUMPER_APP_PRIVATE_KEY.`,
 
 func (f *prFlags) register(cmd *cobra.Command) {
 	f.plan.register(cmd)
+	f.plan.registerCharts(cmd)
 	f.fleet.register(cmd)
 	f.forge.words = []string{connect.GitHub, connect.GitLab, connect.Gitea, "forgejo", localForge}
 	flags := cmd.Flags()
