@@ -2,7 +2,8 @@
 # The tools of .ci/run, at pinned versions. None of them needs root.
 
 conda_packages=(act=0.2.87 actionlint=1.7.12 check-jsonschema=0.35.0 etcd=3.4.16 gitea=1.25.5 glab=1.91.0
-  golangci-lint=2.12.2 goreleaser=2.11.2 kubernetes-server=1.34.3 shellcheck=0.11.0 trivy=0.70.0)
+  golangci-lint=2.12.2 goreleaser=2.11.2 kubernetes-helm=4.2.0 kubernetes-server=1.34.3 kustomize=5.8.1
+  shellcheck=0.11.0 trivy=0.70.0)
 github_openapi=@octokit/openapi@24.0.0
 # Debian keeps one version for each of its releases: 2.8.2 in Debian 12.
 distribution=docker-registry
@@ -23,7 +24,7 @@ install_tools() {
   fi
   # Only these are linked, since Gitea brings a git that would hide the system's.
   mkdir -p "$tools/bin"
-  ln -sf "$tools"/conda/bin/{act,actionlint,check-jsonschema,etcd,gitea,glab,golangci-lint,goreleaser,kube-apiserver,shellcheck,trivy} "$tools/debian/usr/bin/docker-registry" "$tools/bin"
+  ln -sf "$tools"/conda/bin/{act,actionlint,check-jsonschema,etcd,gitea,glab,golangci-lint,goreleaser,helm,kube-apiserver,kustomize,shellcheck,trivy} "$tools/debian/usr/bin/docker-registry" "$tools/bin"
   export PATH=$tools/bin:$PATH
   export BUMPER_TEST_GITHUB_OPENAPI=$tools/npm/node_modules/@octokit/openapi/generated/api.github.com.json
 }
