@@ -43,11 +43,11 @@ func TestScripts(t *testing.T) {
 }
 
 // scriptParams gives the scripts in dir an empty home, a git that reads no
-// configuration of the machine, the condition [root], and these commands:
+// configuration of the machine, conditions such as [root] and [exec:helm], and these commands:
 //
 //	exits CODE PROGRAM [ARG]...  runs a program that must end with that code
 //	commit [MESSAGE]             commits all, in a new repository if need be
-//	registry FILE                serves a catalog, and points bumper at it
+//	registry FILE [CHART=DIR]... serves a catalog, and points bumper at it
 //	crlf FILE...                 gives files Windows line ends
 func scriptParams(dir string) testscript.Params {
 	return testscript.Params{
@@ -114,11 +114,15 @@ func scriptCRLF(ts *testscript.TestScript, _ bool, args []string) {
 // scriptRegistry serves a registrytest.Catalog in JSON, and sets $REGISTRY to
 // its address. A second call replaces the first. It also serves $WORK/web/HOST/PATH.
 func scriptRegistry(ts *testscript.TestScript, negated bool, args []string) {
-	if negated || len(args) != 1 {
-		ts.Fatalf("usage: registry FILE")
+	if negated || len(args) == 0 {
+		ts.Fatalf("usage: registry FILE [CHART=DIR]...")
 	}
 	var catalog registrytest.Catalog
 	ts.Check(json.Unmarshal([]byte(ts.ReadFile(args[0])), &catalog))
+	for _, arg := range args[1:] {
+		chart, dir, _ := strings.Cut(arg, "=")
+		catalog[chart] = chartVersions(ts, dir)
+	}
 	images, web := registrytest.New(catalog), os.DirFS(filepath.Join(ts.Getenv("WORK"), "web"))
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if content, err := fs.ReadFile(web, r.URL.Path[1:]); err == nil {
@@ -130,4 +134,27 @@ func scriptRegistry(ts *testscript.TestScript, negated bool, args []string) {
 	ts.Defer(server.Close)
 	ts.Setenv("REGISTRY", server.Listener.Addr().String())
 	ts.Setenv("BUMPER_MIRROR", "*="+server.Listener.Addr().String())
+}
+
+// chartVersions reads each folder of dir as the version of its name. The files of
+// the folder "all" are in every version that lacks them.
+func chartVersions(ts *testscript.TestScript, dir string) (tags []registrytest.Tag) {
+	folders, err := os.ReadDir(ts.MkAbs(dir))
+	ts.Check(err)
+	for i, folder := range folders {
+		tag := registrytest.Tag{Name: folder.Name(), Created: time.Date(2024, time.March, 1+i, 0, 0, 0, 0, time.UTC), Files: map[string]string{}}
+		for _, layer := range []string{"all", tag.Name} {
+			_ = fs.WalkDir(os.DirFS(ts.MkAbs(filepath.Join(dir, layer))), ".", func(name string, entry fs.DirEntry, err error) error {
+				if err == nil && !entry.IsDir() {
+					tag.Files[name] = ts.ReadFile(filepath.Join(dir, layer, name))
+				}
+				return err // "all" may be absent
+			})
+		}
+		if tag.Name != "all" {
+			tag.Files["Chart.yaml"] += fmt.Sprintf("apiVersion: v2\nname: %s\nversion: %s\n", filepath.Base(dir), tag.Name)
+			tags = append(tags, tag)
+		}
+	}
+	return tags
 }
