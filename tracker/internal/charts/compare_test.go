@@ -68,7 +68,7 @@ func TestValuesThatWeSet(t *testing.T) {
 		"left open":         {"resources: {limits: {cpu: 1}}", "resources: {}", "resources: {limits: {cpu: 2}}", ""},
 		"read in a block":   {"web: {size: 1}", "{} | {{ with .Values.web }}{{ $w := . }}{{ $w.size }}{{ end }}", "web: {size: 2}", ""},
 		"read in a helper":  {"web: {size: 1, debug: true}", "{} | " + helper, "web: {size: 2, debug: true}", "`web.debug" + gone},
-		"read in a loop": {"ports: {} | {{ range .Values.ports }}{{ .redirectTo }}{{ end }}", "ports: {} | {{ range .Values.ports }}{{ .port }}{{ end }}",
+		"read in a loop": {"ports: {} | {{ range $name, $port := .Values.ports }}{{ $port.redirectTo }}{{ end }}", "ports: {} | {{ range .Values.ports }}{{ .port }}{{ end }}",
 			"ports: {web: {port: 1, redirectTo: {a: 1, b: 2}}}", "`ports.web.redirectTo" + gone},
 		"same template line": {"persistence: {size: 1Gi} | storage: {{ .Values.persistence.size }}", "disk: {capacity: 1Gi, cache: 1Gi} | storage: {{ .Values.disk.capacity }}",
 			"persistence: {size: 50Gi}", "`persistence.size" + gone + " It is likely `disk.capacity` now, which defaults to `1Gi`."},

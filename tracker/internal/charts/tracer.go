@@ -81,6 +81,9 @@ func (s scope) walk(list *parse.ListNode) {
 		case *parse.RangeNode:
 			branch, inner.dot = &node.BranchNode, reference{}
 			s.use(s.pipe(node.Pipe), true)
+			for _, item := range node.Pipe.Decl {
+				delete(s.variables, item.Ident[0])
+			}
 		}
 		if branch != nil {
 			inner.walk(branch.List)
