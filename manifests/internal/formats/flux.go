@@ -32,7 +32,9 @@ func findFlux(f *fileScan) {
 		case "HelmRelease":
 			f.addHelmRelease(spec.Get("chart", "spec"), metadata)
 		case "HelmChart":
-			f.addHelmRelease(spec, metadata)
+			if !strings.HasPrefix(node.Parent.Get("apiVersion").Text(), "helm.cattle.io/") { // findCharts reads k3s's
+				f.addHelmRelease(spec, metadata)
+			}
 		}
 	}
 }
