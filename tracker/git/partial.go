@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 )
@@ -29,6 +30,9 @@ func (w *Workspace) runnerIn(gitDir string) runner {
 // fetchPartial gets so many commits down from a branch, a tag or a commit, once for each
 // workspace, and without blobs where the server allows. It returns the first one's ID.
 func (w *Workspace) fetchPartial(ctx context.Context, remote Remote, rev string, depth int) (p partial, commit string, err error) {
+	if remote.URL == "" {
+		return p, "", fmt.Errorf("%w: origin", ErrNoRemote)
+	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	ref := fmt.Sprintf("refs/fetched/%x", sha256.Sum256([]byte(rev)))
@@ -85,6 +89,28 @@ func (p partial) readFile(ctx context.Context, commit, name string, limit int) (
 	}
 	return p.git.pipe(ctx, nil, "cat-file", "blob", fields[2])
 }
+
+// beforePath is the part of a remote's address before its path.
+var beforePath = regexp.MustCompile(`^(\w+://[^/]+/|[^/:]{2,}:/?)`)
+
+// Beside returns another repository of the same server, given this one's name there. Where that name is
+// unknown, it is all of the path on a server, and the last two folders of a local path.
+func (r Remote) Beside(name, other string) Remote {
+	address := strings.TrimSuffix(strings.TrimRight(r.URL, "/"), ".git")
+	root := beforePath.FindString(address)
+	switch at := len(address) - len(name); {
+	case address == "":
+		return r
+	case name != "" && at > 0 && strings.EqualFold(address[at:], name):
+		root = address[:at]
+	case root == "" || strings.HasPrefix(address, "file:"):
+		root = lastTwoFolders.ReplaceAllString(address, "")
+	}
+	r.URL = root + other + ".git"
+	return r
+}
+
+var lastTwoFolders = regexp.MustCompile(`[^/\\]+[/\\][^/\\]+$`)
 
 // ReadRemoteFile returns one file, of at most limit bytes, of another repository. rev is a branch,
 // a tag or a commit, or empty for the default branch.

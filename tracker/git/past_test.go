@@ -115,3 +115,18 @@ func TestReadRemoteFile(t *testing.T) {
 		}
 	}
 }
+
+func TestBeside(t *testing.T) {
+	for _, test := range [][3]string{
+		{"https://example.com/gitea/Us/App.git", "us/app", "https://example.com/gitea/a/b/c.git"},
+		{"https://bot:secret@example.com/us/team/app/", "", "https://bot:secret@example.com/a/b/c.git"},
+		{"git@example.com:us/team/app.git", "", "git@example.com:a/b/c.git"},
+		{"ssh://git@example.com:2222/us/app.git", "renamed/app", "ssh://git@example.com:2222/a/b/c.git"},
+		{"file:///srv/git/us/app.git", "", "file:///srv/git/a/b/c.git"},
+		{"/srv/git/us/app", "", "/srv/git/a/b/c.git"},
+	} {
+		if got := (Remote{URL: test[0]}).Beside(test[1], "a/b/c").URL; got != test[2] {
+			t.Errorf("beside %s is %s, want %s", test[0], got, test[2])
+		}
+	}
+}
