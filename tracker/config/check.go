@@ -3,6 +3,7 @@ package config
 import (
 	"encoding"
 	"errors"
+	"fmt"
 	"reflect"
 	"regexp"
 	"slices"
@@ -130,7 +131,7 @@ func checkNames(mapping *yaml.Node, values map[string]yaml.Node, keys []key) *Er
 		if written, _ := entry(mapping, name); written != nil {
 			line = written.Line
 		}
-		err := errorAt(line, "unknown key %q: the nearest valid key is %q", name, suggest.Nearest(name, known))
+		err := errorAt(line, "unknown key %q: %s", name, hint(name, known))
 		if first == nil || line < first.Line || line == first.Line && err.Message < first.Message {
 			first = err
 		}
@@ -138,10 +139,42 @@ func checkNames(mapping *yaml.Node, values map[string]yaml.Node, keys []key) *Er
 	return first
 }
 
+// hint offers a key that is valid at another level, or one of the known that is near.
+func hint(name string, known []string) string {
+	places := placesOf(name, reflect.TypeFor[Config](), "")
+	switch near := suggest.Near(name, known); {
+	case len(places) > 0:
+		return "it belongs " + strings.Join(places, " or ")
+	case near != "":
+		return fmt.Sprintf("the nearest valid key is %q", near)
+	}
+	return "docs/configuration.md lists the keys"
+}
+
+// placesOf says where in t, which stands under parent, a key is valid.
+func placesOf(name string, t reflect.Type, parent string) (places []string) {
+	place := "under " + parent
+	if t.Kind() == reflect.Slice {
+		t, place = t.Elem(), "in an entry of "+parent
+	} else if parent == "" {
+		place = "at the top level"
+	}
+	if t.Kind() != reflect.Struct {
+		return nil
+	}
+	for _, key := range keysOf(t) {
+		if key.name == name {
+			places = append(places, place)
+		}
+		places = append(places, placesOf(name, key.Type, strings.TrimPrefix(parent+"."+key.name, "."))...)
+	}
+	return places
+}
+
 // entry returns the nodes of a mapping's key and its value, or nils.
 func entry(mapping *yaml.Node, name string) (key, value *yaml.Node) {
 	for pair := range slices.Chunk(mapping.Content, 2) {
-		if pair[0].Value == name {
+		if mapping.Kind == yaml.MappingNode && pair[0].Value == name {
 			return pair[0], pair[1]
 		}
 	}
@@ -161,6 +194,7 @@ func checkText(key key, value *yaml.Node) string {
 		return ""
 	}
 	switch choices := key.Tag.Get("enum"); {
+	case key.name == "autoMerge": // its type has read it, in any letter case
 	case choices != "" && !slices.Contains(strings.Split(choices, ","), text):
 		return "use one of " + strings.ReplaceAll(choices, ",", ", ") + ", in lower case"
 	case key.name == "version" && text != "1":

@@ -14,6 +14,7 @@ const FileName = ".bumper.yaml"
 // Config is one repository's configuration.
 type Config struct {
 	Version           int         `yaml:"version" doc:"The version of this file's format. Only 1 exists."`
+	Extends           List        `yaml:"extends" doc:"Files whose keys this one overrides, in order: PATH, OWNER/NAME:PATH or OWNER/NAME@REF:PATH."`
 	Kubernetes        MinorNumber `yaml:"kubernetes" doc:"The cluster's version, such as 1.30. What follows Kubernetes goes to this line. The default is the one that the tree pins."`
 	Policy            `yaml:",inline"`
 	Moves             bool         `yaml:"moves" doc:"Move stranded images to their new home, as --moves does."`
@@ -23,6 +24,9 @@ type Config struct {
 	Components        []Component  `yaml:"components" doc:"Rules for some components. Later entries override earlier ones and the built-in rules, key by key."`
 	Holds             []Hold       `yaml:"holds" doc:"Versions that are not to be proposed. Rollback adds entries here."`
 	PullRequests      PullRequests `yaml:"pullRequests" doc:"The text, people and pace of pull requests."`
+
+	// origins has the file and line that last set each top-level key.
+	origins map[string]string
 }
 
 // Policy is what can be set both for all components and for some.
@@ -46,6 +50,8 @@ type Component struct {
 
 	// given has the keys that the file spells out, so that false and "" override too.
 	given map[string]bool
+	file  string
+	line  int
 }
 
 // Rule is all that is configured or known about one component.
@@ -68,6 +74,9 @@ type Rule struct {
 	Include           []Lines          `yaml:"include" doc:"Further lines that state the component's version."`
 	Exclude           []Lines          `yaml:"exclude" doc:"Lines that are never edited for this component."`
 	Split             map[string]Globs `yaml:"split" doc:"Paths by the name of a part, such as staging. Each part moves by itself."`
+	Promote           Promote          `yaml:"promote" doc:"With split: later parts take only what the part before them has had."`
+	Schedule          Schedule         `yaml:"schedule" doc:"When its pull requests are opened and get newer versions, such as 0 6 * * mon."`
+	AutoMerge         AutoMerge        `yaml:"autoMerge" enum:"none,digest,patch,minor,major" doc:"In place of pullRequests.autoMerge."`
 	Labels            List             `yaml:"labels" doc:"Further labels for the component's pull requests."`
 	Reviewers         List             `yaml:"reviewers" doc:"Further reviewers for the component's pull requests."`
 	Source            string           `yaml:"source" doc:"Where the rule's facts come from."`
@@ -75,6 +84,12 @@ type Rule struct {
 	// Set identifies the entry that sets Lockstep, and is 0 when none does.
 	// Images that have Lockstep and the same Set ship together.
 	Set int `yaml:"-"`
+}
+
+// Promote orders the parts of a split component.
+type Promote struct {
+	Order List `yaml:"order" required:"true" doc:"Names of parts, such as [staging, production]."`
+	After Age  `yaml:"after" doc:"How long the earlier part must have had a version. The default is 0."`
 }
 
 // ReleaseNotes names the GitHub releases that describe a component.
@@ -95,6 +110,9 @@ type Hold struct {
 	Tag       string `yaml:"tag" doc:"The bad tag. It is held with the lower tags of the same level; later tags may come. The default holds all."`
 	Reason    string `yaml:"reason" doc:"Why, for those who read the output."`
 	Until     Date   `yaml:"until" doc:"The day, such as 2027-01-31, at whose start (UTC) the hold ends."`
+
+	// File is the extended file that has the hold, and empty for the repository's own.
+	File string `yaml:"-"`
 }
 
 // PullRequests configures what `bumper pr` opens.
@@ -104,14 +122,14 @@ type PullRequests struct {
 	CommitMessage string        `yaml:"commitMessage" doc:"A Go template for the commit message."`
 	Body          string        `yaml:"body" doc:"A Go template for the body."`
 	BodyFile      string        `yaml:"bodyFile" doc:"A file of the repository that holds the body's template."`
-	Labels        List          `yaml:"labels" doc:"Labels for every pull request."`
+	Labels        List          `yaml:"labels" doc:"Labels for every pull request. Each may be a Go template."`
 	Reviewers     List          `yaml:"reviewers" doc:"Reviewers for every pull request, beside those from OWNERS or CODEOWNERS."`
 	Kind          string        `yaml:"kind" doc:"The /kind of the kubernetes template."`
 	Sig           string        `yaml:"sig" doc:"The /sig of the kubernetes template."`
 	Author        string        `yaml:"author" doc:"The commits' author, as Name <address>. The default is git's own."`
 	SignOff       bool          `yaml:"signOff" doc:"Add a Signed-off-by line to commits."`
 	Limit         int           `yaml:"limit" doc:"The most pull requests that are open at once. The default is 10, and 0 is no limit."`
-	AutoMerge     version.Level `yaml:"autoMerge" doc:"Ask the forge to merge steps up to this level when their checks pass. Off by default."`
+	AutoMerge     version.Level `yaml:"autoMerge" enum:"none,digest,patch,minor,major" doc:"Ask the forge to merge steps up to this level when their checks pass. Off by default."`
 	Bases         Globs         `yaml:"bases" doc:"The base branches. The default is the repository's default branch."`
 	Dashboard     bool          `yaml:"dashboard" doc:"Keep an issue that lists every component's state."`
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"path"
 	"reflect"
 	"regexp"
 	"strconv"
@@ -37,17 +38,25 @@ func errorAt(line int, format string, args ...any) *Error {
 
 // Load reads the configuration at the root of fsys, or returns the defaults
 // when there is none. Its errors are of type *Error.
-func Load(fsys fs.FS) (*Config, error) {
+func Load(fsys fs.FS) (*Config, error) { return LoadWith(fsys, nil) }
+
+// LoadWith is Load for a configuration that may extend files of other repositories.
+func LoadWith(fsys fs.FS, shared ReadShared) (*Config, error) {
 	data, err := read(fsys)
 	if err != nil {
 		return nil, err
 	}
-	return parse(data)
+	l := loader{config: Default(), fsys: fsys, shared: shared}
+	l.config.origins = map[string]string{}
+	if err := l.apply(data, []Shared{{Path: FileName}}); err != nil {
+		return nil, err
+	}
+	return l.config, nil
 }
 
 // read returns nil when there is no configuration.
 func read(fsys fs.FS) ([]byte, error) {
-	info, err := fs.Lstat(fsys, FileName)
+	data, err := readFile(fsys, FileName)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		const misspelt = ".bumper.yml"
@@ -57,35 +66,55 @@ func read(fsys fs.FS) ([]byte, error) {
 		return nil, nil
 	case err != nil:
 		return nil, errorAt(0, "%v", err)
-	case !info.Mode().IsRegular():
-		return nil, errorAt(0, "not a regular file: links are not followed, so put the file itself here")
-	case info.Size() > maxSize:
-		return nil, errorAt(0, "larger than the limit of 1 MiB: use globs to cover many components with one entry")
-	}
-	data, err := fs.ReadFile(fsys, FileName)
-	if err != nil {
-		return nil, errorAt(0, "%v", err)
 	}
 	return data, nil
 }
 
+// readFile keeps a configuration from leading to the operator's files, such as .git/config.
+func readFile(fsys fs.FS, name string) ([]byte, error) {
+	for part := name; part != "."; part = path.Dir(part) {
+		switch info, err := fs.Lstat(fsys, part); {
+		case err != nil:
+			return nil, err
+		case strings.EqualFold(info.Name(), ".git"):
+			return nil, errors.New("it belongs to git")
+		case part == name && !info.Mode().IsRegular(), part != name && !info.IsDir():
+			return nil, errors.New("not a regular file: links are not followed, so put the file itself here")
+		case part == name && info.Size() > maxSize:
+			return nil, errors.New("larger than the limit of 1 MiB: use globs to cover many components with one entry")
+		}
+	}
+	return fs.ReadFile(fsys, name)
+}
+
+// parse reads one file, without those that it extends.
 func parse(data []byte) (*Config, error) {
+	config, _, err := parseNodes(data)
+	return config, err
+}
+
+func parseNodes(data []byte) (*Config, *yaml.Node, error) {
 	config := Default()
 	root, err := rootNode(data)
 	if err != nil || root == nil {
-		return config, err
+		return config, nil, err
 	}
 	// The library's own decoding refuses repeated keys and runaway aliases, which check would follow.
 	if err := root.Decode(new(any)); err != nil {
-		return nil, syntaxError(err)
+		return nil, nil, syntaxError(err)
+	}
+	if _, pulls := entry(root, "pullRequests"); pulls != nil {
+		if _, level := entry(pulls, "autoMerge"); level != nil && strings.EqualFold(level.Value, none) {
+			level.Value, level.Style = "", yaml.DoubleQuotedStyle // as version.Level spells it
+		}
 	}
 	if err := check(root, reflect.TypeFor[Config](), "the file"); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if err := root.Decode(config); err != nil {
-		return nil, syntaxError(err)
+		return nil, nil, syntaxError(err)
 	}
-	return config, nil
+	return config, root, nil
 }
 
 // rootNode returns the one document that is not empty, or nil.

@@ -60,7 +60,7 @@ func schemaOf(t reflect.Type) *jsonschema.Schema {
 		return &jsonschema.Schema{AnyOf: []*jsonschema.Schema{text, {Enum: []any{0}}}}
 	case MinorNumber, Constraint:
 		return textOrNumber
-	case Pattern, Date:
+	case Pattern, Date, Schedule, AutoMerge:
 		return text
 	case bool:
 		return &jsonschema.Schema{Type: "boolean"}
@@ -126,7 +126,7 @@ func rows(prefix string, t reflect.Type) string {
 		}
 		fmt.Fprintf(&text, "| `%s%s` | %s | %s |\n", prefix, key.name, valueOf(key), escape.Replace(key.Tag.Get("doc")))
 		switch reflect.Zero(key.Type).Interface().(type) {
-		case ReleaseNotes:
+		case ReleaseNotes, Promote:
 			text.WriteString(rows(key.name+".", key.Type))
 		case []Lines:
 			text.WriteString(rows(key.name+"[].", key.Type.Elem()))
@@ -142,7 +142,7 @@ func valueOf(key key) string {
 	words := map[string]string{
 		"string": "text", "bool": "true, false", "int": "number", "Level": "digest, patch, minor, major",
 		"List": "one or a list", "Globs": "globs", "Age": "age", "Date": "date", "Pattern": "regular expression",
-		"Constraint": "range", "MinorNumber": "version", "slice": "list", "map": "map", "struct": "map",
+		"Schedule": "cron", "Constraint": "range", "MinorNumber": "version", "slice": "list", "map": "map", "struct": "map",
 	}
 	if word, ok := words[key.Type.Name()]; ok {
 		return word

@@ -3,6 +3,8 @@ package config
 import (
 	"cmp"
 	_ "embed"
+	"fmt"
+	"iter"
 	"path"
 	"reflect"
 	"slices"
@@ -35,7 +37,7 @@ func (c *Component) UnmarshalYAML(node *yaml.Node) error {
 	if err := node.Decode(&values); err != nil {
 		return err
 	}
-	c.given = make(map[string]bool, len(values))
+	c.line, c.given = node.Line, make(map[string]bool, len(values))
 	for name, value := range values {
 		c.given[name] = !isNull(&value)
 	}
@@ -60,20 +62,50 @@ func (c *Config) entries(yield func(int, *Component) bool) {
 // or images, at its current version.
 func (c *Config) Rule(kind manifests.Kind, shortNames, images []string, current version.Tag) Rule {
 	rule := Rule{Policy: c.Policy}
-	names := c.names(shortNames, images)
-	for number, entry := range c.entries {
-		if !entry.isFor(kind, number <= len(builtin())) || !matches(entry.Match, names) || !entry.Versions.Allows(current) {
-			continue
-		}
+	for number, entry := range c.matching(kind, shortNames, images, current) {
 		entry.override(&rule)
 		if entry.Lockstep || entry.given["lockstep"] {
 			rule.Set = number
 		}
-		// Later entries may use the names that this one gives.
-		names = append(append(names, entry.Name), entry.Aliases...)
 	}
 	rule.Level = cmp.Or(rule.Level, version.Minor)
 	return rule
+}
+
+// Origins returns the keys of the same rule that are configured, by the file and line that set each last.
+func (c *Config) Origins(kind manifests.Kind, shortNames, images []string, current version.Tag) map[string][]string {
+	origins := map[string][]string{}
+	for _, key := range ruleKeys {
+		var place string
+		if _, isPolicy := reflect.TypeFor[Policy]().FieldByName(key.Name); isPolicy {
+			place = c.origins[key.name]
+		}
+		for _, entry := range c.matching(kind, shortNames, images, current) {
+			if entry.given[key.name] {
+				place = fmt.Sprintf("%s:%d", entry.file, entry.line)
+			}
+		}
+		if place != "" && !strings.HasPrefix(place, ":") { // a built-in rule has no file
+			origins[place] = append(origins[place], key.name)
+		}
+	}
+	return origins
+}
+
+func (c *Config) matching(kind manifests.Kind, shortNames, images []string, current version.Tag) iter.Seq2[int, *Component] {
+	return func(yield func(int, *Component) bool) {
+		names := c.names(shortNames, images)
+		for number, entry := range c.entries {
+			if !entry.isFor(kind, number <= len(builtin())) || !matches(entry.Match, names) || !entry.Versions.Allows(current) {
+				continue
+			}
+			if !yield(number, entry) {
+				return
+			}
+			// Later entries may use the names that this one gives.
+			names = append(append(names, entry.Name), entry.Aliases...)
+		}
+	}
 }
 
 // isFor keeps a built-in rule that names no kind to images and releases: a chart or an action of
