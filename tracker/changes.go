@@ -21,6 +21,11 @@ func Changes(ctx context.Context, before, after fs.FS) ([]Difference, error) {
 	if err != nil {
 		return nil, err
 	}
+	return ChangesBy(ctx, settings, before, after)
+}
+
+// ChangesBy is Changes by a given configuration.
+func ChangesBy(ctx context.Context, settings *config.Config, before, after fs.FS) ([]Difference, error) {
 	var plans [2]*Plan
 	var scans errgroup.Group
 	for i, tree := range []fs.FS{before, after} {

@@ -139,6 +139,7 @@ func (p *Plan) decideOne(ctx context.Context, planner *policy.Planner, c *Compon
 	if c.Status == Skipped && !planner.MayMove(c) {
 		return
 	}
+	p.notePromotion(ctx, c)
 	allowed := lookup.Settle(ctx, p.fetcher, func(known *lookup.Facts) policy.Shortlist { return planner.Shortlist(c, known) })
 	urgency, tag := allowed.Urgency(c)
 	queue.Do(ctx, p.options.Sources[c.Kind], c, urgency, tag, func() {

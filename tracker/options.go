@@ -1,10 +1,13 @@
 package tracker
 
 import (
+	"context"
+	"iter"
 	"time"
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker/config"
+	"github.com/bumper/bumper/tracker/git"
 	"github.com/bumper/bumper/tracker/version"
 )
 
@@ -36,6 +39,11 @@ type Options struct {
 	MajorsApart bool
 	// Requested reports whether a person asked for the component's major update.
 	Requested func([]Key) bool
+	// Released reports whether a person asked for a tag of the component before its minimum age.
+	Released func(keys []Key, tag string) bool
+	// Revisions yields the commits of the tree that changed some files, as git.Workspace.Revisions
+	// does. Without it, a component that has something to be promoted to fails.
+	Revisions func(ctx context.Context, files []string) iter.Seq2[git.Revision, error]
 
 	// Progress is called, never concurrently, as components are finished.
 	Progress func(done, total int)

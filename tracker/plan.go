@@ -35,13 +35,14 @@ type Plan struct {
 	// Partial is set when Only or Paths hid something.
 	Partial bool
 
-	tree      fs.FS
-	options   Options
-	inventory *manifests.Inventory
-	rules     *group.Rulebook
-	fetcher   *lookup.Fetcher
-	planner   *policy.Planner
-	batches   []*batch
+	tree       fs.FS
+	options    Options
+	inventory  *manifests.Inventory
+	rules      *group.Rulebook
+	fetcher    *lookup.Fetcher
+	planner    *policy.Planner
+	batches    []*batch
+	promotions *promotions
 }
 
 // Bumps returns the bumps of all components.
@@ -89,6 +90,7 @@ func newPlan(tree fs.FS, options Options) (plan *Plan, err error) {
 	return &Plan{
 		Config: options.Config, tree: tree, options: options,
 		rules: group.NewRulebook(options.Config, options.Level, options.MinAge), fetcher: &lookup.Fetcher{Sources: options.Sources},
+		promotions: &promotions{found: map[string]*model.Promotion{}},
 	}, nil
 }
 
@@ -104,6 +106,7 @@ func (p *Plan) scan(ctx context.Context, found func(manifests.Pin)) (err error) 
 	p.Components = group.Components(p.Pins, p.rules)
 	p.planner = policy.New(policy.Settings{
 		Config: p.Config, Now: p.options.Now, MaxLevel: p.options.MaxLevel, Moves: p.options.Moves, MajorsApart: p.options.MajorsApart,
+		Released: p.options.Released,
 		// The plan outlives this call, and the read is short.
 		Platforms: sync.OnceValue(func() []manifests.Platform { return p.inventory.Platforms(context.WithoutCancel(ctx)) }),
 	}, p.Components)

@@ -25,6 +25,10 @@ type (
 	PassedOver = model.PassedOver
 	// Stranded names the new home of a frozen or moved repository.
 	Stranded = model.Stranded
+	// Promotion is what the part before a component's has had.
+	Promotion = model.Promotion
+	// Stay is a time in which a part had one version.
+	Stay = model.Stay
 	// Missing is a pinned tag that its repository lacks.
 	Missing = model.Missing
 	// Failure is why the answer for a component is unknown.

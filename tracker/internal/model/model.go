@@ -48,6 +48,28 @@ type Component struct {
 	// Partners are released with it under tags of their own: in another flavour, or as another
 	// kind of pin. All go to one version, in one group. These copies have no partners themselves.
 	Partners []Component
+	// Promotion is set when the component takes only what an earlier part has had.
+	Promotion *Promotion
+}
+
+// Promotion is what the part before a component's has had, and the component has not.
+type Promotion struct {
+	Part string
+	// Stays are newest first.
+	Stays []Stay
+	// Err says why the history is unknown.
+	Err error
+}
+
+// Stay is a time in which a part had one version without a break.
+type Stay struct {
+	Tag     string
+	Digests map[string]string // by Key.Image
+	// Commit began the stay, and is empty for a change that is not committed.
+	Commit string
+	// Until is zero for the present one.
+	Since, Until time.Time
+	RolledBack   bool
 }
 
 // Key names one image of a component in stored decisions. It stays the same
@@ -87,6 +109,8 @@ type PassedOver struct {
 	Reason string
 	// Until is when a tag that is only too young may be proposed.
 	Until time.Time
+	// Part is the earlier one of a promotion, if it is there that the tag is too young.
+	Part string
 }
 
 // Stranded names the new home of a frozen or moved repository.

@@ -60,5 +60,8 @@ func (p *Planner) remarksOn(c *model.Component, bump *model.Bump, list Shortlist
 	if p.followsCluster(c) && p.clusterPin != "" {
 		remarks = append(remarks, fmt.Sprintf("%s follows the cluster's version, which is %s.", naming.BaseName(c), p.describeCluster()))
 	}
+	if stay := p.provenStay(c, to); stay != nil && !bump.Relocates && (bump.Level > version.Digest || followsDigests(c)) {
+		remarks = append(remarks, p.promotionRemark(c, stay))
+	}
 	return remarks
 }

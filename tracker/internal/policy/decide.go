@@ -127,7 +127,7 @@ func (d *decision) proposeBetween(lowest, highest version.Level) error {
 			continue
 		}
 		tries, tried = tries+1, next.level
-		passed, err := d.try(model.Target{Tag: next.tag.String()}, next.level)
+		passed, err := d.try(d.targetOf(d.c, next.tag), next.level)
 		if err != nil || passed.refusal == nil {
 			return err
 		}
@@ -143,7 +143,7 @@ func (d *decision) proposeBetween(lowest, highest version.Level) error {
 
 // try puts a target through the gates, and adds a bump to it or notes why not.
 func (d *decision) try(to model.Target, level version.Level) (verdict, error) {
-	v, err := d.gate(d.c, to, d.known)
+	v, err := d.gateUnlessReleased(d.c, to)
 	if err == nil && v.refusal == nil {
 		v.refusal, err = d.gatePartners(to.Tag)
 	}
@@ -153,6 +153,17 @@ func (d *decision) try(to model.Target, level version.Level) (verdict, error) {
 		d.c.PassedOver = append(d.c.PassedOver, *v.refusal)
 	default:
 		d.c.Bumps = append(d.c.Bumps, d.bump(d.c, to.Tag, level, v))
+	}
+	return v, err
+}
+
+// gateUnlessReleased lifts the minimum age of a tag that a person asked for, in the component or a partner.
+func (d *decision) gateUnlessReleased(c *model.Component, to model.Target) (verdict, error) {
+	v, err := d.gate(c, to, d.known)
+	asked := func(c model.Component) bool { return d.Released(c.Keys, to.Tag) }
+	if v.refusal != nil && !v.refusal.Until.IsZero() && d.Released != nil && (asked(*d.c) || slices.ContainsFunc(d.c.Partners, asked)) {
+		v.refusal = nil
+		v.caution("Someone asked for this version before it reached the minimum age of " + c.Rule.MinAge.String() + ".")
 	}
 	return v, err
 }
@@ -170,6 +181,9 @@ func (p *Planner) bump(c *model.Component, tag string, level version.Level, v ve
 func (d *decision) proposeDigest() error {
 	if !model.TracksDigests(d.c) {
 		return nil
+	}
+	if followsDigests(d.c) {
+		return d.promoteDigest()
 	}
 	digests := map[string]string{}
 	var err error

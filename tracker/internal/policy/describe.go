@@ -3,11 +3,14 @@ package policy
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/bumper/bumper/registry/imagename"
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/internal/model"
+	"github.com/bumper/bumper/tracker/internal/naming"
 	"github.com/bumper/bumper/tracker/version"
 )
 
@@ -41,8 +44,20 @@ func (p *Planner) DescribeRules(c *model.Component) (rules []string) {
 	}
 	say(rule.PinDigests, "it is pinned by digest too")
 	say(rule.Group != "", "it shares a pull request with the group %s", rule.Group)
+	if c.Promotion != nil && c.Promotion.Part != "" {
+		say(true, "%s", describePromotion(c))
+	}
+	say(rule.Schedule.String() != "", "its pull requests keep to the schedule %s", rule.Schedule)
+	say(rule.AutoMerge.String() != "", "its level for auto-merge is %s", rule.AutoMerge)
 	for _, hold := range p.HoldsOf(c) {
 		say(true, "%s is %s", cmp.Or(hold.Tag, "every version"), describeHold(hold))
+		say(hold.File != "" && hold.Reason != "", "that hold is in %s", hold.File)
+	}
+	if len(p.Config.Extends) > 0 {
+		origins := p.Config.Origins(c.Kind, append(naming.ShortNames(c.Images), c.Pins[0].Name), c.Images, current)
+		for _, place := range slices.Sorted(maps.Keys(origins)) {
+			say(true, "%s sets its %s", place, strings.Join(origins[place], ", "))
+		}
 	}
 	say(rule.Source != "", "source of its rule: %s", rule.Source)
 	return rules

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -37,7 +38,7 @@ func describeHold(hold config.Hold) string {
 		text += " until " + hold.Until.Time.Format(time.DateOnly)
 	}
 	if hold.Reason == "" {
-		return text + " in " + config.FileName
+		return text + " in " + cmp.Or(hold.File, config.FileName)
 	}
 	return text + ": " + hold.Reason
 }
@@ -64,7 +65,8 @@ func (p *Planner) HoldsOf(c *model.Component) []config.Hold {
 
 // IdleHolds warns of each hold that fits no component: a slip in its name lets the bad version through.
 func (p *Planner) IdleHolds(components []model.Component) (warnings []string) {
-	idle := slices.Clone(p.holds)
+	// A shared file's holds are for many repositories, and most have only some of the components.
+	idle := slices.DeleteFunc(slices.Clone(p.holds), func(entry hold) bool { return entry.File != "" })
 	for i := 0; i < len(components) && len(idle) > 0; i++ {
 		names := naming.AllNames(&components[i])
 		idle = slices.DeleteFunc(idle, func(entry hold) bool { return entry.of.Selects(&components[i], names) })

@@ -92,7 +92,7 @@ func (d *decision) gatePartners(tag string) (*model.PassedOver, error) {
 			if s.tag.Core() != to || to == version.Parse(other.Current).Core() {
 				continue
 			}
-			v, err := d.gate(other.Component, model.Target{Tag: s.tag.String()}, d.known)
+			v, err := d.gateUnlessReleased(other.Component, d.targetOf(other.Component, s.tag))
 			if err != nil {
 				return nil, partnerError(other.Images[0], err)
 			}

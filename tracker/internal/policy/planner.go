@@ -30,6 +30,7 @@ type Settings struct {
 	MaxLevel           version.Level
 	Moves, MajorsApart bool
 	Requested          func([]model.Key) bool
+	Released           func(keys []model.Key, tag string) bool
 	Declined           func(model.Bump) bool
 	// Platforms returns those that the tree names. Few runs need them.
 	Platforms func() []manifests.Platform

@@ -33,6 +33,9 @@ func (p *Planner) applyRules(c *model.Component, list *Shortlist) {
 	if p.followsCluster(c) {
 		list.keep(p.followKubernetes(c))
 	}
+	if c.Promotion != nil {
+		p.keepProven(c, list)
+	}
 	if c.Rule.Step != 0 {
 		p.oneAtATime(c, list)
 	}

@@ -39,7 +39,7 @@ type Shortlist struct {
 func (p *Planner) Shortlist(c *model.Component, known Facts) Shortlist {
 	list := p.available(c, known)
 	list.newest, list.relocation = p.relocation(c, known)
-	if list.err == nil && version.Parse(c.Current).Versioned() {
+	if list.err == nil && (version.Parse(c.Current).Versioned() || c.Promotion != nil) {
 		p.applyAllRules(c, &list, known)
 	}
 	return list
