@@ -12,6 +12,7 @@ import (
 	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/internal/evidence"
 	"github.com/bumper/bumper/tracker/internal/lists"
+	"github.com/bumper/bumper/tracker/version"
 )
 
 func (w *Writer) describe(req Request, p Proposal) pullRequest {
@@ -22,6 +23,7 @@ func (w *Writer) describe(req Request, p Proposal) pullRequest {
 		Security: p.Security, Labels: p.Labels,
 		Kind: cmp.Or(strings.TrimPrefix(settings.Kind, "kind/"), "dependency"), Sigs: sigs(settings.Sig, p.Labels),
 	}
+	pr.Level = slices.Max(lists.Map(req.Bumps, func(b tracker.Bump) version.Level { return b.Level })).String()
 	pr.Generated = lists.Map(req.Generated, w.tree.fromRoot)
 	pr.Reviewers = lists.Map(p.Reviewers, func(login string) markdown { return markdown(login) }) // owners.Login has checked them
 	for i, bump := range req.Bumps {

@@ -9,6 +9,7 @@ type pullRequest struct {
 	Name          string      `doc:"The first component's name."`
 	From          string      `doc:"The first component's old tag."`
 	To            string      `doc:"The first component's new tag."`
+	Level         string      `doc:"The largest step: digest, patch, minor or major."`
 	Group         string      `doc:"The group's name, if any."`
 	Base          string      `doc:"The base branch. Empty for the default branch."`
 	Bumps         []component `doc:"The components that move."`

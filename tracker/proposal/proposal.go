@@ -69,6 +69,7 @@ type Writer struct {
 	settings                   config.PullRequests
 	tree                       Tree
 	title, commitMessage, body *textTemplate
+	labels                     map[string]*textTemplate // by their text
 }
 
 // New picks the templates and checks them. A fault in one is a *config.Error.
@@ -80,7 +81,7 @@ func New(cfg *config.Config, tree Tree) (*Writer, error) {
 	}
 	tree.Folder = path.Clean(tree.Folder)
 	w := &Writer{settings: cfg.PullRequests, tree: tree}
-	if err := w.loadTemplates(); err != nil {
+	if err := cmp.Or(w.loadTemplates(), w.loadLabels(cfg)); err != nil {
 		return nil, err
 	}
 	for _, sample := range samples() {
@@ -96,10 +97,14 @@ func (w *Writer) Write(req Request) (Proposal, error) {
 	if len(req.Bumps) == 0 {
 		return Proposal{}, errors.New("a proposal needs at least one bump")
 	}
-	return w.render(req, w.triage(req))
+	p, err := w.withLabels(req, w.triage(req))
+	if err != nil {
+		return Proposal{}, err
+	}
+	return w.render(req, p)
 }
 
-// triage finds the labels and the reviewers.
+// triage finds the reviewers, and the labels that are not configured.
 func (w *Writer) triage(req Request) Proposal {
 	files := slices.Clone(req.Generated)
 	for _, change := range req.Changes {
@@ -109,10 +114,9 @@ func (w *Writer) triage(req Request) Proposal {
 	}
 	// The seed has no version in it, so that an update asks the same people.
 	found := owners.Find(w.tree.Root, lists.Union(lists.Map(files, w.tree.fromRoot)), cmp.Or(req.Group, req.Bumps[0].Name))
-	p := Proposal{Labels: slices.Concat(w.settings.Labels, found.Labels), Warnings: found.Problems}
+	p := Proposal{Labels: found.Labels, Warnings: found.Problems}
 	reviewers := slices.Concat(w.settings.Reviewers, found.Reviewers)
 	for _, bump := range req.Bumps {
-		p.Labels = append(p.Labels, bump.Rule.Labels...)
 		reviewers = append(reviewers, bump.Rule.Reviewers...)
 	}
 	for _, name := range reviewers {

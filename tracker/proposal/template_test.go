@@ -24,7 +24,7 @@ func TestFaultyTemplatesAreRefusedAtStartUp(t *testing.T) {
 		".bumper.yaml:3: pullRequests.commitMessage: it gives an empty message": inline(`commitMessage: "{{.Base}}"`),
 		".bumper.yaml:3: pullRequests.bodyFile: lstat missing.md":               inline("bodyFile: missing.md"),
 		"pullRequests.bodyFile": inline("bodyFile: ../outside.md"),
-		"ci/body.md:2: there is no .Level here; write .Level inside {{range .Bumps}}": bodyFile("\n{{.Level}}"),
+		"ci/body.md:2: there is no .Scanner here; write .Scanner inside {{range .Bumps}}": bodyFile("\n{{.Scanner}}"),
 		"ci/body.md:1: there is no .Base here; write $.Base":                          bodyFile("{{range .Bumps}}{{.Base}}{{end}}"),
 		`ci/body.md:3: function "uppr" not defined; see docs/templates.md`:            bodyFile("\r\n\r\n{{uppr .Name}}"),
 		"ci/body.md:1: unexpected EOF":                                                bodyFile("{{if .Name}}"),
