@@ -45,7 +45,7 @@ func (r *run) openBase(ctx context.Context, name string) (*base, error) {
 	}
 	r.trees, b.files = append(r.trees, tree), tree
 	settings := r.settingsOf(b)
-	if b.config, err = config.Load(settings); err != nil {
+	if b.config, err = config.LoadWith(settings, r.readShared(ctx)); err != nil {
 		return nil, err
 	}
 	files := proposal.Tree{Files: settings, Folder: b.Dir}
@@ -108,7 +108,7 @@ func (r *run) planBases(ctx context.Context, home *base, asked map[string]bool) 
 		}
 		if err == nil {
 			b.Asked = asked
-			err = b.check(ctx, r.Plan)
+			err = r.check(ctx, b)
 		}
 		_, absent := errors.AsType[*tracker.UsageError](err)
 		switch {

@@ -2,10 +2,12 @@ package pulls
 
 import (
 	"context"
+	"iter"
 	"slices"
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker"
+	"github.com/bumper/bumper/tracker/git"
 	"github.com/bumper/bumper/tracker/internal/model"
 	"github.com/bumper/bumper/tracker/pulls/internal/marker"
 	"github.com/bumper/bumper/tracker/pulls/internal/reconcile"
@@ -13,7 +15,12 @@ import (
 )
 
 // check scans a base and looks its components up. Later plans only decide again.
-func (b *base) check(ctx context.Context, opts tracker.Options) error {
+func (r *run) check(ctx context.Context, b *base) error {
+	opts := r.Plan
+	opts.Released = func(keys []tracker.Key, tag string) bool { return b.Asked[marker.EarlyRelease(b.Target, keys, tag)] }
+	opts.Revisions = func(ctx context.Context, files []string) iter.Seq2[git.Revision, error] {
+		return r.git.Revisions(ctx, r.home(ctx), b.Tip, files)
+	}
 	opts.Config, opts.MajorsApart, opts.Requested = b.config, true, b.requested(nil)
 	if !b.IsDefault {
 		opts.MaxLevel = version.Patch
@@ -76,7 +83,7 @@ func (r *run) catchUp(ctx context.Context, b *base, pulls []reconcile.Pull) (*ba
 		moved, err := r.openBase(ctx, b.Base)
 		if err == nil {
 			moved.Asked = b.Asked
-			err = moved.check(ctx, r.Plan)
+			err = r.check(ctx, moved)
 		}
 		if err != nil {
 			return b, err

@@ -44,7 +44,7 @@ const (
 	Unchanged = reconcile.Unchanged
 	Closed    = reconcile.Closed
 	Left      = reconcile.Left     // a person has taken over, or the run cannot tell
-	Waiting   = reconcile.Waiting  // the limit on open pull requests is reached
+	Waiting   = reconcile.Waiting  // the limit on open pull requests is reached, or the reason names a schedule
 	Declined  = reconcile.Declined // closed unmerged, or merged and reverted
 	Failed    = reconcile.Failed
 )

@@ -1,11 +1,13 @@
 package pulls
 
 import (
+	"context"
 	"io/fs"
 	"slices"
 	"strings"
 
 	"github.com/bumper/bumper/tracker/config"
+	"github.com/bumper/bumper/tracker/git"
 	"github.com/bumper/bumper/tracker/internal/lists"
 	"github.com/bumper/bumper/tracker/pulls/internal/marker"
 )
@@ -27,6 +29,22 @@ func (r *run) settingsOf(b *base) fs.FS {
 		r.warnf("%s here differs from the one on %s of %s, which is the one that counts", config.FileName, b.Base, r.info.Name)
 	}
 	return b.files
+}
+
+// home is the remote that has all of the repository's history, and its neighbours beside it.
+func (r *run) home(ctx context.Context) git.Remote {
+	if r.Forge != nil {
+		return r.upstream
+	}
+	address, _ := r.Repo.RemoteURL(ctx, "origin") // whatever needs it says that there is none
+	return git.Remote{URL: address}
+}
+
+// readShared reads the files of other repositories with the credentials for this one.
+func (r *run) readShared(ctx context.Context) config.ReadShared {
+	return func(file config.Shared, limit int) ([]byte, error) {
+		return r.git.ReadRemoteFile(ctx, r.home(ctx).Beside(r.info.Name, file.Repository), file.Ref, file.Path, limit)
+	}
 }
 
 // settingLines leaves out the lines of a configuration that set nothing, which

@@ -6,12 +6,14 @@
 package pulls
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/forge"
@@ -34,7 +36,7 @@ type Options struct {
 	Fork forge.Repo
 	// Bases are names or globs of branches, in place of the configured ones.
 	Bases []string
-	// Plan is for every base. Sync sets its Config, MaxLevel, MajorsApart and Requested.
+	// Plan is for every base. Sync sets its Config, MaxLevel, MajorsApart, Requested, Released and Revisions.
 	Plan tracker.Options
 	// Researcher gathers the evidence for descriptions. Nil leaves it out.
 	Researcher *proposal.Researcher
@@ -129,6 +131,9 @@ func (r *run) syncBase(ctx context.Context, b *base, s reconcile.Shown) error {
 	r.research(ctx, actions, room)
 	slices.SortStableFunc(actions, reconcile.ByUrgency)
 	for _, a := range actions {
+		if len(r.Plan.Only) == 0 {
+			a = b.OnSchedule(a, cmp.Or(r.Plan.Now, time.Now()))
+		}
 		if a.Verb == reconcile.Create && room <= 0 && !a.Asked {
 			a.Verb, a.Outcome = reconcile.NoAction, Waiting
 		}

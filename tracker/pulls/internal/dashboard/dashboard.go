@@ -40,12 +40,14 @@ const (
 	missingSection section = iota
 	openSection
 	limitSection
+	scheduleSection
 	majorSection
 	declinedSection
 	retrySection
-	// The sections from here on ask for nothing, and fold away when they are long.
+	// The sections from here on need no attention, and fold away when they are long.
 	failingSection
 	youngSection
+	promotionSection
 	heldSection
 	strandedSection
 	unresolvedSection
@@ -56,6 +58,8 @@ var sectionHeadings = [...]string{
 	missingSection:    "Gone from the registry",
 	openSection:       "Open",
 	limitSection:      "Waiting for room under the limit",
+	scheduleSection:   "Waiting for their schedule",
+	promotionSection:  "Waiting for promotion",
 	majorSection:      "Major versions, on request",
 	declinedSection:   "Declined",
 	retrySection:      "Asked for, and failing",

@@ -28,8 +28,9 @@ func resultRow(r reconcile.Result) (Row, bool) {
 	case reconcile.Opened, reconcile.Updated, reconcile.Unchanged:
 		return line, true
 	case reconcile.Waiting:
-		line.section, line.ask = limitSection, r.Branch
-		return line, true
+		if line.section, line.ask = limitSection, r.Branch; r.Reason != "" {
+			line.section = scheduleSection
+		}
 	case reconcile.Declined:
 		line.section, line.ask = declinedSection, r.Branch
 	case reconcile.Failed:
@@ -95,13 +96,26 @@ func componentRows(on marker.Target, c tracker.Component, majorsAllowed bool) []
 			rows = append(rows, Row{section: majorSection, base: on.Base, text: text, ask: marker.ComponentBranch(on, marker.MajorTrack, c.Keys)})
 		}
 	}
-	if i := slices.IndexFunc(c.PassedOver, func(p tracker.PassedOver) bool { return !p.Until.IsZero() }); i >= 0 {
-		young := c.PassedOver[i]
-		text := describeStep(c.Name, c.Current, young.Tag) + ": from " + young.Until.UTC().Format(time.DateOnly)
-		rows = append(rows, Row{section: youngSection, base: on.Base, text: text})
-	}
 	if c.Stranded != nil && !proposed(marker.MovesTrack) {
 		rows = append(rows, Row{section: strandedSection, base: on.Base, text: name + describeHomes(c)})
+	}
+	return rows
+}
+
+// waitingRows has the newest version that is too young, and the one that an earlier part is proving.
+func waitingRows(on marker.Target, c tracker.Component, isOpen func(tag string) bool) (rows []Row) {
+	listed := map[string]bool{} // by part
+	for _, passed := range c.PassedOver {
+		if passed.Until.IsZero() || listed[passed.Part] {
+			continue
+		}
+		listed[passed.Part] = true
+		text := describeStep(c.Name, c.Current, passed.Tag) + ": from " + passed.Until.UTC().Format(time.DateOnly)
+		if passed.Part != "" {
+			rows = append(rows, Row{section: promotionSection, base: on.Base, text: text + ", as " + inert.Text(passed.Reason)})
+		} else if !isOpen(passed.Tag) {
+			rows = append(rows, Row{section: youngSection, base: on.Base, text: text, ask: marker.EarlyRelease(on, c.Keys, passed.Tag)})
+		}
 	}
 	return rows
 }
@@ -126,6 +140,11 @@ func retryRows(on marker.Target, c tracker.Component, asked map[string]bool) []R
 	for _, t := range []marker.Track{marker.RegularTrack, marker.MajorTrack, marker.MovesTrack} {
 		branches = append(branches, marker.ComponentBranch(on, t, c.Keys), marker.GroupBranch(on, t, c.Rule.Group))
 	}
+	for ask := range asked {
+		if strings.HasPrefix(ask, marker.EarlyRelease(on, c.Keys, "")) {
+			branches = append(branches, ask)
+		}
+	}
 	var rows []Row
 	for _, branch := range branches {
 		if asked[branch] && (c.Stranded != nil || branch != marker.MovesBranch(on)) {
@@ -145,6 +164,7 @@ func Rows(results []reconcile.Result, bases []reconcile.Wanted) []Row {
 		}
 	}
 	failed := map[[2]string]bool{} // by base and name
+	open := map[[3]string]bool{}   // and by tag
 	declined := map[string]bool{}
 	for _, result := range results {
 		declined[result.Branch] = declined[result.Branch] || result.Outcome == reconcile.Declined
@@ -159,6 +179,8 @@ func Rows(results []reconcile.Result, bases []reconcile.Wanted) []Row {
 		for _, s := range result.Steps {
 			if result.Outcome == reconcile.Failed {
 				failed[[2]string{result.Base, s.Name}] = true
+			} else if result.Outcome == reconcile.Left {
+				open[[3]string{result.Base, s.Name, s.To}] = true
 			}
 		}
 	}
@@ -168,6 +190,7 @@ func Rows(results []reconcile.Result, bases []reconcile.Wanted) []Row {
 		}
 		for _, c := range b.Scope.Components {
 			add(componentRows(b.Target, c, b.IsDefault)...)
+			add(waitingRows(b.Target, c, func(tag string) bool { return open[[3]string{b.Base, c.Name, tag}] })...)
 			if failed[[2]string{b.Base, c.Name}] && len(c.Keys) > 0 {
 				add(retryRows(b.Target, c, b.Asked)...)
 			}

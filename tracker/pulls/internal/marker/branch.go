@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/tracker"
+	"github.com/bumper/bumper/tracker/version"
 )
 
 const (
@@ -36,6 +37,11 @@ func ComponentBranch(on Target, t Track, keys []tracker.Key) string {
 	}
 	first := keys[0]
 	return branchName(on, t, cmp.Or(first.Program, path.Base(first.Image))+" "+first.Flavour+" "+first.Line+" "+first.Part, identity...)
+}
+
+// EarlyRelease names the dashboard's box for a version that is too young. Partners share a version, but no tag.
+func EarlyRelease(on Target, keys []tracker.Key, tag string) string {
+	return ComponentBranch(on, RegularTrack, keys) + "@" + cmp.Or(version.Parse(tag).Core(), slug(tag))
 }
 
 // GroupBranch names the branch of a configured group.

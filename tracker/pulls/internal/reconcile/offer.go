@@ -9,6 +9,7 @@ import (
 	"github.com/bumper/bumper/tracker/internal/lists"
 	"github.com/bumper/bumper/tracker/proposal"
 	"github.com/bumper/bumper/tracker/pulls/internal/marker"
+	"github.com/bumper/bumper/tracker/version"
 )
 
 // Candidate is one bump that the plan calls for, with what it does to the tree.
@@ -23,6 +24,11 @@ type Candidate struct {
 // NewStep puts a bump on its track.
 func NewStep(bump tracker.Bump, change manifests.Change) Candidate {
 	return Candidate{Member: marker.MemberOf(bump), Track: marker.TrackOf(bump), group: bump.Rule.Group, bump: bump, Change: change}
+}
+
+// IsWithinAutoMerge takes the level for components that have none of their own.
+func (s Candidate) IsWithinAutoMerge(usual version.Level) bool {
+	return s.Level <= s.bump.Rule.AutoMerge.Or(usual)
 }
 
 // Offer is the steps that share one pull request.
@@ -100,6 +106,9 @@ func (o *Offer) fingerprintText(settings string) string {
 	parts := []string{settings, o.Group, o.fingerprintEdits("")}
 	for _, s := range o.Steps {
 		parts = append(parts, s.Name, s.From, s.To, fmt.Sprint(marker.Digests(s.bump)))
+		if level := s.bump.Rule.AutoMerge.String(); level != "" {
+			parts = append(parts, level)
+		}
 		for _, passed := range s.bump.PassedOver {
 			parts = append(parts, passed.Tag)
 		}

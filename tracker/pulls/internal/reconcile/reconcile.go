@@ -35,7 +35,7 @@ type Action struct {
 	Head    Head // zero for a branch that does not exist, or must stay
 	// Rebuild and reword say that the commit, or the text, is out of date.
 	Rebuild, Reword bool
-	// Asked lifts the limit on open pull requests.
+	// Asked lifts the limit on open pull requests, and the schedule.
 	Asked bool
 }
 
@@ -61,7 +61,7 @@ func Actions(w Wanted, s Shown) []Action {
 }
 
 func (w Wanted) isAsked(s Candidate) bool {
-	return w.Asked[marker.ComponentBranch(w.Target, s.Track, s.Keys)]
+	return w.Asked[marker.ComponentBranch(w.Target, s.Track, s.Keys)] || w.Asked[marker.EarlyRelease(w.Target, s.Keys, s.To)]
 }
 
 // RefusalOf is refusal, unless someone has asked for the step again.
@@ -156,7 +156,7 @@ func (w Wanted) existing(o *Offer, p Pull, s Shown) Action {
 		return Action{Outcome: Left, Reason: reason, Pull: p, Branch: p.Branch}
 	}
 	mark, tip := p.Body.Marker, s.Heads[p.Branch]
-	a := Action{Verb: Update, Outcome: Updated, Offer: o, Pull: p, Branch: p.Branch, Head: tip}
+	a := Action{Verb: Update, Outcome: Updated, Offer: o, Pull: p, Branch: p.Branch, Head: tip, Asked: slices.ContainsFunc(o.Steps, w.isAsked)}
 	a.Reword = p.Body.Rebase || mark.Text != o.Text || mark.Given.AutoMerge && len(proposal.Doubts(o.Bumps(), o.Changes(), nil)) > 0
 	a.Rebuild = tip.Edits != o.Edits || tip.Conflicts || p.Body.Rebase && tip.Parent != w.Tip
 	switch {

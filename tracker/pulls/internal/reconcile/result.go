@@ -54,7 +54,7 @@ const (
 	Unchanged Outcome = "unchanged"
 	Closed    Outcome = "closed"
 	Left      Outcome = "left"     // a person has taken over, or the run cannot tell
-	Waiting   Outcome = "waiting"  // the limit on open pull requests is reached
+	Waiting   Outcome = "waiting"  // the limit on open pull requests is reached, or the reason names a schedule
 	Declined  Outcome = "declined" // closed unmerged, or merged and reverted
 	Failed    Outcome = "error"
 )

@@ -54,7 +54,7 @@ func (s Scope) doubt(m marker.Member, mark marker.Marker, steps []Candidate) str
 		return "it was proposed with --level " + mark.Level.String()
 	case !proposed && (c.Unlisted || c.Missing != nil) && len(c.Updates) == 0:
 		return "the registry does not list the pinned tag of " + m.Name
-	case slices.ContainsFunc(c.PassedOver, func(p tracker.PassedOver) bool { return p.Tag == m.To && !p.Until.IsZero() }):
+	case slices.ContainsFunc(c.PassedOver, func(p tracker.PassedOver) bool { return p.Tag == m.To && !p.Until.IsZero() && p.Part == "" }):
 		return m.To + " was proposed ahead of the minimum age"
 	}
 	return ""
