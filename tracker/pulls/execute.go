@@ -193,7 +193,7 @@ func (j *job) mayAutoMerge() bool {
 // isWithinAutoMerge reports whether every step is within the auto-merge level. A move
 // to another registry never is: firewalls and pull secrets may not follow.
 func (j *job) isWithinAutoMerge() bool {
-	tooLarge := func(s reconcile.Candidate) bool { return s.Level > j.base.config.PullRequests.AutoMerge }
+	tooLarge := func(s reconcile.Candidate) bool { return !s.IsWithinAutoMerge(j.base.config.PullRequests.AutoMerge) }
 	return j.Offer.Track != marker.MovesTrack && !slices.ContainsFunc(j.Offer.Steps, tooLarge)
 }
 
