@@ -148,7 +148,7 @@ func (r Pulls) place(result pulls.Result) string {
 func (r Pulls) summary() string {
 	var parts []string
 	for _, outcome := range []pulls.Outcome{pulls.Opened, pulls.Updated, pulls.Closed, pulls.Unchanged, pulls.Left, pulls.Declined, pulls.Waiting, pulls.Failed} {
-		words := map[pulls.Outcome]string{pulls.Left: "left alone", pulls.Waiting: "waiting for room under --limit", pulls.Failed: "failed"}
+		words := map[pulls.Outcome]string{pulls.Left: "left alone", pulls.Waiting: "waiting for a schedule or for room under --limit", pulls.Failed: "failed"}
 		if count := r.Count(outcome); count > 0 {
 			parts = append(parts, fmt.Sprint(count, " ", cmp.Or(words[outcome], r.outcome(outcome, "to"))))
 		}

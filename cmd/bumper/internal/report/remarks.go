@@ -165,6 +165,9 @@ func waiting(c tracker.Component) string {
 	if i < 0 {
 		return ""
 	}
+	if passed := c.PassedOver[i]; passed.Part != "" {
+		return passed.Tag + " waits in " + passed.Part + " until " + moment(passed.Until)
+	}
 	return c.PassedOver[i].Tag + " is too new until " + moment(c.PassedOver[i].Until)
 }
 
