@@ -65,5 +65,9 @@ func (a *app) differences(ctx context.Context, from, to string) ([]tracker.Diffe
 		}
 		defer trees[i].Close()
 	}
-	return tracker.Changes(ctx, trees[0], trees[1])
+	settings, err := a.configuration(ctx, dir, trees[1])
+	if err != nil {
+		return nil, err
+	}
+	return tracker.ChangesBy(ctx, settings, trees[0], trees[1])
 }

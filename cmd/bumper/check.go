@@ -67,10 +67,11 @@ job's summary and the step's outputs.`,
 
 // check plans the bumps of the workspace.
 func (a *app) check(ctx context.Context, paths []string, flags *planFlags) (*workspace, *tracker.Plan, error) {
-	w, opts, err := a.prepare(paths, flags)
+	w, opts, err := a.prepare(ctx, paths, flags)
 	if err != nil {
 		return nil, nil, err
 	}
+	defer a.lendHistory(w, &opts)()
 	defer a.showProgress(&opts)()
 	opts.Progress(0, 0)
 	plan, err := tracker.Check(ctx, w.files(), opts)
@@ -78,12 +79,15 @@ func (a *app) check(ctx context.Context, paths []string, flags *planFlags) (*wor
 	return w, plan, errors.Join(err, ctx.Err())
 }
 
-func (a *app) prepare(paths []string, flags *planFlags) (w *workspace, opts tracker.Options, err error) {
+func (a *app) prepare(ctx context.Context, paths []string, flags *planFlags) (w *workspace, opts tracker.Options, err error) {
 	if w, err = a.open(paths); err != nil {
 		return nil, opts, err
 	}
 	opts = flags.options
 	opts.Now, opts.Paths = a.now(), w.paths
+	if opts.Config, err = a.configuration(ctx, w.root, w.files()); err != nil {
+		return nil, opts, err
+	}
 	opts.Sources, err = a.sources(&flags.registry)
 	return w, opts, err
 }

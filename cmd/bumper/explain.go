@@ -26,10 +26,11 @@ for each line that would change. It changes nothing.`,
 	flags.registerPolicy(cmd)
 	output := outputFlag(cmd, report.Table, report.JSON, report.Markdown)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		w, opts, err := a.prepare(nil, &flags)
+		w, opts, err := a.prepare(cmd.Context(), nil, &flags)
 		if err != nil {
 			return err
 		}
+		defer a.lendHistory(w, &opts)()
 		stop := a.showProgress(&opts)
 		explanations, err := tracker.Explain(cmd.Context(), w.files(), args[0], opts)
 		stop()

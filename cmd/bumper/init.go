@@ -71,7 +71,11 @@ func (a *app) initialise(ctx context.Context, kind, action string) (setup report
 	if err != nil {
 		return setup, usageError{err}
 	}
-	if repo.Plan, err = tracker.Scan(ctx, w.files(), tracker.Options{}); err != nil {
+	settings, err := a.configuration(ctx, w.root, w.files())
+	if err != nil {
+		return setup, err
+	}
+	if repo.Plan, err = tracker.Scan(ctx, w.files(), tracker.Options{Config: settings}); err != nil {
 		return setup, err
 	}
 	setup.Components = len(repo.Plan.Components)

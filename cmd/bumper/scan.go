@@ -40,6 +40,9 @@ func (a *app) scan(ctx context.Context, paths []string, opts tracker.Options) (*
 		return nil, nil, err
 	}
 	opts.Now, opts.Paths = a.now(), w.paths
+	if opts.Config, err = a.configuration(ctx, w.root, w.files()); err != nil {
+		return nil, nil, err
+	}
 	plan, err := tracker.Scan(ctx, w.files(), opts)
 	return w, plan, err
 }
