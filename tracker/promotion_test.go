@@ -34,6 +34,7 @@ func TestPromotion(t *testing.T) {
 		{name: "the rules still count", staging: "2.0.0/3 1.0.2/9 1.0.0/30", want: "1.0.2"},
 		{name: "a hold", staging: "1.0.1/5 1.0.0/30", config: "holds: [{component: app, tag: 1.0.1}]"},
 		{name: "staging's digest, not the registry's", staging: "1.0.1@B/5 1.0.0@A/30", production: "1.0.0@A", want: "1.0.1@B"},
+		{name: "digests do not count for a part without them", staging: "1.0.1@C/1 1.0.1@B/2 1.0.0@A/30", want: "1.0.1"},
 		{name: "a new digest of one tag", staging: "1.0.0@C/1 1.0.0@B/5 1.0.0@A/30", production: "1.0.0@A", want: "1.0.0@B"},
 		{name: "a digest that was rolled back", staging: "1.0.0@B/1 1.0.0@C/5 1.0.0@B/6 1.0.0@A/30", production: "1.0.0@A"},
 		{name: "no digest before staging", staging: "1.0.1@B/30", production: "1.0.1@B"},

@@ -25,7 +25,7 @@ type Config struct {
 	Holds             []Hold       `yaml:"holds" doc:"Versions that are not to be proposed. Rollback adds entries here."`
 	PullRequests      PullRequests `yaml:"pullRequests" doc:"The text, people and pace of pull requests."`
 
-	// origins has the file and line that last set each top-level key.
+	// origins has the file and line that last set each top-level key, if there are several files.
 	origins map[string]string
 }
 

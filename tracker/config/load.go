@@ -51,6 +51,9 @@ func LoadWith(fsys fs.FS, shared ReadShared) (*Config, error) {
 	if err := l.apply(data, []Shared{{Path: FileName}}); err != nil {
 		return nil, err
 	}
+	if len(l.config.Extends) == 0 {
+		l.config.origins = nil // there is only one file to look in
+	}
 	return l.config, nil
 }
 

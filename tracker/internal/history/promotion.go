@@ -92,7 +92,7 @@ func (p *Promoter) lowest(c *model.Component, part string, all []manifests.Pin) 
 
 // stays goes back until the part had what c has now, or less.
 func (p *Promoter) stays(ctx context.Context, c *model.Component, part string, pins []manifests.Pin) ([]model.Stay, error) {
-	stays := []model.Stay{p.stayOf(pins)}
+	stays := []model.Stay{p.stayOf(c, pins)}
 	if stays[0].Since = p.Now; p.hasReached(c, stays[0]) {
 		return stays, nil
 	}
@@ -117,7 +117,7 @@ func (p *Promoter) stays(ctx context.Context, c *model.Component, part string, p
 			if err != nil {
 				return nil, err
 			}
-			older := p.stayOf(p.lowest(c, part, found.Pins))
+			older := p.stayOf(c, p.lowest(c, part, found.Pins))
 			if last = then.linesWith(files, older); !isSameState(older, newer) {
 				if older.Tag == "" || p.hasReached(c, older) || len(stays) == maxStays {
 					break
@@ -131,10 +131,11 @@ func (p *Promoter) stays(ctx context.Context, c *model.Component, part string, p
 	return stays, nil
 }
 
-func (p *Promoter) stayOf(pins []manifests.Pin) model.Stay {
+// stayOf leaves the digests out for a component that takes none.
+func (p *Promoter) stayOf(c *model.Component, pins []manifests.Pin) model.Stay {
 	stay := model.Stay{Digests: map[string]string{}}
 	for _, pin := range pins {
-		if stay.Tag = pin.Tag; pin.Digest != "" {
+		if stay.Tag = pin.Tag; pin.Digest != "" && model.TracksDigests(c) {
 			stay.Digests[naming.LastHome(p.Config, pin.Kind, pin.Image)] = pin.Digest
 		}
 	}

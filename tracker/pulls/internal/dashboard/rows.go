@@ -179,7 +179,8 @@ func Rows(results []reconcile.Result, bases []reconcile.Wanted) []Row {
 		for _, s := range result.Steps {
 			if result.Outcome == reconcile.Failed {
 				failed[[2]string{result.Base, s.Name}] = true
-			} else if result.Outcome == reconcile.Left {
+			}
+			if result.Outcome == reconcile.Left {
 				open[[3]string{result.Base, s.Name, s.To}] = true
 			}
 		}
