@@ -38,8 +38,8 @@ func (c Candidate) Lead() Candidate {
 }
 
 // IsWithinAutoMerge takes the level for components that have none of their own.
-func (s Candidate) IsWithinAutoMerge(usual version.Level) bool {
-	return s.Level <= s.bump.Rule.AutoMerge.Or(usual)
+func (c Candidate) IsWithinAutoMerge(usual version.Level) bool {
+	return c.Level <= c.bump.Rule.AutoMerge.Or(usual)
 }
 
 // Offer is the steps that share one pull request.
