@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	annotation = regexp.MustCompile(`(?i)(?:#|//)\s*(?:renovate|bumper):\s*(\w+=.*)`)
+	annotation = regexp.MustCompile(`(?i)(?:#|//)\s*(?:renovate|bumper):\s*([\w-]+=.*)`)
 	// A version is the first word with a digit that follows an assignment, a
 	// colon, a slash or a quote.
 	annotatedVersion = regexp.MustCompile(`(?:[=:/@,(]-?|["'\s])\s*["']?((?:[A-Za-z]+[.-])?v?\d[\w.+-]*)(?:@(sha256:[0-9a-f]{64}))?`)
@@ -68,6 +68,13 @@ func annotatedPin(fields string) Pin {
 	for field := range strings.FieldsSeq(fields) {
 		key, value, _ := strings.Cut(field, "=")
 		settings[strings.ToLower(key)] = strings.Trim(value, `"'`)
+		// Some write the datasource as the key.
+		if strings.HasSuffix(key, "-releases") || strings.HasSuffix(key, "-tags") {
+			settings["datasource"], settings["depname"] = key, value
+		}
+	}
+	if settings["digestversion"] != "" {
+		return Pin{} // the line has a checksum
 	}
 	for key, kind := range map[string]Kind{"image": Image, "chart": Chart, "release": Release, "git": Release} {
 		if name := settings[key]; name != "" && settings["datasource"] == "" {

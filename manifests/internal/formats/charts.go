@@ -37,6 +37,9 @@ func findCharts(f *fileScan) {
 		for outer := record.Parent; name == nil && record.Is("helm") && outer != nil; outer = outer.Parent {
 			name, repository = chartBeside(outer.Get("helm"), stem)
 		}
+		if address := record.First("location", "url", "source"); name == nil && node.Is("version") && strings.HasPrefix(address.Text(), "oci://") {
+			name, repository = address, nil
+		}
 		if name != nil || strings.HasPrefix(repository.Text(), "oci://") && (node.Is("targetRevision") || strings.Contains(strings.ToLower(node.Key), "chart")) {
 			f.addChart(node, f.text(repository), f.text(name), repository)
 		}
@@ -64,7 +67,7 @@ func chartBeside(record *outline.Node, stem string) (name, repository *outline.N
 		return nil
 	}
 	name = first("chart", "chart_ref", "chart_name", "chartName")
-	repository = first("chart_repo_url", "chart_repository", "chart_repo", "chartRepository", "chartRepo", "helm_repository", "helm_repo", "repository", "repo", "repoURL", "repo_url")
+	repository = first("chart_repo_url", "chart_repository", "chart_repo", "chartRepository", "chartRepo", "helm_repository", "helm_repo", "repository", "repo", "repoURL", "repo_url", "repositoryURL", "repository_url")
 	isChart := record != nil && (record.Parent.Is("dependencies", "helmCharts") || strings.Contains(strings.ToLower(record.Key+record.Up().Label()), "chart"))
 	if name == nil && repository != nil && stem == "" && isChart && (record.Parent.Is("dependencies", "helmCharts") || strings.Contains(repository.Text(), "://")) {
 		name = first("name")

@@ -118,7 +118,7 @@ func (p *Pin) TakesDigest() bool {
 func splitReference(text values.Text) (name, tag, digest values.Text) {
 	text, digest = splitDigest(text, nil)
 	whole := text.String()
-	start, end := len(whole)-len(strings.TrimPrefix(whole, "docker://")), len(whole)
+	start, end := len(whole)-len(strings.TrimPrefix(strings.TrimPrefix(whole, "docker://"), "docker-image://")), len(whole)
 	if colon := strings.LastIndexByte(whole, ':'); colon > strings.LastIndexByte(whole, '/') {
 		tag, end = text.Slice(colon+1, end), colon
 	}
@@ -192,6 +192,13 @@ func (p *Pin) skip(why reason.Reason) { p.Skip = cmp.Or(p.Skip, why) }
 // of per-architecture images has, and REGISTRY/ as a variable.
 func withPlaceholders(name values.Text) values.Text {
 	written := name.String()
+	// What stands before a whole name can only be a mirror.
+	if rest, isOpen := strings.CutPrefix(written, values.HoleMark); isOpen {
+		if host, _ := imageref.SplitHost(strings.TrimPrefix(rest, "/")); imageref.LooksLikeRegistry(host) && !strings.ContainsAny(rest[:1], ".-") && !strings.Contains(host, values.HoleMark) {
+			name = name.Slice(len(written)-len(strings.TrimPrefix(rest, "/")), len(written))
+			written = name.String()
+		}
+	}
 	if stem, found := strings.CutSuffix(written, "-ARCH"); found {
 		name = append(name.Slice(0, len(stem)+1), values.Implied("amd64")...)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/bumper/bumper/manifests/internal/outline"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/values"
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 // findSplitImages reads an image whose name and tag have a key each, as in Helm
@@ -36,6 +37,12 @@ func (f *fileScan) addSplit(split splitImage) {
 		return // X_IMAGE may be a tag, and a repository that of the source
 	}
 	name = f.qualified(name, split)
+	if byArchitecture := split.tag.Items(); len(byArchitecture) > 0 && imagename.Architecture(byArchitecture[0].Key) != "" {
+		for _, split.tag = range byArchitecture {
+			f.addSplit(split)
+		}
+		return
+	}
 	tags, fallsBack := f.values(split.tag), split.tag.Scalar() == nil
 	if fallsBack {
 		tags = []values.Text{f.appVersion(split.name.Parent, name.String())}

@@ -34,7 +34,7 @@ func splitAt(node *outline.Node) (splitImage, bool) {
 	if !ok {
 		return splitImage{}, false
 	}
-	saysImage := split.inBlock || strings.Contains(strings.ToLower(node.Key), "image")
+	saysImage := split.inBlock || node.Is("package") || strings.Contains(strings.ToLower(node.Key), "image")
 	split.digest = split.sibling("imageDigest", "digest", "sha", "sha256")
 	split.tag = split.sibling("imageTag", "image_tag", "tag", "imageVersion", "image_version", "_tag")
 	if version := split.sibling("version"); split.tag == nil && saysImage && !apiVersion.MatchString(version.Text()) {
@@ -51,6 +51,9 @@ func splitAt(node *outline.Node) (splitImage, bool) {
 func nameAt(node *outline.Node) (splitImage, bool) {
 	block := node.Parent
 	ending := slices.IndexFunc(nameKeyEndings, func(ending string) bool { return hasSuffixFold(node.Key, ending) })
+	if host, _ := imageref.SplitHost(node.Value); node.Is("package") && (imageref.LooksLikeRegistry(host) || strings.HasPrefix(host, "xpkg.")) {
+		return splitImage{name: node}, true
+	}
 	if ending < 0 && !node.Is("name") || node.Scalar() == nil {
 		return splitImage{}, false
 	}

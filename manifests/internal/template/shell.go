@@ -8,7 +8,7 @@ import (
 )
 
 var (
-	bareVariable   = regexp.MustCompile(`^\$([A-Za-z_]\w*)`)
+	bareVariable   = regexp.MustCompile(`^\$([A-Za-z_]\w*|\d)`)
 	bracedVariable = regexp.MustCompile(`^\$\{([\w.]+)(:?[-=?]|##?|//?|\[)?`)
 	makeVariable   = regexp.MustCompile(`^([\w.-]+)(:v%=%)?$`)
 )
@@ -73,6 +73,12 @@ func readMake(part values.Part, depth int) placeholder {
 	case function == "call" && len(args) == 4 && args[0].Text == "github": // Buildroot's helper
 		text := func(text string) values.Expr { return values.Literal{Text: text} }
 		found.value = values.Concat{text("https://github.com/"), arg(1), text("/"), arg(2), text("/archive/"), arg(3)}
+	case function == "call" && len(args) > 1:
+		applied := values.Apply{Function: variable(args[0].Text, part.Offset)}
+		for i := 1; i < len(args); i++ {
+			applied.Args = append(applied.Args, arg(i))
+		}
+		found.value = applied
 	}
 	return found
 }

@@ -3,7 +3,10 @@ package values
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/bumper/bumper/manifests/internal/source"
 )
 
 // The functions that languages share, by their names in lower case.
@@ -105,4 +108,34 @@ func (f formatted) evaluate(e *evaluation, scope Scope) []Text {
 	}
 	literals(done, len(whole))
 	return e.of(filled, scope)
+}
+
+// Apply is a variable whose value takes arguments as $1, $2 and so on, as with Make's call.
+type Apply struct {
+	Function Var
+	Args     []Expr
+}
+
+func (a Apply) evaluate(e *evaluation, scope Scope) []Text {
+	return a.Function.evaluate(e, called{a, scope, nil})
+}
+
+// called is the scope of an Apply: the caller's, and then that of the function's body.
+type called struct {
+	Apply
+	caller, body Scope
+}
+
+func (c called) LookUp(v Var) []Binding {
+	if c.body == nil {
+		bindings := c.caller.LookUp(v)
+		for i := range bindings {
+			bindings[i].Name, bindings[i].Scope = "", called{c.Apply, c.caller, bindings[i].Scope}
+		}
+		return bindings
+	}
+	if n, err := strconv.Atoi(v.Path[0]); err == nil && n > 0 && n <= len(c.Args) {
+		return []Binding{{Value: c.Args[n-1], Place: source.Place{Path: v.Path[0], Offset: c.Function.At}, Scope: c.caller}}
+	}
+	return c.body.LookUp(v)
 }

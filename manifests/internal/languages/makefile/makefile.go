@@ -42,6 +42,12 @@ func Read(p *outline.Program) error {
 				p.Define(outline.Definition{Name: node.Key, Node: node, IsShared: true})
 			}
 		default:
+			// A definition of one line is a value, and any other a recipe.
+			if name, found := strings.CutPrefix(line.Text, "define "); found && strings.HasPrefix(p.File.Line(line.Number+2).Text, "endef") {
+				body := p.File.Line(line.Number + 1)
+				part := values.Span(p.File, body.Start+body.Indent(), body.Start+max(body.Indent(), len(strings.TrimRight(body.Text, " \t"))))
+				p.Define(outline.Definition{Name: strings.Trim(name, " ="), Node: &outline.Node{Value: part.Text, Offset: part.Offset, Expr: template.Parse(part)}, IsShared: true})
+			}
 			inRecipe = inRecipe || rule.MatchString(line.Text)
 		}
 	}
