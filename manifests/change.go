@@ -20,6 +20,10 @@ type Move struct {
 	// RaiseChartVersion also raises the version of each local chart that the
 	// move edits.
 	RaiseChartVersion bool
+	// Published is a release's Tag as its project spells it, where that is known. URLs follow it.
+	Published string
+	// Finish, if set, also renews what is derived from the version, or says what is left.
+	Finish *Finishing
 }
 
 // Lines selects the lines that match Pattern in the files that match one of
@@ -32,6 +36,10 @@ type Lines struct {
 // Change is what one Move does to the tree.
 type Change struct {
 	Edits []Edit
+	// Files are whole files that are added or removed.
+	Files []File
+	// Unfinished is what a person must do before the change is complete.
+	Unfinished []Task
 	// Pins are the moved pins as they read after the edits.
 	Pins []Pin
 	// Mentions are lines that may belong to the component, left for a person.
@@ -49,6 +57,8 @@ type Edit struct {
 	Offset   int
 	Old, New string
 	Reason   string
+	// Derived is set for an edit that is worked out again, or gives way, where another change edits the same bytes.
+	Derived bool
 }
 
 // Mention is a line that is left as it is.
@@ -59,7 +69,8 @@ type Mention struct {
 	Reason string
 }
 
-// File is the content of one file before and after its edits.
+// File is the content of one file before and after its edits. Old is nil for a file that is
+// added, and New for one that is removed.
 type File struct {
 	Path     string
 	Old, New []byte

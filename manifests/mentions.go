@@ -8,6 +8,7 @@ import (
 
 	"github.com/bumper/bumper/manifests/internal/companion"
 	"github.com/bumper/bumper/manifests/internal/reason"
+	"github.com/bumper/bumper/manifests/internal/source"
 )
 
 const (
@@ -22,20 +23,32 @@ type mention struct {
 	why reason.Reason
 }
 
-// add sorts the findings into edits and mentions.
-func (c *Change) add(findings []companion.Finding, within func(file string) bool) {
+// mentionsOf lists the findings that have a reason, and whose lines neither an edit nor a task covers.
+func mentionsOf(findings []companion.Finding, change *Change) []Mention {
+	type line struct {
+		file   string
+		number int
+	}
+	covered := map[line]bool{}
+	for _, task := range change.Unfinished {
+		covered[line{task.File, task.Line}] = true
+	}
+	isEdited := map[source.Place]bool{}
+	for _, edit := range change.Edits {
+		isEdited[source.Place{Path: edit.File, Offset: edit.Offset + firstDigit(edit.Old)}] = true
+		covered[line{edit.File, edit.Line}] = covered[line{edit.File, edit.Line}] || edit.Derived
+	}
 	var mentions []mention
 	for _, finding := range findings {
-		switch {
-		case within != nil && !within(finding.File.Path):
-		case !finding.Sure:
-			mentions = append(mentions, mention{mentionOf(finding), finding.Reason})
-		case finding.New != finding.Old:
-			c.Edits = append(c.Edits, editOf(finding))
+		if !finding.Reason.IsSet() || isEdited[finding.File.At(finding.Offset+firstDigit(finding.Old))] {
+			continue
+		}
+		if m := mentionOf(finding); !covered[line{m.File, m.Line}] && !covered[line{m.File, 0}] {
+			mentions = append(mentions, mention{m, finding.Reason})
 		}
 	}
 	slices.SortStableFunc(mentions, func(a, b mention) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) })
-	c.Mentions = shortened(slices.CompactFunc(mentions, func(a, b mention) bool { return a.File == b.File && a.Line == b.Line && a.why == b.why }))
+	return shortened(slices.CompactFunc(mentions, func(a, b mention) bool { return a.File == b.File && a.Line == b.Line && a.why == b.why }))
 }
 
 // shortened replaces many mentions of one file and reason with the first, and says

@@ -9,6 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/bumper/bumper/manifests/internal/finish"
 	"github.com/bumper/bumper/manifests/internal/formats"
 	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/reason"
@@ -24,7 +25,11 @@ func (inv *Inventory) pinEdits(pin *formats.Pin, move Move) ([]Edit, Pin, error)
 	if !imagename.IsTag(strings.ReplaceAll(move.Tag, "+", "_")) {
 		return nil, Pin{}, fmt.Errorf("%q is not a valid tag", move.Tag)
 	}
-	edits, ok := rewriteText(pin.TagText, move.Tag, reason.PinnedVersion)
+	tag, version := move.Tag, pin.Version()
+	if place := version.Place(); pin.Kind == formats.Release && len(inv.index.UsesAt(place.Path, place.Offset, place.Offset+len(version.Text))) > 0 {
+		tag = finish.SpelledAs(pin.Tag, tag) // where the v goes is settled for each URL
+	}
+	edits, ok := rewriteText(pin.TagText, tag, reason.PinnedVersion)
 	if !ok {
 		return nil, Pin{}, fmt.Errorf("the tag is put together as %s, which cannot spell %s; edit it by hand", pin.TagText.Pattern(), move.Tag)
 	}
@@ -115,5 +120,5 @@ func asString(text string, isPlain bool) string {
 }
 
 func newEdit(file *source.File, offset int, old, replacement string, why reason.Reason) Edit {
-	return Edit{File: file.Path, Line: file.LineAt(offset).Number, Offset: offset, Old: old, New: replacement, Reason: why.String()}
+	return Edit(finish.NewEdit(file, offset, old, replacement, why))
 }

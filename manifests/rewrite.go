@@ -1,6 +1,7 @@
 package manifests
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"testing/fstest"
 
+	"github.com/bumper/bumper/manifests/internal/finish"
 	"github.com/bumper/bumper/manifests/internal/formats"
 	"github.com/bumper/bumper/manifests/internal/source"
 )
@@ -16,30 +18,51 @@ import (
 // Rewrite returns the files as the changes leave them, and writes nothing. It
 // checks the old bytes first, and afterwards that a scan reads the new pins.
 func (inv *Inventory) Rewrite(changes ...Change) ([]File, error) {
-	byFile := map[string][]Edit{}
+	byFile, isShifted := map[string][]Edit{}, map[string]bool{}
 	var pins []Pin
+	var files []File
 	for _, change := range changes {
 		if change.Err != nil {
 			return nil, change.Err
 		}
 		for _, edit := range change.Edits {
 			byFile[edit.File] = append(byFile[edit.File], edit)
+			isShifted[edit.File] = isShifted[edit.File] || strings.ContainsAny(edit.Old+edit.New, "\r\n")
 		}
-		pins = append(pins, change.Pins...)
+		pins, files = append(pins, change.Pins...), append(files, change.Files...)
 	}
-	var files []File
-	for _, path := range slices.Sorted(maps.Keys(byFile)) {
-		file, err := inv.splice(path, inOrder(byFile[path]))
+	texts := map[string]string{}
+	// Chart.yaml sorts after its lock, which is made from it.
+	for _, path := range slices.Backward(slices.Sorted(maps.Keys(byFile))) {
+		file, err := inv.splice(path, withoutYielding(inOrder(byFile[path])), texts)
 		if err != nil {
 			return nil, err
 		}
 		files = append(files, file)
 	}
-	return files, inv.confirm(files, pins)
+	slices.SortFunc(files, func(a, b File) int { return cmp.Compare(a.Path, b.Path) })
+	return files, inv.confirm(files, pins, isShifted)
 }
 
-// splice makes the edits of one file.
-func (inv *Inventory) splice(path string, edits []Edit) (File, error) {
+// withoutYielding drops each derived edit whose bytes, but for a v, another edit has too.
+func withoutYielding(edits []Edit) (kept []Edit) {
+	for _, edit := range edits {
+		last := len(kept) - 1
+		switch {
+		case last < 0 || kept[last].Offset+len(kept[last].Old) != edit.Offset+len(edit.Old) || edit.Old == "" || strings.TrimPrefix(kept[last].Old, "v") != strings.TrimPrefix(edit.Old, "v"):
+			kept = append(kept, edit)
+		case edit.Derived:
+		case kept[last].Derived:
+			kept[last] = edit
+		default:
+			kept = append(kept, edit)
+		}
+	}
+	return kept
+}
+
+// splice makes the edits of one file. charts has the edited text of each chart so far, by its lock.
+func (inv *Inventory) splice(path string, edits []Edit, charts map[string]string) (File, error) {
 	old, err := fs.ReadFile(inv.fsys, path)
 	if err != nil {
 		return File{}, err
@@ -62,15 +85,35 @@ func (inv *Inventory) splice(path string, edits []Edit) (File, error) {
 		done = edit.Offset + len(edit.Old)
 	}
 	text.WriteString(file.Text[done:])
-	content, err := file.Encode(text.String())
+	edited := text.String()
+	// Several changes may have moved dependencies of one chart.
+	if chart, isLock := charts[path]; isLock {
+		written, wanted := finish.LockDigest(chart, edited)
+		edited = strings.Replace(edited, written, wanted, 1)
+	} else if lock := finish.LockOf(path); lock != "" {
+		charts[lock] = edited
+	}
+	content, err := file.Encode(edited)
 	return File{Path: path, Old: old, New: content}, err
 }
 
 // confirm scans the edited files, with the others that their pins depend on.
-func (inv *Inventory) confirm(files []File, want []Pin) error {
+// Lines do not count in a file whose edits add or remove some.
+func (inv *Inventory) confirm(files []File, want []Pin, isShifted map[string]bool) error {
 	edited := fstest.MapFS{}
 	for _, file := range files {
 		edited[file.Path] = &fstest.MapFile{Data: file.New}
+
+	}
+	// A URL has the v that its release has, whichever the pin had.
+	placeOf := func(kind Kind, tag, file string, line int) pinKey {
+		if kind == Release {
+			tag = strings.TrimPrefix(tag, "v")
+		}
+		if isShifted[file] {
+			line = 0
+		}
+		return pinKey{tag: tag, file: file, line: line}
 	}
 	added := map[string]bool{}
 	for _, pin := range want {
@@ -98,10 +141,10 @@ func (inv *Inventory) confirm(files []File, want []Pin) error {
 	}
 	read := map[pinKey]bool{}
 	for _, pin := range after {
-		read[pinKey{tag: pin.Tag, file: pin.File.Path, line: pin.Line().Number}] = true
+		read[placeOf(Kind(pin.Kind), pin.Tag, pin.File.Path, pin.Line().Number)] = true
 	}
 	for _, pin := range want {
-		if !read[pinKey{tag: pin.Tag, file: pin.File, line: pin.Line}] {
+		if !read[placeOf(pin.Kind, pin.Tag, pin.File, pin.Line)] {
 			return fmt.Errorf("%s:%d: after the edit this would not read as %s %s; edit it by hand", pin.File, pin.Line, pin.Image, pin.Tag)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/manifests/internal/finish"
 	"github.com/bumper/bumper/manifests/internal/formats"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/reason"
@@ -55,6 +56,7 @@ type Inventory struct {
 	patterns []formats.Pattern
 	tree     *source.Tree
 	scanned  formats.Result
+	index    *finish.Index
 	// written leads from a Pin to its bytes. One Pin has several entries when
 	// more than one file defines its variable.
 	written map[pinKey][]*formats.Pin
@@ -85,6 +87,7 @@ func Scan(ctx context.Context, fsys fs.FS, opts Options) (*Inventory, error) {
 	if inv.scanned, err = formats.Find(ctx, tree, options); err != nil {
 		return nil, err
 	}
+	inv.index = finish.NewIndex(tree, &inv.scanned)
 	for i := range inv.patterns {
 		if !slices.Contains(inv.scanned.Matched, i) {
 			inv.IdlePatterns = append(inv.IdlePatterns, i)

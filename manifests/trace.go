@@ -7,25 +7,33 @@ import (
 	"maps"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/bumper/bumper/manifests/internal/companion"
+	"github.com/bumper/bumper/manifests/internal/finish"
 	"github.com/bumper/bumper/manifests/internal/formats"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
 )
 
+// maxFinishing is how many moves are finished at a time, which mostly waits on downloads.
+const maxFinishing = 4
+
 // Trace works out what each move changes, in one pass over the tree. Each Change
 // stands alone, and those of different components can also be made together.
 func (inv *Inventory) Trace(ctx context.Context, moves []Move) ([]Change, error) {
-	changes := make([]Change, len(moves))
+	changes, jobs := make([]Change, len(moves)), make([]*finish.Job, len(moves))
 	var (
 		updates []companion.Update
 		moveOf  []int // by update
 	)
 	for i, move := range moves {
 		var byTag map[string][]*formats.Pin
-		changes[i], byTag = inv.movePins(move)
+		if changes[i], byTag = inv.movePins(move); len(byTag) > 0 {
+			jobs[i] = inv.newJob(move)
+		}
 		for _, tag := range slices.Sorted(maps.Keys(byTag)) {
-			moveOf = append(moveOf, i)
+			moveOf, jobs[i].Pins = append(moveOf, i), append(jobs[i].Pins, byTag[tag]...)
 			updates = append(updates, companion.Update{
 				Pins: byTag[tag], To: move.Tag, Digests: move.Digests, Renames: move.Renames,
 				Includes: lineFilter(move.Include), Excludes: lineFilter(move.Exclude), Within: move.Within,
@@ -39,20 +47,64 @@ func (inv *Inventory) Trace(ctx context.Context, moves []Move) ([]Change, error)
 	if err != nil {
 		return nil, err
 	}
-	findings := make([][]companion.Finding, len(moves))
 	for i, result := range results {
-		findings[moveOf[i]] = append(findings[moveOf[i]], result.Findings...)
-		changes[moveOf[i]].Notes = append(changes[moveOf[i]].Notes, result.Notes...)
+		job := jobs[moveOf[i]]
+		job.Notes = append(job.Notes, result.Notes...)
+		job.Others = append(job.Others, slices.DeleteFunc(result.Findings, func(f companion.Finding) bool { return !job.Within(f.File.Path) })...)
 	}
-	demoteContested(moves, changes, findings)
-	for i := range changes {
-		if changes[i].Err == nil {
-			changes[i].add(findings[i], moves[i].Within)
-			inv.addChartUpkeep(&changes[i], moves[i])
-			changes[i].Edits = inOrder(changes[i].Edits)
+	if err := promoteByHistory(ctx, jobs, moves); err != nil {
+		return nil, err
+	}
+	demoteContested(moves, changes, jobs)
+	var finishing errgroup.Group
+	finishing.SetLimit(maxFinishing)
+	for i, job := range jobs {
+		if job != nil {
+			finishing.Go(func() error {
+				inv.complete(ctx, &changes[i], job, moves[i])
+				return nil
+			})
 		}
 	}
-	return changes, nil
+	return changes, cmp.Or(finishing.Wait(), ctx.Err())
+}
+
+func (inv *Inventory) newJob(move Move) *finish.Job {
+	job := &finish.Job{Index: inv.index, To: move.Tag, Within: move.Within}
+	if move.Within == nil {
+		job.Within = func(string) bool { return true }
+	}
+	if move.Finish != nil {
+		job.Upstream = move.Finish.Upstream
+	}
+	return job
+}
+
+// complete adds to the edits of the pins those of the companions, and what is derived from both.
+func (inv *Inventory) complete(ctx context.Context, change *Change, job *finish.Job, move Move) {
+	for _, finding := range job.Others {
+		if finding.Sure && finding.New != finding.Old {
+			change.Edits = append(change.Edits, editOf(finding))
+		}
+	}
+	job.Others = slices.DeleteFunc(job.Others, func(f companion.Finding) bool { return f.Sure })
+	for _, edit := range inOrder(change.Edits) {
+		job.Edits = append(job.Edits, finish.Edit(edit))
+	}
+	unsure, err := inv.derive(ctx, job, move)
+	if err != nil {
+		*change = Change{Err: fmt.Errorf("nothing is changed, since a download failed: %w", err)}
+		return
+	}
+	change.Edits = nil
+	for _, edit := range job.Edits {
+		change.Edits = append(change.Edits, Edit(edit))
+	}
+	for _, file := range job.Files {
+		change.Files = append(change.Files, File(file))
+	}
+	change.Edits, change.Unfinished, change.Notes = inOrder(change.Edits), job.Tasks, job.Notes
+	change.Mentions = mentionsOf(append(job.Others, unsure...), change)
 }
 
 // movePins edits the pins themselves, and returns them by their old tag.
@@ -96,7 +148,13 @@ func lineFilter(selections []Lines) func(file, line string) bool {
 
 // demoteContested turns into a mention each companion that another component's
 // move would give another version: REDIS_VERSION when two redis images part ways.
-func demoteContested(moves []Move, changes []Change, findings [][]companion.Finding) {
+func demoteContested(moves []Move, changes []Change, jobs []*finish.Job) {
+	findings := make([][]companion.Finding, len(jobs))
+	for i, job := range jobs {
+		if job != nil {
+			findings[i] = job.Others
+		}
+	}
 	type claim struct {
 		move int
 		edit Edit

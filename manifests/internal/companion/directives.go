@@ -28,9 +28,9 @@ func zeitgeistListing(o *occurrence) (*edit, *veto) {
 			continue
 		}
 		if slices.ContainsFunc(o.owners, func(pin *formats.Pin) bool { return pin.Digest != "" }) || o.isLonger() && !rebuildCounter.MatchString(o.tail) {
-			return nil, &veto{reason.ListedUnsafe.With(listed.Name, listed.File.Path)}
+			return nil, &veto{why: reason.ListedUnsafe.With(listed.Name, listed.File.Path)}
 		}
-		e := cmp.Or(imageReference(o), &edit{with: o.checksumsNear()})
+		e := cmp.Or(imageReference(o), &edit{})
 		e.why = reason.Listed.With(listed.Name, listed.File.Path)
 		return e, nil
 	}

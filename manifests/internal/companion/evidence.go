@@ -43,7 +43,7 @@ func versionLabel(o *occurrence) *edit {
 // releaseURL finds the version in a URL whose path names the component.
 func releaseURL(o *occurrence) *edit {
 	if o.isOwnURL() {
-		return &edit{why: reason.ReleaseURL, with: o.checksumsNear()}
+		return &edit{why: reason.ReleaseURL}
 	}
 	return nil
 }
@@ -114,7 +114,7 @@ func namedVariable(o *occurrence) *edit {
 	if slices.ContainsFunc(naming.Words(identifiers[0]), func(w string) bool { return w == "tag" || w == "image" }) {
 		return &edit{why: why, isTag: true}
 	}
-	return &edit{why: why, with: o.checksumsNear()}
+	return &edit{why: why}
 }
 
 // namedRecord finds the version field of a record whose name field is the

@@ -64,28 +64,17 @@ func (o *occurrence) mentionIfRelated(why reason.Reason) *veto {
 		}
 	}
 	if o.isNamedIn(nearby) || o.isDistinct() && o.hasPinBeside(o.file.Path) {
-		return &veto{why}
+		return &veto{why: why}
 	}
 	return &veto{}
 }
 
-var (
-	// revision is a packager's own counter after an upstream version.
-	revision           = regexp.MustCompile(`^-([a-z][a-z0-9]*)\.\d+$`)
-	numberedPrerelease = regexp.MustCompile(`\d\.\d+\.\d+-(alpha|beta|rc)\.?\d+$`)
-)
+// revision is a packager's own counter after an upstream version.
+var revision = regexp.MustCompile(`^-([a-z][a-z0-9]*)\.\d+$`)
 
 // hasOwnRevision tells 1.2.3-kops.1 in a program that imports …/kops/…. Such a suffix
 // counts the project's own packaging, and is no part of upstream's version.
 func (o *occurrence) hasOwnRevision() bool {
 	match := revision.FindStringSubmatch(o.tail)
 	return match != nil && o.file.Role == naming.Code && strings.Contains(o.file.Text, "/"+match[1]+"/")
-}
-
-// isProjectVersion tells the version file of a project that pins its own image.
-// Only a numbered pre-release is rare enough to suggest that the two are one.
-func (o *occurrence) isProjectVersion() bool {
-	stem, _, _ := strings.Cut(strings.ToLower(o.file.Path), ".")
-	return stem == "version" && o.tail == "" && !o.isCore && numberedPrerelease.MatchString(o.from) &&
-		(o.variable() == "" || naming.SaysVersion(o.variable()))
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/reason"
 )
 
@@ -23,7 +24,16 @@ type edit struct {
 }
 
 // veto keeps an occurrence from being edited. With a reason it is mentioned.
-type veto struct{ why reason.Reason }
+type veto struct {
+	why reason.Reason
+	// isFinal is set where not even history may overrule it.
+	isFinal bool
+}
+
+func final(v *veto) *veto {
+	v.isFinal = true
+	return v
+}
 
 // directives obey what the user or a list says outright. The first that applies decides.
 var directives = []func(*occurrence) (*edit, *veto){userRules, zeitgeistListing, kustomizeOverride}
@@ -46,8 +56,10 @@ var evidence = []func(*occurrence) *edit{
 // decide returns either an edit or a veto.
 func (o *occurrence) decide() (*edit, *veto) {
 	for _, directive := range directives {
-		if e, v := directive(o); e != nil || v != nil {
-			return e, v
+		if e, v := directive(o); v != nil {
+			return nil, final(v)
+		} else if e != nil {
+			return e, nil
 		}
 	}
 	v := first(vetoes, o)
@@ -59,9 +71,6 @@ func (o *occurrence) decide() (*edit, *veto) {
 	}
 	if e := first(evidence, o); e != nil {
 		return e, nil
-	}
-	if o.isProjectVersion() {
-		return nil, &veto{reason.ProjectVersion}
 	}
 	return nil, o.mentionIfRelated(reason.NoEvidence.With(o.name()))
 }
@@ -78,27 +87,25 @@ func first[T any](rules []func(*occurrence) *T, o *occurrence) *T {
 // findings returns the edits and mentions that the occurrence leads to.
 func (o *occurrence) findings() []Finding {
 	if o.movesAny(o.owners) {
-		// The caller edits the pins. One with a digest in a key of its own may have checksums too.
-		if pin := o.owners[slices.IndexFunc(o.owners, o.moves)]; pin.Digest != "" && !pin.Joined {
-			return o.checksumsNear()
-		}
-		return nil
+		return nil // the caller edits the pins
 	}
 	e, v := o.decide()
-	if v != nil && (!v.why.IsSet() || o.from == o.To) {
-		return nil
-	}
 	finding := Finding{File: o.file, Offset: o.start, Old: o.written()}
 	if node := o.node(); node != nil {
 		finding.value = o.file.At(node.Offset)
 	}
 	if v != nil {
-		finding.Reason = v.why
-		return []Finding{finding}
+		e = &edit{isTag: o.written() == o.from}
 	}
 	finding.New, finding.Plain = o.respell(o.from, o.To, e.isTag), o.isWholeValue() && o.node().Plain
+	hasDigest := finding.New != finding.Old && !e.movesDigest && strings.HasPrefix(o.after(), "@sha256:")
 	switch {
-	case finding.New != finding.Old && !e.movesDigest && strings.HasPrefix(o.after(), "@sha256:"):
+	case v != nil:
+		finding.Reason, finding.MayFollow = v.why, !v.isFinal && !hasDigest && o.isDotted() && !o.isSelector()
+		if o.from == o.To || !v.why.IsSet() && !finding.MayFollow {
+			return nil
+		}
+	case hasDigest:
 		finding.Reason = reason.UnknownDigest
 	case !o.staysValid(finding):
 		finding.Reason = reason.InvalidName
@@ -108,10 +115,15 @@ func (o *occurrence) findings() []Finding {
 	return append(e.with, finding)
 }
 
+// isSelector tells a label or a name in a live object, which only the rules of selectors may move.
+func (o *occurrence) isSelector() bool {
+	return !o.frozen.IsSet() && o.file.Role == naming.Manifest && o.node().Under("labels", "matchLabels", "selector", "matchExpressions") != nil
+}
+
 // sameRelease finds a version that the scan has traced to the release of what a pin runs.
 func sameRelease(o *occurrence) *edit {
 	if of := o.followerAt(o.start); of != "" && slices.Contains(o.images, of) {
-		return &edit{why: reason.SameRelease.With(o.name()), with: o.checksumsNear()}
+		return &edit{why: reason.SameRelease.With(o.name())}
 	}
 	return nil
 }

@@ -32,8 +32,11 @@ type Finding struct {
 	// Plain is set when Old is a whole YAML scalar with no quotes.
 	Plain bool
 	// Sure is set for an edit; the rest are mentions.
-	Sure   bool
-	Reason reason.Reason
+	Sure bool
+	// MayFollow is set for one that history may yet show to follow the pin. It has a New, and
+	// may have no Reason: it is then not worth a mention.
+	MayFollow bool
+	Reason    reason.Reason
 
 	// value is where the YAML value that holds Old starts.
 	value source.Place

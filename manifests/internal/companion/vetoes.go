@@ -19,9 +19,10 @@ func otherPin(o *occurrence) *veto {
 	}
 	pin := o.owners[0]
 	if !o.sharesName(o.owners) || pin.TagPrefix != o.Pins[0].TagPrefix || pin.Tag != o.from && slices.Contains(o.images, pin.Image) {
-		return &veto{}
+		return final(&veto{})
 	}
-	return &veto{cmp.Or(pin.Skip, reason.OtherPin.With(pin.Image))}
+	// What a pin in test data expects may well follow the live one.
+	return &veto{cmp.Or(pin.Skip, reason.OtherPin.With(pin.Image)), !pin.Skip.Is(reason.TestData) && !pin.Skip.Is(reason.OnTheSide) && !pin.Skip.Is(reason.Generated)}
 }
 
 // longerVersion leaves a version that only starts alike.
@@ -30,7 +31,7 @@ func longerVersion(o *occurrence) *veto {
 	case !o.isLonger() || o.hasOwnRevision():
 		return nil
 	case o.isCore || o.tail[0] != '-' && o.tail[0] != '+':
-		return &veto{}
+		return final(&veto{})
 	}
 	return o.mentionIfRelated(reason.LongerVersion)
 }
@@ -53,7 +54,7 @@ func notLive(o *occurrence) *veto {
 // unsafeReference leaves a reference to the image whose new name or digest is in doubt.
 func unsafeReference(o *occurrence) *veto {
 	if doubt := o.reference().doubt; doubt.IsSet() {
-		return &veto{doubt}
+		return final(&veto{why: doubt})
 	}
 	return nil
 }
@@ -62,7 +63,7 @@ func unsafeReference(o *occurrence) *veto {
 func otherImage(o *occurrence) *veto {
 	switch ref := o.reference(); {
 	case ref.sharesName:
-		return &veto{reason.OtherImage.With(o.name())}
+		return &veto{why: reason.OtherImage.With(o.name())}
 	case strings.Contains(ref.name, "/"),
 		ref != (reference{}) && strings.HasSuffix(o.before(), ":") && ref.name == strings.ToLower(ref.name) && !naming.SaysVersion(ref.name):
 		return &veto{}
@@ -175,7 +176,7 @@ var rowOfSums = regexp.MustCompile(`(?i)^\s*(?:sha\d+\s+)?[0-9a-f]{64,128}\s+\*?
 // checksumRow leaves the file's name in a list of sums: the sum is the old file's.
 func checksumRow(o *occurrence) *veto {
 	if rowOfSums.MatchString(o.before()) {
-		return o.mentionIfRelated(reason.Checksum)
+		return &veto{isFinal: true}
 	}
 	return nil
 }

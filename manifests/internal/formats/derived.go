@@ -18,10 +18,7 @@ import (
 // maxTableVersions is how many versions of one upstream a file may state before they are a table.
 const maxTableVersions = 2
 
-var (
-	generatedHeader = regexp.MustCompile(`(?i)code generated|@generated|do not edit|auto-?generated|automatically generated`)
-	releaseLineKey  = regexp.MustCompile(`^[<>=~^ ]*v?\d+\.(\d+|x|\*)`)
-)
+var releaseLineKey = regexp.MustCompile(`^[<>=~^ ]*v?\d+\.(\d+|x|\*)`)
 
 // isInTable tells whether a node stands below a key that is a version.
 func isInTable(node *outline.Node) bool {
@@ -52,7 +49,7 @@ func (f *fileScan) addDerived(pin Pin) {
 			pin.skip(reason.OnTheSide)
 		}
 	}
-	if generatedHeader.MatchString(leadingComments(version.File)) {
+	if IsGenerated(version.File) {
 		pin.skip(reason.Generated)
 	}
 	if pin.Kind == Image && f.isOwnVersion(version) {
@@ -64,17 +61,6 @@ func (f *fileScan) addDerived(pin Pin) {
 	}
 	pin.isDerived = true
 	f.addAt(pin, version.File, version.Offset)
-}
-
-func leadingComments(file *source.File) string {
-	const headerLines = 25
-	var comments strings.Builder
-	for number := 1; number <= headerLines; number++ {
-		if line := file.Line(number); line.IsComment() && line.Indent() < 2 {
-			comments.WriteString(line.Text[:min(len(line.Text), 200)])
-		}
-	}
-	return comments.String()
 }
 
 // isOwnVersion tells whether a tag is the plain VERSION of a build, or of a whole program.

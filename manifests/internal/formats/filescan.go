@@ -44,6 +44,10 @@ type findings struct {
 	// bases name a chart or an image, and leave its version to overlays.
 	bases   []Pin
 	matched []int
+	uses    []Use
+	copies  []Copy
+	// generatedHeader is set for a generated file.
+	generatedHeader string
 	// built has the names of the images that the file builds or pushes.
 	built    []string
 	failures []source.Failure
@@ -76,6 +80,7 @@ func (f *fileScan) find() {
 			finders[k](f)
 		}
 	}
+	findCopy(f)
 	holdToDeclaredLines(f)
 }
 

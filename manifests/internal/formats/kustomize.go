@@ -87,6 +87,7 @@ func (f *fileScan) addRelease(item *outline.Node) bool {
 	if ok {
 		pin.IsGuess = pin.IsGuess && !strings.HasPrefix(pin.Image, "github.com/")
 		f.claim(item)
+		f.addUse(f.value(item), pin, item.Offset)
 		f.add(pin, item.Offset)
 	}
 	return ok

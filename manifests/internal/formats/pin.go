@@ -58,6 +58,8 @@ type Pin struct {
 	// byName is the variable's name, when that is all that is known. Kind is then empty if
 	// the name is of no known component, and Note may say why a comment is of no help.
 	byName, Note string
+	// beforeTag is what a URL has in front of the tag.
+	beforeTag values.Text
 	// slot is where a value stands in its object or values file, so that an overlay finds its base.
 	slot     string
 	inherits bool

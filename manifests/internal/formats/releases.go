@@ -59,6 +59,7 @@ func releaseIn(url values.Text) (pin Pin, ok bool) {
 		if version := downloadedVersion.FindString(text[start:]); version != "" {
 			pin.setRelease(component.Git, component.TagPrefix)
 			pin.setTag(url.Slice(start, start+len(version)))
+
 			if program := known.Named(path.Base(text)); program != nil && program.IsApart {
 				pin.Name, pin.IsApart = program.Names[0], true
 			}
@@ -76,6 +77,7 @@ func releaseIn(url values.Text) (pin Pin, ok bool) {
 		}
 		pin.setRelease(repository, text[match[4]:match[5]])
 		pin.setTag(decodedPlus(url.Slice(match[6], match[7])))
+		pin.beforeTag = url.Slice(0, match[6])
 		// Anything but an asset may as well be at a branch, or in a private repository.
 		pin.IsGuess = i > 0 || !strings.HasPrefix(pin.Image, "github.com/")
 		return pin, true
@@ -109,7 +111,9 @@ func findDownloads(f *fileScan) {
 			for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'(),<>", r) }) {
 				at += strings.Index(text[at:], word)
 				if strings.Contains(word, "/") && len(word) < maxURL && hasDottedNumber(word) && containsAny(word, urlClues...) {
-					if pin, ok := releaseIn(value.Slice(at, at+len(word))); ok {
+					url := value.Slice(at, at+len(word))
+					pin, ok := releaseIn(url)
+					if f.addUse(url, pin, node.Offset); ok {
 						f.addDerived(pin)
 					}
 				}
@@ -204,6 +208,8 @@ func (f *fileScan) addTagOf(repository string, tag values.Text) {
 		pin := Pin{IsGuess: true}
 		pin.setRelease(repository, text[match[2]:match[3]])
 		pin.setTag(tag.Slice(match[4], match[5]))
+		pin.beforeTag = tag.Slice(0, match[4])
+		f.addUse(nil, pin, 0)
 		f.addDerived(pin)
 	}
 }

@@ -30,6 +30,10 @@ type Result struct {
 	// Untracked are versions whose upstream nothing names.
 	Untracked []Pin
 	Entries   []zeitgeist.Entry
+	Uses      []Use
+	Copies    []Copy
+	// Generated has the header of each generated file, by its path.
+	Generated map[string]string
 	// Matched has the indexes of the patterns that matched.
 	Matched []int
 	// Failures are files that could not be read, and Unparsed those that were read only line by line.
@@ -71,12 +75,16 @@ func readAll(ctx context.Context, tree *source.Tree, options Options) (all findi
 	s := &scan{tree: tree, library: scope.NewLibrary(ctx, tree), patterns: options.Patterns}
 	var files []findings
 	files, result.Failures, err = source.Collect(ctx, tree, s.reads, func(file *source.File) ([]findings, error) { return s.read(file, options.Early) })
-	result.Context = map[string][]string{}
+	result.Context, result.Generated = map[string][]string{}, map[string]string{}
 	for _, found := range files {
 		all.pins, all.bases, all.built = append(all.pins, found.pins...), append(all.bases, found.bases...), append(all.built, found.built...)
 		all.kustomizations, all.repositories = append(all.kustomizations, found.kustomizations...), append(all.repositories, found.repositories...)
 		result.Entries, result.Matched = append(result.Entries, found.entries...), append(result.Matched, found.matched...)
+		result.Uses, result.Copies = append(result.Uses, found.uses...), append(result.Copies, found.copies...)
 		result.Failures, result.Unparsed = append(result.Failures, found.failures...), append(result.Unparsed, found.unparsed...)
+		if found.generatedHeader != "" {
+			result.Generated[found.context[0]] = found.generatedHeader
+		}
 		homes := map[string]bool{}
 		for _, pin := range found.pins {
 			if !homes[pin.File.Path] {
@@ -93,6 +101,9 @@ func (s *scan) reads(file string) bool {
 
 func (s *scan) read(file *source.File, early func(*Pin)) ([]findings, error) {
 	f := &fileScan{findings: findings{context: []string{file.Path}}, scan: s, file: file}
+	if IsGenerated(file) {
+		f.generatedHeader = headerText(file)
+	}
 	switch language := naming.LanguageOf(file.Path, file.Text); {
 	case naming.IsLive(file.Path) && mayPin(file, language):
 		if language == naming.HCL {
@@ -106,6 +117,8 @@ func (s *scan) read(file *source.File, early func(*Pin)) ([]findings, error) {
 		if file.HoldsManifests() {
 			f.document.Manifest, _ = outline.Parse(file) // the outline only decides about quotes
 		}
+	case f.generatedHeader != "":
+		return []findings{f.findings}, nil
 	default:
 		return nil, nil
 	}

@@ -33,6 +33,7 @@ var file []byte
 type table struct {
 	Components []Component
 	Operators  []Operator
+	Generators []struct{ Header, Command, Source string }
 
 	byName, byUpstream map[string]*Component
 }
@@ -79,6 +80,19 @@ func DefaultImage(apiVersion, kind string) string {
 	for _, o := range load().Operators {
 		if o.Kind == kind && strings.HasPrefix(apiVersion, o.Group+"/") {
 			return o.Image
+		}
+	}
+	return ""
+}
+
+// Generator returns the command that writes a whole install, going by the file's header, or "".
+func Generator(header string) string {
+	if !strings.Contains(header, "generated") {
+		return ""
+	}
+	for _, g := range load().Generators {
+		if strings.Contains(header, g.Header) {
+			return g.Command
 		}
 	}
 	return ""

@@ -1,0 +1,145 @@
+package manifests
+
+import (
+	"cmp"
+	"context"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/bumper/bumper/manifests/internal/companion"
+	"github.com/bumper/bumper/manifests/internal/finish"
+	"github.com/bumper/bumper/manifests/internal/values"
+)
+
+// Finishing has what it takes to finish a move: to renew its checksums, copies and archives, and
+// the lines that moved with it before. The moves of one Trace share one.
+type Finishing struct {
+	// Upstream is nil offline. What needs it is then left as a Task.
+	Upstream Upstream
+	// History returns the recent revisions of some files, newest first. It may be nil.
+	History func(ctx context.Context, files []string) ([]Revision, error)
+}
+
+type (
+	// Upstream fetches what checksums, copies and archives come from.
+	Upstream = finish.Upstream
+	// Assets are the files of one release.
+	Assets = finish.Release
+	// Revision is what one commit did to one file.
+	Revision = finish.Revision
+	// Task is something that a person must still do.
+	Task = finish.Task
+)
+
+// Download is a file that the tree fetches at a pin's version.
+type Download struct {
+	// URL is empty if a part of it is not known.
+	URL string
+	// The rest is set for an asset of a GitHub release.
+	Repository, TagPrefix, Tag string
+	name                       string
+}
+
+// At returns the same download at another version.
+func (d Download) At(from, to string) Download {
+	d.URL, d.Tag, d.name = finish.Renewed(d.URL, from, to), finish.Renewed(d.Tag, from, to), finish.Renewed(d.name, from, to)
+	return d
+}
+
+// Among returns the names of the assets that it may be.
+func (d Download) Among(assets map[string]string) []string { return finish.Matching(d.name, assets) }
+
+// Downloads returns what the tree fetches at the version of some pins. It is safe for concurrent use.
+func (inv *Inventory) Downloads(pins []Pin) (downloads []Download) {
+	var versions []values.Part
+	for _, pin := range pins {
+		for _, written := range inv.written[keyOf(pin)] {
+			versions = append(versions, written.Version())
+		}
+	}
+	for _, follower := range inv.scanned.Followers {
+		if follower.Of == pins[0].Image && finish.IsSameVersion(follower.Version.Text, pins[0].Tag) {
+			versions = append(versions, follower.Version)
+		}
+	}
+	for _, version := range versions {
+		place := version.Place()
+		for _, use := range inv.index.UsesAt(place.Path, place.Offset, place.Offset+len(version.Text)) {
+			download := Download{URL: cmp.Or(finish.Filled(use.URL)...), name: finish.AssetName(use)}
+			if download.name != "" {
+				download.Repository, download.TagPrefix, download.Tag = use.Repository, use.TagPrefix, use.Tag.String()
+			}
+			if (download.name != "" || strings.HasPrefix(download.URL, "https://") && use.IsFile()) && !slices.Contains(downloads, download) {
+				downloads = append(downloads, download)
+			}
+		}
+	}
+	return downloads
+}
+
+// promoteByHistory makes edits of the findings that moved with their pins before.
+func promoteByHistory(ctx context.Context, jobs []*finish.Job, moves []Move) error {
+	var finishing *Finishing
+	files := map[string]bool{}
+	for i, job := range jobs {
+		if job == nil || moves[i].Finish == nil || moves[i].Finish.History == nil {
+			continue
+		}
+		for _, finding := range job.Others {
+			if finding.MayFollow {
+				finishing, files[finding.File.Path] = moves[i].Finish, true
+			}
+		}
+		for _, pin := range job.Pins {
+			files[pin.Version().Place().Path] = true
+		}
+	}
+	if delete(files, ""); finishing == nil {
+		return nil
+	}
+	revisions, err := finishing.History(ctx, slices.Sorted(maps.Keys(files)))
+	history := finish.History{}
+	for _, revision := range revisions {
+		history[revision.File] = append(history[revision.File], revision)
+	}
+	for i := 0; err == nil && i < len(jobs); i++ {
+		if jobs[i] != nil && moves[i].Finish != nil {
+			err = history.Promote(jobs[i].Pins, jobs[i].Others)
+		}
+	}
+	return err
+}
+
+// derive adds what follows from a move's edits, and returns the checksums that may or may not.
+func (inv *Inventory) derive(ctx context.Context, job *finish.Job, move Move) (unsure []companion.Finding, err error) {
+	if published := publishedTag(move); published != "" {
+		job.FollowSpelling(published)
+	}
+	if move.Finish == nil {
+		unsure = job.SumsToCheck()
+	} else if unsure, err = job.Checksums(ctx); err == nil {
+		err = job.MergeCopies(ctx)
+	}
+	if move.RaiseChartVersion {
+		inv.raiseChartVersions(job)
+	}
+	job.FollowLocks()
+	if move.Finish != nil && err == nil {
+		job.NameGenerated()
+		err = job.FollowArchives(ctx, func(name string) ([]byte, error) { return fs.ReadFile(inv.fsys, name) })
+	}
+	return unsure, err
+}
+
+// publishedTag returns the new tag as its project spells it, or "" if that is not known.
+func publishedTag(move Move) string {
+	switch old := move.Pins[0]; {
+	case old.Kind != Release:
+		return ""
+	case move.Published == "" && strings.HasPrefix(move.Tag, "v") != strings.HasPrefix(old.Tag, "v"):
+		return move.Tag
+	}
+	return move.Published
+}

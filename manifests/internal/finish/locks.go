@@ -1,0 +1,218 @@
+package finish
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/bumper/bumper/manifests/internal/outline"
+	"github.com/bumper/bumper/manifests/internal/reason"
+	"github.com/bumper/bumper/manifests/internal/source"
+)
+
+// chartFiles are where a chart lists its dependencies, and where Helm then locks them.
+var chartFiles = map[string]string{"Chart.yaml": "Chart.lock", "requirements.yaml": "requirements.lock"}
+
+// dependency has the fields that Helm hashes, in its order.
+type dependency struct {
+	Name         string   `json:"name"`
+	Version      string   `json:"version,omitempty"`
+	Repository   string   `json:"repository"`
+	Condition    string   `json:"condition,omitempty"`
+	Tags         []string `json:"tags,omitempty"`
+	Enabled      bool     `json:"enabled,omitempty"`
+	ImportValues []any    `json:"import-values,omitempty" yaml:"import-values"` // each a name, or a child and a parent
+	Alias        string   `json:"alias,omitempty"`
+}
+
+type dependencies struct {
+	Dependencies []dependency
+	Digest       string
+}
+
+// LockDigest returns the digest that a lock has, and the one that Helm wants of it.
+func LockDigest(chart, lock string) (written, wanted string) {
+	var required, locked dependencies
+	if yaml.Unmarshal([]byte(chart), &required) != nil || yaml.Unmarshal([]byte(lock), &locked) != nil {
+		return locked.Digest, ""
+	}
+	hashed, err := json.Marshal([2][]dependency{required.Dependencies, locked.Dependencies})
+	if err != nil {
+		return locked.Digest, ""
+	}
+	return locked.Digest, fmt.Sprintf("sha256:%x", sha256.Sum256(hashed))
+}
+
+// LockOf returns the lock of a chart's file, or "".
+func LockOf(file string) string {
+	if lock := chartFiles[path.Base(file)]; lock != "" {
+		return path.Join(path.Dir(file), lock)
+	}
+	return ""
+}
+
+// moved is a dependency whose version an edit changes.
+type moved struct {
+	// index is its place in the list, which is the same in the lock.
+	index          int
+	name, from, to string
+	repository     string
+}
+
+func listOf(file *source.File) []*outline.Node {
+	parsed, _ := outline.Parse(file) // one past a limit has no dependencies
+	return parsed.First().Get("dependencies").Items()
+}
+
+func (j *Job) movedIn(file *source.File) (all []moved) {
+	for i, item := range listOf(file) {
+		version := item.Get("version").Scalar()
+		if version == nil {
+			continue
+		}
+		if k := j.editAt(file.Path, version.Offset, version.Offset+len(version.Value)); k >= 0 {
+			edit := j.Edits[k]
+			to := strings.Trim(strings.Replace(version.Value, edit.Old, edit.New, 1), `"`)
+			all = append(all, moved{i, item.Get("name").Text(), version.Value, to, item.Get("repository").Text()})
+		}
+	}
+	return all
+}
+
+// FollowLocks moves the lock of each chart whose dependencies are edited, if its digest is the one
+// that they gave before.
+func (j *Job) FollowLocks() {
+	for _, name := range j.editedFiles() {
+		if LockOf(name) == "" {
+			continue
+		}
+		chart, lock := j.file(name), j.file(LockOf(name))
+		if chart == nil || lock == nil || len(j.movedIn(chart)) == 0 {
+			continue
+		}
+		locked := listOf(lock)
+		written, wanted := LockDigest(chart.Text, lock.Text)
+		if written != wanted || wanted == "" || len(locked) != len(listOf(chart)) {
+			j.leave(lock.Path, 0, "Run helm dependency update in %s: the lock's digest was not that of its dependencies.", path.Dir(name))
+			continue
+		}
+		for _, dependency := range j.movedIn(chart) {
+			if version := locked[dependency.index].Get("version").Scalar(); version != nil {
+				j.edit(lock, version.Offset, version.Value, SpelledAs(version.Value, dependency.to), reason.LockedVersion)
+			}
+		}
+		_, wanted = LockDigest(j.edited(chart), j.edited(lock))
+		digest := NewEdit(lock, strings.Index(lock.Text, written), written, wanted, reason.LockDigest)
+		digest.Derived = true
+		j.Edits = append(j.Edits, digest)
+	}
+}
+
+// SpelledAs gives a version the v that the old one has or lacks.
+func SpelledAs(old, version string) string {
+	if strings.HasPrefix(old, "v") {
+		return "v" + bare(version)
+	}
+	return bare(version)
+}
+
+// edited returns a file's text after the edits so far.
+func (j *Job) edited(file *source.File) string {
+	edits := slices.DeleteFunc(slices.Clone(j.Edits), func(e Edit) bool { return e.File != file.Path })
+	slices.SortStableFunc(edits, func(a, b Edit) int { return b.Offset - a.Offset })
+	text := file.Text
+	for _, edit := range slices.CompactFunc(edits, func(a, b Edit) bool { return a.Offset == b.Offset }) {
+		text = text[:edit.Offset] + edit.New + text[edit.Offset+len(edit.Old):]
+	}
+	return text
+}
+
+// FollowDependents gives a local chart's new version to the charts that take it by file://.
+func (j *Job) FollowDependents(folder, from, to string) {
+	for _, name := range j.dependents()[folder] {
+		for _, item := range listOf(j.file(name)) {
+			if version := item.Get("version").Scalar(); version != nil && localFolder(name, item) == folder && version.Value == from && j.Within(name) {
+				j.edit(j.file(name), version.Offset, from, to, reason.LocalDependency.With(folder))
+			}
+		}
+	}
+}
+
+func localFolder(chart string, item *outline.Node) string {
+	if folder, isLocal := strings.CutPrefix(item.Get("repository").Text(), "file://"); isLocal {
+		return path.Join(path.Dir(chart), folder)
+	}
+	return ""
+}
+
+func (x *Index) indexDependents() map[string][]string {
+	dependents := map[string][]string{}
+	for _, name := range x.tree.Paths {
+		if LockOf(name) == "" || x.tree.Frozen(name).IsSet() || x.file(name) == nil {
+			continue
+		}
+		for _, item := range listOf(x.file(name)) {
+			if folder := localFolder(name, item); !slices.Contains(dependents[folder], name) {
+				dependents[folder] = append(dependents[folder], name)
+			}
+		}
+	}
+	return dependents
+}
+
+// FollowArchives replaces each committed archive of a dependency that moves, if it is the published one.
+func (j *Job) FollowArchives(ctx context.Context, read func(name string) ([]byte, error)) error {
+	for _, name := range j.editedFiles() {
+		if LockOf(name) == "" || j.file(name) == nil {
+			continue
+		}
+		charts := path.Join(path.Dir(name), "charts")
+		for _, d := range j.movedIn(j.file(name)) {
+			if unpacked := path.Join(charts, d.name, "Chart.yaml"); j.tree.Has(unpacked) && j.tree.Frozen(unpacked).IsSet() {
+				j.leave(unpacked, 0, "Replace this unpacked copy with %s %s.", d.name, d.to)
+			}
+			for _, from := range []string{bare(d.from), "v" + bare(d.from)} {
+				archive := path.Join(charts, d.name+"-"+from+".tgz")
+				if j.tree.Has(archive) && !slices.ContainsFunc(j.Files, func(f File) bool { return f.Path == archive }) {
+					if err := j.replaceArchive(ctx, archive, d, read); err != nil {
+						return err
+					}
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (j *Job) replaceArchive(ctx context.Context, archive string, d moved, read func(name string) ([]byte, error)) error {
+	leave := func(why string) {
+		j.leave(archive, 0, "Run helm dependency build in %s: %s.", path.Dir(path.Dir(archive)), why)
+	}
+	committed, err := read(archive)
+	switch {
+	case err != nil:
+		return err
+	case strings.HasPrefix(d.repository, "file://"):
+		leave("this archive is of a local chart")
+		return nil
+	case j.Upstream == nil:
+		leave("replacing this archive needs the network")
+		return nil
+	}
+	old, oldErr := j.Upstream.Chart(ctx, j.Pins[0].Image, d.from)
+	changed, err := j.Upstream.Chart(ctx, j.Pins[0].Image, d.to)
+	if err := cmp.Or(oldErr, err); err != nil || !bytes.Equal(old, committed) {
+		leave("this archive is not the published one, or that cannot be downloaded")
+		return unlessAbsent(err)
+	}
+	j.Files = append(j.Files, File{Path: archive, Old: committed}, File{Path: path.Join(path.Dir(archive), Renewed(path.Base(archive), d.from, d.to)), New: changed})
+	return nil
+}

@@ -1,0 +1,296 @@
+package finish
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bumper/bumper/manifests/internal/companion"
+	"github.com/bumper/bumper/manifests/internal/formats"
+	"github.com/bumper/bumper/manifests/internal/naming"
+	"github.com/bumper/bumper/manifests/internal/reason"
+	"github.com/bumper/bumper/manifests/internal/scope"
+	"github.com/bumper/bumper/manifests/internal/values"
+	"github.com/bumper/bumper/registry/imagename"
+)
+
+// maxStreamed bounds the files that are downloaded to find which one a sum is of.
+const maxStreamed = 16
+
+var (
+	assetURL = regexp.MustCompile(`github\.com/[^/]+/[^/]+/releases/download/.+/([^/]+)$`)
+	sumList  = regexp.MustCompile(`(?i)(sums?|shasum\w*)(\.txt|\.sha\d+)?$|\.sha(256|512)(sum)?$`)
+	notAFile = regexp.MustCompile(`(?i)\.(sig|asc|pem|cert|crt|sbom|spdx|bundle|intoto\.jsonl|sigstore\.json)$`)
+	hexWord  = regexp.MustCompile(`\b[0-9a-fA-F]{64,128}\b`)
+	// Spellings of architectures, to fill in where a URL leaves that open and its host lists no files.
+	architectures = []string{"amd64", "arm64", "x86_64", "aarch64", "arm", "ppc64le", "s390x", "riscv64"}
+)
+
+// download is one file of one version, and where its sum may be published.
+type download struct {
+	url, digest string
+	lists       []string
+}
+
+func (d download) name() string { return path.Base(d.url) }
+
+// pair is the same download of the old version and the new.
+type pair struct{ old, changed download }
+
+// proof derives sums, and asks for each thing once.
+type proof struct {
+	*Job
+	releases map[[3]string]Release
+	lists    map[string]string
+}
+
+// renewal is a sum for the new version, and where it came from.
+type renewal struct{ value, source string }
+
+// Checksums replaces each sum that it can match with a file of the old release, and each commit
+// that is the old tag's. It returns the lines of those that may or may not be the component's.
+func (j *Job) Checksums(ctx context.Context) (unsure []companion.Finding, err error) {
+	sums := j.sums()
+	renewals := map[string]renewal{} // by old value
+	if j.Upstream != nil && len(sums) > 0 {
+		p := proof{j, map[[3]string]Release{}, map[string]string{}}
+		if err := cmp.Or(p.renewCommits(ctx, sums, renewals), p.renewSums(ctx, sums, renewals)); err != nil {
+			return nil, err
+		}
+	}
+	for _, s := range j.renewRows(sums, renewals) {
+		switch {
+		case !s.isOurs && s.row == 0:
+			unsure = append(unsure, companion.Finding{File: s.file, Offset: s.line().Start, Reason: reason.Checksum})
+		case !s.isOurs:
+		case j.Upstream == nil:
+			j.leave(s.file.Path, s.line().Number, "Renew this checksum for %s: that needs the network.", j.To)
+		default:
+			j.leave(s.file.Path, s.line().Number, "Renew this checksum for %s: %s.", j.To, cmp.Or(renewals[s.value].source, "it matches no file of "+j.from()+" that could be found"))
+		}
+	}
+	return unsure, nil
+}
+
+func (p *proof) renewCommits(ctx context.Context, sums []*sum, renewals map[string]renewal) error {
+	pin := p.Pins[0]
+	repository, prefix := pin.Image, pin.TagPrefix
+	if uses := p.uses(); pin.Kind != formats.Release && len(uses) > 0 {
+		repository, prefix = uses[0].Repository, uses[0].TagPrefix
+	} else if pin.Kind != formats.Release {
+		return nil
+	}
+	if repository == "" || !slices.ContainsFunc(sums, func(s *sum) bool { return len(s.value) == commitLength }) {
+		return nil
+	}
+	old, err := p.Upstream.Commit(ctx, repository, prefix, p.from())
+	if err == nil && old != "" {
+		var commit string
+		if commit, err = p.Upstream.Commit(ctx, repository, prefix, p.To); err == nil {
+			renewals[old] = renewal{commit, reason.CommitOf.With(prefix + p.To).String()}
+		}
+	}
+	return unlessAbsent(err)
+}
+
+func unlessAbsent(err error) error {
+	if isAbsent(err) {
+		return nil
+	}
+	return err
+}
+
+// renewSums tries what the releases publish first, and downloads only for sums that are then left.
+func (p *proof) renewSums(ctx context.Context, sums []*sum, renewals map[string]renewal) error {
+	open := slices.DeleteFunc(slices.Clone(sums), func(s *sum) bool { return len(s.value) <= commitLength })
+	if len(open) == 0 {
+		return nil
+	}
+	pairs, err := p.pairs(ctx, open)
+	if err != nil {
+		return err
+	}
+	for _, streams := range []bool{false, true} {
+		for i, files := range pairs {
+			isWorthIt := slices.ContainsFunc(open, func(s *sum) bool { return s.isOurs || len(pairs) <= 2 && len(open) == len(sums) })
+			if len(open) == 0 || streams && (i == maxStreamed || !isWorthIt) {
+				break
+			}
+			values, _, err := p.sumsOf(ctx, files.old, streams)
+			for _, value := range values {
+				if err == nil && slices.ContainsFunc(open, func(s *sum) bool { return s.value == value }) {
+					renewals[value], err = p.renew(ctx, files.changed, len(value))
+					open = slices.DeleteFunc(open, func(s *sum) bool { return s.value == value })
+				}
+			}
+			if unlessAbsent(err) != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// renew returns no value, and the cause as its source, for a file that is not there.
+func (p *proof) renew(ctx context.Context, file download, length int) (renewal, error) {
+	for _, streams := range []bool{false, true} {
+		values, source, err := p.sumsOf(ctx, file, streams)
+		if i := slices.IndexFunc(values, func(value string) bool { return len(value) == length }); i >= 0 {
+			return renewal{values[i], fmt.Sprintf("the SHA-%d of %s, %s", length*4, file.name(), source)}, nil
+		}
+		if unlessAbsent(err) != nil {
+			return renewal{}, err
+		}
+	}
+	return renewal{source: file.url + " cannot be downloaded"}, nil
+}
+
+func (p *proof) sumsOf(ctx context.Context, file download, streams bool) (values []string, source string, err error) {
+	if streams {
+		values, err = p.Upstream.Sums(ctx, file.url)
+		return values, "computed from the download", err
+	}
+	if value, isStated := strings.CutPrefix(file.digest, "sha256:"); isStated {
+		return []string{value}, "as the release states it", nil
+	}
+	for _, list := range file.lists {
+		if _, isRead := p.lists[list]; !isRead {
+			content, err := p.Upstream.Read(ctx, list)
+			if p.lists[list] = string(content); unlessAbsent(err) != nil {
+				return nil, "", err
+			}
+		}
+		for line := range strings.Lines(p.lists[list]) {
+			names := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\r\n*()/", r) })
+			if value := hexWord.FindString(line); value != "" && (slices.Contains(names, file.name()) || len(names) == 1 && strings.HasPrefix(list, file.url+".")) {
+				values, source = append(values, strings.ToLower(value)), "from "+path.Base(list)
+			}
+		}
+	}
+	return values, source, nil
+}
+
+// pairs returns the files that the tree downloads or, if it shows none, all that the release
+// has. Those come first whose names have the most words of the sums' lines.
+func (p *proof) pairs(ctx context.Context, sums []*sum) (pairs []pair, err error) {
+	uses := slices.DeleteFunc(p.uses(), func(use *formats.Use) bool { return len(use.URL) == 0 })
+	if pin := p.Pins[0]; len(uses) == 0 && pin.Kind == formats.Release {
+		everything := values.Implied("https://" + pin.Image + "/releases/download/" + pin.Tag + "/" + values.HoleMark)
+		uses = []*formats.Use{{URL: everything, Repository: pin.Image, TagPrefix: pin.TagPrefix, Tag: pin.TagText}}
+	}
+	for _, use := range uses {
+		found, err := p.pairsOf(ctx, use)
+		if unlessAbsent(err) != nil {
+			return nil, err
+		}
+		for _, files := range found {
+			if !slices.ContainsFunc(pairs, func(known pair) bool { return known.old.url == files.old.url }) {
+				pairs = append(pairs, files)
+			}
+		}
+	}
+	words := map[string]bool{"linux": true}
+	for _, s := range sums {
+		for _, word := range naming.Words(s.line().Text + " " + headerOf(s.file, s.line()).Text) {
+			words[cmp.Or(imagename.Architecture(word), word)] = true
+		}
+	}
+	strangeWords := func(files pair) int {
+		return len(slices.DeleteFunc(naming.Words(files.old.name()), func(word string) bool { return words[cmp.Or(imagename.Architecture(word), word)] }))
+	}
+	slices.SortStableFunc(pairs, func(a, b pair) int { return strangeWords(a) - strangeWords(b) })
+	return pairs, nil
+}
+
+func (p *proof) pairsOf(ctx context.Context, use *formats.Use) (pairs []pair, err error) {
+	pattern := AssetName(use)
+	if pattern == "" {
+		for _, url := range Filled(use.URL) {
+			pairs = append(pairs, pair{besideItsSum(url), besideItsSum(p.renewed(url))})
+		}
+		return pairs, nil
+	}
+	old, err := p.release(ctx, use, use.Tag.String())
+	if err != nil {
+		return nil, err
+	}
+	changed, err := p.release(ctx, use, p.renewed(use.Tag.String()))
+	for _, name := range Matching(pattern, old.Assets) {
+		if !sumList.MatchString(name) && !notAFile.MatchString(name) {
+			pairs = append(pairs, pair{assetOf(use.Repository, old, name), assetOf(use.Repository, changed, p.renewed(name))})
+		}
+	}
+	return pairs, err
+}
+
+func (p *proof) release(ctx context.Context, use *formats.Use, tag string) (_ Release, err error) {
+	key := [3]string{use.Repository, use.TagPrefix, tag}
+	if p.releases[key].Tag == "" {
+		p.releases[key], err = p.Upstream.Release(ctx, use.Repository, use.TagPrefix, tag)
+	}
+	return p.releases[key], err
+}
+
+func besideItsSum(url string) download {
+	return download{url: url, lists: []string{url + ".sha256", url + ".sha256sum"}}
+}
+
+func assetOf(repository string, release Release, name string) download {
+	folder := "https://" + repository + "/releases/download/" + release.Tag + "/"
+	file := download{url: folder + name, digest: release.Assets[name]}
+	for _, list := range slices.Sorted(maps.Keys(release.Assets)) {
+		_, isAnothers := release.Assets[strings.TrimSuffix(list, path.Ext(list))]
+		if sumList.MatchString(list) && (!isAnothers || strings.HasPrefix(list, name+".")) {
+			file.lists = append(file.lists, folder+list)
+		}
+	}
+	return file
+}
+
+// AssetName returns the name, with its holes, of the GitHub release's asset that a URL fetches, or "".
+func AssetName(use *formats.Use) string {
+	if match := assetURL.FindStringSubmatch(use.URL.String()); match != nil && use.Repository != "" {
+		return match[1]
+	}
+	return ""
+}
+
+// Matching returns, in order, the assets whose names fit one that has holes.
+func Matching(name string, assets map[string]string) (names []string) {
+	name, _, _ = strings.Cut(strings.ReplaceAll(name, "%2B", "+"), "?")
+	pattern, err := regexp.Compile("(?i)^" + strings.ReplaceAll(regexp.QuoteMeta(name), values.HoleMark, ".*") + "$")
+	for _, asset := range slices.Sorted(maps.Keys(assets)) {
+		if err == nil && pattern.MatchString(asset) {
+			names = append(names, asset)
+		}
+	}
+	return names
+}
+
+// Filled returns a URL for each architecture, or none if more than that and the system is open.
+func Filled(url values.Text) (urls []string) {
+	for _, architecture := range architectures {
+		var filled strings.Builder
+		for _, part := range url {
+			switch words := naming.Words(part.Variable); {
+			case !part.IsHole():
+				filled.WriteString(part.Text)
+			case scope.IsArchitecture(part) || strings.Contains(part.Variable, "uname -m"):
+				filled.WriteString(architecture)
+			case slices.ContainsFunc(words, func(word string) bool {
+				return slices.Contains([]string{"os", "goos", "targetos", "system", "uname"}, word)
+			}):
+				filled.WriteString("linux")
+			default:
+				return nil
+			}
+		}
+		urls = append(urls, filled.String())
+	}
+	return slices.Compact(urls)
+}

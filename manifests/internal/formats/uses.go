@@ -1,0 +1,42 @@
+package formats
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bumper/bumper/manifests/internal/naming"
+	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/manifests/internal/values"
+)
+
+// Use is a URL or a git reference that has a version in it.
+type Use struct {
+	// URL is empty for a git reference.
+	URL values.Text
+	// The rest is set where the URL is known to have a repository's tag in it. Before is the
+	// text in front of Tag, if there is any.
+	Repository, TagPrefix string
+	Tag, Before           values.Text
+	// At is where the URL is put together.
+	At source.Place
+}
+
+// Has tells whether any of the use's bytes are written between two offsets of a file.
+func (u Use) Has(file string, start, end int) bool {
+	return slices.ContainsFunc(slices.Concat(u.URL, u.Tag), func(part values.Part) bool {
+		return part.File != nil && part.File.Path == file && part.Offset < end && start < part.Offset+len(part.Text)
+	})
+}
+
+// IsFile tells a URL that can be fetched from that of a git repository or a folder.
+func (u Use) IsFile() bool {
+	url := u.URL.String()
+	return !strings.ContainsAny(url, "?#") && !strings.HasSuffix(url, "/") && (len(u.Tag) == 0 || !strings.HasSuffix(url, "/"+u.Tag.String()))
+}
+
+// addUse takes the pin that the URL makes, or the zero Pin.
+func (f *fileScan) addUse(url values.Text, pin Pin, offset int) {
+	if naming.IsMaintained(f.file.Path) && !naming.IsOnTheSide(f.file.Path) {
+		f.uses = append(f.uses, Use{URL: url, Repository: pin.Image, TagPrefix: pin.TagPrefix, Tag: pin.TagText, Before: pin.beforeTag, At: f.file.At(offset)})
+	}
+}
