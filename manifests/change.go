@@ -1,6 +1,9 @@
 package manifests
 
-import "regexp"
+import (
+	"regexp"
+	"slices"
+)
 
 // Move asks for the pins of one component to go to another tag.
 type Move struct {
@@ -50,6 +53,18 @@ type Change struct {
 	Err error
 }
 
+// Paths returns the files that the change edits, adds or removes, each once.
+func (c Change) Paths() (paths []string) {
+	for _, edit := range c.Edits {
+		paths = append(paths, edit.File)
+	}
+	for _, file := range c.Files {
+		paths = append(paths, file.Path)
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
 // Edit replaces the bytes Old at Offset in File with New.
 type Edit struct {
 	File     string
@@ -69,11 +84,11 @@ type Mention struct {
 	Reason string
 }
 
-// File is the content of one file before and after its edits. Old is nil for a file that is
-// added, and New for one that is removed.
+// File is the content of one file before and after its edits. Old is nil for a file that is added.
 type File struct {
 	Path     string
 	Old, New []byte
+	Removed  bool
 }
 
 // Disagreement is a line that states another version than its component's pin.

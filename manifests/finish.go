@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"io/fs"
-	"maps"
 	"slices"
 	"strings"
 
@@ -48,8 +47,15 @@ func (d Download) At(from, to string) Download {
 	return d
 }
 
-// Among returns the names of the assets that it may be.
-func (d Download) Among(assets map[string]string) []string { return finish.Matching(d.name, assets) }
+// IsAmong reports whether a release with these assets has it.
+func (d Download) IsAmong(assets map[string]string) bool {
+	return len(finish.Matching(d.name, assets)) > 0
+}
+
+// String is an asset's name, with a star for what is left open, or else the URL.
+func (d Download) String() string {
+	return cmp.Or(strings.ReplaceAll(d.name, values.HoleMark, "*"), d.URL)
+}
 
 // Downloads returns what the tree fetches at the version of some pins. It is safe for concurrent use.
 func (inv *Inventory) Downloads(pins []Pin) (downloads []Download) {
@@ -79,37 +85,33 @@ func (inv *Inventory) Downloads(pins []Pin) (downloads []Download) {
 	return downloads
 }
 
-// promoteByHistory makes edits of the findings that moved with their pins before.
-func promoteByHistory(ctx context.Context, jobs []*finish.Job, moves []Move) error {
-	var finishing *Finishing
-	files := map[string]bool{}
+// promoteByHistory makes edits of the findings that moved with their pins before. A move whose
+// history cannot be read fails, since its change would differ from one run to the next.
+func promoteByHistory(ctx context.Context, jobs []*finish.Job, moves []Move, changes []Change) {
+	var asking []int
+	var files []string
 	for i, job := range jobs {
 		if job == nil || moves[i].Finish == nil || moves[i].Finish.History == nil {
 			continue
 		}
-		for _, finding := range job.Others {
-			if finding.MayFollow {
-				finishing, files[finding.File.Path] = moves[i].Finish, true
-			}
-		}
-		for _, pin := range job.Pins {
-			files[pin.Version().Place().Path] = true
+		if own := finish.HistoryFiles(job.Pins, job.Others); len(own) > 0 {
+			asking, files = append(asking, i), append(files, own...)
 		}
 	}
-	if delete(files, ""); finishing == nil {
-		return nil
+	if len(asking) == 0 {
+		return
 	}
-	revisions, err := finishing.History(ctx, slices.Sorted(maps.Keys(files)))
+	slices.Sort(files)
+	revisions, unread := moves[asking[0]].Finish.History(ctx, slices.Compact(files))
 	history := finish.History{}
 	for _, revision := range revisions {
 		history[revision.File] = append(history[revision.File], revision)
 	}
-	for i := 0; err == nil && i < len(jobs); i++ {
-		if jobs[i] != nil && moves[i].Finish != nil {
-			err = history.Promote(jobs[i].Pins, jobs[i].Others)
+	for _, i := range asking {
+		if err := cmp.Or(unread, history.Promote(jobs[i].Pins, jobs[i].Others)); err != nil {
+			changes[i], jobs[i] = Change{Err: err}, nil
 		}
 	}
-	return err
 }
 
 // derive adds what follows from a move's edits, and returns the checksums that may or may not.

@@ -52,9 +52,7 @@ func (inv *Inventory) Trace(ctx context.Context, moves []Move) ([]Change, error)
 		job.Notes = append(job.Notes, result.Notes...)
 		job.Others = append(job.Others, slices.DeleteFunc(result.Findings, func(f companion.Finding) bool { return !job.Within(f.File.Path) })...)
 	}
-	if err := promoteByHistory(ctx, jobs, moves); err != nil {
-		return nil, err
-	}
+	promoteByHistory(ctx, jobs, moves, changes)
 	demoteContested(moves, changes, jobs)
 	var finishing errgroup.Group
 	finishing.SetLimit(maxFinishing)

@@ -63,15 +63,22 @@ func (r *pacedReader) Read(p []byte) (int, error) {
 		r.extend()
 	}
 	if r.read += n; r.read > r.limit {
-		return 0, fmt.Errorf("%w: over the limit of %d MiB", errTooLarge, r.limit>>20)
+		return 0, r.tooLarge()
 	}
 	return n, err
 }
 
+func (r *pacedReader) tooLarge() error {
+	return fmt.Errorf("%w: over the limit of %d MiB", errTooLarge, r.limit>>20)
+}
+
 // read returns a reply's body, which is empty if a consumer took it.
-func (l *hostLimiter) read(ctx context.Context, resp *http.Response, deadline *time.Timer) (*bytes.Buffer, error) {
+func (l *hostLimiter) read(ctx context.Context, method string, resp *http.Response, deadline *time.Timer) (*bytes.Buffer, error) {
 	var body bytes.Buffer
 	paced := &pacedReader{body: resp.Body, extend: func() { deadline.Reset(l.timeout) }, limit: replyLimit(ctx)}
+	if resp.ContentLength > int64(paced.limit) && method != http.MethodHead {
+		return nil, paced.tooLarge()
+	}
 	if consume, _ := ctx.Value(consumerKey{}).(func(io.Reader) error); consume != nil {
 		if resp.StatusCode == http.StatusOK {
 			return &body, consume(paced)

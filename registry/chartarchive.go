@@ -61,6 +61,9 @@ func (c *Charts) download(ctx context.Context, base, address *url.URL) (reply, e
 	if index, mirrored := c.client.mirrors.route(base); !mirrored || index.Host != address.Host {
 		target, _ = c.client.mirrors.route(address)
 	}
+	if address.Host != base.Host {
+		ctx = publicOnly(ctx)
+	}
 	host := c.client.hostClient(address.Host)
 	return fetch(withReplyLimit(ctx, maxDocument), roundTripFunc(func(req *http.Request) (*http.Response, error) {
 		// Some servers call a .tgz gzip-encoded, and the transport would then unpack it.

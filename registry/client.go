@@ -31,6 +31,11 @@ type Options struct {
 	Mirrors map[string]string
 	// Insecure names the hosts beside loopback that may use plain HTTP.
 	Insecure []string
+	// Allowed names the hosts, beside mirrors and insecure ones, that may have a local or private
+	// address although a repository's URL or git source names them.
+	Allowed []string
+	// Downloading is told how much of a file has arrived, and gets no name when it is over.
+	Downloading func(file string, bytes int)
 	// CAFiles hold PEM certificates to trust beside the system's.
 	CAFiles []string
 	// CacheDir keeps manifests and configurations between runs.
@@ -53,11 +58,12 @@ type Client struct {
 	hosts      netutil.Memo[*hostClient]
 	largeSlots chan struct{}
 
-	listings netutil.Memo[listing]
-	images   netutil.Memo[Image]
-	digests  netutil.Memo[string]
-	charts   *Charts
-	gitTags  *GitTags
+	listings  netutil.Memo[listing]
+	images    netutil.Memo[Image]
+	digests   netutil.Memo[string]
+	charts    *Charts
+	gitTags   *GitTags
+	downloads *Downloads
 }
 
 // New checks the options and returns a client. It makes no request.
@@ -82,7 +88,7 @@ func New(opts Options) (*Client, error) {
 		return nil, err
 	}
 	c := &Client{opts: opts, mirrors: mirrors, base: base, cache: cache{dir: opts.CacheDir}, largeSlots: make(chan struct{}, maxLargeReplies)}
-	c.charts, c.gitTags = &Charts{client: c}, &GitTags{client: c}
+	c.charts, c.gitTags, c.downloads = &Charts{client: c}, &GitTags{client: c}, &Downloads{client: c}
 	return c, nil
 }
 

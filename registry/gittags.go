@@ -35,12 +35,12 @@ func (g *GitTags) Tags(ctx context.Context, repository string) ([]string, error)
 		host, folder, _ := strings.Cut(repository, "/")
 		address := &url.URL{Scheme: "https", Host: host, Path: path.Join("/", folder, "info/refs"), RawQuery: "service=git-upload-pack"}
 		target, _ := g.client.mirrors.route(address)
-		streamed := withConsumer(ctx, func(body io.Reader) (err error) {
+		streamed := withConsumer(publicOnly(ctx), func(body io.Reader) (err error) {
 			tags, err = readTagRefs(body)
 			return err
 		})
 		_, err = fetch(streamed, g.client.hostClient(host).limiter, http.MethodGet, target, "*/*")
-		if errors.Is(err, ErrDenied) {
+		if errors.Is(err, ErrDenied) && !errors.Is(err, errLocalAddress) {
 			err = fmt.Errorf("%w: %s is private or not there, and bumper sends that host no credentials", ErrDenied, repository)
 		}
 		return tags, err

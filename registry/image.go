@@ -20,6 +20,16 @@ type Image struct {
 	Size       int64 // compressed bytes of the inspected platform
 	// Chart is what an index says of a chart. In a registry only its archive tells.
 	Chart ChartMetadata
+	// Release is set for a project's release.
+	Release ReleaseMetadata
+}
+
+// ReleaseMetadata is what a list of releases says of one.
+type ReleaseMetadata struct {
+	// Tag has the v, or lacks it, as its project spells it.
+	Tag string
+	// Assets has, by name, the digest that the host states, or "".
+	Assets map[string]string
 }
 
 // ChartMetadata is a part of Chart.yaml.

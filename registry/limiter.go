@@ -50,6 +50,10 @@ func (l *hostLimiter) retry(req *http.Request) (*http.Response, error) {
 		if req.Context().Err() != nil {
 			return nil, req.Context().Err()
 		}
+		// The host may still serve the lookups that the guard does not apply to.
+		if errors.Is(err, errLocalAddress) {
+			return nil, fmt.Errorf("%w: %s is %w; allow it with --allow-host %s", ErrDenied, req.URL.Host, errLocalAddress, req.URL.Hostname())
+		}
 		failure := classify(req, resp, err)
 		if failure == nil {
 			breaker.answered()
@@ -82,7 +86,7 @@ func (l *hostLimiter) attempt(req *http.Request) (*http.Response, error) {
 		return nil, cmp.Or(context.Cause(ctx), err)
 	}
 	defer resp.Body.Close()
-	body, err := l.read(ctx, resp, deadline)
+	body, err := l.read(ctx, req.Method, resp, deadline)
 	if err != nil {
 		return nil, cmp.Or(context.Cause(ctx), err)
 	}

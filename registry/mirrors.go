@@ -2,8 +2,10 @@ package registry
 
 import (
 	"fmt"
+	"maps"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bumper/bumper/registry/imagename"
@@ -60,4 +62,8 @@ func (m mirrors) route(address *url.URL) (*url.URL, bool) {
 		Scheme: target.Scheme, Host: target.Host, RawQuery: address.RawQuery,
 		Path: prefix.Path + address.Path, RawPath: prefix.EscapedPath() + address.EscapedPath(),
 	}, true
+}
+
+func (m mirrors) isTarget(host string) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(m)), func(target *url.URL) bool { return hostKey(target.Host) == hostKey(host) })
 }

@@ -23,6 +23,7 @@ var errPlainHTTP = errors.New("plain HTTP")
 // those too, and remembers which of them have none.
 type baseTransport struct {
 	next     http.RoundTripper
+	guard    *guard
 	insecure map[string]bool
 	plain    sync.Map // hosts that turned out to have no TLS
 }
@@ -41,15 +42,18 @@ func newBaseTransport(opts Options, mirrors mirrors) (*baseTransport, error) {
 			b.insecure[hostKey(target.Host)] = true
 		}
 	}
-	standard, ok := b.next.(*http.Transport)
-	if !ok {
-		return b, nil
+	if standard, ok := b.next.(*http.Transport); ok {
+		standard = standard.Clone()
+		b.next = standard
+		// One mirror carries the requests of many hosts, and the default keeps two connections.
+		standard.MaxIdleConns, standard.MaxIdleConnsPerHost = 512, 256
+		if err := trust(standard, opts.CAFiles); err != nil {
+			return nil, err
+		}
 	}
-	standard = standard.Clone()
-	b.next = standard
-	// One mirror carries the requests of many hosts, and the default keeps two connections.
-	standard.MaxIdleConns, standard.MaxIdleConnsPerHost = 512, 256
-	return b, trust(standard, opts.CAFiles)
+	var err error
+	b.guard, err = newGuard(opts, mirrors, b.next)
+	return b, err
 }
 
 func trust(t *http.Transport, caFiles []string) error {
@@ -79,6 +83,9 @@ func (b *baseTransport) allowsPlain(u *url.URL) bool {
 }
 
 func (b *baseTransport) RoundTrip(req *http.Request) (*http.Response, error) {
+	if b.guard.applies(req) {
+		return b.guard.RoundTrip(req)
+	}
 	if !b.allowsPlain(req.URL) {
 		if req.URL.Scheme != "https" {
 			return nil, errPlainHTTP

@@ -37,7 +37,7 @@ func Explain(ctx context.Context, tree fs.FS, name string, options Options) ([]E
 		switch {
 		case len(c.Bumps) > 0:
 			explanations[i].Rules = append(explanations[i].Rules, c.Bumps[0].Remarks...)
-			changes, err = plan.Trace(ctx, c.Bumps[:1])
+			changes, err = plan.trace(ctx, &manifests.Finishing{}, c.Bumps[:1], nil)
 		case model.IsLive(&c) && c.Current != "":
 			changes, err = plan.statements(ctx, []*Component{&c})
 		default:

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/registry"
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/git"
 	"github.com/bumper/bumper/tracker/version"
@@ -44,6 +45,12 @@ type Options struct {
 	// Revisions yields the commits of the tree that changed some files, as git.Workspace.Revisions
 	// does. Without it, a component that has something to be promoted to fails.
 	Revisions func(ctx context.Context, files []string) iter.Seq2[git.Revision, error]
+	// Downloads fetches what the tree names by URL. Without it, no URL is checked, and Finish
+	// leaves checksums and copies to a person.
+	Downloads *registry.Downloads
+	// History returns the recent revisions of some files, as git.Repo.Recent does. With it, Finish
+	// also moves the lines that moved with a pin before.
+	History func(ctx context.Context, files []string) ([]git.FileRevision, error)
 	// OpenCharts is for bumps that are about to be made. It downloads both versions of each
 	// chart and compares them, which may pass a version over. The Source of charts must
 	// have the method Archive of registry.Charts.

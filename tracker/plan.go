@@ -90,7 +90,7 @@ func newPlan(tree fs.FS, options Options) (plan *Plan, err error) {
 	}
 	return &Plan{
 		Config: options.Config, tree: tree, options: options,
-		rules: group.NewRulebook(options.Config, options.Level, options.MinAge), fetcher: &lookup.Fetcher{Sources: options.Sources},
+		rules: group.NewRulebook(options.Config, options.Level, options.MinAge), fetcher: &lookup.Fetcher{Sources: options.Sources, Downloads: options.Downloads},
 		promotions: &promotions{found: map[string]*model.Promotion{}},
 	}, nil
 }
@@ -107,7 +107,7 @@ func (p *Plan) scan(ctx context.Context, found func(manifests.Pin)) (err error) 
 	p.Components, p.charts = group.Components(p.Pins, p.rules), newChartReader(p)
 	p.planner = policy.New(policy.Settings{
 		Config: p.Config, Now: p.options.Now, MaxLevel: p.options.MaxLevel, Moves: p.options.Moves, MajorsApart: p.options.MajorsApart,
-		Released: p.options.Released,
+		Released: p.options.Released, Downloads: p.inventory.Downloads,
 		// The plan outlives this call, and the read is short.
 		Platforms: sync.OnceValue(func() []manifests.Platform { return p.inventory.Platforms(context.WithoutCancel(ctx)) }),
 	}, p.Components)

@@ -3,11 +3,13 @@ package tracker
 import (
 	"context"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/tracker/internal/lists"
 	"github.com/bumper/bumper/tracker/internal/lookup"
 	"github.com/bumper/bumper/tracker/internal/model"
 	"github.com/bumper/bumper/tracker/internal/naming"
@@ -32,6 +34,12 @@ func parseReference(text string) (tag, digest string, err error) {
 //
 // With Sources in the plan's options, the tag must exist, and digests are looked up.
 func (p *Plan) Set(ctx context.Context, name, to, from string) ([]Bump, error) {
+	return p.SetWithDigests(ctx, name, to, from, nil)
+}
+
+// SetWithDigests is Set, with the digests of some of the component's images at the tag. An image
+// is named in full, or by the end of its name.
+func (p *Plan) SetWithDigests(ctx context.Context, name, to, from string, digests map[string]string) ([]Bump, error) {
 	tag, digest, err := parseReference(to)
 	if err != nil {
 		return nil, err
@@ -41,8 +49,14 @@ func (p *Plan) Set(ctx context.Context, name, to, from string) ([]Bump, error) {
 		return nil, err
 	}
 	var bumps []Bump
-	for _, c := range p.withPartners(ctx, components...) {
-		goal := model.Target{Tag: tag}
+	moving := p.withPartners(ctx, components...)
+	byImage, err := digestsByImage(moving, digests)
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range moving {
+		goal := model.Target{Tag: tag, Digests: maps.Clone(byImage)}
+		c.Rule.PinDigests = c.Rule.PinDigests || !slices.ContainsFunc(c.Images, func(image string) bool { return byImage[image] == "" })
 		// Where pins of one release differ by a v, each keeps its spelling.
 		if hasV := strings.HasPrefix(tag, "v"); c.Kind != manifests.Image && strings.HasPrefix(c.Current, "v") != hasV &&
 			slices.ContainsFunc(components, func(other *Component) bool { return strings.HasPrefix(other.Current, "v") == hasV }) {
@@ -55,7 +69,7 @@ func (p *Plan) Set(ctx context.Context, name, to, from string) ([]Bump, error) {
 			if err != nil {
 				return nil, err
 			}
-			goal.Digests = map[string]string{image: digest}
+			goal.Digests[image] = digest
 			c.Rule.PinDigests = true
 			if isCommit := !strings.Contains(digest, ":"); isCommit && c.Kind != manifests.Action {
 				return nil, model.UsageErrorf("%q is not a tag: write TAG, or TAG@sha256: and 64 hex digits", to)
@@ -151,7 +165,30 @@ func (p *Plan) imageMeant(c *Component, name string) (string, error) {
 	}
 	meant := slices.DeleteFunc(slices.Clone(c.Images), func(image string) bool { return !strings.HasSuffix("/"+image, "/"+name) })
 	if len(meant) != 1 {
-		return "", model.UsageErrorf("%s has several images, and a digest belongs to one: name that image, or leave the digest out and work online", c.Name)
+		return "", model.UsageErrorf("%s has several images, and a digest belongs to one: give each with --digest IMAGE=sha256:…, or leave the digest out and work online", c.Name)
 	}
 	return meant[0], nil
+}
+
+var sha256Digest = regexp.MustCompile(`^sha256:[0-9a-f]{64}$`)
+
+// digestsByImage gives each digest to the one image that its name means.
+func digestsByImage(components []Component, digests map[string]string) (map[string]string, error) {
+	var images []string
+	for _, c := range components {
+		images = lists.Union(images, c.Images)
+	}
+	byImage := map[string]string{}
+	for _, name := range slices.Sorted(maps.Keys(digests)) {
+		meant := slices.DeleteFunc(slices.Clone(images), func(image string) bool { return !strings.HasSuffix("/"+image, "/"+name) })
+		switch digest := strings.ToLower(digests[name]); {
+		case len(meant) != 1:
+			return nil, model.UsageErrorf("a digest for %s fits %d of the images that move: name one of %s", name, len(meant), strings.Join(images, ", "))
+		case !sha256Digest.MatchString(digest):
+			return nil, model.UsageErrorf("%q is not a digest: write sha256: and 64 hex digits", digests[name])
+		default:
+			byImage[meant[0]] = digest
+		}
+	}
+	return byImage, nil
 }

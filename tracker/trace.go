@@ -1,23 +1,53 @@
 package tracker
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sort"
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker/config"
+	"github.com/bumper/bumper/tracker/git"
+	"github.com/bumper/bumper/tracker/internal/lists"
 	"github.com/bumper/bumper/tracker/internal/naming"
 )
 
-// Trace finds every line that each bump changes, in one pass over the tree.
-// The changes are in the order of the bumps.
+// Trace finds every line that states the version of each bump, in one pass over the tree. It
+// reads nothing else: see [Plan.Finish]. The changes are in the order of the bumps.
 func (p *Plan) Trace(ctx context.Context, bumps []Bump) ([]manifests.Change, error) {
-	moves := make([]manifests.Move, len(bumps))
-	for i := range bumps {
-		moves[i] = p.move(&bumps[i])
+	return p.trace(ctx, nil, bumps, nil)
+}
+
+// Finish is Trace for bumps that are about to be made. It also renews what is derived from each
+// version, or says what is left, and may download for that. A failed download sets a Change's Err.
+// Others are the plan's further bumps: a line that one of them claims too is left alone.
+func (p *Plan) Finish(ctx context.Context, bumps []Bump, others ...Bump) ([]manifests.Change, error) {
+	finishing := &manifests.Finishing{}
+	if p.options.Downloads != nil {
+		finishing.Upstream = upstream{p}
 	}
-	return p.inventory.Trace(ctx, moves)
+	return p.trace(ctx, finishing, bumps, others)
+}
+
+func (p *Plan) trace(ctx context.Context, finishing *manifests.Finishing, bumps, others []Bump) ([]manifests.Change, error) {
+	if finishing != nil && p.options.History != nil {
+		finishing.History = func(ctx context.Context, files []string) ([]manifests.Revision, error) {
+			revisions, err := p.options.History(ctx, files)
+			return lists.Map(revisions, func(r git.FileRevision) manifests.Revision { return manifests.Revision(r) }), err
+		}
+	}
+	var moves []manifests.Move
+	for i, bump := range slices.Concat(bumps, others) {
+		if moves = append(moves, p.move(&bump)); i < len(bumps) {
+			moves[i].Finish = finishing
+		}
+	}
+	changes, err := p.inventory.Trace(ctx, moves)
+	if err != nil {
+		return nil, err
+	}
+	return changes[:len(bumps)], nil
 }
 
 // Rewrite returns the files as the changes leave them. It writes nothing.
@@ -66,6 +96,7 @@ func (p *Plan) move(bump *Bump) manifests.Move {
 		RaiseChartVersion: p.Config.RaiseChartVersion,
 	}
 	for _, image := range bump.Images {
+		move.Published = cmp.Or(move.Published, image.To.Release.Tag)
 		if image.To.Digest != "" {
 			move.Digests[image.Name] = image.To.Digest
 		}

@@ -13,9 +13,9 @@ func (a *app) applyCommand() *cobra.Command {
 		Use:   "apply [PATH]...",
 		Short: "Make the proposed bumps in the work tree",
 		Long: `Makes the bumps that check marks: on each pin, and on every other line that
-states the component's version. Only the bytes of the version change, and either
-all files are written or none. Paths choose the pins; their companion lines may
-be anywhere.`,
+states the component's version, with the checksums, locks and copies that follow
+from it. Either all files are written or none. Paths choose the pins; their
+companion lines may be anywhere.`,
 		Example: `  bumper apply --dry-run
   bumper apply --level patch
   bumper apply --only etcd --min-age 0`,

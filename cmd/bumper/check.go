@@ -84,11 +84,11 @@ func (a *app) prepare(ctx context.Context, paths []string, flags *planFlags) (w 
 		return nil, opts, err
 	}
 	opts = flags.options
-	opts.Now, opts.Paths = a.now(), w.paths
+	opts.Now, opts.Paths, opts.History = a.now(), w.paths, w.history
 	if opts.Config, err = a.configuration(ctx, w.root, w.files()); err != nil {
 		return nil, opts, err
 	}
-	opts.Sources, err = a.sources(&flags.registry)
+	err = a.connect(&opts, &flags.registry)
 	return w, opts, err
 }
 

@@ -3,23 +3,31 @@ package main
 import (
 	"cmp"
 	"context"
+	"io/fs"
+	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/bumper/bumper/cmd/bumper/internal/report"
+	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker"
+	"github.com/bumper/bumper/tracker/pulls"
 )
 
 // editor traces, writes and reports the bumps of apply, set and rollback.
 type editor struct {
-	app    *app
-	dryRun bool
-	output *string
+	app      *app
+	dryRun   bool
+	output   *string
+	postEdit string
 }
 
 func (a *app) newEditor(cmd *cobra.Command) *editor {
 	e := &editor{app: a, output: outputFlag(cmd, report.Table, report.JSON, report.Markdown)}
 	cmd.Flags().BoolVar(&e.dryRun, "dry-run", false, "print a unified diff, and change nothing")
+	// Not from the environment, where it is pr's: that command may well call set.
+	cmd.Flags().StringVar(&e.postEdit, "post-edit", "", "run this shell `COMMAND` once the files are written")
 	cmd.PreRunE = func(*cobra.Command, []string) error {
 		if e.dryRun {
 			return nil
@@ -46,7 +54,7 @@ func (a *app) recoverEdit() error {
 // what it did. A bump that cannot be made does not stop the others.
 func (e *editor) edit(ctx context.Context, w *workspace, plan *tracker.Plan, edits report.Edits) (err error) {
 	edits.DryRun = e.dryRun
-	if edits.Changes, err = plan.Trace(ctx, edits.Bumps); err != nil {
+	if edits.Changes, err = plan.Finish(ctx, edits.Bumps); err != nil {
 		return err
 	}
 	files, err := plan.RewritePossible(edits.Changes)
@@ -66,13 +74,43 @@ func (e *editor) edit(ctx context.Context, w *workspace, plan *tracker.Plan, edi
 			return err
 		}
 	}
-	err = e.print(edits)
+	if e.postEdit != "" && !e.dryRun && len(files) > 0 {
+		err = e.runPostEdit(ctx, w, edits)
+	}
+	err = cmp.Or(e.print(edits), err)
 	for i, change := range edits.Changes {
 		if change.Err != nil {
 			err = cmp.Or(err, e.app.failf("%s: %v", edits.Bumps[i].Name, change.Err))
 		}
 	}
 	return cmp.Or(err, e.app.reportProblems(plan))
+}
+
+// runPostEdit strikes the tasks in the files that the command changes.
+func (e *editor) runPostEdit(ctx context.Context, w *workspace, edits report.Edits) error {
+	read := func(task manifests.Task) string {
+		content, _ := fs.ReadFile(w.files(), task.File) // one that is absent is empty
+		return string(content)
+	}
+	var made []tracker.Bump
+	before := map[manifests.Task]string{}
+	for i, change := range edits.Changes {
+		if change.Err == nil {
+			made = append(made, edits.Bumps[i])
+		}
+		for _, task := range change.Unfinished {
+			before[task] = read(task)
+		}
+	}
+	command := pulls.Command{Line: e.postEdit, Environ: withoutTokens(os.Environ()), Output: e.app.stderr}
+	if err := command.Run(ctx, w.root, made, edits.Files); err != nil {
+		return e.app.failf("%v; bumper's own edits are written", err)
+	}
+	for i := range edits.Changes {
+		change := &edits.Changes[i]
+		change.Unfinished = slices.DeleteFunc(change.Unfinished, func(task manifests.Task) bool { return read(task) != before[task] })
+	}
+	return nil
 }
 
 func (e *editor) print(edits report.Edits) error {

@@ -167,7 +167,7 @@ func (a *app) syncOptions(f *prFlags, origin string, host *connect.Forge) (pulls
 		Bases: f.bases, Plan: f.plan.options, Researcher: researcher, DryRun: f.dryRun,
 		PostEdit: pulls.Command{Line: f.postEdit, Environ: environ, Output: a.stderr},
 	}
-	opts.Plan.Now, opts.Plan.Sources = a.now(), sources(client, releases, onGitLab)
+	opts.Plan.Now, opts.Plan.Sources, opts.Plan.Downloads = a.now(), sources(client, releases, onGitLab), client.Downloads()
 	if f.limited {
 		opts.Limit = &f.limit
 	}

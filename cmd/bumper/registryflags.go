@@ -8,24 +8,26 @@ import (
 	"github.com/google/go-containerregistry/pkg/authn"
 	"github.com/spf13/cobra"
 
+	"github.com/bumper/bumper/cmd/bumper/internal/term"
 	"github.com/bumper/bumper/registry"
 )
 
 // registryFlags are the operator's settings, which no repository can change.
 type registryFlags struct {
-	mirrors, insecure, caFiles listFlag
-	cacheDir                   string
-	concurrency                int
+	mirrors, insecure, allowed, caFiles listFlag
+	cacheDir                            string
+	concurrency                         int
 }
 
 func (r *registryFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.Var(&r.mirrors, "mirror", "send a host's lookups elsewhere, as `HOST=TARGET`; * is every host; repeatable")
 	flags.Var(&r.insecure, "insecure-registry", "allow plain HTTP to `HOST`; repeatable")
+	flags.Var(&r.allowed, "allow-host", "allow downloads and git tags from `HOST`, though its address is private; repeatable")
 	flags.Var(&r.caFiles, "ca-file", "trust the certificates in this PEM `FILE` too; repeatable")
 	flags.StringVar(&r.cacheDir, "cache-dir", "", "keep the cache in `DIR` (default bumper in the user's cache directory)")
 	flags.IntVar(&r.concurrency, "concurrency", 0, "make at most `N` requests at a time to one registry (default 16)")
-	allowEnvironment(flags, "mirror", "insecure-registry", "ca-file", "cache-dir", "concurrency")
+	allowEnvironment(flags, "mirror", "insecure-registry", "allow-host", "ca-file", "cache-dir", "concurrency")
 }
 
 // cache is empty for a user with no home, who then goes without one.
@@ -53,14 +55,16 @@ func (a *app) registryClient(r *registryFlags) (*registry.Client, error) {
 		mirrors[host] = target
 	}
 	client, err := registry.New(registry.Options{
-		Transport: a.transport,
-		Sleep:     a.sleep,
-		Keychain:  authn.DefaultKeychain,
-		Mirrors:   mirrors,
-		Insecure:  r.insecure,
-		CAFiles:   r.caFiles,
-		CacheDir:  r.cache(),
-		PerHost:   r.concurrency,
+		Transport:   a.transport,
+		Sleep:       a.sleep,
+		Keychain:    authn.DefaultKeychain,
+		Mirrors:     mirrors,
+		Insecure:    r.insecure,
+		Allowed:     r.allowed,
+		Downloading: term.NewProgress(a.stderr, "Downloading").Transfer,
+		CAFiles:     r.caFiles,
+		CacheDir:    r.cache(),
+		PerHost:     r.concurrency,
 	})
 	if err != nil {
 		return nil, usageError{err}

@@ -39,7 +39,7 @@ func (a *app) scan(ctx context.Context, paths []string, opts tracker.Options) (*
 	if err != nil {
 		return nil, nil, err
 	}
-	opts.Now, opts.Paths = a.now(), w.paths
+	opts.Now, opts.Paths, opts.History = a.now(), w.paths, w.history
 	if opts.Config, err = a.configuration(ctx, w.root, w.files()); err != nil {
 		return nil, nil, err
 	}

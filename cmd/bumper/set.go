@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -15,7 +16,7 @@ func (a *app) setCommand() *cobra.Command {
 		Short: "Move one component to a tag of your choice",
 		Long: `Moves the component with this name or image to any tag, up or down, on every
 line that states its version. The tag must exist, unless --offline is given;
-a digest pin then needs TAG@sha256:DIGEST.`,
+a digest pin then needs TAG@sha256:DIGEST, or --digest for each image.`,
 		Example: `  bumper set etcd 3.5.14-0
   bumper set registry.k8s.io/addon-resizer 1.8.20 --from 1.8.14 --offline`,
 		Args:              arguments("NAME", "TAG"),
@@ -24,16 +25,26 @@ a digest pin then needs TAG@sha256:DIGEST.`,
 	var (
 		lookups optionalLookups
 		from    string
+		digests listFlag
 	)
 	lookups.register(cmd)
 	cmd.Flags().StringVar(&from, "from", "", "move only the pins that are at the tag `OLD`")
+	cmd.Flags().Var(&digests, "digest", "pin one image of the component to a digest, as `IMAGE=sha256:…`; repeatable")
 	editor := a.newEditor(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		byImage := map[string]string{}
+		for _, given := range digests {
+			image, digest, ok := strings.Cut(given, "=")
+			if !ok {
+				return usageErrorf("--digest takes IMAGE=sha256:DIGEST, and %q names no image", given)
+			}
+			byImage[image] = digest
+		}
 		w, plan, err := a.scanWith(cmd.Context(), &lookups)
 		if err != nil {
 			return err
 		}
-		bumps, err := plan.Set(cmd.Context(), args[0], args[1], from)
+		bumps, err := plan.SetWithDigests(cmd.Context(), args[0], args[1], from, byImage)
 		if err != nil {
 			return err
 		}
@@ -49,15 +60,15 @@ type optionalLookups struct {
 }
 
 func (o *optionalLookups) register(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&o.offline, "offline", false, "do not ask the registry whether the tag exists")
+	cmd.Flags().BoolVar(&o.offline, "offline", false, "do not ask whether the tag exists, and download nothing")
 	o.registry.register(cmd)
 }
 
 // scanWith gives the plan its sources, unless the work is offline.
-func (a *app) scanWith(ctx context.Context, lookups *optionalLookups) (_ *workspace, _ *tracker.Plan, err error) {
+func (a *app) scanWith(ctx context.Context, lookups *optionalLookups) (*workspace, *tracker.Plan, error) {
 	var opts tracker.Options
 	if !lookups.offline {
-		if opts.Sources, err = a.sources(&lookups.registry); err != nil {
+		if err := a.connect(&opts, &lookups.registry); err != nil {
 			return nil, nil, err
 		}
 	}

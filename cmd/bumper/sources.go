@@ -50,18 +50,19 @@ func (s byHost) Digest(ctx context.Context, repository, tag string) (string, err
 	return s.of(repository).Digest(ctx, repository, tag)
 }
 
-// sources are those of every command but pr, whose flags also name a forge.
-func (a *app) sources(r *registryFlags) (map[manifests.Kind]tracker.Source, error) {
+// connect gives a plan its sources, for every command but pr, whose flags also name a forge.
+func (a *app) connect(plan *tracker.Options, r *registryFlags) error {
 	client, err := a.registryClient(r)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	opts := connect.Options{Getenv: a.getenv}
 	if slices.ContainsFunc(connect.Secrets(), func(name string) bool { return a.getenv(name) != "" }) {
 		// The remote shows which server the credentials are for. Reading it is too quick to need cancelling.
 		opts.Remote = a.origin(context.Background())
 	}
-	return sources(client, upstreamReleases(client, opts, ""), connect.GitLabReleases(client.HTTP(), opts)), nil
+	plan.Sources, plan.Downloads = sources(client, upstreamReleases(client, opts, ""), connect.GitLabReleases(client.HTTP(), opts)), client.Downloads()
+	return nil
 }
 
 func sources(client *registry.Client, releases *github.Releases, onGitLab *gitlab.Releases) map[manifests.Kind]tracker.Source {

@@ -97,6 +97,16 @@ func (w *workspace) narrow(dir, arg string) error {
 
 func (w *workspace) files() fs.FS { return os.DirFS(w.root) }
 
+// history is as much as the clone has. Plain files have none.
+func (w *workspace) history(ctx context.Context, files []string) ([]git.FileRevision, error) {
+	if repo, err := git.Open(ctx, w.root); err == nil {
+		if revisions, err := repo.Recent(ctx, "HEAD", files); err == nil {
+			return revisions, nil
+		}
+	}
+	return nil, ctx.Err()
+}
+
 // realPath is absolute and has no links. Its errors leave the path to the caller.
 func realPath(path string) (string, error) {
 	path, err := filepath.Abs(path)

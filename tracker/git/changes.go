@@ -62,12 +62,12 @@ func (w *Workspace) changes(ctx context.Context, ids []string) (map[string][]fil
 	for i, c := range commits {
 		pairs[i] = strings.Join(append([]string{c.ID}, c.Parents[:min(1, len(c.Parents))]...), " ")
 	}
-	return w.diff(ctx, pairs...)
+	return diff(ctx, w.git, pairs, nil)
 }
 
-// diff takes "COMMIT EARLIER" pairs, and returns what each COMMIT changed.
-func (w *Workspace) diff(ctx context.Context, pairs ...string) (map[string][]fileChange, error) {
-	out, err := w.git.pipe(ctx, lines(pairs), "diff-tree", "--stdin", "-r", "-z", "--root", "--no-renames")
+// diff takes "COMMIT EARLIER" pairs, and returns what each COMMIT changed in the paths, or anywhere.
+func diff(ctx context.Context, git runner, pairs, paths []string) (map[string][]fileChange, error) {
+	out, err := git.pipe(ctx, lines(pairs), append([]string{"diff-tree", "--stdin", "-r", "-z", "--root", "--no-renames", "--"}, paths...)...)
 	if err != nil {
 		return nil, err
 	}

@@ -15,6 +15,7 @@ import (
 type File struct {
 	Path    string
 	Content []byte
+	Removed bool
 }
 
 // Person is an author or a committer.
@@ -102,7 +103,11 @@ func (w *Workspace) writeTree(ctx context.Context, parent string, files []File) 
 			return "", "", fmt.Errorf("commit %q: not a regular file of the repository", f.Path)
 		}
 		quoted := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(name)
-		fmt.Fprintf(&stream, "M %s inline \"%s\"\ndata %d\n%s\n", mode, quoted, len(f.Content), f.Content)
+		if f.Removed {
+			fmt.Fprintf(&stream, "D \"%s\"\n", quoted)
+		} else {
+			fmt.Fprintf(&stream, "M %s inline \"%s\"\ndata %d\n%s\n", mode, quoted, len(f.Content), f.Content)
+		}
 	}
 	stream.WriteString("ls \"\"\n\ndone\n")
 

@@ -56,7 +56,7 @@ func TestAuthorAndSignOff(t *testing.T) {
 	_, w := f.open("")
 	f.equal("git's own", f.show(w, f.draft(w, f.head(), "a", "2"), "%an <%ae>"), "Me <me@example.com>")
 
-	draft := Draft{Parent: f.head(), Files: []File{{"a", []byte("2")}}, Author: Person{"Bot", "bot@example.com"}, SignOff: true}
+	draft := Draft{Parent: f.head(), Files: []File{{Path: "a", Content: []byte("2")}}, Author: Person{"Bot", "bot@example.com"}, SignOff: true}
 	for message, want := range map[string]string{
 		"deps: bump\n":                   "deps: bump\n\n",
 		"Bump\r\n\r\nWhy.\r\n":           "Bump\n\nWhy.\n\n",
@@ -129,7 +129,7 @@ func TestPostEditJoinsTheCommit(t *testing.T) {
 	origin.commit(nil)
 	f := origin.clone("--depth=1", "--config=http.extraHeader=Authorization: secret")
 	repo, w := f.open("in")
-	draft := Draft{Parent: f.head(), Message: "Bump", Files: []File{{"a", []byte("2\n")}}, PostEdit: func(dir string) error {
+	draft := Draft{Parent: f.head(), Message: "Bump", Files: []File{{Path: "a", Content: []byte("2\n")}}, PostEdit: func(dir string) error {
 		cmd := exec.Command("sh", "-ec", `if git config --list | grep secret; then exit 1; fi; git log >built.o; git diff --name-only >../changed; cp a new; rm old`)
 		cmd.Dir = dir
 		return cmd.Run()

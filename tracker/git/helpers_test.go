@@ -108,7 +108,7 @@ func (f folder) open(below string) (*Repo, *Workspace) {
 // draft commits one file's new content.
 func (f folder) draft(w *Workspace, parent, name, content string) string {
 	f.Helper()
-	id, err := w.Commit(f.Context(), Draft{Parent: parent, Message: "Bump", Files: []File{{name, []byte(content)}}})
+	id, err := w.Commit(f.Context(), Draft{Parent: parent, Message: "Bump", Files: []File{{Path: name, Content: []byte(content)}}})
 	f.ok(err)
 	return id
 }

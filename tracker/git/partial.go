@@ -35,7 +35,7 @@ func (w *Workspace) fetchPartial(ctx context.Context, remote Remote, rev string,
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	ref := fmt.Sprintf("refs/fetched/%x", sha256.Sum256([]byte(rev)))
+	ref := fmt.Sprintf("refs/fetched/%x-%d", sha256.Sum256([]byte(rev)), depth)
 	for _, format := range []string{"sha1", "sha256"} {
 		dir := filepath.Join(w.dir, fmt.Sprintf("%s-%.8x", format, sha256.Sum256([]byte(remote.URL))))
 		if err := os.MkdirAll(dir, 0o700); err != nil {

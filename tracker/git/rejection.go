@@ -5,13 +5,15 @@ import (
 	"fmt"
 )
 
+var workflowPhrases = []string{"`workflows` permission", "`workflow` scope", "update workflow"}
+
 // pushRules has what the forges say when a rule refuses a push, and the remedy.
 // GitHub wraps most of them in "rule violations", so the general one comes last.
 var pushRules = []struct {
 	phrases []string
 	remedy  string
 }{
-	{[]string{"`workflows` permission", "`workflow` scope", "update workflow"},
+	{workflowPhrases,
 		"changing a workflow needs an App or a personal token with the workflows permission; or list .github/workflows under exclude"},
 	{[]string{"verified signature", "unverified commit", "must be signed"},
 		"the branch takes only signed commits: set git's commit.gpgSign and user.signingKey, or exempt bumper/** from the rule"},
@@ -40,7 +42,11 @@ func explainRejection(reason string, err error) error {
 	}
 	for _, rule := range pushRules {
 		if containsAny(answer, rule.phrases...) {
-			return fmt.Errorf("%w by a rule (%s); %s", ErrProtected, answer, rule.remedy)
+			kind := ErrProtected
+			if containsAny(answer, workflowPhrases...) {
+				kind = ErrWorkflows
+			}
+			return fmt.Errorf("%w by a rule (%s); %s", kind, answer, rule.remedy)
 		}
 	}
 	return errors.New(answer)

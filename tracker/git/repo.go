@@ -22,6 +22,8 @@ var (
 	ErrStaleLease = errors.New("the branch changed during the run")
 	// ErrProtected is a push that the server's rules for the branch forbid.
 	ErrProtected = errors.New("the branch is protected")
+	// ErrWorkflows is the ErrProtected of a token that may not change GitHub's workflows.
+	ErrWorkflows = fmt.Errorf("%w", ErrProtected)
 	ErrDenied    = errors.New("access denied")
 )
 

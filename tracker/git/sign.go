@@ -79,7 +79,7 @@ func (w *Workspace) patch(ctx context.Context, id string) (Patch, error) {
 	}
 	parent, parentErr := objects.read(c.Parents[0])
 	before, listErr := w.list(ctx, c.Parents[0])
-	changes, diffErr := w.diff(ctx, id+" "+c.Parents[0])
+	changes, diffErr := diff(ctx, w.git, []string{id + " " + c.Parents[0]}, nil)
 	if err := cmp.Or(parentErr, listErr, diffErr); err != nil {
 		return Patch{}, err
 	}

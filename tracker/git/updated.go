@@ -87,7 +87,7 @@ func (w *Workspace) fetchCommit(ctx context.Context, remote Remote, id string) (
 
 // replays reports whether result is what git makes of a commit's changes on top of onto.
 func (w *Workspace) replays(ctx context.Context, c Commit, onto, result string) (bool, error) {
-	changes, err := w.diff(ctx, c.ID+" "+c.Parents[0], result+" "+onto)
+	changes, err := diff(ctx, w.git, []string{c.ID + " " + c.Parents[0], result + " " + onto}, nil)
 	if err != nil {
 		return false, err
 	}

@@ -21,6 +21,8 @@ type Workspace struct {
 	repo *Repo
 	dir  string
 	git  runner
+	// lacksBlobs is set when the Repo is a partial clone.
+	lacksBlobs bool
 
 	mu       sync.Mutex // held while writing to the repository, and for the fields below
 	listings map[string]listing
@@ -42,7 +44,7 @@ func (r *Repo) Workspace(ctx context.Context) (*Workspace, error) {
 	w := &Workspace{repo: r, dir: dir, git: isolated(dir, settings), listings: map[string]listing{}, upstream: map[string]Remote{}}
 	_, err = w.git.run(ctx, "init", "--quiet", "--bare", "--template=", "--object-format="+r.objectFormat)
 	// A partial clone lacks objects that a server would take it to have.
-	if err == nil && !slices.ContainsFunc(settings, marksPartialClone) {
+	if w.lacksBlobs = slices.ContainsFunc(settings, marksPartialClone); err == nil && !w.lacksBlobs {
 		err = borrowObjects(dir, r.gitDir)
 	}
 	if err != nil {

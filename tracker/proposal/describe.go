@@ -34,6 +34,9 @@ func (w *Writer) describe(req Request, p Proposal) pullRequest {
 		c.Rollback = componentRollback(bump, w.tree.Folder)
 		pr.Bumps = append(pr.Bumps, c)
 		pr.addWarnings(bump, change, found)
+		for _, left := range change.Unfinished {
+			pr.Unfinished = append(pr.Unfinished, task{w.tree.fromRoot(left.File), left.Line, left.Text})
+		}
 	}
 	pr.CVEs = lists.Union(pr.CVEs)
 	if req.AutoMerge {
@@ -184,6 +187,13 @@ func (c *component) addLines(change manifests.Change, tree Tree) {
 		if !slices.Contains(f.Reasons, edit.Reason) {
 			f.Reasons = append(f.Reasons, edit.Reason)
 		}
+	}
+	for _, whole := range change.Files {
+		what := "added, as its repository publishes it"
+		if whole.Removed {
+			what = "removed"
+		}
+		c.Files = append(c.Files, file{Path: tree.fromRoot(whole.Path), Reasons: []string{what}})
 	}
 	for _, m := range change.Mentions {
 		c.Mentions = append(c.Mentions, mention{tree.fromRoot(m.File), m.Line, clip(strings.TrimSpace(m.Text), maxLineLength), m.Reason})

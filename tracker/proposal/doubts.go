@@ -12,10 +12,11 @@ import (
 type Doubt string
 
 const (
-	doubtWarned   Doubt = "there is something to know before you merge"
-	doubtMentions Doubt = "some lines may have to change too"
-	doubtUnstable Doubt = "below 1.0, a minor step may break things"
-	doubtUnread   Doubt = "the chart's versions could not be compared"
+	doubtUnfinished Doubt = "the commit is unfinished"
+	doubtWarned     Doubt = "there is something to know before you merge"
+	doubtMentions   Doubt = "some lines may have to change too"
+	doubtUnstable   Doubt = "below 1.0, a minor step may break things"
+	doubtUnread     Doubt = "the chart's versions could not be compared"
 )
 
 // Doubts returns what keeps bumps from being merged unread. Changes and evidence
@@ -33,6 +34,7 @@ func Doubts(bumps []tracker.Bump, changes []manifests.Change, evidence []Evidenc
 		var top pullRequest
 		top.addWarnings(bump, change, entry(evidence, i).found)
 		numbers := version.Parse(bump.From).Numbers()
+		note(doubtUnfinished, len(change.Unfinished) > 0)
 		note(doubtWarned, len(top.Cautions) > 0 || top.Alerts != "")
 		note(doubtUnread, bump.Chart != nil && bump.Chart.Err != nil)
 		note(doubtMentions, len(change.Mentions) > 0)

@@ -14,6 +14,7 @@ type pullRequest struct {
 	Base          string      `doc:"The base branch. Empty for the default branch."`
 	Bumps         []component `doc:"The components that move."`
 	Grouped       bool        `doc:"Whether there are several."`
+	Unfinished    []task      `doc:"What a person must add before the commit is complete, such as a checksum that could not be proved."`
 	Cautions      []string    `doc:"What to know or do before merging: upgrade rules, risky changes in the image, steps to deploy."`
 	Alerts        string      `doc:"Breaking changes and required actions from the release notes, as a Markdown list for the quote function."`
 	NotAutoMerged []string    `doc:"Why a step within the auto-merge level waits for a person."`
@@ -82,6 +83,12 @@ type mention struct {
 	Line   int    `doc:"The line's number."`
 	Text   string `doc:"The line, shortened."`
 	Reason string `doc:"Why it is left as it is."`
+}
+
+type task struct {
+	Path string `doc:"From the repository's root."`
+	Line int    `doc:"The line's number, or 0 for the whole file."`
+	Text string `doc:"What to do, and why bumper could not."`
 }
 
 type release struct {

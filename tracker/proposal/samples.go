@@ -36,6 +36,7 @@ func samples() []Request {
 	fullChange := bareChange
 	fullChange.Mentions = []manifests.Mention{{File: "README.md", Line: 1, Text: "app 1.0.0", Reason: "prose"}}
 
+	fullChange.Unfinished = []manifests.Task{{File: "install.sh", Line: 1, Text: "Renew this checksum."}}
 	found := Evidence{evidence.Evidence{
 		Notes: evidence.Notes{
 			SourceURL: source, CompareURL: source + "/compare/v1.0.0...v1.0.1", CVEs: []string{"CVE-2000-0001"},

@@ -7,7 +7,13 @@ import (
 	"io"
 	"os/exec"
 	"runtime"
+	"slices"
+	"strings"
 	"time"
+
+	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/tracker"
+	"github.com/bumper/bumper/tracker/internal/lists"
 )
 
 // commandDeadline lets a run that nobody watches get past a command that hangs.
@@ -17,13 +23,16 @@ const commandDeadline = 30 * time.Minute
 type Command struct {
 	// Line is for the system's shell.
 	Line string
-	// Environ is all of the command's environment. The caller leaves tokens out.
+	// Environ is the command's environment, beside the variables that describe the bumps. The caller leaves tokens out.
 	Environ []string
 	// Output gets both of the command's streams. They never reach the forge.
 	Output io.Writer
 }
 
-func (c Command) run(ctx context.Context, dir string) error {
+// Run runs the command in dir, where the bumps have changed the files.
+//
+// Deprecated: Only bumper itself needs this, for apply and set.
+func (c Command) Run(ctx context.Context, dir string, bumps []tracker.Bump, files []manifests.File) error {
 	ctx, cancel := context.WithTimeout(ctx, commandDeadline)
 	defer cancel()
 	shell, flag := "sh", "-c"
@@ -31,8 +40,12 @@ func (c Command) run(ctx context.Context, dir string) error {
 		shell, flag = "cmd", "/C"
 	}
 	cmd := exec.CommandContext(ctx, shell, flag, c.Line)
-	// A nil Env would hand over all of ours.
-	cmd.Dir, cmd.Env = dir, append([]string{}, c.Environ...)
+	ofEach := func(word func(tracker.Bump) string) string { return strings.Join(lists.Map(bumps, word), "\n") }
+	cmd.Dir, cmd.Env = dir, append(slices.Clone(c.Environ),
+		"BUMPER_COMPONENT="+ofEach(func(b tracker.Bump) string { return b.Name }),
+		"BUMPER_FROM="+ofEach(func(b tracker.Bump) string { return b.From }),
+		"BUMPER_TO="+ofEach(func(b tracker.Bump) string { return b.To }),
+		"BUMPER_FILES="+fileList(files))
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = c.Output, c.Output, time.Second
 	switch err := cmd.Run(); {
 	case err == nil:
@@ -42,4 +55,15 @@ func (c Command) run(ctx context.Context, dir string) error {
 	default:
 		return fmt.Errorf("the post-edit command failed: %w", err)
 	}
+}
+
+// maxVariable is below the most that Linux passes in one variable, 128 KiB.
+const maxVariable = 120 << 10
+
+// fileList is empty when it is too long: a part would pass for the whole.
+func fileList(files []manifests.File) string {
+	if list := strings.Join(lists.Map(files, func(f manifests.File) string { return f.Path }), "\n"); len(list) <= maxVariable {
+		return list
+	}
+	return ""
 }

@@ -3,7 +3,6 @@ package pulls
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
@@ -49,7 +48,10 @@ func (j *job) describe(old marker.Body, generated []string) (marker.Body, string
 		}
 		if excess <= 0 {
 			j.result.Title, j.result.CommitMessage, j.result.Body = text.Title, text.CommitMessage, text.Body
-			j.result.Labels, j.result.Reviewers = text.Labels, text.Reviewers
+			j.result.Labels, j.result.Reviewers, j.result.Unfinished = text.Labels, text.Reviewers, nil
+			for _, change := range j.Offer.Changes() {
+				j.result.Unfinished = append(j.result.Unfinished, lists.Map(change.Unfinished, func(t manifests.Task) Task { return Task(t) })...)
+			}
 			return b, text.Title, nil
 		}
 		if shorter := len(text.Body) - excess; shorter >= minText && (limit == 0 || shorter < limit) {
@@ -65,7 +67,7 @@ func (j *job) mark(m *marker.Marker, text proposal.Proposal) {
 	m.Format, m.Base, m.Dir, m.Branch = marker.Format, j.base.Base, j.base.Dir, j.Branch
 	m.Default, m.Level = j.base.IsDefault, j.Plan.Level
 	m.Track, m.Group, m.Members, m.Text, m.Title = o.Track, o.Group, o.Members(), o.Text, text.Title
-	m.Incomplete = o.IsIncomplete()
+	m.Incomplete, m.Finished = o.IsIncomplete(), o.Finished
 	due := marker.Extras{
 		Labels:    append([]string{label}, text.Labels...),
 		Reviewers: text.Reviewers,
@@ -91,11 +93,10 @@ func (j *job) push(ctx context.Context) (commit string, generated []string, err 
 		return commit, nil, nil
 	}
 	generated, err = j.git.Files(ctx, commit)
-	for _, s := range j.Offer.Steps {
-		generated = slices.DeleteFunc(generated, func(file string) bool {
-			return slices.ContainsFunc(s.Change.Edits, func(edit manifests.Edit) bool { return edit.File == file })
-		})
+	for _, change := range j.Offer.Changes() {
+		generated = lists.Without(change.Paths(), generated)
 	}
+	j.Offer.Strike(generated)
 	return commit, generated, err
 }
 
@@ -112,13 +113,13 @@ func (j *job) commit(ctx context.Context) (string, error) {
 	name, email, _ := strings.Cut(strings.TrimSuffix(strings.TrimSpace(settings.Author), ">"), "<")
 	draft := git.Draft{
 		Parent:  j.base.Tip,
-		Files:   lists.Map(files, func(f manifests.File) git.File { return git.File{Path: f.Path, Content: f.New} }),
+		Files:   lists.Map(files, func(f manifests.File) git.File { return git.File{Path: f.Path, Content: f.New, Removed: f.Removed} }),
 		Message: strings.TrimSpace(text.CommitMessage) + "\n\n" + marker.EditsTrailer + j.Offer.Edits,
 		Author:  git.Person{Name: strings.TrimSpace(name), Email: email},
 		SignOff: settings.SignOff,
 	}
 	if j.PostEdit.Line != "" {
-		draft.PostEdit = func(dir string) error { return j.PostEdit.run(ctx, dir) }
+		draft.PostEdit = func(dir string) error { return j.PostEdit.Run(ctx, dir, j.Offer.Bumps(), files) }
 	}
 	return j.commitSigned(ctx, draft)
 }

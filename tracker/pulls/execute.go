@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/forge"
 	"github.com/bumper/bumper/tracker/git"
 	"github.com/bumper/bumper/tracker/proposal"
@@ -27,21 +29,33 @@ type job struct {
 	result Result
 }
 
-func (r *run) carryOut(ctx context.Context, b *base, a reconcile.Action) (Result, error) {
-	j := &job{run: r, Action: a, base: b, result: Result{
+func resultOf(b *base, a reconcile.Action) Result {
+	result := Result{
 		Outcome: a.Outcome, Reason: a.Reason, Base: b.Base, Branch: a.Branch,
 		Number: a.Pull.Number, URL: a.Pull.URL, Title: a.Pull.Title,
 		Group: a.Pull.Body.Marker.Group, Steps: reconcile.StepsOf(a.Pull.Body.Marker.Members),
-	}}
-	if a.Offer != nil {
-		j.result.Group, j.result.Steps = a.Offer.Group, reconcile.StepsOf(a.Offer.Members())
 	}
+	if a.Offer != nil {
+		result.Group, result.Steps = a.Offer.Group, reconcile.StepsOf(a.Offer.Members())
+	}
+	return result
+}
+
+func (r *run) carryOut(ctx context.Context, b *base, a reconcile.Action) (Result, error) {
+	j := &job{run: r, Action: a, base: b, result: resultOf(b, a)}
 	err := j.do(ctx)
-	if errors.Is(err, errOvertaken) || errors.Is(err, git.ErrStaleLease) {
+	switch {
+	case errors.Is(err, errOvertaken) || errors.Is(err, git.ErrStaleLease):
 		j.result.Outcome, j.result.Reason, j.result.Body, err = Left, err.Error(), "", nil
+	case errors.Is(err, git.ErrWorkflows) && a.Verb == reconcile.Create && !slices.ContainsFunc(a.Offer.Bumps(), isImage):
+		// Nearly every repository pins actions and tools in its workflows, and the default token may not edit those.
+		j.warnf("%s waits: %v", j.result.Title, err)
+		j.result.Outcome, j.result.Reason, j.result.Body, err = Waiting, "the token may not change workflows", "", nil
 	}
 	return j.result, err
 }
+
+func isImage(bump tracker.Bump) bool { return bump.Kind == manifests.Image }
 
 func (j *job) do(ctx context.Context) error {
 	// A text that cannot be written must fail before anything is pushed.

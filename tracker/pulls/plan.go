@@ -21,6 +21,12 @@ func (r *run) check(ctx context.Context, b *base) error {
 	opts.Revisions = func(ctx context.Context, files []string) iter.Seq2[git.Revision, error] {
 		return r.git.Revisions(ctx, r.home(ctx), b.Tip, files)
 	}
+	opts.History = func(ctx context.Context, files []string) ([]git.FileRevision, error) {
+		if r.Forge == nil {
+			return r.Repo.Recent(ctx, b.Tip, files)
+		}
+		return r.git.Recent(ctx, r.upstream, b.Tip, files)
+	}
 	opts.Config, opts.MajorsApart, opts.Requested = b.config, true, b.requested(nil)
 	if !b.IsDefault {
 		opts.MaxLevel = version.Patch

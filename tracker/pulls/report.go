@@ -33,6 +33,8 @@ type (
 	Result = reconcile.Result
 	// Step is one component's part in a result.
 	Step = reconcile.Step
+	// Task is something that a person must do before a pull request is complete.
+	Task = reconcile.Task
 	// Outcome sums up a result.
 	Outcome = reconcile.Outcome
 )

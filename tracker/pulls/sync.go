@@ -36,7 +36,7 @@ type Options struct {
 	Fork forge.Repo
 	// Bases are names or globs of branches, in place of the configured ones.
 	Bases []string
-	// Plan is for every base. Sync sets its Config, MaxLevel, MajorsApart, Requested, Released and Revisions.
+	// Plan is for every base. Sync sets its Config, MaxLevel, MajorsApart, Requested, Released, Revisions and History.
 	Plan tracker.Options
 	// Researcher gathers the evidence for descriptions. Nil leaves it out.
 	Researcher *proposal.Researcher
@@ -130,15 +130,20 @@ func (r *run) syncBase(ctx context.Context, b *base, s reconcile.Shown) error {
 	room := r.room(b, s, actions)
 	r.research(ctx, actions, room)
 	slices.SortStableFunc(actions, reconcile.ByUrgency)
-	for _, a := range actions {
-		if len(r.Plan.Only) == 0 {
-			a = b.OnSchedule(a, cmp.Or(r.Plan.Now, time.Now()))
-		}
-		if a.Verb == reconcile.Create && room <= 0 && !a.Asked {
+	for i := 0; i < len(actions) && len(r.Plan.Only) == 0; i++ {
+		actions[i] = b.OnSchedule(actions[i], cmp.Or(r.Plan.Now, time.Now()))
+	}
+	offers := finisher{r, b, map[*reconcile.Offer]error{}}
+	for i := range actions {
+		if a := &actions[i]; a.Verb == reconcile.Create && room <= 0 && !a.Asked {
 			a.Verb, a.Outcome = reconcile.NoAction, Waiting
 		}
-		result, err := r.carryOut(ctx, b, a)
-		if a.Verb == reconcile.Create && (err == nil || result.Number != 0) {
+		a, err := offers.finish(ctx, actions[i:], room)
+		result := resultOf(b, a)
+		if err == nil {
+			result, err = r.carryOut(ctx, b, a)
+		}
+		if a.Verb == reconcile.Create && (err == nil && result.Outcome != Waiting || result.Number != 0) {
 			room--
 		}
 		if err == nil {

@@ -39,7 +39,7 @@ func (j *Job) mergeCopy(ctx context.Context, copied formats.Copy) error {
 		j.leave(file.Path, line, "Bring in upstream's changes from %s: %s.", url, why)
 	}
 	if j.Upstream == nil {
-		leave(header.Number, "that needs the network")
+		leave(header.Number, "this run downloads nothing")
 		return nil
 	}
 	old, oldErr := j.Upstream.Read(ctx, copied.URL)

@@ -32,10 +32,11 @@ func NewEdit(file *source.File, offset int, old, replacement string, why reason.
 	return Edit{File: file.Path, Line: file.LineAt(offset).Number, Offset: offset, Old: old, New: replacement, Reason: why.String()}
 }
 
-// File is a whole file before and after. Old is nil for one that is added, and New for one that is removed.
+// File is a whole file before and after. Old is nil for one that is added.
 type File struct {
 	Path     string
 	Old, New []byte
+	Removed  bool
 }
 
 // Task is something that a person must still do.

@@ -27,6 +27,21 @@ type History map[string][]Revision
 // maxPinsTraced bounds the pins whose last bump is looked for. They mostly have the same one.
 const maxPinsTraced = 3
 
+// HistoryFiles returns the files whose history Promote needs: none, if no finding may follow.
+func HistoryFiles(pins []*formats.Pin, findings []companion.Finding) (files []string) {
+	for _, f := range findings {
+		if f.MayFollow && !f.Sure {
+			files = append(files, f.File.Path)
+		}
+	}
+	for _, pin := range pins {
+		if file := pin.Version().File; file != nil && len(files) > 0 {
+			files = append(files, file.Path)
+		}
+	}
+	return files
+}
+
 // Promote turns into edits the findings whose lines went from one version to the other in the
 // commit that last moved a pin.
 func (h History) Promote(pins []*formats.Pin, findings []companion.Finding) error {

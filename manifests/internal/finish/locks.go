@@ -204,7 +204,7 @@ func (j *Job) replaceArchive(ctx context.Context, archive string, d moved, read 
 		leave("this archive is of a local chart")
 		return nil
 	case j.Upstream == nil:
-		leave("replacing this archive needs the network")
+		leave("this run downloads nothing")
 		return nil
 	}
 	old, oldErr := j.Upstream.Chart(ctx, j.Pins[0].Image, d.from)
@@ -213,6 +213,6 @@ func (j *Job) replaceArchive(ctx context.Context, archive string, d moved, read 
 		leave("this archive is not the published one, or that cannot be downloaded")
 		return unlessAbsent(err)
 	}
-	j.Files = append(j.Files, File{Path: archive, Old: committed}, File{Path: path.Join(path.Dir(archive), Renewed(path.Base(archive), d.from, d.to)), New: changed})
+	j.Files = append(j.Files, File{Path: archive, Old: committed, Removed: true}, File{Path: path.Join(path.Dir(archive), Renewed(path.Base(archive), d.from, d.to)), New: changed})
 	return nil
 }

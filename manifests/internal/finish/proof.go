@@ -69,7 +69,7 @@ func (j *Job) Checksums(ctx context.Context) (unsure []companion.Finding, err er
 			unsure = append(unsure, companion.Finding{File: s.file, Offset: s.line().Start, Reason: reason.Checksum})
 		case !s.isOurs:
 		case j.Upstream == nil:
-			j.leave(s.file.Path, s.line().Number, "Renew this checksum for %s: that needs the network.", j.To)
+			j.leave(s.file.Path, s.line().Number, "Renew this checksum for %s: this run downloads nothing.", j.To)
 		default:
 			j.leave(s.file.Path, s.line().Number, "Renew this checksum for %s: %s.", j.To, cmp.Or(renewals[s.value].source, "it matches no file of "+j.from()+" that could be found"))
 		}

@@ -73,12 +73,12 @@ func (r *Releases) Tags(ctx context.Context, repository string) ([]string, error
 	return tags, nil
 }
 
-// Inspect tells when a release was published.
+// Inspect tells when a release was published, and its assets.
 func (r *Releases) Inspect(ctx context.Context, repository, tag string) (registry.Image, error) {
 	releases, err := r.list(ctx, repository)
 	for _, release := range releases {
 		if release.Tag == tag {
-			return registry.Image{Uploaded: release.Published}, nil
+			return registry.Image{Uploaded: release.Published, Release: registry.ReleaseMetadata{Assets: release.Assets}}, nil
 		}
 	}
 	// A list that GitHub may have cut off, drafts included, cannot show that a release is gone.

@@ -79,6 +79,12 @@ func (f *Facts) Digest(repo model.Repository, tag string) (string, error) {
 	return found.image.Digest, found.err
 }
 
+// Exists reports whether a URL has a file.
+func (f *Facts) Exists(url string) (bool, error) {
+	found := f.ask(question{about: aboutFile, reference: url})
+	return found.exists, found.err
+}
+
 func (f *Facts) askEitherSpelling(q question) answer {
 	found := f.ask(q)
 	if q.repo.Kind == manifests.Image || !errors.Is(found.err, registry.ErrNotFound) || strings.Contains(q.reference, ":") {
@@ -87,7 +93,8 @@ func (f *Facts) askEitherSpelling(q question) answer {
 	found = f.ask(question{q.about, q.repo, toggleV(q.reference)})
 	if q.repo.Kind == manifests.Release && errors.Is(found.err, registry.ErrNotFound) {
 		if tagged := f.askEitherSpelling(question{q.about, gitTagsOf(q.repo), q.reference}); !errors.Is(tagged.err, errNoSource) {
-			return answer{err: tagged.err} // without its commit: only an action is pinned by that
+			// Without its commit: only an action is pinned by that.
+			return answer{image: registry.Image{Release: tagged.image.Release}, err: tagged.err}
 		}
 	}
 	return found

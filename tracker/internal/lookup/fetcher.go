@@ -26,17 +26,22 @@ const (
 	aboutTags topic = iota
 	aboutImage
 	aboutDigest
+	// aboutFile has a URL for its reference, and no repository.
+	aboutFile
 )
 
 type answer struct {
-	tags  []string
-	image registry.Image
-	err   error
+	tags   []string
+	image  registry.Image
+	exists bool
+	err    error
 }
 
 // Fetcher puts each question to its source once. It is safe for concurrent use.
 type Fetcher struct {
 	Sources map[manifests.Kind]model.Source
+	// Downloads may be nil: every file is then taken to exist.
+	Downloads *registry.Downloads
 
 	mu    sync.Mutex
 	asked map[question]func() answer
@@ -84,13 +89,19 @@ func (f *Fetcher) fetch(ctx context.Context, q question) answer {
 
 func (f *Fetcher) lookUp(ctx context.Context, q question) (found answer) {
 	switch source := f.Sources[q.repo.Kind]; {
+	case q.about == aboutFile:
+		if found.exists = f.Downloads == nil; !found.exists {
+			found.exists, found.err = f.Downloads.Exists(ctx, q.reference)
+		}
 	case source == nil:
 		found.err = fmt.Errorf("%s: %w for a pin of kind %s", q.repo.Name, errNoSource, q.repo.Kind)
 	case q.about == aboutTags:
 		found.tags, found.err = source.Tags(ctx, q.repo.Name)
 		found.tags = after(q.repo.TagPrefix, found.tags)
 	case q.about == aboutImage:
-		found.image, found.err = source.Inspect(ctx, q.repo.Name, q.repo.TagPrefix+q.reference)
+		if found.image, found.err = source.Inspect(ctx, q.repo.Name, q.repo.TagPrefix+q.reference); q.repo.Kind == manifests.Release || q.repo.Kind == manifests.Action {
+			found.image.Release.Tag = q.reference
+		}
 	default:
 		found.image.Digest, found.err = source.Digest(ctx, q.repo.Name, q.repo.TagPrefix+q.reference)
 	}

@@ -54,7 +54,11 @@ func onTrust(c *model.Component, to model.Target) (v verdict, err error) {
 			if c.Kind == manifests.Action {
 				by, form = "commit", "COMMIT"
 			}
-			return v, model.UsageErrorf("%s:%d: %s is pinned by %s too: give %s@%s (to rollback, with --to), or drop --offline to look it up", pin.File, pin.Line, name, by, to.Tag, form)
+			remedy := to.Tag + "@" + form + " (to rollback, with --to)"
+			if len(c.Images) > 1 && c.Kind != manifests.Action {
+				remedy = "set --digest " + name + "=" + form
+			}
+			return v, model.UsageErrorf("%s:%d: %s is pinned by %s too: give %s, or drop --offline to look it up", pin.File, pin.Line, name, by, remedy)
 		}
 		v.images = append(v.images, model.BumpedImage{
 			Name: name, NewName: cmp.Or(to.Homes[name], name),

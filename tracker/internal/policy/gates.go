@@ -62,6 +62,9 @@ func (p *Planner) gate(c *model.Component, to model.Target, known Facts) (v verd
 	if err == nil && c.Kind == manifests.Chart && to.Tag != c.Current {
 		err = p.gateChart(c, to.Tag, &v)
 	}
+	if err == nil && v.refusal == nil && to.Tag != c.Current && p.Downloads != nil {
+		p.gateDownloads(c, to.Tag, known, &v)
+	}
 	if v.refusal != nil {
 		v.refusal.Tag = to.Tag
 	}

@@ -21,6 +21,7 @@ type Facts interface {
 	Tags(repo model.Repository, current string) ([]string, error)
 	Image(repo model.Repository, tagOrDigest string) (registry.Image, error)
 	Digest(repo model.Repository, tag string) (string, error)
+	Exists(url string) (bool, error)
 }
 
 // Settings are a run's choices. tracker.Options describes those that it has too.
@@ -34,6 +35,8 @@ type Settings struct {
 	Declined           func(model.Bump) bool
 	// Platforms returns those that the tree names. Few runs need them.
 	Platforms func() []manifests.Platform
+	// Downloads returns what the tree fetches at the version of some pins. It may be nil.
+	Downloads func([]manifests.Pin) []manifests.Download
 	// CompareCharts, if set, is the last gate of a chart. It must remember its answers.
 	CompareCharts func(c *model.Component, tag string) (*model.ChartComparison, error)
 	// ImageLimit, if set, holds for the component that is decided.

@@ -31,6 +31,7 @@ type replacement struct {
 	Old     string `json:"old"`
 	New     string `json:"new"`
 	Created bool   `json:"created,omitempty"`
+	Removed bool   `json:"removed,omitempty"`
 }
 
 // Recover undoes a Write under dir that was killed before its last file, and
@@ -49,7 +50,7 @@ func Recover(dir string) (restored []string, err error) {
 func writeJournal(root *os.Root, files []manifests.File) error {
 	record := journal{Version: journalVersion}
 	for _, file := range files {
-		record.Files = append(record.Files, replacement{file.Path, checksum(file.Old), checksum(file.New), file.Old == nil})
+		record.Files = append(record.Files, replacement{file.Path, checksum(file.Old), checksum(file.New), file.Old == nil, file.Removed})
 	}
 	content, err := json.Marshal(record)
 	if err == nil {
@@ -76,12 +77,12 @@ func settleJournal(root *os.Root) (restored []string, err error) {
 	if json.Unmarshal(content, &record) != nil || record.Version != journalVersion {
 		return nil, fmt.Errorf("%s is damaged or from another bumper: check `git diff` for half an edit, and delete it", journalName)
 	}
-	isPartial := slices.ContainsFunc(record.Files, func(file replacement) bool { return !hasContent(root, file.Path, file.New) })
+	isPartial := slices.ContainsFunc(record.Files, func(file replacement) bool { return !file.isDone(root) })
 	var kept error
 	for _, file := range record.Files {
 		switch {
 		case !isPartial || !file.wasMade(root):
-		case !hasContent(root, file.Path, file.New):
+		case !file.isDone(root):
 			kept = errors.Join(kept, fmt.Errorf("%s was edited after a run was killed half-way, so that run's change stays in it: check `git diff`", file.Path))
 		default:
 			if err := file.undo(root); err != nil {
@@ -94,6 +95,14 @@ func settleJournal(root *os.Root) (restored []string, err error) {
 		_, _ = root.Remove(backupName(file.Path)), root.Remove(stagedName(file.Path)) // many are not there
 	}
 	return restored, errors.Join(kept, root.Remove(journalName))
+}
+
+func (r replacement) isDone(root *os.Root) bool {
+	if r.Removed {
+		_, err := root.Lstat(r.Path)
+		return errors.Is(err, fs.ErrNotExist)
+	}
+	return hasContent(root, r.Path, r.New)
 }
 
 // wasMade reports whether the file was replaced, and has not been put back.

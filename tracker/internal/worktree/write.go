@@ -32,7 +32,11 @@ func Write(dir string, files []manifests.File) error {
 		}
 		err := prepare(root, files)
 		for i := 0; err == nil && i < len(files); i++ {
-			err = root.Rename(stagedName(files[i].Path), files[i].Path)
+			if files[i].Removed {
+				err = root.Remove(files[i].Path)
+			} else {
+				err = root.Rename(stagedName(files[i].Path), files[i].Path)
+			}
 		}
 		restored, settleErr := settleJournal(root)
 		if err == nil && len(restored) > 0 {
@@ -89,7 +93,7 @@ func prepare(root *os.Root, files []manifests.File) error {
 
 func stage(root *os.Root, file manifests.File) error {
 	info, err := checkUnchanged(root, file)
-	if err == nil {
+	if err == nil && !file.Removed {
 		err = writeLike(root, stagedName(file.Path), file.New, info)
 	}
 	if err == nil {

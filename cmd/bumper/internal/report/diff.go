@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"path"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -14,6 +15,10 @@ func Diff(files []manifests.File) string {
 	var diff strings.Builder
 	for _, file := range files {
 		before := diffLabel("a/" + file.Path)
+		if path.Ext(file.Path) == ".tgz" {
+			fmt.Fprintf(&diff, "Not shown: %s\n", wholeFile(file, diffLabel(file.Path)))
+			continue
+		}
 		if file.Old == nil {
 			before = "/dev/null"
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/proposal/inert"
+	"github.com/bumper/bumper/tracker/pulls"
 )
 
 // Edits is what apply, set or rollback did, or would do.
@@ -31,10 +32,11 @@ type appliedJSON struct {
 }
 
 type changeJSON struct {
-	Error    string        `json:"error,omitempty"`
-	Edits    []editJSON    `json:"edits"`
-	Mentions []mentionJSON `json:"mentions"`
-	Notes    []string      `json:"notes"`
+	Error      string        `json:"error,omitempty"`
+	Edits      []editJSON    `json:"edits"`
+	Mentions   []mentionJSON `json:"mentions"`
+	Notes      []string      `json:"notes"`
+	Unfinished []pulls.Task  `json:"unfinished,omitempty"`
 }
 
 type holdJSON struct {
@@ -60,9 +62,10 @@ type mentionJSON struct {
 
 func newChangeJSON(change manifests.Change) changeJSON {
 	out := changeJSON{
-		Edits:    each(change.Edits, func(e manifests.Edit) editJSON { return editJSON{e.File, e.Line, e.Old, e.New, e.Reason} }),
-		Mentions: each(change.Mentions, func(m manifests.Mention) mentionJSON { return mentionJSON{m.File, m.Line, m.Text, m.Reason} }),
-		Notes:    texts(change.Notes),
+		Edits:      each(change.Edits, func(e manifests.Edit) editJSON { return editJSON{e.File, e.Line, e.Old, e.New, e.Reason} }),
+		Mentions:   each(change.Mentions, func(m manifests.Mention) mentionJSON { return mentionJSON{m.File, m.Line, m.Text, m.Reason} }),
+		Notes:      texts(change.Notes),
+		Unfinished: each(change.Unfinished, func(t manifests.Task) pulls.Task { return pulls.Task(t) }),
 	}
 	if change.Err != nil {
 		out.Error = change.Err.Error()
@@ -108,6 +111,9 @@ func (e Edits) text(s *term.Screen) {
 		if !e.DryRun {
 			editedLines(s, change.Edits)
 		}
+		for _, file := range change.Files {
+			s.Paragraph(term.Plain, "  ", wholeFile(file, file.Path))
+		}
 		advice(s, bump, change)
 		if !e.DryRun {
 			s.Blank()
@@ -124,10 +130,18 @@ func (e Edits) summary() string {
 		file   string
 		number int
 	}
-	lines, files := map[line]bool{}, map[string]bool{}
+	lines, files, unfinished := map[line]bool{}, map[string]bool{}, 0
 	for _, change := range e.Changes {
 		for _, edit := range change.Edits {
-			lines[line{edit.File, edit.Line}], files[edit.File] = true, true
+			for i := range max(1, strings.Count(edit.Old, "\n"), strings.Count(edit.New, "\n")) {
+				lines[line{edit.File, edit.Line + i}] = true
+			}
+		}
+		for _, path := range change.Paths() {
+			files[path] = true
+		}
+		if len(change.Unfinished) > 0 {
+			unfinished++
 		}
 	}
 	changed, held := "Changed", "held"
@@ -137,6 +151,9 @@ func (e Edits) summary() string {
 	text := fmt.Sprintf("%s %s in %s", changed, Count(len(lines), "line"), Count(len(files), "file"))
 	if e.Hold != nil {
 		text += fmt.Sprintf(", and %s %s in %s", held, e.Hold.Tag, config.FileName)
+	}
+	if unfinished > 0 {
+		text += fmt.Sprintf(". Unfinished: %s", Count(unfinished, "bump"))
 	}
 	return text + "."
 }
@@ -157,6 +174,9 @@ func editedLines(s *term.Screen, edits []manifests.Edit) {
 
 // advice is what a person must still read or do.
 func advice(s *term.Screen, bump tracker.Bump, change manifests.Change) {
+	for _, task := range change.Unfinished {
+		s.Paragraph(term.Yellow, "  Unfinished: ", Place(task.File, task.Line)+": "+task.Text)
+	}
 	for _, mention := range change.Mentions {
 		s.Paragraph(term.Yellow, "  Not changed: ", Place(mention.File, mention.Line)+" ("+mention.Reason+")")
 		s.Excerpt("    ", strings.TrimSpace(mention.Text))
@@ -182,6 +202,10 @@ func changeItems(bump tracker.Bump, change manifests.Change) []string {
 		return []string{"Failed: " + inert.Text(change.Err.Error())}
 	}
 	return slices.Concat(
+		each(change.Unfinished, func(t manifests.Task) string {
+			return "Unfinished: " + code(Place(t.File, t.Line)) + ": " + inert.Text(t.Text)
+		}),
+		each(change.Files, func(f manifests.File) string { return wholeFile(f, code(f.Path)) }),
 		each(change.Edits, func(e manifests.Edit) string { return code(Place(e.File, e.Line)) + ": " + inert.Text(e.Reason) }),
 		each(change.Mentions, func(m manifests.Mention) string {
 			return "Not changed: " + code(Place(m.File, m.Line)) + " (" + inert.Text(m.Reason) + ")"
@@ -189,4 +213,11 @@ func changeItems(bump tracker.Bump, change manifests.Change) []string {
 		each(change.Notes, func(note string) string { return "Note: " + inert.Text(note) }),
 		each(bump.Cautions, func(caution string) string { return "Caution: " + inert.Text(caution) }),
 	)
+}
+
+func wholeFile(file manifests.File, name string) string {
+	if file.Removed {
+		return name + " is removed"
+	}
+	return name + " is added"
 }

@@ -36,6 +36,15 @@ func (p *Progress) Update(done, total int) {
 	p.show(fmt.Sprintf("%s [%-*s] %d/%d", p.label, length, strings.Repeat("=", filled), done, total))
 }
 
+// Transfer shows how much of a file has arrived. With no name, it clears the line.
+func (p *Progress) Transfer(file string, bytes int) {
+	if file == "" {
+		p.Clear()
+		return
+	}
+	p.show(fmt.Sprintf("%s %-40.40s %4d MiB", p.label, Text(file), bytes>>20))
+}
+
 // Clear frees the line for other output.
 func (p *Progress) Clear() { p.show("") }
 

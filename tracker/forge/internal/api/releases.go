@@ -18,6 +18,8 @@ type Release struct {
 	Draft, Prerelease bool
 	// Commit is known only in a list of tags.
 	Commit string
+	// Assets has digests by name. GitHub states them for what was uploaded since June 2025.
+	Assets map[string]string
 }
 
 // Upstream holds the pages that have arrived of one project's releases and tags. Its methods

@@ -62,6 +62,8 @@ type Marker struct {
 	Commit string `json:"commit"`
 	// Text is the fingerprint of what the description was made from.
 	Text string `json:"text"`
+	// Finished is the fingerprint of the whole commit, if that is more than the versions' edits.
+	Finished string `json:"finished,omitempty"`
 	// Incomplete says that evidence was left out which a later run may get.
 	Incomplete bool `json:"incomplete,omitempty"`
 	// Title and Lines tell bumper's words from those that a person wrote later.

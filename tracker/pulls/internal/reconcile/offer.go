@@ -29,6 +29,9 @@ func NewStep(bump tracker.Bump, change manifests.Change) Candidate {
 	return Candidate{Member: marker.MemberOf(bump), Track: marker.TrackOf(*lead), group: lead.Rule.Group, bump: bump, Change: change}
 }
 
+// Bump is the step as the plan has it.
+func (c Candidate) Bump() tracker.Bump { return c.bump }
+
 // Lead returns the step whose pull request this one shares: its chart's, or else itself.
 func (c Candidate) Lead() Candidate {
 	if c.bump.MovesWith == nil {
@@ -50,7 +53,9 @@ type Offer struct {
 	Steps  []Candidate
 	// Edits and text are compared with a marker's, to tell whether anything changed.
 	Edits, Text string
-	Evidence    []proposal.Evidence // by step; nil until a text is to be written
+	// Finished is a marker's too, once Finish has been called.
+	Finished string
+	Evidence []proposal.Evidence // by step; nil until a text is to be written
 }
 
 // Gather puts the steps that share a pull request together, in their order.

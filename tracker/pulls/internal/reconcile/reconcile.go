@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/bumper/bumper/tracker/forge"
-	"github.com/bumper/bumper/tracker/proposal"
 	"github.com/bumper/bumper/tracker/pulls/internal/marker"
 )
 
@@ -158,7 +157,7 @@ func (w Wanted) existing(o *Offer, p Pull, s Shown) Action {
 	}
 	mark, tip := p.Body.Marker, s.Heads[p.Branch]
 	a := Action{Verb: Update, Outcome: Updated, Offer: o, Pull: p, Branch: p.Branch, Head: tip, Asked: slices.ContainsFunc(o.Steps, w.isAsked)}
-	a.Reword = p.Body.Rebase || mark.Text != o.Text || mark.Given.AutoMerge && len(proposal.Doubts(o.Bumps(), o.Changes(), nil)) > 0
+	a.Reword = p.Body.Rebase || mark.Text != o.Text
 	a.Rebuild = tip.Edits != o.Edits || tip.Conflicts || p.Body.Rebase && tip.Parent != w.Tip
 	switch {
 	case p.Body.Rebase:

@@ -25,6 +25,14 @@ type Result struct {
 	Body          string   `json:"body,omitempty"`
 	Labels        []string `json:"labels,omitempty"`
 	Reviewers     []string `json:"reviewers,omitempty"`
+	Unfinished    []Task   `json:"unfinished,omitempty"`
+}
+
+// Task is something that a person must do before the pull request is complete.
+type Task struct {
+	File string `json:"file"`
+	Line int    `json:"line,omitempty"`
+	Text string `json:"text"`
 }
 
 // Step is one component's part in a result. To is empty when its lookup failed.

@@ -1,0 +1,44 @@
+package policy
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/registry"
+	"github.com/bumper/bumper/tracker/internal/model"
+)
+
+// maxDownloadsChecked bounds the requests for one tag.
+const maxDownloadsChecked = 8
+
+// gateDownloads refuses a version that lacks a file which the tree fetches, if the current version has it.
+func (p *Planner) gateDownloads(c *model.Component, tag string, known Facts, v *verdict) {
+	downloads := p.Downloads(c.Pins)
+	for _, old := range downloads[:min(len(downloads), maxDownloadsChecked)] {
+		changed := old.At(c.Current, tag)
+		has, err := isPublished(changed, known)
+		had := false
+		if err == nil && !has {
+			had, err = isPublished(old, known)
+		}
+		switch {
+		case err != nil:
+			v.caution(fmt.Sprintf("Check that %s has the download %s. bumper could not: %v.", tag, changed, err))
+		case had:
+			v.refuse(c, v.images[0], model.PassedOver{Reason: fmt.Sprintf("it lacks the download %s", changed)})
+		}
+	}
+}
+
+// isPublished reads a release's list of assets where there is one, which costs no request.
+func isPublished(download manifests.Download, known Facts) (bool, error) {
+	if download.Repository == "" {
+		return known.Exists(download.URL)
+	}
+	release, err := known.Image(model.Repository{Kind: manifests.Release, Name: download.Repository, TagPrefix: download.TagPrefix}, download.Tag)
+	if errors.Is(err, registry.ErrNotFound) {
+		return false, nil
+	}
+	return download.IsAmong(release.Release.Assets), err
+}

@@ -1,0 +1,59 @@
+package tracker
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+
+	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/registry"
+	"github.com/bumper/bumper/tracker/internal/lookup"
+	"github.com/bumper/bumper/tracker/internal/model"
+)
+
+// upstream is a plan's sources, as a manifests.Upstream.
+type upstream struct{ *Plan }
+
+func (u upstream) Release(ctx context.Context, repository, tagPrefix, tag string) (manifests.Assets, error) {
+	var image registry.Image
+	err := lookup.Settle(ctx, u.fetcher, func(known *lookup.Facts) (err error) {
+		image, err = known.Image(model.Repository{Kind: manifests.Release, Name: repository, TagPrefix: tagPrefix}, tag)
+		return err
+	})
+	return manifests.Assets{Tag: tagPrefix + image.Release.Tag, Assets: image.Release.Assets}, markLasting(err)
+}
+
+func (u upstream) Commit(ctx context.Context, repository, tagPrefix, tag string) (commit string, _ error) {
+	err := lookup.Settle(ctx, u.fetcher, func(known *lookup.Facts) (err error) {
+		commit, err = known.Digest(model.Repository{Kind: manifests.Action, Name: repository, TagPrefix: tagPrefix}, tag)
+		return err
+	})
+	return commit, markLasting(err)
+}
+
+func (u upstream) Sums(ctx context.Context, url string) ([]string, error) {
+	sums, err := u.options.Downloads.Sums(ctx, url)
+	return sums, markLasting(err)
+}
+
+func (u upstream) Read(ctx context.Context, url string) ([]byte, error) {
+	content, err := u.options.Downloads.Read(ctx, url)
+	return content, markLasting(err)
+}
+
+func (u upstream) Chart(ctx context.Context, chart, version string) ([]byte, error) {
+	source, ok := u.options.Sources[manifests.Chart].(archiveSource)
+	if !ok {
+		return nil, fs.ErrNotExist
+	}
+	archive, err := source.Archive(ctx, chart, u.charts.asListed(ctx, chart, version))
+	return archive, markLasting(err)
+}
+
+// markLasting makes fs.ErrNotExist of an error that the next run would meet again.
+func markLasting(err error) error {
+	if err == nil || mayPass(err) || errors.Is(err, context.Canceled) {
+		return err
+	}
+	return errors.Join(fs.ErrNotExist, err)
+}
