@@ -32,8 +32,9 @@ func (inv *Inventory) Rewrite(changes ...Change) ([]File, error) {
 		pins, files = append(pins, change.Pins...), append(files, change.Files...)
 	}
 	texts := map[string]string{}
-	// Chart.yaml sorts after its lock, which is made from it.
-	for _, path := range slices.Backward(slices.Sorted(maps.Keys(byFile))) {
+	// A lock is made from its chart's file, so it comes after.
+	lockLast := strings.NewReplacer(".lock", ".yaml.lock")
+	for _, path := range slices.SortedFunc(maps.Keys(byFile), func(a, b string) int { return cmp.Compare(lockLast.Replace(a), lockLast.Replace(b)) }) {
 		file, err := inv.splice(path, withoutYielding(inOrder(byFile[path])), texts)
 		if err != nil {
 			return nil, err

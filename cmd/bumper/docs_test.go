@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"io"
 	"os"
 	"os/exec"
@@ -81,7 +82,7 @@ func tryCommandLines(t *testing.T, script string) {
 		if err == nil && !cmd.Flags().Changed("help") {
 			err = cmd.ValidateArgs(cmd.Flags().Args())
 		}
-		if err != nil {
+		if err != nil && !errors.Is(err, exec.ErrNotFound) { // an example may name a program that is not installed
 			t.Errorf("%s: %v", match[0], err)
 		}
 	}

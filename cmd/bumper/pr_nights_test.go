@@ -139,10 +139,13 @@ func TestPRAutoMergesOnlyWhatNeedsNoReading(t *testing.T) {
 }
 
 func TestPRGoesOnPastABranchThatIsRefused(t *testing.T) {
-	onBoth(t, cluster("", "db", "web"), func(s *scene) {
+	files := cluster("", "db", "web")
+	files["install.sh"] = "curl -LO https://github.com/example/shim/releases/download/v1.0.0/shim\n"
+	onBoth(t, files, func(s *scene) {
 		s.publish("db:1.0.1", "web:1.0.1")
+		s.serveShim()
 		s.disturb(func(c call, w http.ResponseWriter, pass func()) {
-			ref := regexp.MustCompile(`refs/heads/bumper/main/db-\w+`).FindString(c.body)
+			ref := regexp.MustCompile(`refs/heads/bumper/main/(db|shim)-\w+`).FindString(c.body)
 			if !c.isPush() || ref == "" {
 				pass()
 				return
@@ -152,8 +155,9 @@ func TestPRGoesOnPastABranchThatIsRefused(t *testing.T) {
 			w.Header().Set("Content-Type", "application/x-git-receive-pack-result")
 			fmt.Fprint(w, packet("\x01"+status), "0000")
 		})
-		report := s.sync("error db:1.0.1, opened web:1.0.1")
+		report := s.sync("error db:1.0.1, waiting shim:v1.0.1, opened web:1.0.1")
 		s.contains(report.Results[0].Reason, "with the workflows permission")
+		s.contains(fmt.Sprint(report.Warnings), "with the workflows permission")
 	})
 }
 

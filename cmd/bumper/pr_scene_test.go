@@ -44,7 +44,7 @@ type scene struct {
 	hook   hook
 	broken string           // the registry refuses paths that have this in them
 	tags   string           // the registry's answer for every list of tags, if set
-	notes  http.HandlerFunc // stands for api.github.com and gitlab.com, if set
+	notes  http.HandlerFunc // stands for github.com, its API and gitlab.com, if set
 }
 
 // call is a request to the forge, git's included.
@@ -113,7 +113,7 @@ func (s *scene) serveRegistry(w http.ResponseWriter, r *http.Request) {
 	broken, tags, notes := s.broken, s.tags, s.notes
 	s.mu.Unlock()
 	switch {
-	case notes != nil && (strings.HasPrefix(r.URL.Path, "/api.github.com/") || strings.HasPrefix(r.URL.Path, "/gitlab.com/")):
+	case notes != nil && (strings.HasPrefix(r.URL.Path, "/api.github.com/") || strings.HasPrefix(r.URL.Path, "/github.com/") || strings.HasPrefix(r.URL.Path, "/gitlab.com/")):
 		notes(w, r)
 	case broken != "" && strings.Contains(r.URL.Path, broken):
 		http.Error(w, "", http.StatusForbidden)

@@ -4,6 +4,7 @@ import (
 	"archive/tar"
 	"bytes"
 	"compress/gzip"
+	"fmt"
 	"maps"
 	"net/http"
 	"path"
@@ -42,10 +43,11 @@ func (r *repository) buildChart(tag Tag) string {
 	}).Digest.String()
 }
 
-// serveArchive answers for REPOSITORY/NAME/VERSION.tgz.
+// serveArchive answers for REPOSITORY/NAME/NAME-VERSION.tgz.
 func (r *Registry) serveArchive(w http.ResponseWriter, file string) {
 	if chart := r.charts[path.Dir(file)]; chart != nil {
-		if tag := chart.tags[strings.TrimSuffix(path.Base(file), ".tgz")]; tag.Files != nil && !tag.Missing {
+		version := strings.TrimPrefix(path.Base(file), path.Base(path.Dir(file))+"-")
+		if tag := chart.tags[strings.TrimSuffix(version, ".tgz")]; tag.Files != nil && !tag.Missing {
 			_, _ = w.Write(Archive(tag.Files))
 			return
 		}
@@ -64,7 +66,7 @@ func (r *Registry) serveChartIndex(w http.ResponseWriter, folder string) {
 			entry := map[string]any{"digest": hash([]byte(served + name)).Hex}
 			if tag.Files != nil {
 				_ = yaml.Unmarshal([]byte(tag.Files["Chart.yaml"]), &entry) // a test may want a broken one
-				entry["digest"], entry["urls"] = hash(Archive(tag.Files)).Hex, []string{path.Base(served) + "/" + name + ".tgz"}
+				entry["digest"], entry["urls"] = hash(Archive(tag.Files)).Hex, []string{fmt.Sprintf("%s/%[1]s-%s.tgz", path.Base(served), name)}
 			}
 			entry["version"], entry["created"] = name, tag.created()
 			if source := tag.Labels["org.opencontainers.image.source"]; source != "" {

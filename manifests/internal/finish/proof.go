@@ -245,7 +245,7 @@ func assetOf(repository string, release Release, name string) download {
 	file := download{url: folder + name, digest: release.Assets[name]}
 	for _, list := range slices.Sorted(maps.Keys(release.Assets)) {
 		_, isAnothers := release.Assets[strings.TrimSuffix(list, path.Ext(list))]
-		if sumList.MatchString(list) && (!isAnothers || strings.HasPrefix(list, name+".")) {
+		if sumList.MatchString(list) && (!isAnothers || path.Ext(list) == "" || strings.HasPrefix(list, name+".")) {
 			file.lists = append(file.lists, folder+list)
 		}
 	}

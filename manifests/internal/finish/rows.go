@@ -29,7 +29,7 @@ func (j *Job) renewRows(sums []*sum, renewals map[string]renewal) (left []*sum) 
 		case slices.ContainsFunc(table, func(row source.Line) bool { return compareVersions(row.Text, j.To) == 0 }):
 		case len(unproved) > 0:
 			left = append(left, unproved...)
-		case len(table) > 1:
+		case len(table) > 1 || len(table) == 1 && startsWithVersion.MatchString(table[0].Text):
 			j.addRow(together, table, renewals)
 		default:
 			j.replace(together, renewals)
@@ -37,6 +37,8 @@ func (j *Job) renewRows(sums []*sum, renewals map[string]renewal) (left []*sum) 
 	}
 	return left
 }
+
+var startsWithVersion = regexp.MustCompile(`^\s*\[?["']?v?\d+\.\d`)
 
 func (j *Job) replace(sums []*sum, renewals map[string]renewal) {
 	file := sums[0].file

@@ -218,3 +218,15 @@ func TestWriteAFileWithTheLongestName(t *testing.T) {
 	left, _ := os.ReadDir(dir)
 	expect(t, fmt.Sprint(string(content), " ", err, len(left)), "2 <nil> 1")
 }
+
+func TestARemovalIsMadeOrUndoneWithTheRest(t *testing.T) {
+	dir, edits := oldFiles(t, "new", "a", "b")
+	edits[0].Removed = true
+	must(t, whileLocked(dir, func(root *os.Root) error { return errors.Join(prepare(root, edits), root.Remove("a")) }))
+	restored, err := Recover(dir)
+	must(t, err)
+	expect(t, restored, []string{"a"})
+	expect(t, contentsOf(t, dir), files{"a": "old", "b": "old"})
+	must(t, Write(dir, edits))
+	expect(t, contentsOf(t, dir), files{"b": "new"})
+}
