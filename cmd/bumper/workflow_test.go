@@ -27,6 +27,9 @@ func TestWorkflowUnderAct(t *testing.T) {
 		t.Skip("it needs act and Node, and builds the program: .ci/run sets BUMPER_TEST_ACT")
 	}
 	onBoth(t, cluster("", "db", "web"), func(s *scene) {
+		if s.forge.Kind == connect.GitLab {
+			s.t.Skip("GitLab runs no Actions")
+		}
 		const built = "Success - Main Build the program"
 		s.publish("db:1.0.1", "web:1.0.1")
 		runner := newActRunner(s)
