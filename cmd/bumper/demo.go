@@ -49,11 +49,12 @@ func (a *app) demo(ctx context.Context) error {
 	defer stop()
 
 	screen := a.screen()
-	screen.Paragraph(term.Cyan, "# ", "A small cluster repository with no configuration, and a registry on loopback whose tags, dates and release notes are examples.")
+	screen.Paragraph(term.Cyan, "# ", "A small cluster repository with no configuration, and a registry on loopback whose tags, dates and files are examples.")
 	for _, step := range []struct{ caption, command string }{
 		{"What is behind? The three DNS images move as one.", "check"},
-		{"A bump changes every line that a maintainer would, and no other.", "apply --dry-run --only fluentd-gcp"},
-		{"A pull request tells its reviewer all there is to know.", "pr --forge local --only etcd"},
+		{"A version in a Go constant moves with its checksum.", "apply --dry-run --only runc"},
+		{"An image moves with its object's name, its label and a script's variable, and with nothing else.", "apply --dry-run --only fluentd-gcp"},
+		{"A chart's pull request warns of a value that would be lost.", "pr --forge local --only metrics-store"},
 	} {
 		screen.Blank()
 		screen.Paragraph(term.Cyan, "# ", step.caption)
@@ -70,7 +71,7 @@ func (a *app) demo(ctx context.Context) error {
 	screen.Line(term.Plain, `bumper check              # what is behind; changes nothing
 bumper apply --dry-run    # the lines that would change
 bumper pr --forge local   # local branches, and their pull request bodies
-bumper pr                 # real pull requests, with GITHUB_TOKEN or GITEA_TOKEN
+bumper pr                 # real pull requests, with your forge's token
 bumper init               # a workflow that does so every night`)
 	return screen.Flush()
 }

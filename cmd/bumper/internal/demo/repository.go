@@ -1,5 +1,5 @@
 // Package demo holds a small cluster repository and a registry to go with it.
-// The projects are real; their tags, dates and notes here are examples.
+// The projects are real, but for the chart; their tags, dates, files and notes here are examples.
 package demo
 
 import (
@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -24,6 +25,11 @@ func WriteRepository(ctx context.Context, dir string) error {
 		return err
 	}
 	if err := os.CopyFS(dir, cluster); err != nil {
+		return err
+	}
+	// Under its own name the file would be compiled with bumper.
+	source := filepath.Join(dir, "node", "runtime.go")
+	if err := os.Rename(source+".txt", source); err != nil {
 		return err
 	}
 	// The user's own settings and variables must neither ask for a signing key
