@@ -22,6 +22,7 @@ start_kubernetes() {
     --service-account-issuer "https://127.0.0.1:$port" --service-account-key-file "$dir/key.pem" \
     --service-account-signing-key-file "$dir/key.pem" </dev/null >>"$dir/log" 2>&1 &
   server_pids+=($!)
-  await_server "$dir/log" --cacert "$dir/cert.pem" "https://127.0.0.1:$port/readyz"
+  echo "Authorization: Bearer $token" >"$dir/header"
+  await_server "$dir/log" --cacert "$dir/cert.pem" --header "@$dir/header" "https://127.0.0.1:$port/readyz"
   export BUMPER_TEST_KUBERNETES_URL=https://127.0.0.1:$port BUMPER_TEST_KUBERNETES_CA=$dir/cert.pem BUMPER_TEST_KUBERNETES_TOKEN=$token
 }
