@@ -183,6 +183,7 @@ func entry(mapping *yaml.Node, name string) (key, value *yaml.Node) {
 
 var (
 	ownerAndName = regexp.MustCompile(`^[\w-]+/[\w.-]+$`)
+	hostAndPath  = regexp.MustCompile(`^[\w-]+[.:][\w.:-]+(/\w[\w.-]*){2,}$`)
 	gitIdentity  = regexp.MustCompile(`^[^<>\n]+<[^<>\s]+>$`)
 	imageName    = regexp.MustCompile(`^[\w-]+[.:][\w.:-]+(/[a-z0-9][\w.-]*)*/([a-z0-9][\w.-]*|\*)$`)
 )
@@ -199,8 +200,8 @@ func checkText(key key, value *yaml.Node) string {
 		return "use one of " + strings.ReplaceAll(choices, ",", ", ") + ", in lower case"
 	case key.name == "version" && text != "1":
 		return "this bumper reads version 1, so upgrade it"
-	case key.name == "repository" && !ownerAndName.MatchString(text):
-		return "write OWNER/NAME"
+	case key.name == "repository" && !ownerAndName.MatchString(text) && !hostAndPath.MatchString(text):
+		return "write OWNER/NAME, or for GitLab HOST/GROUP/NAME"
 	case (key.name == "movedTo" || key.name == "archivedAt") && !imageName.MatchString(text):
 		return "write a full image name with its host and no tag, such as registry.example.com/team/app"
 	case key.name == "author" && !gitIdentity.MatchString(text):

@@ -92,9 +92,9 @@ type Promote struct {
 	After Age  `yaml:"after" doc:"How long the earlier part must have had a version. The default is 0."`
 }
 
-// ReleaseNotes names the GitHub releases that describe a component.
+// ReleaseNotes names the releases that describe a component.
 type ReleaseNotes struct {
-	Repository string `yaml:"repository" doc:"The GitHub repository, as OWNER/NAME."`
+	Repository string `yaml:"repository" doc:"The GitHub repository as OWNER/NAME, or the GitLab project as HOST/GROUP/NAME."`
 	TagPrefix  string `yaml:"tagPrefix" doc:"What the releases' tags have before the version, such as cluster-autoscaler-."`
 }
 

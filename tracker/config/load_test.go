@@ -150,3 +150,14 @@ func FuzzLoad(f *testing.F) {
 		}
 	})
 }
+
+func TestReleaseNotesMayBeOnGitLab(t *testing.T) {
+	for repository, valid := range map[string]bool{
+		"etcd-io/etcd": true, "gitlab.com/group/project": true, "gitlab.com/group/sub/project": true, "git.example:8443/group/project": true,
+		"group/sub/project": false, "gitlab.com/project": false, "gitlab.com/group/../project": false,
+	} {
+		if _, err := parse([]byte("components: [{match: a, releaseNotes: {repository: '" + repository + "'}}]")); (err == nil) != valid {
+			t.Errorf("%s: %v", repository, err)
+		}
+	}
+}
