@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"path"
 	"path/filepath"
+	"strings"
 
 	"github.com/bumper/bumper/cmd/bumper/internal/page"
 	"github.com/bumper/bumper/tracker"
@@ -23,7 +24,7 @@ func (a *app) checkPage(ctx context.Context, w *workspace, plan *tracker.Plan) p
 		return p
 	}
 	origin, originErr := repo.RemoteURL(ctx, "origin")
-	location, locationErr := forge.ParseRemote(origin)
+	location, locationErr := a.locate(ctx, origin)
 	commit, commitErr := repo.Resolve(ctx, "HEAD")
 	if cmp.Or(originErr, locationErr, commitErr) != nil {
 		return p
@@ -35,4 +36,18 @@ func (a *app) checkPage(ctx context.Context, w *workspace, plan *tracker.Plan) p
 	files := url.URL{Path: path.Join("/", location.Name, view, commit, w.folder)}
 	p.Repository, p.Files = path.Join(location.Name, w.folder), location.URL+files.EscapedPath()
 	return p
+}
+
+// locate keeps a GitLab's subgroups in a remote's name. It makes no request.
+func (a *app) locate(ctx context.Context, remote string) (forge.Location, error) {
+	switch kind := connect.Detect(remote, a.getenv); {
+	case kind == connect.GitLab:
+		if host, err := connect.New(ctx, connect.Options{Kind: kind, Remote: remote, Getenv: a.getenv, Anonymous: true}); err == nil {
+			return host.Locate(remote)
+		}
+	case kind == "" && !strings.HasPrefix(remote, "http"):
+		// Only the web serves a forge below a path, so over SSH all of the path is the name.
+		return forge.ParseNested(remote, "")
+	}
+	return forge.ParseRemote(remote)
 }
