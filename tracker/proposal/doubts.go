@@ -5,7 +5,6 @@ import (
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker"
-	"github.com/bumper/bumper/tracker/version"
 )
 
 // Doubt is a reason why a person must read a pull request before it is merged.
@@ -14,7 +13,6 @@ type Doubt string
 const (
 	doubtWarned   Doubt = "there is something to know before you merge"
 	doubtMentions Doubt = "some lines may have to change too"
-	doubtUnstable Doubt = "below 1.0, a minor step may break things"
 	doubtUnread   Doubt = "the chart's versions could not be compared"
 )
 
@@ -32,11 +30,9 @@ func Doubts(bumps []tracker.Bump, changes []manifests.Change, evidence []Evidenc
 		change := entry(changes, i)
 		var top pullRequest
 		top.addWarnings(bump, change, entry(evidence, i).found)
-		numbers := version.Parse(bump.From).Numbers()
 		note(doubtWarned, len(top.Cautions) > 0 || top.Alerts != "")
 		note(doubtUnread, bump.Chart != nil && bump.Chart.Err != nil)
 		note(doubtMentions, len(change.Mentions) > 0)
-		note(doubtUnstable, bump.Level == version.Minor && len(numbers) > 0 && numbers[0] == 0)
 	}
 	return doubts
 }
