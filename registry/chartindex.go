@@ -2,6 +2,7 @@ package registry
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -19,6 +20,8 @@ const (
 	// its size in memory.
 	maxParsedIndex = 16 << 20
 )
+
+var chartSource = regexp.MustCompile(`(?i)\b(charts?|helm)\b`)
 
 type chartVersion struct {
 	Version string   `yaml:"version"`
@@ -51,9 +54,10 @@ func (v chartVersion) image() Image {
 	if digest, err := v1.NewHash("sha256:" + strings.TrimPrefix(v.Digest, "sha256:")); err == nil {
 		image.Digest = digest.String()
 	}
-	// These are the annotations that Helm gives the same chart in a registry.
+	// These are the annotations that Helm gives the same chart in a registry, except that
+	// Helm takes the first source, which is often the application's.
 	if len(v.Sources) > 0 {
-		image.Labels["org.opencontainers.image.source"] = v.Sources[0]
+		image.Labels["org.opencontainers.image.source"] = v.Sources[max(0, slices.IndexFunc(v.Sources, chartSource.MatchString))]
 	}
 	if v.Home != "" {
 		image.Labels["org.opencontainers.image.url"] = v.Home

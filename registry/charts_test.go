@@ -160,3 +160,12 @@ func TestOneHostMayGuardChartsAndImagesDifferently(t *testing.T) {
 	wantTags(t, client.Charts(), "https://quay.io/redis", "7.0.0")
 	wantTags(t, client, app, "1.0")
 }
+
+func TestAChartsOwnSourceComesBeforeItsApplications(t *testing.T) {
+	const own = "https://github.com/etcd-io/helm-charts"
+	index := strings.Replace(chartIndex, "etcd-io/etcd\n", "etcd-io/etcd\n    - "+own+"\n", 1)
+	got, err := chartsOf(t, index).Inspect(t.Context(), etcdChart, "1.2.0+up3.5")
+	if source := got.Labels["org.opencontainers.image.source"]; err != nil || source != own {
+		t.Errorf("got %q, %v", source, err)
+	}
+}

@@ -44,7 +44,7 @@ func (n *Notes) fill(bump tracker.Bump, upstream config.ReleaseNotes, all []note
 	if !fromOK || !toOK {
 		return noRelease
 	}
-	series := findSeries(bump, upstream.TagPrefix, from, to, all)
+	series := findSeries(bump, upstream, from, to, all)
 	if len(series) == 0 {
 		return noRelease
 	}
@@ -98,9 +98,9 @@ func (n *Notes) add(release notes.Release) {
 
 // findSeries picks the component's releases out of a repository that may
 // release several things, each under a prefix.
-func findSeries(bump tracker.Bump, configured string, from, to gitTag, all []notes.Release) []taggedRelease {
-	if configured != "" {
-		return withPrefix(all, configured)
+func findSeries(bump tracker.Bump, upstream config.ReleaseNotes, from, to gitTag, all []notes.Release) []taggedRelease {
+	if upstream.TagPrefix != "" {
+		return withPrefix(all, upstream.TagPrefix)
 	}
 	for _, prefix := range likelyPrefixes(bump, to) {
 		series := withPrefix(all, prefix)
@@ -108,6 +108,9 @@ func findSeries(bump tracker.Bump, configured string, from, to gitTag, all []not
 		_, hasNew := find(series, to.asSpelledIn(series))
 		// Unprefixed tags in a chart's repository are its application's, unless both chart versions are among them.
 		doubtful := bump.Kind == manifests.Chart && prefix == ""
+		if doubtful && !mayNumberChart(bump, upstream.Repository) {
+			continue
+		}
 		if hasOld && hasNew || !doubtful && (hasOld || hasNew) {
 			return series
 		}

@@ -189,3 +189,23 @@ func FuzzNotes(f *testing.F) {
 		}
 	})
 }
+
+func TestAnApplicationsNotesAreNotItsCharts(t *testing.T) {
+	for _, test := range []struct{ source, appVersion, tags, want string }{
+		{"o/app", "3.0.0", "v1.0.0 v1.1.0 v3.0.0", ""},
+		{"o/app", "v1.1.0", "v1.0.0 v1.1.0", "v1.1.0"},
+		{"o/app", "3.0.0", "v1.0.0 v1.1.0 helm-chart-1.1.0", "helm-chart-1.1.0"},
+		{"o/app-helm", "3.0.0", "v1.0.0 v1.1.0", "v1.1.0"},
+	} {
+		bump := bumpOf(manifests.Chart, "https://charts.example/app", "1.0.0", "1.1.0")
+		bump.Images[0].To.Labels = map[string]string{"org.opencontainers.image.source": gitHub + test.source}
+		bump.Images[0].To.Chart.AppVersion = test.appVersion
+		var got string
+		for _, release := range (&Collector{Releases: &lister{tags: test.tags}}).Collect(t.Context(), bump).Notes.Releases {
+			got += release.Tag
+		}
+		if got != test.want {
+			t.Errorf("%+v: got the notes of %q", test, got)
+		}
+	}
+}

@@ -3,6 +3,7 @@ package evidence
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
@@ -13,6 +14,7 @@ import (
 
 var (
 	gitHubSource = regexp.MustCompile(`(?i)^(?:(?:git\+)?(?:https?|git|ssh)://)?(?:git@|www\.)?github\.com[/:](\w[\w-]*/[\w.-]*\w)`)
+	ofCharts     = regexp.MustCompile(`(?i)\b(charts?|helm)\b`)
 	ghcrImage    = regexp.MustCompile(`^ghcr\.io/(\w[\w-]*/[\w.-]*\w)`)
 )
 
@@ -74,4 +76,14 @@ func declaredSource(bump tracker.Bump, locate func(address string) (repository, 
 		}
 	}
 	return "", elsewhere
+}
+
+// mayNumberChart tells whether a repository's plain tags can be a chart's versions. A chart
+// names its application's repository as a source too, whose releases may have the same numbers.
+func mayNumberChart(bump tracker.Bump, repository string) bool {
+	return bump.Rule.ReleaseNotes.Repository != "" || ofCharts.MatchString(repository) ||
+		slices.ContainsFunc(bump.Images, func(image tracker.BumpedImage) bool {
+			app := strings.TrimPrefix(image.To.Chart.AppVersion, "v")
+			return app == "" || app == strings.TrimPrefix(bump.To, "v")
+		})
 }
