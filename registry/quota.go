@@ -25,6 +25,8 @@ type quota struct {
 
 	mu                        sync.Mutex
 	limit, remaining, running int // limit is 0 until the host states one
+	// replied is closed by the next reply. It is nil while nothing waits for one.
+	replied chan struct{}
 }
 
 // Quota returns how many more images of the repository's registry can be inspected,
@@ -59,7 +61,7 @@ func (q *quota) spend(req *http.Request, send func(*http.Request) (*http.Respons
 	if req.Method == http.MethodGet {
 		cost = 1
 	}
-	if err := q.start(req.URL.Host, cost); err != nil {
+	if err := q.start(req.Context(), req.URL.Host, cost); err != nil {
 		return nil, err
 	}
 	resp, err := send(req)
@@ -69,11 +71,30 @@ func (q *quota) spend(req *http.Request, send func(*http.Request) (*http.Respons
 	if err == nil {
 		q.read(resp.Header)
 	}
+	if q.replied != nil {
+		close(q.replied)
+		q.replied = nil
+	}
 	return resp, err
 }
 
-func (q *quota) start(host string, cost int) error {
+// start refuses only when no pull is running: the host may have counted one in
+// another's reply already, so until its own has come it is counted twice.
+func (q *quota) start(ctx context.Context, host string, cost int) error {
 	q.mu.Lock()
+	for q.limit > 0 && q.usable() < cost && q.running > 0 {
+		if q.replied == nil {
+			q.replied = make(chan struct{})
+		}
+		replied := q.replied
+		q.mu.Unlock()
+		select {
+		case <-replied:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+		q.mu.Lock()
+	}
 	defer q.mu.Unlock()
 	if q.limit > 0 && q.usable() < cost {
 		return rateLimited(fmt.Sprintf("the last tenth of %s's %d pulls is left for your own, and the next run goes on from here", host, q.limit))
