@@ -1,9 +1,11 @@
 package registry
 
 import (
+	"encoding/json"
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -120,12 +122,26 @@ func (x *chartIndex) parseSections(name string) (versions []chartVersion) {
 			continue
 		}
 		var more []chartVersion
-		if yaml.Unmarshal(section.text(), &more) != nil {
+		if yaml.Unmarshal(asYAML(section.text()), &more) != nil {
 			return nil
 		}
 		versions = append(versions, more...)
 	}
 	return versions
+}
+
+var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+
+// asYAML respells the strings of JSON, since YAML refuses surrogate pairs and some raw control characters.
+func asYAML(text []byte) []byte {
+	if !json.Valid(text) {
+		return text
+	}
+	return jsonString.ReplaceAllFunc(text, func(quoted []byte) []byte {
+		var s string
+		_ = json.Unmarshal(quoted, &s) // it is valid
+		return strconv.AppendQuoteToASCII(nil, s)
+	})
 }
 
 // shareOneDate spots an index that was written afresh, as "helm repo index"

@@ -169,3 +169,11 @@ func TestAChartsOwnSourceComesBeforeItsApplications(t *testing.T) {
 		t.Errorf("got %q, %v", source, err)
 	}
 }
+
+func TestAJSONIndexMayUseAllOfJSONsEscapes(t *testing.T) {
+	index := `{"entries": {"etcd": [{"version": "1.0.0", "annotations": {"artifacthub.io/changes": "\ud83d\ude00 \\ud83d \ud83d \"a\/b\"` + "\x7f" + `"}}]}}`
+	got, err := chartsOf(t, index).Inspect(t.Context(), etcdChart, "1.0.0")
+	if want := "😀 \\ud83d \ufffd \"a/b\"\x7f"; err != nil || got.Chart.Changes != want {
+		t.Errorf("got %q, %v", got.Chart.Changes, err)
+	}
+}
