@@ -4,16 +4,21 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
+	"github.com/bumper/bumper/cmd/bumper/internal/renovate"
 	"github.com/bumper/bumper/cmd/bumper/internal/report"
 	"github.com/bumper/bumper/cmd/bumper/internal/scaffold"
 	"github.com/bumper/bumper/tracker"
+	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/forge"
 	"github.com/bumper/bumper/tracker/forge/connect"
+	"github.com/bumper/bumper/tracker/git"
 )
 
 func (a *app) initCommand() *cobra.Command {
@@ -22,7 +27,10 @@ func (a *app) initCommand() *cobra.Command {
 		Short: "Write a configuration and a nightly workflow",
 		Long: `Looks at the repository, writes a short .bumper.yaml and a scheduled workflow for
 GitHub, GitLab or Gitea, and says what to switch on for the token. It overwrites
-nothing. The workflow builds bumper from your own copy of its repository.`,
+nothing. The workflow builds bumper from your own copy of its repository.
+
+If the repository has a configuration for Renovate, .bumper.yaml gets the same
+policy, and each option that could not be carried over is listed.`,
 		Example: `  bumper init
   bumper init --forge gitea --action platform/bumper@v1.0.0`,
 		Args: arguments(),
@@ -30,10 +38,11 @@ nothing. The workflow builds bumper from your own copy of its repository.`,
 	kind := choice{words: []string{connect.GitHub, connect.GitLab, connect.Gitea, "forgejo"}}
 	cmd.Flags().Var(&kind, "forge", "the `KIND` of forge: github, gitlab, or gitea (also for Forgejo) (default: origin's)")
 	action := cmd.Flags().String("action", "", "your copy of bumper on that forge, as `OWNER/NAME[@REF]` (default: bumper@main under origin's owner)")
+	noRenovate := cmd.Flags().Bool("no-renovate", false, "do not read Renovate's configuration")
 	completeWords(cmd, "forge", connect.GitHub, connect.GitLab, connect.Gitea)
 	output := outputFlag(cmd, report.Table, report.JSON, report.Markdown)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		setup, err := a.initialise(cmd.Context(), kind.value, *action)
+		setup, err := a.initialise(cmd.Context(), kind.value, *action, !*noRenovate)
 		if len(setup.Files) == 0 {
 			return err
 		}
@@ -42,7 +51,7 @@ nothing. The workflow builds bumper from your own copy of its repository.`,
 	return cmd
 }
 
-func (a *app) initialise(ctx context.Context, kind, action string) (setup report.Setup, err error) {
+func (a *app) initialise(ctx context.Context, kind, action string, readsRenovate bool) (setup report.Setup, err error) {
 	w, err := a.open(nil)
 	if err != nil {
 		return setup, err
@@ -75,6 +84,14 @@ func (a *app) initialise(ctx context.Context, kind, action string) (setup report
 	if err != nil {
 		return setup, err
 	}
+	if _, err := fs.Lstat(w.files(), config.FileName); err != nil && readsRenovate {
+		if setup.Renovate, err = importRenovate(ctx, top, repo); err != nil {
+			return setup, fmt.Errorf("%w; mend it, or pass --no-renovate", err)
+		}
+	}
+	if setup.Renovate != nil {
+		repo.Config, settings = setup.Renovate.Text, setup.Renovate.Config
+	}
 	if repo.Plan, err = tracker.Scan(ctx, w.files(), tracker.Options{Config: settings}); err != nil {
 		return setup, err
 	}
@@ -83,6 +100,35 @@ func (a *app) initialise(ctx context.Context, kind, action string) (setup report
 		setup.NextSteps, err = repo.NextSteps(top)
 	}
 	return setup, err
+}
+
+func importRenovate(ctx context.Context, top string, repo scaffold.Repository) (*renovate.Result, error) {
+	root, err := os.OpenRoot(top) // no link leads out of it
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	source := renovate.Repository{Files: root.FS(), Folder: repo.Folder, Name: repo.Name}
+	if clone, err := git.Open(ctx, top); err == nil {
+		source.Branch = defaultBranch(ctx, clone)
+	}
+	return renovate.Import(ctx, source)
+}
+
+// defaultBranch tells without a request which branch origin's HEAD is, or is likely to be.
+func defaultBranch(ctx context.Context, clone *git.Repo) string {
+	commit := func(ref string) string {
+		id, _ := clone.Resolve(ctx, ref) // empty when it is not there
+		return id
+	}
+	current, _ := clone.Branch(ctx)
+	head := commit("refs/remotes/origin/HEAD")
+	for _, name := range []string{"main", "master", "develop", current} {
+		if head != "" && commit("refs/remotes/origin/"+name) == head || head == "" && commit("refs/heads/"+name) != "" {
+			return name
+		}
+	}
+	return current
 }
 
 func (a *app) detectForge(ctx context.Context, origin, top string) (string, error) {

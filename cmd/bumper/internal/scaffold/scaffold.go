@@ -30,6 +30,7 @@ type Repository struct {
 	Gitea  bool
 	GitLab bool
 	Action Action
+	Config string // the text of .bumper.yaml, or empty for a start that sets nothing
 }
 
 // Outcome is what became of one file.
@@ -135,6 +136,9 @@ type view struct {
 var plainName = regexp.MustCompile(`^[a-z][a-z0-9._/-]*$`)
 
 func (r Repository) render(name string, p pipeline) (string, error) {
+	if name == "config" && r.Config != "" {
+		return r.Config, nil
+	}
 	// Not on the hour, when forges delay schedules, and not all repositories at once.
 	v := view{Repository: r, Workflow: r.workflowName(), Pipeline: p, Minute: 1 + crc32.ChecksumIEEE([]byte(r.Name))%59, Example: "etcd"}
 	for _, c := range slices.Backward(r.Plan.Components) {

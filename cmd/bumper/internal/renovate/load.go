@@ -1,0 +1,193 @@
+package renovate
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/titanous/json5"
+
+	"github.com/bumper/bumper/tracker/config"
+)
+
+const (
+	maxFileSize = 4 << 20
+	maxPresets  = 1000 // presets that each name the next twice would never end
+)
+
+type object map[string]json.RawMessage
+
+// words is one string or a list of them.
+type words []string
+
+func (w *words) UnmarshalJSON(data []byte) error {
+	if *w = nil; data[0] == '"' {
+		data = slices.Concat([]byte("["), data, []byte("]"))
+	}
+	return json.Unmarshal(data, (*[]string)(w))
+}
+
+// decode reads JSON5 by way of JSON, whose library keeps raw values apart from comments.
+func decode[T any](data []byte, into *T) error {
+	var value any
+	err := json5.Unmarshal(slices.Concat(data, []byte("\n")), &value) // a last comment needs its line ended
+	if err == nil {
+		data, err = json.Marshal(value)
+	}
+	return cmp.Or(err, json.Unmarshal(data, into))
+}
+
+// text is empty for a file that cannot be read.
+func (m *importer) text(file string) string {
+	if _, isRead := m.texts[file]; !isRead {
+		var data []byte
+		if info, err := fs.Stat(m.Files, file); err == nil && info.Mode().IsRegular() && info.Size() <= maxFileSize {
+			data, _ = fs.ReadFile(m.Files, file)
+		}
+		m.texts[file] = strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n")
+	}
+	return m.texts[file]
+}
+
+func (m *importer) parse(file string) (content object, err error) {
+	data := []byte(m.text(file))
+	if err = decode(data, &content); err == nil {
+		return content, nil
+	}
+	fault := &config.Error{File: file, Message: "it must be a file of this repository, of at most 4 MiB, that holds one JSON5 object"}
+	if syntax, ok := errors.AsType[*json5.SyntaxError](err); ok && len(data) > 0 {
+		fault.Line, fault.Message = 1+bytes.Count(data[:min(len(data), max(0, int(syntax.Offset)-1))], []byte("\n")), syntax.Error()
+	}
+	return nil, fault
+}
+
+func (m *importer) exists(file string) bool {
+	_, err := fs.Lstat(m.Files, file)
+	return err == nil
+}
+
+// load reads the first file that Renovate would, and returns its name.
+func (m *importer) load() (string, error) {
+	for _, stem := range []string{"renovate", ".github/renovate", ".gitlab/renovate", ".renovaterc", ".gitea/renovate", ".forgejo/renovate"} {
+		for _, ending := range []string{"", ".json", ".jsonc", ".json5"} {
+			if file := stem + ending; (ending != "" || stem == ".renovaterc") && m.exists(file) {
+				content, err := m.parse(file)
+				if err != nil {
+					return "", err
+				}
+				return file, m.readConfig(content, place{file: file}, []string{file}, nil)
+			}
+		}
+	}
+	const file = "package.json"
+	var manifest struct{ Renovate object }
+	if decode([]byte(m.text(file)), &manifest) != nil || manifest.Renovate == nil {
+		return "", nil
+	}
+	return file, m.readConfig(manifest.Renovate, place{file: file, path: "renovate"}, []string{file}, nil)
+}
+
+// readConfig reads a file or a preset after those that it extends. chain leads to it.
+func (m *importer) readConfig(content object, at place, chain, ignored []string) error {
+	var own struct{ Extends, IgnorePresets words }
+	if err := errors.Join(take(content, "extends", &own.Extends), take(content, "ignorePresets", &own.IgnorePresets)); err != nil {
+		return at.at("extends").fault("and ignorePresets take lists of names")
+	}
+	ignored = slices.Concat(ignored, own.IgnorePresets)
+	for _, name := range own.Extends {
+		if slices.Contains(ignored, name) {
+			continue
+		}
+		named := at.at("extends[" + credentials.ReplaceAllString(name, "") + "]")
+		preset, from, err := m.preset(name, named)
+		if err != nil {
+			return err
+		}
+		if !from.isBuiltin && slices.Contains(chain, from.file) && preset != nil {
+			return named.fault("makes a cycle: " + strings.Join(append(chain, from.file), " → "))
+		}
+		if preset == nil {
+			m.leavePreset(name, named)
+		} else if err := m.readConfig(preset, from, slices.Concat(chain, []string{from.file}), ignored); err != nil {
+			return err
+		}
+	}
+	return m.readRule(content, &rule{place: at})
+}
+
+// take moves an option, if it is there, out of content.
+func take[T any](content object, key string, into *T) error {
+	raw, isGiven := content[key]
+	if delete(content, key); !isGiven {
+		return nil
+	}
+	return json.Unmarshal(raw, into)
+}
+
+var (
+	credentials   = regexp.MustCompile(`[^/@]*:[^/@]*@|\?.*`)
+	builtinPreset = regexp.MustCompile(`^\w*:\w[^/]*$`)
+	hostedPreset  = regexp.MustCompile(`^(?:(?:github|gitlab|gitea|forgejo|local)>)?([\w./-]+?)(?://([\w./-]+)|:([\w.-]+))?$`)
+)
+
+// preset returns nil for one that is neither known nor a file of the repository.
+func (m *importer) preset(name string, named place) (content object, from place, err error) {
+	if m.read++; m.read > maxPresets {
+		return nil, from, named.fault(fmt.Sprintf("is past the limit of %d presets", maxPresets))
+	}
+	name, arguments, _ := strings.Cut(strings.TrimSuffix(name, ")"), "(")
+	if raw, isKnown := m.known.Presets[strings.TrimPrefix(name, "default")]; isKnown {
+		from, err = place{named.file, named.path, true}, json.Unmarshal(raw, &content)
+	} else if from.file = m.presetFile(name, named.file); from.file != "" {
+		if !m.exists(from.file) {
+			return nil, from, named.fault("names " + from.file + ", which is not there")
+		}
+		content, err = m.parse(from.file)
+	}
+	for i, argument := range strings.Split(arguments, ",") {
+		quoted, _ := json.Marshal(strings.TrimSpace(argument))
+		for key, raw := range content {
+			content[key] = bytes.ReplaceAll(raw, fmt.Appendf(nil, "{{arg%d}}", i), quoted[1:len(quoted)-1])
+		}
+	}
+	return content, from, err
+}
+
+// presetFile is empty for a preset of another repository or of a tag.
+func (m *importer) presetFile(name, parent string) (file string) {
+	switch parts := hostedPreset.FindStringSubmatch(name); {
+	case strings.HasPrefix(name, "/"):
+		file = path.Clean(name[1:])
+	case strings.HasPrefix(name, "./"), strings.HasPrefix(name, "../"):
+		file = path.Join(path.Dir(parent), name)
+	case parts != nil && strings.EqualFold(parts[1], m.Name):
+		file = cmp.Or(parts[2], parts[3], "default")
+	default:
+		return ""
+	}
+	if !slices.Contains([]string{".json", ".jsonc", ".json5"}, path.Ext(file)) {
+		file += ".json"
+	}
+	return file
+}
+
+func (m *importer) leavePreset(name string, at place) {
+	name, _, _ = strings.Cut(name, "(")
+	isBuiltin := builtinPreset.MatchString(name)
+	if isBuiltin {
+		m.leaveOut(at, name)
+	} else {
+		m.note(at, Hold, "this preset is not in the repository, so its holds are unknown; only later package rules grant auto-merge")
+	}
+	if !isBuiltin || strings.HasPrefix(name, "schedule:automerge") {
+		deny := func(p *policy) { p.autoMerge, p.mergesByClock = false, p.mergesByClock || isBuiltin }
+		m.rules = append(m.rules, &rule{place: at, phase: packageRule, isImplied: true, options: map[string]func(*policy){"automerge": deny}})
+	}
+}

@@ -1,0 +1,178 @@
+package renovate
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bumper/bumper/manifests"
+)
+
+type customManager struct {
+	place
+	CustomType, MatchStringsStrategy             string
+	ManagerFilePatterns, FileMatch, MatchStrings words
+	DepNameTemplate, PackageNameTemplate         string
+	DatasourceTemplate, RegistryURLTemplate      string
+	CurrentValueTemplate, ExtractVersionTemplate string
+}
+
+type line struct {
+	file   string
+	number int
+}
+
+// addPins runs the custom managers, and writes an entry for what they find and bumper does not.
+func (m *importer) addPins(found []manifests.Pin) error {
+	var files []string
+	err := fs.WalkDir(m.Files, m.Folder, func(file string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() && (entry.Name() == ".git" || entry.Name() == "node_modules") {
+			return fs.SkipDir
+		}
+		if entry.Type().IsRegular() && !m.isIgnored(file) {
+			files = append(files, file)
+		}
+		return nil
+	})
+	for _, c := range m.custom {
+		if m.isRead(dependency{managers: []string{customManagerName}}) == no {
+			m.note(c.place, Unused, "enabledManagers leaves it out")
+			continue
+		}
+		patterns := slices.Concat(c.ManagerFilePatterns, each(c.FileMatch, func(expression string) string { return "/" + expression + "/" }))
+		matchers := each(patterns, matcher)
+		own := slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+			return !slices.ContainsFunc(matchers, func(matches func(string) bool) bool { return matches != nil && matches(file) })
+		})
+		matches, before, lost := 0, len(m.notes), []line{}
+		for _, expression := range c.MatchStrings {
+			compiled, err := regexp.Compile(expression)
+			if err != nil || cmp.Or(c.CustomType, "regex") != "regex" {
+				m.note(c.place, Lost, "pins takes regular expressions in Go's syntax only")
+				continue
+			}
+			for _, file := range own {
+				count, unstated := m.search(c, compiled, file, found)
+				matches, lost = matches+count, append(lost, unstated...)
+			}
+		}
+		if len(lost) > 0 {
+			m.note(c.place, Lost, fmt.Sprintf("pins cannot state the upstream or the form of %d of its %d versions, as at %s:%d", len(lost), matches, lost[0].file, lost[0].number))
+		} else if matches == 0 && len(m.notes) == before {
+			m.note(c.place, Unused, "it matches nothing here")
+		}
+	}
+	return err
+}
+
+// search returns the number of versions that it found, and those that bumper will not track.
+func (m *importer) search(c customManager, expression *regexp.Regexp, file string, found []manifests.Pin) (count int, lost []line) {
+	text, value := m.text(file), 2*expression.SubexpIndex("currentValue")
+	if m.Folder != "." {
+		file = strings.TrimPrefix(file, m.Folder+"/")
+	}
+	for _, match := range expression.FindAllStringSubmatchIndex(text, -1) {
+		if value < 0 || match[value] < 0 {
+			continue
+		}
+		count++
+		groups := map[string]string{}
+		for i, name := range expression.SubexpNames() {
+			if name != "" && match[2*i] >= 0 {
+				groups[name] = text[match[2*i]:match[2*i+1]]
+			}
+		}
+		at, fields := line{file, 1 + strings.Count(text[:match[value]], "\n")}, c.fields(groups)
+		m.stated[at] = fields
+		if slices.ContainsFunc(found, func(pin manifests.Pin) bool {
+			return pin.File == file && pin.Unresolved == "" && (pin.Line == at.number || pin.Tag == groups["currentValue"] && path.Base(pin.Image) == path.Base(fields["depName"]))
+		}) {
+			continue
+		}
+		if entry, ok := pinOf(expression.String(), groups, fields); ok && cmp.Or(c.MatchStringsStrategy, "any") == "any" && c.CurrentValueTemplate == "" && isGlob(file) {
+			m.out.addPin(entry, file)
+		} else {
+			lost = append(lost, at)
+		}
+	}
+	return count, lost
+}
+
+var (
+	variable     = regexp.MustCompile(`\{\{\{? *(\w+) *\}?\}\}`)
+	conditional  = regexp.MustCompile(`\{\{#if (\w+)\}\}(.*?)(?:\{\{else\}\}(.*?))?\{\{/if\}\}`)
+	tagPrefix    = regexp.MustCompile(`^\^?([\w/-]*?)(?:v\??)?\(\?<version>\.[*+]\)\$?$`)
+	upstreamName = regexp.MustCompile(`^[\w-][\w.:/-]*$`)
+)
+
+// fields fills in the templates' variables and plain conditions. Other Handlebars stays as it is.
+func (c customManager) fields(groups map[string]string) map[string]string {
+	fields := maps.Clone(groups)
+	for _, field := range [][2]string{
+		{"depName", c.DepNameTemplate}, {"packageName", c.PackageNameTemplate}, {"datasource", c.DatasourceTemplate},
+		{"registryUrl", c.RegistryURLTemplate}, {"extractVersion", c.ExtractVersionTemplate},
+	} {
+		text := conditional.ReplaceAllStringFunc(field[1], func(block string) string {
+			if parts := conditional.FindStringSubmatch(block); groups[parts[1]] != "" {
+				return parts[2]
+			}
+			return conditional.FindStringSubmatch(block)[3]
+		})
+		if text != "" {
+			fields[field[0]] = variable.ReplaceAllStringFunc(text, func(name string) string { return fields[strings.Trim(name, "{ }")] })
+		}
+	}
+	if strings.Contains(fields["datasource"], "{{") {
+		delete(fields, "datasource")
+	}
+	return fields
+}
+
+// pinOf narrows an expression to the one upstream of a match.
+func pinOf(expression string, groups, fields map[string]string) (entry pin, ok bool) {
+	name, registry := cmp.Or(fields["packageName"], fields["depName"]), strings.TrimSuffix(fields["registryUrl"], "/")
+	prefix := tagPrefix.FindStringSubmatch(cmp.Or(fields["extractVersion"], "(?<version>.+)"))
+	if prefix == nil || !upstreamName.MatchString(name) || !upstreamName.MatchString(registry+"x") {
+		return entry, false
+	}
+	switch fields["datasource"] {
+	case "docker":
+		_, host, _ := strings.Cut(registry, "://")
+		entry.Image, ok = path.Join(host, name), prefix[1] == ""
+	case "helm":
+		entry.Chart, ok = registry+"/"+name, prefix[1] == "" && registry != ""
+	case "github-releases", "github-tags":
+		entry.Release, ok = name, registry == "" && ownerAndName.MatchString(name)
+	case "gitlab-releases", "gitlab-tags":
+		entry.Git, ok = cmp.Or(registry, "https://gitlab.com")+"/"+name, true
+	case "git-tags":
+		entry.Git, ok = name, strings.HasPrefix(name, "https://")
+	}
+	expression = strings.ReplaceAll(expression, "(?P<", "(?<")
+	for _, group := range slices.Sorted(maps.Keys(groups)) {
+		if !strings.HasPrefix(group, "current") {
+			expression = withLiteral(expression, group, groups[group])
+		}
+	}
+	entry.TagPrefix = prefix[1]
+	entry.Pattern = strings.NewReplacer("(?<version>", "(?:", "(?<digest>", "(?:", "(?<currentValue>", "(?P<version>", "(?<currentDigest>", "(?P<digest>").Replace(expression)
+	return entry, ok && strings.Contains(entry.Pattern, "(?P<version>")
+}
+
+var ownerAndName = regexp.MustCompile(`^[\w-]+/[\w.-]+$`)
+
+// withLiteral replaces a named group, which ends at the first bracket that completes it.
+func withLiteral(expression, group, text string) string {
+	start := strings.Index(expression, "(?<"+group+">")
+	for end := start + 1; start >= 0 && end <= len(expression); end++ {
+		if _, err := regexp.Compile(expression[start:end]); err == nil {
+			return expression[:start] + "(?:" + regexp.QuoteMeta(text) + ")" + expression[end:]
+		}
+	}
+	return expression
+}
