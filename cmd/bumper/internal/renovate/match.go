@@ -1,6 +1,7 @@
 package renovate
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"regexp"
@@ -54,7 +55,7 @@ func anyOfKind(kind manifests.Kind) dependency {
 	return d
 }
 
-var annotation = regexp.MustCompile(`renovate:.*\bdatasource=(\S+)`)
+var annotation = regexp.MustCompile(`renovate:.*\bdatasource=(\S+)(?:.*\bdepName=(\S+))?`)
 
 func (m *importer) dependencyOf(pin manifests.Pin) dependency {
 	d := anyOfKind(pin.Kind)
@@ -76,7 +77,8 @@ func (m *importer) dependencyOf(pin manifests.Pin) dependency {
 		d.managers, d.datasources = append(d.managers, customManagerName), strings.Fields(fields["datasource"])
 		d.names = append(d.names, strings.Fields(fields["depName"]+" "+fields["packageName"])...)
 	} else if comment != nil {
-		d.managers, d.datasources = append(d.managers, customManagerName), comment[1:]
+		d.managers, d.datasources = append(d.managers, customManagerName), comment[1:2]
+		d.names = append(d.names, ifKnown(comment[2])...)
 	} else if pin.Kind == manifests.Release && strings.HasPrefix(pin.Image, "github.com/") {
 		d.datasources = []string{"github-releases"}
 	}
@@ -85,6 +87,9 @@ func (m *importer) dependencyOf(pin manifests.Pin) dependency {
 			d.managers = append(d.managers, manager.Name)
 			break
 		}
+	}
+	if slices.Contains(d.managers, "mise") || slices.Contains(d.managers, "asdf") { // they go by a tool's name
+		d.names = append(d.names, cmp.Or(pin.Name, path.Base(pin.Image)))
 	}
 	return d
 }
@@ -226,11 +231,12 @@ func datasources(kind manifests.Kind) []string {
 func matchVersion(name string, patterns words, tag string) verdict {
 	fits := func(tag string) verdict {
 		var within config.Constraint
-		if name == "matchCurrentValue" || strings.Contains(strings.Join(patterns, ""), "/") {
+		switch text := strings.Join(patterns, " "); {
+		case name == "matchCurrentValue" || strings.Contains(text, "/"):
 			return matchList(patterns, tag)
-		} else if within.UnmarshalText([]byte(strings.Join(patterns, " "))) != nil {
+		case within.UnmarshalText([]byte(text)) != nil:
 			return maybe
-		} else if within.Allows(version.Parse(tag)) {
+		case within.Allows(version.Parse(tag)):
 			return yes
 		}
 		return no

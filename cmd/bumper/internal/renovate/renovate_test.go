@@ -153,6 +153,13 @@ func TestWhatRenovateDoesNotReadIsNotMerged(t *testing.T) {
 	}
 }
 
+func TestAHoldMayUseTheNameInAComment(t *testing.T) {
+	_, plan := imported(t, files{"Makefile": "# renovate: datasource=docker depName=worker packageName=ghcr.io/acme/job\nJOB = 1.0.0\n", "renovate.json": `{ignoreDeps: ["worker"]}`})
+	if got := valueIn(plan, "job.ignore"); got != "true" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestFilesAndPresets(t *testing.T) {
 	const group = `{groupName: "g"}`
 	extends := func(name string) string { return `{extends: ["` + name + `"]}` }
