@@ -115,7 +115,7 @@ func (m *importer) settingsFor(all ...dependency) settings {
 		if step == version.Digest && !hasDigest {
 			continue
 		}
-		if merges = merges && p.autoMerge && !p.mergesByClock && !p.isHeld(); merges {
+		if merges = merges && p.autoMerge && !p.needsPerson && !p.isHeld(); merges {
 			autoMerge = step.String()
 		}
 		p.group = ""

@@ -187,7 +187,7 @@ func (m *importer) leavePreset(name string, at place) {
 		m.note(at, Hold, "this preset is not in the repository, so its holds are unknown; only later package rules grant auto-merge")
 	}
 	if !isBuiltin || strings.HasPrefix(name, "schedule:automerge") {
-		deny := func(p *policy) { p.autoMerge, p.mergesByClock = false, p.mergesByClock || isBuiltin }
+		deny := func(p *policy) { p.autoMerge, p.needsPerson = false, p.needsPerson || isBuiltin }
 		m.rules = append(m.rules, &rule{place: at, phase: packageRule, isImplied: true, options: map[string]func(*policy){"automerge": deny}})
 	}
 }

@@ -283,7 +283,7 @@ func (m *importer) evaluate(d dependency, update string) (p policy) {
 			next.group = p.group
 			p = p.and(next)
 		default:
-			p.autoMerge = p.autoMerge && next.autoMerge && !next.mergesByClock && !r.holds()
+			p.autoMerge = p.autoMerge && next.autoMerge && !next.needsPerson && !r.holds()
 		}
 		if r.phase <= managerBlock {
 			isOff = p.disabled

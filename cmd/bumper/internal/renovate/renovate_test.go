@@ -84,7 +84,7 @@ func TestPolicy(t *testing.T) {
 		"ignoreDeps":        {`ignoreDeps: ["cache", "shop", "a.io/new"]`, "cache.ignore=true; shop.ignore=false; a.io/new.ignore=true", ""},
 		"range":             {rules(`{matchPackageNames: ["postgres"], allowedVersions: "<17"}`), "postgres.constraint=<17; shop.constraint=", ""},
 		"pattern":           {rules(`{matchPackageNames: ["actions/checkout"], allowedVersions: "/^V4/i"}`), "checkout.tagPattern=(?i)^V4", ""},
-		"negated pattern":   {rules(`{matchPackageNames: ["postgres"], allowedVersions: "!/^17/"}`), "postgres.tagPattern=<nil>", "hold packageRules[0].allowedVersions"},
+		"negated pattern":   {`automerge: true, ` + rules(`{matchPackageNames: ["postgres"], allowedVersions: "!/^17/"}`), "postgres.tagPattern=<nil>; postgres.autoMerge=; shop.autoMerge=major", "hold packageRules[0].allowedVersions"},
 		"glob":              {rules(`{matchPackageNames: ["ghcr.io/ACME/**"], groupName: "ours"}`), "shop.group=ours; ghcr.io/acme/new.group=ours; base.group=", ""},
 		"negation":          {rules(`{matchPackageNames: ["/acme/", "!/shop/"], automerge: true}`), "tool.autoMerge=major; shop.autoMerge=; ghcr.io/acme/new.autoMerge=", "changed packageRules[0]"},
 		"older names":       {rules(`{matchPackagePrefixes: ["ghcr.io/ac"], excludePackagePatterns: ["shop"], enabled: false}`), "tool.ignore=true; shop.ignore=false", "changed packageRules[0]"},
@@ -117,7 +117,7 @@ func TestPolicy(t *testing.T) {
 		"a manager's block": {`"github-actions": {automerge: true}, dockerfile: {enabled: false}`, "checkout.autoMerge=major; shop.autoMerge=; base.ignore=absent", ""},
 		"branches":          {`baseBranches: ["dev"], ` + rules(`{matchBaseBranches: ["dev"], automerge: true}, {matchBaseBranches: ["main"], groupName: "g"}`), "shop.autoMerge=; shop.group=g", "hold baseBranches, lost packageRules[0]"},
 		"schedule":          {`extends: ["schedule:weekends", ":timezone(Europe/Berlin)"]`, "shop.schedule=CRON_TZ=Europe/Berlin * * * * 0,6", ""},
-		"odd schedule":      {`schedule: "every 2 weeks"`, "shop.schedule=", "hold schedule"},
+		"odd schedule":      {`schedule: "every 2 weeks", automerge: true`, "shop.schedule=; shop.autoMerge=", "hold schedule"},
 		"labels by step":    {`labels: ["{{manager}}"], major: {addLabels: ["big"]}`, `shop.labels=[{{if eq .Level "major"}}big{{end}}]`, "lost labels"},
 		"unknown option":    {`rebaseWhen: "never", hostRules: [{password: "hush"}]`, "shop.ignore=false", "lost hostRules, lost rebaseWhen"},
 	} {

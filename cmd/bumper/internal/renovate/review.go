@@ -18,7 +18,7 @@ func (r *rule) denies() bool {
 	for _, set := range r.options {
 		set(&p)
 	}
-	return !p.autoMerge || p.mergesByClock
+	return !p.autoMerge || p.needsPerson
 }
 
 // review notes where what is written for today's dependencies falls short of a rule.
@@ -106,7 +106,7 @@ func (m *importer) compare(r *rule, d dependency, s settings) {
 		case p.isHeld() && step < version.Major && !m.evaluate(d, (step+1).String()).isHeld() && step+1 > level:
 			m.note(r.place, Changed, "level has no gaps, so the larger steps are left out too")
 		}
-		if r.options["automerge"] != nil && !r.denies() && p.autoMerge && step <= level && step > merged {
+		if r.options["automerge"] != nil && !r.denies() && p.autoMerge && !p.needsPerson && step <= level && step > merged {
 			m.note(r.at("automerge"), Changed, "some wait for a person: Renovate must read all of a component's pins, and merge each smaller step, new digests too")
 		}
 		if r.options["groupName"] != nil && step <= level && p.group != s["group"] {

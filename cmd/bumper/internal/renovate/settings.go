@@ -19,17 +19,17 @@ var updateTypes = [...]string{version.Digest: "digest", version.Patch: "patch", 
 
 // policy is what Renovate does with one type of update of one dependency.
 type policy struct {
-	disabled, needsApproval, autoMerge, mergesByClock, pinDigests bool
-	minAge                                                        *config.Age
-	group, schedule                                               string
-	allowed, labels, addedLabels, reviewers, addedReviewers       []string
+	disabled, needsApproval, autoMerge, needsPerson, pinDigests bool
+	minAge                                                      *config.Age
+	group, schedule                                             string
+	allowed, labels, addedLabels, reviewers, addedReviewers     []string
 }
 
 func (p policy) isHeld() bool { return p.disabled || p.needsApproval }
 
 // and allows only what both allow.
 func (p policy) and(q policy) policy {
-	p.disabled, p.needsApproval, p.mergesByClock = p.disabled || q.disabled, p.needsApproval || q.needsApproval, p.mergesByClock || q.mergesByClock
+	p.disabled, p.needsApproval, p.needsPerson = p.disabled || q.disabled, p.needsApproval || q.needsApproval, p.needsPerson || q.needsPerson
 	p.autoMerge, p.pinDigests = p.autoMerge && q.autoMerge, p.pinDigests && q.pinDigests
 	if p.minAge == nil || q.minAge != nil && *q.minAge > *p.minAge {
 		p.minAge = q.minAge
@@ -64,7 +64,8 @@ func (m *importer) readSetting(r *rule, key string, raw json.RawMessage) (err er
 	case "automerge":
 		set = func(p *policy) { p.autoMerge = on }
 	case "automergeSchedule":
-		if set = func(p *policy) { p.mergesByClock = text != "" && text != "at any time" }; text != "at any time" {
+		if text != "" && text != "at any time" {
+			set = waitForPerson
 			m.leaveOut(at, key)
 		}
 	case "pinDigests":
@@ -88,11 +89,17 @@ func (m *importer) readSetting(r *rule, key string, raw json.RawMessage) (err er
 	default:
 		m.leaveOut(at, key)
 	}
+	if slices.ContainsFunc(m.notes, func(n Note) bool { return n.Effect == Hold && n.File == at.file && n.Place == at.path }) && set == nil {
+		set = waitForPerson
+	}
 	if set != nil {
 		r.options[key] = set
 	}
 	return err
 }
+
+// waitForPerson stands for a condition that bumper cannot check. No later rule undoes it.
+func waitForPerson(p *policy) { p.needsPerson = true }
 
 func (m *importer) readNames(r *rule, key string, names words) func(*policy) {
 	if plain := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return strings.Contains(name, "{{") }); len(plain) < len(names) {
