@@ -1,8 +1,11 @@
 package registry
 
 import (
+	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -19,6 +22,8 @@ const (
 	// its size in memory.
 	maxParsedIndex = 16 << 20
 )
+
+var chartSource = regexp.MustCompile(`(?i)\b(charts?|helm)\b`)
 
 type chartVersion struct {
 	Version string   `yaml:"version"`
@@ -51,9 +56,10 @@ func (v chartVersion) image() Image {
 	if digest, err := v1.NewHash("sha256:" + strings.TrimPrefix(v.Digest, "sha256:")); err == nil {
 		image.Digest = digest.String()
 	}
-	// These are the annotations that Helm gives the same chart in a registry.
+	// These are the annotations that Helm gives the same chart in a registry, except that
+	// Helm takes the first source, which is often the application's.
 	if len(v.Sources) > 0 {
-		image.Labels["org.opencontainers.image.source"] = v.Sources[0]
+		image.Labels["org.opencontainers.image.source"] = v.Sources[max(0, slices.IndexFunc(v.Sources, chartSource.MatchString))]
 	}
 	if v.Home != "" {
 		image.Labels["org.opencontainers.image.url"] = v.Home
@@ -116,12 +122,26 @@ func (x *chartIndex) parseSections(name string) (versions []chartVersion) {
 			continue
 		}
 		var more []chartVersion
-		if yaml.Unmarshal(section.text(), &more) != nil {
+		if yaml.Unmarshal(asYAML(section.text()), &more) != nil {
 			return nil
 		}
 		versions = append(versions, more...)
 	}
 	return versions
+}
+
+var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+
+// asYAML respells the strings of JSON, since YAML refuses surrogate pairs and some raw control characters.
+func asYAML(text []byte) []byte {
+	if !json.Valid(text) {
+		return text
+	}
+	return jsonString.ReplaceAllFunc(text, func(quoted []byte) []byte {
+		var s string
+		_ = json.Unmarshal(quoted, &s) // it is valid
+		return strconv.AppendQuoteToASCII(nil, s)
+	})
 }
 
 // shareOneDate spots an index that was written afresh, as "helm repo index"

@@ -160,3 +160,20 @@ func TestOneHostMayGuardChartsAndImagesDifferently(t *testing.T) {
 	wantTags(t, client.Charts(), "https://quay.io/redis", "7.0.0")
 	wantTags(t, client, app, "1.0")
 }
+
+func TestAChartsOwnSourceComesBeforeItsApplications(t *testing.T) {
+	const own = "https://github.com/etcd-io/helm-charts"
+	index := strings.Replace(chartIndex, "etcd-io/etcd\n", "etcd-io/etcd\n    - "+own+"\n", 1)
+	got, err := chartsOf(t, index).Inspect(t.Context(), etcdChart, "1.2.0+up3.5")
+	if source := got.Labels["org.opencontainers.image.source"]; err != nil || source != own {
+		t.Errorf("got %q, %v", source, err)
+	}
+}
+
+func TestAJSONIndexMayUseAllOfJSONsEscapes(t *testing.T) {
+	index := `{"entries": {"etcd": [{"version": "1.0.0", "annotations": {"artifacthub.io/changes": "\ud83d\ude00 \\ud83d \ud83d \"a\/b\"` + "\x7f" + `"}}]}}`
+	got, err := chartsOf(t, index).Inspect(t.Context(), etcdChart, "1.0.0")
+	if want := "😀 \\ud83d \ufffd \"a/b\"\x7f"; err != nil || got.Chart.Changes != want {
+		t.Errorf("got %q, %v", got.Chart.Changes, err)
+	}
+}
