@@ -74,7 +74,6 @@ type searchedFile struct {
 	frozen    reason.Reason
 	parsed    *outline.Outline
 	workloads map[*outline.Node]*workload
-	checksums []source.Line
 	uses      map[string][]tagUse
 	groups    labelGroups
 }
