@@ -94,7 +94,7 @@ func promoteByHistory(ctx context.Context, jobs []*finish.Job, moves []Move, cha
 		if job == nil || moves[i].Finish == nil || moves[i].Finish.History == nil {
 			continue
 		}
-		if own := finish.HistoryFiles(job.Pins, job.Others); len(own) > 0 {
+		if own := job.HistoryFiles(); len(own) > 0 {
 			asking, files = append(asking, i), append(files, own...)
 		}
 	}
@@ -108,7 +108,7 @@ func promoteByHistory(ctx context.Context, jobs []*finish.Job, moves []Move, cha
 		history[revision.File] = append(history[revision.File], revision)
 	}
 	for _, i := range asking {
-		if err := cmp.Or(unread, history.Promote(jobs[i].Pins, jobs[i].Others)); err != nil {
+		if err := cmp.Or(unread, jobs[i].Recall(history)); err != nil {
 			changes[i], jobs[i] = Change{Err: err}, nil
 		}
 	}

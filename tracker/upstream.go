@@ -23,12 +23,21 @@ func (u upstream) Release(ctx context.Context, repository, tagPrefix, tag string
 	return manifests.Assets{Tag: tagPrefix + image.Release.Tag, Assets: image.Release.Assets}, markLasting(err)
 }
 
-func (u upstream) Commit(ctx context.Context, repository, tagPrefix, tag string) (commit string, _ error) {
+func (u upstream) Commit(ctx context.Context, repository, tagPrefix, tag string) (string, error) {
+	return u.resolve(ctx, model.Repository{Kind: manifests.Action, Name: repository, TagPrefix: tagPrefix}, tag)
+}
+
+func (u upstream) Digest(ctx context.Context, image, tag string) (string, error) {
+	return u.resolve(ctx, model.Repository{Kind: manifests.Image, Name: image}, tag)
+}
+
+// resolve returns what a tag points to.
+func (u upstream) resolve(ctx context.Context, repo model.Repository, tag string) (digest string, _ error) {
 	err := lookup.Settle(ctx, u.fetcher, func(known *lookup.Facts) (err error) {
-		commit, err = known.Digest(model.Repository{Kind: manifests.Action, Name: repository, TagPrefix: tagPrefix}, tag)
+		digest, err = known.Digest(repo, tag)
 		return err
 	})
-	return commit, markLasting(err)
+	return digest, markLasting(err)
 }
 
 func (u upstream) Sums(ctx context.Context, url string) ([]string, error) {

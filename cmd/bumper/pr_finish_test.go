@@ -121,3 +121,16 @@ func TestPRReplacesTheCommittedArchiveOfAChart(t *testing.T) {
 	s.equal("files", s.Git("ls-tree", "-r", "--name-only", s.Branches()[branch]), "Chart.yaml\ncharts/store-1.0.1.tgz\n")
 	s.equal("archive", s.File(branch, "charts/store-1.0.1.tgz"), string(registrytest.Archive(chart("1.0.1"))))
 }
+
+func TestPRRenewsADigestThatOnlyHistoryTiesToItsImage(t *testing.T) {
+	at := func(tag, digest string) map[string]string {
+		far := strings.Repeat("\n", 10)
+		return map[string]string{"images.sh": "docker pull example.com/db:" + tag + far + "verify " + digest + far + "verify sha256:" + strings.Repeat("e", 64) + "\n"}
+	}
+	s := onStandIn(t, at("0.9.0", "sha256:"+strings.Repeat("9", 64)))
+	s.publish("db:1.0.1")
+	s.Commit("main", "Bump db", at("1.0.0", s.registry.Digest("example.com/db", "1.0.0")))
+	result := s.sync("opened db:1.0.1").Results[0]
+	s.equal("script", s.File(result.Branch, "images.sh"), at("1.0.1", s.registry.Digest("example.com/db", "1.0.1"))["images.sh"])
+	s.equal("unfinished", fmt.Sprint(result.Unfinished), "[]")
+}

@@ -52,6 +52,7 @@ type Upstream interface {
 	// Release takes a tag with or without its v.
 	Release(ctx context.Context, repository, tagPrefix, tag string) (Release, error)
 	Commit(ctx context.Context, repository, tagPrefix, tag string) (string, error)
+	Digest(ctx context.Context, image, tag string) (string, error)
 	// Sums returns the SHA-256 and the SHA-512 of a download, in hexadecimal.
 	Sums(ctx context.Context, url string) ([]string, error)
 	Read(ctx context.Context, url string) ([]byte, error)
@@ -82,6 +83,9 @@ type Job struct {
 	Files []File
 	Tasks []Task
 	Notes []string
+
+	// movedSums changed in the commit that last moved a pin.
+	movedSums []string
 }
 
 func (j *Job) from() string { return j.Pins[0].Tag }

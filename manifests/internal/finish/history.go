@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests/internal/companion"
-	"github.com/bumper/bumper/manifests/internal/formats"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
 	"github.com/bumper/bumper/manifests/internal/values"
@@ -27,14 +26,15 @@ type History map[string][]Revision
 // maxPinsTraced bounds the pins whose last bump is looked for. They mostly have the same one.
 const maxPinsTraced = 3
 
-// HistoryFiles returns the files whose history Promote needs: none, if no finding may follow.
-func HistoryFiles(pins []*formats.Pin, findings []companion.Finding) (files []string) {
-	for _, f := range findings {
+// HistoryFiles returns the files whose history Recall needs: none, if it could change nothing.
+func (j *Job) HistoryFiles() []string {
+	files := j.filesWithSums()
+	for _, f := range j.Others {
 		if f.MayFollow && !f.Sure {
 			files = append(files, f.File.Path)
 		}
 	}
-	for _, pin := range pins {
+	for _, pin := range j.Pins {
 		if file := pin.Version().File; file != nil && len(files) > 0 {
 			files = append(files, file.Path)
 		}
@@ -42,17 +42,42 @@ func HistoryFiles(pins []*formats.Pin, findings []companion.Finding) (files []st
 	return files
 }
 
-// Promote turns into edits the findings whose lines went from one version to the other in the
-// commit that last moved a pin.
-func (h History) Promote(pins []*formats.Pin, findings []companion.Finding) error {
+// filesWithSums returns those that state the version for sure, and have a sum that is no pin's digest.
+func (j *Job) filesWithSums() (names []string) {
+	files := map[string]*source.File{}
+	for _, pin := range j.Pins {
+		files[pin.File.Path] = pin.File
+	}
+	for _, f := range j.Others {
+		if f.Sure {
+			files[f.File.Path] = f.File
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if slices.ContainsFunc(j.linesWithSums(files[name]), func(line source.Line) bool {
+			value := hexWord.FindString(line.Text)
+			return value != "" && !j.digests()[value]
+		}) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// Recall reads the commit that last moved a pin. The findings whose lines went from one version
+// to the other there become edits, and the sums that changed with them count as the component's.
+func (j *Job) Recall(h History) error {
 	byFile := map[string][]*companion.Finding{}
-	for i := range findings {
-		if f := &findings[i]; f.MayFollow && !f.Sure {
+	for _, file := range j.filesWithSums() {
+		byFile[file] = nil
+	}
+	for i := range j.Others {
+		if f := &j.Others[i]; f.MayFollow && !f.Sure {
 			byFile[f.File.Path] = append(byFile[f.File.Path], f)
 		}
 	}
 	seen := map[string]bool{}
-	for _, pin := range pins {
+	for _, pin := range j.Pins {
 		version := pin.Version()
 		if version.File == nil || seen[version.File.Path] || len(byFile) == 0 || len(seen) == maxPinsTraced {
 			continue
@@ -64,9 +89,12 @@ func (h History) Promote(pins []*formats.Pin, findings []companion.Finding) erro
 		}
 		for _, file := range slices.Sorted(maps.Keys(byFile)) {
 			if i := slices.IndexFunc(h[file], func(r Revision) bool { return r.Commit == commit }); i >= 0 && previous != "" {
-				if err := promote(h[file][i], previous, byFile[file]); err != nil {
+				changed, err := changesOf(h[file][i])
+				if err != nil {
 					return err
 				}
+				promote(changed, commit, previous, byFile[file])
+				j.movedSums = append(j.movedSums, changed.sumsWith(previous)...)
 			}
 		}
 	}
@@ -94,8 +122,7 @@ func (h History) lastBump(version values.Part) (commit, previous string, err err
 	return revisions[i].Commit, previous, err
 }
 
-func promote(revision Revision, previous string, findings []*companion.Finding) error {
-	changed, err := changesOf(revision)
+func promote(changed changes, commit, previous string, findings []*companion.Finding) {
 	alike := map[place]int{}
 	for _, f := range findings {
 		alike[placeOf(f.File, f.Offset)]++
@@ -105,10 +132,9 @@ func promote(revision Revision, previous string, findings []*companion.Finding) 
 		others := slices.DeleteFunc(changed.earlier(at), func(number string) bool { return number != previous })
 		// Of lines that look the same, all have moved or none is known to.
 		if len(others) >= alike[at] {
-			f.Sure, f.Reason = true, reason.MovedBefore.With(revision.Commit[:min(len(revision.Commit), 8)])
+			f.Sure, f.Reason = true, reason.MovedBefore.With(commit[:min(len(commit), 8)])
 		}
 	}
-	return err
 }
 
 // place is a number in a line, whatever the line's other numbers are.
@@ -160,6 +186,19 @@ func changesOf(revision Revision) (changes, error) {
 		}
 	}
 	return changed, err
+}
+
+// sumsWith returns the sums that replaced others, unless another version went too and may be theirs.
+func (c changes) sumsWith(previous string) (sums []string) {
+	for at, count := range c {
+		switch {
+		case count < 0 && strings.Contains(at.number, ".") && at.number != previous:
+			return nil
+		case count > 0 && hexWord.MatchString(at.number) && len(c.earlier(at)) > 0:
+			sums = append(sums, strings.ToLower(at.number))
+		}
+	}
+	return sums
 }
 
 // earlier returns, once for each line that gained the number at a place, one that was lost there.

@@ -59,7 +59,7 @@ func (j *Job) Checksums(ctx context.Context) (unsure []companion.Finding, err er
 	renewals := map[string]renewal{} // by old value
 	if j.Upstream != nil && len(sums) > 0 {
 		p := proof{j, map[[3]string]Release{}, map[string]string{}}
-		if err := cmp.Or(p.renewCommits(ctx, sums, renewals), p.renewSums(ctx, sums, renewals)); err != nil {
+		if err := cmp.Or(p.renewCommits(ctx, sums, renewals), p.renewDigests(ctx, sums, renewals), p.renewSums(ctx, sums, renewals)); err != nil {
 			return nil, err
 		}
 	}
@@ -98,6 +98,26 @@ func (p *proof) renewCommits(ctx context.Context, sums []*sum, renewals map[stri
 	return unlessAbsent(err)
 }
 
+// renewDigests is for an image's digest that stands apart from its name.
+func (p *proof) renewDigests(ctx context.Context, sums []*sum, renewals map[string]renewal) error {
+	for _, pin := range p.Pins {
+		if pin.Kind != formats.Image {
+			continue
+		}
+		old, err := p.Upstream.Digest(ctx, pin.Image, pin.Tag)
+		if old = strings.TrimPrefix(old, "sha256:"); err == nil && slices.ContainsFunc(sums, func(s *sum) bool { return s.value == old }) {
+			var digest string
+			if digest, err = p.Upstream.Digest(ctx, pin.Image, p.To); err == nil {
+				renewals[old] = renewal{strings.TrimPrefix(digest, "sha256:"), "the digest of " + pin.Image + ":" + p.To}
+			}
+		}
+		if unlessAbsent(err) != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func unlessAbsent(err error) error {
 	if isAbsent(err) {
 		return nil
@@ -107,7 +127,7 @@ func unlessAbsent(err error) error {
 
 // renewSums tries what the releases publish first, and downloads only for sums that are then left.
 func (p *proof) renewSums(ctx context.Context, sums []*sum, renewals map[string]renewal) error {
-	open := slices.DeleteFunc(slices.Clone(sums), func(s *sum) bool { return len(s.value) <= commitLength })
+	open := slices.DeleteFunc(slices.Clone(sums), func(s *sum) bool { return len(s.value) <= commitLength || renewals[s.value].value != "" })
 	if len(open) == 0 {
 		return nil
 	}

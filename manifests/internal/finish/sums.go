@@ -181,7 +181,7 @@ func (s *sumSearch) place(candidate *sum, before, after string) bool {
 		owner = cmp.Or(owner, ownerOf(firstVersion.ReplaceAllString(key, "")))
 	}
 	isNamed = isNamed || slices.Contains(s.names, owner) || owner == "" && s.downloads && s.isNamedByPath(candidate.file.Path)
-	candidate.isOurs = isNamed || isEdited || isNear && owner == "" && candidate.row == 0
+	candidate.isOurs = isNamed || isEdited || slices.Contains(s.movedSums, candidate.value) || isNear && owner == "" && candidate.row == 0
 	return candidate.isOurs || isNear || hasVersion
 }
 
