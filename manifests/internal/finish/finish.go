@@ -154,7 +154,7 @@ func bare(tag string) string { return strings.TrimPrefix(tag, "v") }
 
 var (
 	firstVersion = regexp.MustCompile(`\d+(?:\.\d+)+`)
-	numberOrHash = regexp.MustCompile(`[0-9a-fA-F]{32,}|\d+(?:\.\d+)*`)
+	numberOrHash = regexp.MustCompile(`[0-9a-fA-F]{32,}|\d+(?:\.\d+)*(?:-(?:alpha|beta|rc)\.?\d*)?`)
 )
 
 // skeleton is the same for two lines that differ only in their versions and hashes.
