@@ -1,12 +1,18 @@
 package report
 
 import (
+	"cmp"
+	"fmt"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/bumper/bumper/manifests"
 )
@@ -61,5 +67,35 @@ func TestDiffShowsOnlyTheChangedLines(t *testing.T) {
 	const change = " kind: Pod\n-image: x:1.0\n-args: [x:1.0]\n+image: x:1.1\n+args: [x:1.1]\n ---\n"
 	if got := strings.Count(diff, change); got != pods {
 		t.Errorf("the diff shows %d of %d changes as they were made", got, pods)
+	}
+}
+
+func TestDiffIsTheLibrarysWhereLinesComeAndGo(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 2000 {
+		var old, changed string
+		for i := range random.IntN(40) {
+			line := fmt.Sprintln("line", i)
+			old, changed = old+line, changed+cmp.Or(map[int]string{0: "-", 1: line + "added\n", 2: "other\n"}[random.IntN(20)], line)
+		}
+		if changed = strings.ReplaceAll(changed, "-", ""); random.IntN(4) == 0 {
+			old, changed = strings.TrimSuffix(old, "\n"), strings.TrimSuffix(changed, "\n")
+		}
+		got := Diff([]manifests.File{{Path: "f", Old: []byte(old), New: []byte(changed)}})
+		if want := udiff.Unified("a/f", "b/f", old, changed); got != want && len(slices.Collect(strings.Lines(old))) != len(slices.Collect(strings.Lines(changed))) {
+			t.Fatalf("got:\n%s\nwant:\n%s", got, want)
+		}
+	}
+}
+
+func BenchmarkDiff(b *testing.B) {
+	for _, pods := range []int{3_000, 30_000} {
+		old := strings.Repeat("kind: Pod\nimage: x:1.0\n"+strings.Repeat("same: line\n", 10), pods)
+		files := []manifests.File{{Path: "a.yaml", Old: []byte(old), New: []byte(strings.ReplaceAll(old, "1.0", "1.1"))}}
+		b.Run(fmt.Sprint(pods, " changes"), func(b *testing.B) {
+			for b.Loop() {
+				Diff(files)
+			}
+		})
 	}
 }
