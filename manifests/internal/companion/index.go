@@ -24,6 +24,8 @@ type index struct {
 	spans map[string][]span
 	// followers has the upstream that each follows, by where its version starts.
 	followers map[source.Place]string
+	// followedIn has those upstreams by file.
+	followedIn map[string][]string
 }
 
 type span struct {
@@ -34,9 +36,10 @@ type span struct {
 func newIndex(tree *source.Tree, scanned formats.Result) *index {
 	pins := scanned.Pins
 	x := &index{tree: tree, byName: map[string][]*formats.Pin{}, byFile: map[string][]*formats.Pin{}, spans: map[string][]span{}}
-	x.followers = map[source.Place]string{}
+	x.followers, x.followedIn = map[source.Place]string{}, map[string][]string{}
 	for _, follower := range scanned.Followers {
 		x.followers[afterV(follower.Version.File, follower.Version.Offset)] = follower.Of
+		x.followedIn[follower.Version.File.Path] = append(x.followedIn[follower.Version.File.Path], follower.Of)
 	}
 	names := map[string]string{}
 	for i := range pins {

@@ -48,11 +48,14 @@ func (f Finding) place() source.Place { return f.File.At(f.Offset) }
 type Result struct {
 	Findings []Finding
 	Notes    []string
+	// Unrelated has the findings that Findings may lack. None has a Reason.
+	Unrelated Unrelated
 }
 
 type search struct {
 	*index
 	byCore      map[string][]*component
+	peers       map[string]*peers // by core, where many components have it
 	byRelease   map[release][]*component
 	hasIncludes bool
 	listed      map[source.Place][]listing // by the start of a line
@@ -64,6 +67,9 @@ type release struct{ shortName, core string }
 type fileResult struct {
 	findings map[*component][]Finding
 	labels   []label
+	// asked has, by core, the components that were asked about the file, if not all were.
+	asked map[string][]*component
+	file  *source.File
 }
 
 // Search reads the tree once for all updates.
@@ -79,6 +85,7 @@ func Search(ctx context.Context, tree *source.Tree, scanned formats.Result, upda
 		}
 	}
 	s.linkEntries(scanned.Entries)
+	s.indexPeers()
 	// A file that cannot be read was reported by the scan.
 	files, _, err := source.Collect(ctx, tree, naming.IsEditable, s.searchFile)
 	if err != nil {
@@ -87,6 +94,9 @@ func Search(ctx context.Context, tree *source.Tree, scanned formats.Result, upda
 	var labels []label
 	for _, file := range files {
 		labels = append(labels, file.labels...)
+		for core, asked := range file.asked {
+			s.peers[core].passOver(file.file, asked)
+		}
 		for c, findings := range file.findings {
 			c.Findings = append(c.Findings, findings...)
 		}
@@ -96,27 +106,38 @@ func Search(ctx context.Context, tree *source.Tree, scanned formats.Result, upda
 		c.keepDeployable(groups)
 		slices.SortStableFunc(c.Findings, func(a, b Finding) int { return a.place().Compare(b.place()) })
 		results[i] = c.Result
+		results[i].Unrelated = Unrelated{s, c}
 	}
 	return results, nil
 }
 
 func (s *search) searchFile(file *source.File) ([]fileResult, error) {
 	f := s.open(file)
-	found := fileResult{findings: map[*component][]Finding{}}
+	found := fileResult{findings: map[*component][]Finding{}, asked: map[string][]*component{}, file: file}
 	statesVersion := false
 	for start, end := range numbers(file.Text) {
-		if len(s.byCore[file.Text[start:end]]) == 0 {
+		number := file.Text[start:end]
+		components := s.byCore[number]
+		if len(components) == 0 {
 			continue
 		}
-		statesVersion = statesVersion || strings.Contains(file.Text[start:end], ".")
-		for _, c := range s.candidates(f, start, end) {
-			if version, ok := spell(file.Text, start, end, c.from); ok {
-				o := occurrence{searchedFile: f, component: c, spelling: version, line: file.LineAt(start), owners: f.pinsAt(start), listings: s.listingsAt(file, start)}
-				found.findings[c] = append(found.findings[c], o.findings()...)
+		statesVersion = statesVersion || strings.Contains(number, ".")
+		related := func() []*component {
+			if _, known := found.asked[number]; !known && s.peers[number] != nil {
+				found.asked[number] = s.peers[number].relatedTo(f)
+			}
+			if asked, known := found.asked[number]; known {
+				return asked
+			}
+			return components
+		}
+		for _, c := range s.candidates(f, start, end, related) {
+			if findings := s.ask(f, c, start, end); len(findings) > 0 {
+				found.findings[c] = append(found.findings[c], findings...)
 			}
 		}
 	}
-	if !statesVersion && len(found.findings) == 0 {
+	if !statesVersion && len(found.findings)+len(found.asked) == 0 {
 		return nil, nil
 	}
 	if !f.frozen.IsSet() {
@@ -125,16 +146,26 @@ func (s *search) searchFile(file *source.File) ([]fileResult, error) {
 	return []fileResult{found}, nil
 }
 
+// ask puts the number from start to end to the rules.
+func (s *search) ask(f *searchedFile, c *component, start, end int) []Finding {
+	version, ok := spell(f.file.Text, start, end, c.from)
+	if !ok {
+		return nil
+	}
+	o := occurrence{searchedFile: f, component: c, spelling: version, line: f.file.LineAt(start), owners: f.pinsAt(start), listings: s.listingsAt(f.file, start)}
+	return o.findings()
+}
+
 // maxNameDistance is how far before a bare number its name may start.
 const maxNameDistance = 64
 
-// candidates returns the components that are worth asking the rules about.
-func (s *search) candidates(f *searchedFile, start, end int) []*component {
+// candidates returns the components that are worth asking the rules about. related returns
+// those that the file may be about.
+func (s *search) candidates(f *searchedFile, start, end int, related func() []*component) []*component {
 	file := f.file
 	number := file.Text[start:end]
-	components := s.byCore[number]
 	if s.listingsAt(file, start) != nil {
-		return components
+		return s.byCore[number]
 	}
 	// However many components share the version, a pin's tag matters only to those
 	// of its name, and so does the version label of its workload.
@@ -152,13 +183,13 @@ func (s *search) candidates(f *searchedFile, start, end int) []*component {
 		return sameName
 	}
 	if strings.Contains(number, ".") {
-		return components
+		return related()
 	}
 	// A bare 1 or 2 is in every file, and counts only right after a name.
 	before := file.Text[max(0, start-maxNameDistance):start]
 	before = naming.Squash(before[strings.LastIndexAny(before, "\r\n")+1:])
 	var named []*component
-	for _, c := range components {
+	for _, c := range related() {
 		if c.isDotted() || c.Includes != nil || c.isNamedInSquashed(before) {
 			named = append(named, c)
 		}

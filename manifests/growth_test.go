@@ -1,0 +1,176 @@
+package manifests_test
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/bumper/bumper/manifests"
+)
+
+// repeat writes each file once for each number below count, with the number for § and the
+// next for ¶. What is written to one name adds up.
+func repeat(tree fstest.MapFS, count int, files map[string]string) fstest.MapFS {
+	for i := range count {
+		fill := strings.NewReplacer("§", fmt.Sprint(i), "¶", fmt.Sprint(i+1)).Replace
+		for name, text := range files {
+			if tree[fill(name)] == nil {
+				tree[fill(name)] = &fstest.MapFile{}
+			}
+			tree[fill(name)].Data = append(tree[fill(name)].Data, fill(text)...)
+		}
+	}
+	return tree
+}
+
+func movesOfAll(inv *manifests.Inventory, to string) (moves []manifests.Move) {
+	byImage := map[string]int{}
+	for _, pin := range inv.Pins {
+		if _, known := byImage[pin.Image]; !known {
+			byImage[pin.Image], moves = len(moves), append(moves, manifests.Move{Tag: to})
+		}
+		moves[byImage[pin.Image]].Pins = append(moves[byImage[pin.Image]].Pins, pin)
+	}
+	return moves
+}
+
+// Among many components of one version, each is asked only about the files that may concern it.
+func TestAMoveIsTheSameAmongManyOfItsVersion(t *testing.T) {
+	for _, s := range scenarios(t) {
+		for command := range strings.Lines(string(s.archive.Comment)) {
+			args := strings.Fields(command)
+			if len(args) < 4 || args[0] != "move" {
+				continue
+			}
+			inv := scan(t, repeat(s.tree(asIs), 20, map[string]string{"zz/§/pod.yaml": "image: quay.io/zz/zz§:" + args[2] + "\n"}))
+			moves := []manifests.Move{moveOf(inv, strings.Split(args[1], ","), args[2], args[3])}
+			moves[0].Digests[moves[0].Pins[0].Image] = newDigest
+			for _, other := range movesOfAll(inv, args[3]) {
+				if strings.HasPrefix(other.Pins[0].Image, "quay.io/zz/") {
+					moves = append(moves, other)
+				}
+			}
+			if diff := cmp.Diff(fmt.Sprintf("%+v", trace(t, inv, moves[0])[0]), fmt.Sprintf("%+v", trace(t, inv, moves...)[0])); diff != "" {
+				t.Errorf("%s: %s(-alone +among others):\n%s", s.path, command, diff)
+			}
+		}
+	}
+}
+
+func TestHistoryReachesAnUnrelatedFileAmongManyOfOneVersion(t *testing.T) {
+	tree := repeat(fstest.MapFS{"conf/limits.conf": {Data: []byte("level 1.1.0\n")}}, 20, map[string]string{"apps/§/pod.yaml": "image: quay.io/acme/service§:1.1.0\n"})
+	history := func(_ context.Context, files []string) (revisions []manifests.Revision, _ error) {
+		for _, file := range files {
+			if now := tree[file].Data; file == "conf/limits.conf" || file == "apps/7/pod.yaml" {
+				revisions = append(revisions, manifests.Revision{Commit: "abc", File: file, Read: func() ([]byte, []byte, error) {
+					return []byte(strings.ReplaceAll(string(now), "1.1.0", "1.0.0")), now, nil
+				}})
+			}
+		}
+		return revisions, nil
+	}
+	inv := scan(t, tree)
+	moves, finishing := movesOfAll(inv, "1.2.0"), &manifests.Finishing{History: history}
+	for i := range moves {
+		moves[i].Finish = finishing
+	}
+	var editors []string
+	for _, change := range trace(t, inv, moves...) {
+		for _, edit := range change.Edits {
+			if edit.File == "conf/limits.conf" {
+				editors = append(editors, change.Pins[0].Image)
+			}
+		}
+	}
+	if diff := cmp.Diff([]string{"quay.io/acme/service7"}, editors); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+// growing are trees that have a pin for each repetition of their files.
+var growing = map[string]struct{ once, each map[string]string }{
+	"one version": {each: map[string]string{"apps/§/deploy.yaml": "kind: Pod\nmetadata:\n  name: service§\nspec:\n  containers:\n  - image: ghcr.io/team§/service§:1.0.0\n" +
+		"    env:\n    - name: SERVICE§_VERSION\n      value: 1.0.0\n---\nkind: Service\nmetadata:\n  name: service§\n  labels:\n    version: 1.0.0\n"}},
+	"one bare number": {each: map[string]string{"apps/§/deploy.yaml": "kind: Pod\nmetadata:\n  name: service§\nspec:\n  priority: 1\n  containers:\n  - image: ghcr.io/team§/service§:v1\n"}},
+	"one image": {each: map[string]string{"apps/§/deploy.yaml": "kind: Pod\nmetadata:\n  name: shop-§-1.0.0\nspec:\n  containers:\n  - image: ghcr.io/acme/shop:1.0.0\n",
+		"apps/§/README.md": "It is at 1.0.0.\n", "run/§.sh": "echo 1.0.0\n"}},
+	"one file": {each: map[string]string{"all.yaml": "---\nkind: Pod\nmetadata:\n  name: tenant§\n  labels:\n    version: 1.0.0\nspec:\n  containers:\n  - image: ghcr.io/acme/shop:1.0.0\n"}},
+	"Go package": {each: map[string]string{
+		"images/version§.go": "package images\n\nconst tag§x = \"1.§.0\"\n",
+		"images/image§.go":   "package images\n\nvar image§ = \"ghcr.io/acme/svc§:\" + tag§x\n",
+	}},
+	"Go file": {once: map[string]string{"images.go": "package images\n"}, each: map[string]string{
+		"images.go": "func f§() string {\n\ttag := \"1.§.0\"\n\treturn \"ghcr.io/acme/svc§:\" + tag\n}\n",
+	}},
+	"Ansible role": {each: map[string]string{
+		"roles/r/defaults/main.yml":     "svc§_version: 1.§.0\nsvc§_image: \"{{ registry }}/svc§:{{ svc§_version }}\"\n",
+		"roles/r/templates/svc§.yml.j2": "image: \"{{ svc§_image }}\"\n",
+	}, once: map[string]string{"roles/r/defaults/main.yml": "registry: ghcr.io/acme\n"}},
+	"Ansible roles": {each: map[string]string{
+		"roles/r§/defaults/main.yml":    "registry: ghcr.io/acme\nsvc§_version: 1.§.0\n",
+		"roles/r§/templates/app.yml.j2": "image: \"{{ registry }}/svc§:{{ svc§_version }}\"\n",
+	}},
+	"Terraform module": {each: map[string]string{
+		"main/variable§.tf": "variable \"svc§_version\" {\n  default = \"1.§.0\"\n}\n",
+		"main/svc§.tf":      "resource \"docker_container\" \"svc§\" {\n  image = \"ghcr.io/acme/svc§:${var.svc§_version}\"\n}\n",
+	}},
+	"Terraform inputs": {each: map[string]string{
+		"main.tf":   "module \"m§\" {\n  source = \"./m\"\n  svc§_version = \"1.§.0\"\n}\n",
+		"m/main.tf": "resource \"docker_container\" \"svc§\" {\n  image = \"ghcr.io/acme/svc§:${var.svc§_version}\"\n}\n",
+	}},
+	"Dockerfiles": {each: map[string]string{
+		"Dockerfile.svc§": "ARG SVC§_VERSION\nFROM ghcr.io/acme/svc§:${SVC§_VERSION}\n",
+		"Makefile":        "svc§:\n\tdocker build --build-arg SVC§_VERSION=1.§.0 .\n",
+	}},
+	"script": {each: map[string]string{"run.sh": "TAG=1.§.0\ndocker run ghcr.io/acme/svc§:$TAG\n"}},
+	"chain": {once: map[string]string{"Makefile": "LINK_0 = ghcr.io\n"}, each: map[string]string{
+		"Makefile": "LINK_¶ = $(LINK_§)\nSVC§_IMAGE = $(LINK_¶)/acme/svc§:1.§.0\nOWN§_IMAGE = ghcr.io/acme/svc§:1.§.0\n",
+	}},
+	"workflow": {once: map[string]string{"ci.yaml": "jobs:\n"}, each: map[string]string{
+		"ci.yaml": "  job§:\n    env:\n      VERSION: 1.§.0\n    steps:\n    - run: docker run ghcr.io/acme/svc§:$VERSION\n",
+	}},
+	"one variable": {once: map[string]string{"vars.yml": "shop_version: 1.0.0\n"}, each: map[string]string{"t/§.yml.j2": "image: ghcr.io/acme/shop:{{ shop_version }}\n",
+		"s/§.sh": "docker run ghcr.io/acme/shop:$SHOP_VERSION\n"}},
+	"chart": {once: map[string]string{"c/Chart.yaml": "name: c\nversion: 0.1.0\n"}, each: map[string]string{
+		"c/values.yaml":         "svc§:\n  image:\n    repository: ghcr.io/acme/svc§\n    tag: 1.§.0\n",
+		"c/templates/svc§.yaml": "image: {{ .Values.svc§.image.repository }}:{{ .Values.svc§.image.tag }}\n",
+	}},
+	"overlays": {each: map[string]string{
+		"base/§/pod.yaml":           "kind: Pod\nmetadata:\n  name: svc§\nspec:\n  containers:\n  - image: ghcr.io/acme/svc§:1.§.0\n",
+		"base/§/kustomization.yaml": "resources:\n- pod.yaml\n",
+		"prod/§/kustomization.yaml": "resources:\n- ../../base/§\nimages:\n- name: ghcr.io/acme/svc§\n  newTag: 1.§.1\n",
+	}},
+	"downloads": {each: map[string]string{
+		"get.sh": "SVC§_VERSION=v1.§.0\ncurl -O https://github.com/acme/svc§/releases/download/${SVC§_VERSION}/app.tgz\n",
+	}},
+}
+
+// BenchmarkGrowth should take about ten times as long for the larger size of each tree.
+func BenchmarkGrowth(b *testing.B) {
+	for _, name := range slices.Sorted(maps.Keys(growing)) {
+		for _, size := range []int{300, 3000} {
+			b.Run(fmt.Sprint(name, "/", size), func(b *testing.B) {
+				root := b.TempDir()
+				if err := os.CopyFS(root, repeat(repeat(fstest.MapFS{}, 1, growing[name].once), size, growing[name].each)); err != nil {
+					b.Fatal(err)
+				}
+				for b.Loop() {
+					inv, err := manifests.Scan(b.Context(), os.DirFS(root), manifests.Options{})
+					if err != nil || len(inv.Pins) < size {
+						b.Fatalf("found %d pins: %v", len(inv.Pins), err)
+					}
+					if _, err := inv.Rewrite(trace(b, inv, movesOfAll(inv, "v2.0.0")...)...); err != nil {
+						b.Fatal(err)
+					}
+				}
+			})
+		}
+	}
+}

@@ -1,0 +1,189 @@
+package companion
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bumper/bumper/manifests/internal/formats"
+	"github.com/bumper/bumper/manifests/internal/imageref"
+	"github.com/bumper/bumper/manifests/internal/naming"
+	"github.com/bumper/bumper/manifests/internal/source"
+)
+
+// fewPeers is how many components of one version are cheaper to ask than to look up.
+const fewPeers = 8
+
+// peers are many components with one core. Asking each about each line would take the square
+// of their number, so they are indexed by all that a rule can tie a file to them with. A new
+// kind of evidence needs its key here.
+type peers struct {
+	// byName has their squashed names, and an empty entry for each start of one.
+	byName map[string][]*component
+	// byFolder has the folders of their pins and charts, and byFolderName the last part of a pin's.
+	byFolder, byFolderName map[string][]*component
+	// A line anywhere may be about those in always, and a checksum about those in downloaded.
+	always, downloaded []*component
+
+	passedOver map[string]*passedFile
+	paths      []string // of passedOver
+}
+
+// passedFile states the core, and was put to only some of the peers.
+type passedFile struct {
+	file  *source.File
+	asked []*component
+	open  *searchedFile
+}
+
+func (s *search) indexPeers() {
+	s.peers = map[string]*peers{}
+	followed := map[string]bool{}
+	for _, image := range s.followers {
+		followed[image] = true
+	}
+	for core, components := range s.byCore {
+		if len(components) <= fewPeers {
+			continue
+		}
+		p := &peers{byName: map[string][]*component{}, byFolder: map[string][]*component{}, byFolderName: map[string][]*component{}, passedOver: map[string]*passedFile{}}
+		for _, c := range components {
+			p.add(s.tree, c, followed)
+		}
+		s.peers[core] = p
+	}
+}
+
+func (p *peers) add(tree *source.Tree, c *component, followed map[string]bool) {
+	enter := func(index map[string][]*component, key string) {
+		if known := index[key]; len(known) == 0 || known[len(known)-1] != c {
+			index[key] = append(known, c)
+		}
+	}
+	names, isDownloaded := slices.Concat(c.names, c.namePrefixes), false
+	for app := range c.apps {
+		names = append(names, app)
+	}
+	for _, image := range c.images {
+		names = append(append(names, imageref.Short(image)), naming.ImageNames(image, func(string) bool { return false })...)
+	}
+	for _, pin := range c.Pins {
+		enter(p.byFolder, path.Dir(pin.File.Path))
+		enter(p.byFolderName, path.Base(path.Dir(pin.File.Path)))
+		if chart, found := formats.ChartFolder(tree, pin.File.Path); found {
+			enter(p.byFolder, chart)
+		}
+		isDownloaded = isDownloaded || pin.Kind != formats.Image || pin.Version().Variable != "" || followed[pin.Image]
+	}
+	for _, name := range names {
+		name = naming.Squash(name)
+		for end := 1; end < len(name); end++ {
+			if _, known := p.byName[name[:end]]; !known {
+				p.byName[name[:end]] = nil
+			}
+		}
+		enter(p.byName, name)
+	}
+	if isDownloaded {
+		p.downloaded = append(p.downloaded, c)
+	}
+	if c.Includes != nil || imageref.IsBuildTag(c.from) {
+		p.always = append(p.always, c)
+	}
+}
+
+var mayBeChecksum = regexp.MustCompile(`(?:^|[^:0-9a-fA-F]|[^6]:|[^@]sha256:)[0-9a-fA-F]{32}|sha(?:256|512)-`)
+
+// relatedTo returns all peers for which the file can have an edit or a mention, and some more.
+func (p *peers) relatedTo(f *searchedFile) []*component {
+	found := slices.Concat(p.always, p.byName[""], p.byFolder[path.Dir(f.file.Path)])
+	if len(p.downloaded) > 0 && mayBeChecksum.MatchString(f.file.Text) {
+		found = append(found, p.downloaded...)
+	}
+	if f.file.Role == naming.Manifest {
+		for _, node := range f.outline().Nodes {
+			if node.Is("name") {
+				found = append(found, p.byFolderName[node.Text()]...)
+			}
+		}
+	} else {
+		for _, match := range nameField.FindAllStringSubmatch(f.file.Text, -1) {
+			found = append(found, p.byFolderName[match[1]]...)
+		}
+	}
+	text, seen := f.words(), map[string]bool{}
+	for start := range len(text) {
+		for end := start + 1; end <= len(text); end++ {
+			named, goesOn := p.byName[text[start:end]]
+			if !goesOn {
+				break
+			}
+			if len(named) > 0 && !seen[text[start:end]] {
+				found, seen[text[start:end]] = append(found, named...), true
+			}
+		}
+	}
+	isListed := map[*component]bool{}
+	return slices.DeleteFunc(found, func(c *component) bool {
+		was := isListed[c]
+		isListed[c] = true
+		return was
+	})
+}
+
+// words returns the file's path, its text and the upstreams that the scan has traced to it, in
+// both forms in which the rules compare names.
+func (f *searchedFile) words() string {
+	parts := append([]string{f.file.Path, f.file.Text}, f.followedIn[f.file.Path]...)
+	for _, pin := range f.byFile[f.file.Path] {
+		parts = append(parts, pin.Image)
+	}
+	for _, span := range f.spans[f.file.Path] {
+		parts = append(parts, span.pin.Image)
+	}
+	text := strings.Join(parts, " ")
+	return naming.Squash(text) + " " + naming.Owner(text)
+}
+
+func (p *peers) passOver(file *source.File, asked []*component) {
+	p.passedOver[file.Path], p.paths = &passedFile{file: file, asked: asked}, append(p.paths, file.Path)
+}
+
+// Unrelated is the files that state an update's old version, and have nothing else to do with
+// it. Only history can make edits there. It is not safe for concurrent use.
+type Unrelated struct {
+	search    *search
+	component *component
+}
+
+// Files returns at least those files. Updates from one version share the list.
+func (u Unrelated) Files() []string {
+	if p := u.search.peers[u.component.core]; p != nil {
+		return p.paths
+	}
+	return nil
+}
+
+// In returns the findings of a file that the result lacks.
+func (u Unrelated) In(file string) (findings []Finding) {
+	s, c := u.search, u.component
+	if s.peers[c.core] == nil {
+		return nil
+	}
+	passed := s.peers[c.core].passedOver[file]
+	if passed == nil || slices.Contains(passed.asked, c) {
+		return nil
+	}
+	if passed.open == nil {
+		passed.open = s.open(passed.file)
+	}
+	for start, end := range numbers(passed.file.Text) {
+		// All components were asked about a listed line.
+		if passed.file.Text[start:end] == c.core && s.listingsAt(passed.file, start) == nil &&
+			slices.Contains(s.candidates(passed.open, start, end, func() []*component { return []*component{c} }), c) {
+			findings = append(findings, s.ask(passed.open, c, start, end)...)
+		}
+	}
+	return findings
+}
