@@ -104,7 +104,6 @@ func (inv *Inventory) confirm(files []File, want []Pin, isShifted map[string]boo
 	edited := fstest.MapFS{}
 	for _, file := range files {
 		edited[file.Path] = &fstest.MapFile{Data: file.New}
-
 	}
 	// A URL has the v that its release has, whichever the pin had.
 	placeOf := func(kind Kind, tag, file string, line int) pinKey {
@@ -132,10 +131,7 @@ func (inv *Inventory) confirm(files []File, want []Pin, isShifted map[string]boo
 			}
 		}
 	}
-	tree, _, err := source.List(context.Background(), edited, nil)
-	if err != nil {
-		return err
-	}
+	tree := source.Of(edited, slices.Sorted(maps.Keys(edited)))
 	after, err := formats.Read(context.Background(), tree, formats.Options{Patterns: inv.patterns})
 	if err != nil {
 		return err

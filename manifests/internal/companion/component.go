@@ -19,6 +19,8 @@ type component struct {
 	from, core string
 	moving     map[*formats.Pin]bool
 	images     []string
+	// folders are those of its pins.
+	folders map[string]bool
 	// names are what labels and variables call it, as naming.Owner gives them.
 	names []string
 	// apps are the names of the workloads whose main image it is.
@@ -35,9 +37,9 @@ type component struct {
 
 func (x *index) newComponent(update Update) *component {
 	from := update.Pins[0].Tag
-	c := &component{Update: update, from: from, core: core(from), moving: map[*formats.Pin]bool{}, apps: map[string]bool{}, noted: map[string]bool{}}
+	c := &component{Update: update, from: from, core: core(from), moving: map[*formats.Pin]bool{}, folders: map[string]bool{}, apps: map[string]bool{}, noted: map[string]bool{}}
 	for _, pin := range update.Pins {
-		c.moving[pin] = true
+		c.moving[pin], c.folders[path.Dir(pin.File.Path)] = true, true
 		if !slices.Contains(c.images, pin.Image) {
 			c.images = append(c.images, pin.Image) // also an empty name
 		}
@@ -131,6 +133,4 @@ func nearest(pins []*formats.Pin, file string) (pin *formats.Pin, shared int) {
 	return pin, shared
 }
 
-func (c *component) hasPinBeside(file string) bool {
-	return slices.ContainsFunc(c.Pins, func(pin *formats.Pin) bool { return path.Dir(pin.File.Path) == path.Dir(file) })
-}
+func (c *component) hasPinBeside(file string) bool { return c.folders[path.Dir(file)] }

@@ -69,7 +69,7 @@ func (f *fileScan) isOwnVersion(version values.Part) bool {
 		return false
 	}
 	if language := f.document.Language; language == naming.Make || language == naming.Shell {
-		return f.file.HasAny(" build ", " push ", "buildx")
+		return f.builds()
 	}
 	return f.document.Language != naming.Docker && version.File.Path != f.file.Path
 }

@@ -66,8 +66,12 @@ type fileScan struct {
 	nodes     []*outline.Node
 	inProgram bool
 
-	claimed  map[*outline.Node]bool
-	versions map[int]string // the image that has its version at each offset of file
+	// builds tells whether the file builds or pushes an image.
+	builds    func() bool
+	inContext map[string]bool
+	evaluated map[*outline.Node][]values.Text
+	claimed   map[*outline.Node]bool
+	versions  map[int]string // the image that has its version at each offset of file
 }
 
 func (f *fileScan) find() {
@@ -135,8 +139,8 @@ func (f *fileScan) claim(nodes ...*outline.Node) {
 }
 
 func (f *fileScan) dependOn(file string) {
-	if !slices.Contains(f.context, file) {
-		f.context = append(f.context, file)
+	if file != f.context[0] && !f.inContext[file] {
+		f.context, f.inContext[file] = append(f.context, file), true
 	}
 }
 
@@ -151,8 +155,11 @@ func (f *fileScan) LookUp(v values.Var) []values.Binding {
 	return f.resolver.LookUp(v)
 }
 
-// values returns what a node's value may stand for; an empty node gives one empty text.
+// values returns what a node's value may stand for; an empty node gives one empty text. Callers share the result.
 func (f *fileScan) values(node *outline.Node) []values.Text {
+	if texts, known := f.evaluated[node]; known {
+		return texts
+	}
 	expr := f.document.Expr(node)
 	if expr == nil {
 		return []values.Text{nil}
@@ -160,7 +167,8 @@ func (f *fileScan) values(node *outline.Node) []values.Text {
 	if f.inProgram && isInTable(node) {
 		expr = values.InTable(expr)
 	}
-	return values.Evaluate(expr, f)
+	f.evaluated[node] = values.Evaluate(expr, f)
+	return f.evaluated[node]
 }
 
 func (f *fileScan) value(node *outline.Node) values.Text { return f.values(node)[0] }

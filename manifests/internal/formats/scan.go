@@ -13,6 +13,7 @@ import (
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/scope"
 	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/manifests/internal/values"
 	"github.com/bumper/bumper/manifests/internal/zeitgeist"
 )
 
@@ -129,6 +130,8 @@ func (s *scan) read(file *source.File, early func(*Pin)) ([]findings, error) {
 		f.unparsed = []source.Failure{{Path: file.Path, Err: err}}
 	}
 	f.file, f.claimed, f.versions = f.document.File, map[*outline.Node]bool{}, map[int]string{}
+	f.inContext, f.evaluated = map[string]bool{}, map[*outline.Node][]values.Text{}
+	f.builds = sync.OnceValue(func() bool { return file.HasAny(" build ", " push ", "buildx") })
 	f.resolver = scope.Resolver{Library: s.library, Document: f.document, Uses: f.dependOn}
 	if strings.Contains(file.Path, "templates/") {
 		_, f.resolver.IsSealed = ChartFolder(s.tree, file.Path)

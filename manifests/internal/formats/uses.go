@@ -23,9 +23,10 @@ type Use struct {
 
 // Has tells whether any of the use's bytes are written between two offsets of a file.
 func (u Use) Has(file string, start, end int) bool {
-	return slices.ContainsFunc(slices.Concat(u.URL, u.Tag), func(part values.Part) bool {
-		return part.File != nil && part.File.Path == file && part.Offset < end && start < part.Offset+len(part.Text)
-	})
+	overlaps := func(part values.Part) bool {
+		return part.Offset < end && start < part.Offset+len(part.Text) && part.File != nil && part.File.Path == file
+	}
+	return slices.ContainsFunc(u.URL, overlaps) || slices.ContainsFunc(u.Tag, overlaps)
 }
 
 // IsFile tells a URL that can be fetched from that of a git repository or a folder.

@@ -5,7 +5,6 @@ package scope
 import (
 	"bytes"
 	"path"
-	"slices"
 	"strings"
 	"sync"
 
@@ -53,9 +52,14 @@ type Document struct {
 	// Err says why the file does not parse. It is then read line by line.
 	Err error
 
-	templates   memo[*outline.Node, values.Expr]
-	index       sync.Once
-	definitions map[string][]outline.Definition // by key
+	templates     memo[*outline.Node, values.Expr]
+	index         sync.Once
+	byName, byKey map[string][]*outline.Definition
+	// elsewhere has, by name, what the rest of the tree defines for this file.
+	elsewhere memo[string, []definition]
+	// arguments has, by name, what the file passes to a Dockerfile.
+	arguments      map[string][]definition
+	indexArguments sync.Once
 }
 
 // Read parses a file.
@@ -128,15 +132,14 @@ func blockOf(file *source.File, node *outline.Node) (start, end int) {
 // key is the same for FOO_VERSION, foo-version and FooVersion.
 func key(name string) string { return naming.Squash(name[strings.LastIndexByte(name, '.')+1:]) }
 
-// defining returns the definitions of a name, in any spelling.
-func (d *Document) defining(name string) []outline.Definition {
-	d.index.Do(func() {
-		d.definitions = map[string][]outline.Definition{}
-		for _, definition := range slices.Concat(d.Program.Definitions, d.yamlDefinitions()) {
-			d.definitions[key(definition.Name)] = append(d.definitions[key(definition.Name)], definition)
+func (d *Document) indexDefinitions() {
+	d.byName, d.byKey = map[string][]*outline.Definition{}, map[string][]*outline.Definition{}
+	for _, definitions := range [][]outline.Definition{d.Program.Definitions, d.yamlDefinitions()} {
+		for i := range definitions {
+			name, anySpelling := definitions[i].Name, key(definitions[i].Name)
+			d.byName[name], d.byKey[anySpelling] = append(d.byName[name], &definitions[i]), append(d.byKey[anySpelling], &definitions[i])
 		}
-	})
-	return d.definitions[key(name)]
+	}
 }
 
 // yamlDefinitions takes each key for a variable, as Ansible, Salt and CI files do.

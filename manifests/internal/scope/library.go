@@ -20,11 +20,17 @@ type Library struct {
 	tree *source.Tree
 	// definers has, by key, the files that may define it.
 	definers func() map[string][]string
-	// passed has, by the file or folder that they are passed to, the inputs of modules and templates.
-	passed    func() map[string][]definition
+	// definersFor has those that one kind of file may take it from.
+	definersFor memo[asker, []string]
+	// passed has the inputs of modules and templates.
+	passed    func() map[input][]definition
+	groups    memo[group, *groupFiles]
 	documents memo[string, *Document]
 	files     memo[string, *source.File]
 }
+
+// input is a name that is passed to a file or a folder.
+type input struct{ to, name string }
 
 // NewLibrary reads nothing yet.
 func NewLibrary(ctx context.Context, tree *source.Tree) *Library {
@@ -62,25 +68,6 @@ func (l *Library) Document(name string) *Document {
 	})
 }
 
-// inFolder returns the files of a folder that are in one of the languages and hold a word.
-func (l *Library) inFolder(folder, word string, languages ...naming.Language) (found []*Document) {
-	names := l.tree.Paths
-	if folder != "." {
-		names = l.tree.Below(folder)
-	}
-	for _, name := range names {
-		if len(name) > len(folder) && strings.Contains(name[len(folder)+1:], "/") || path.Dir(name) != folder {
-			continue
-		}
-		if slices.Contains(languages, naming.LanguageOf(name, "")) && !naming.IsTest(name) {
-			if file := l.file(name); file != nil && strings.Contains(file.Text, word) {
-				found = append(found, l.Document(name))
-			}
-		}
-	}
-	return found
-}
-
 // packageFolder returns the folder that an import path ends in, if it is in the tree.
 func (l *Library) packageFolder(importPath string) (string, bool) {
 	for rest, found := importPath, true; found; {
@@ -91,21 +78,56 @@ func (l *Library) packageFolder(importPath string) (string, bool) {
 	return "", false
 }
 
-func (l *Library) indexPassed() map[string][]definition {
-	passed := map[string][]definition{}
+func (l *Library) indexPassed() map[input][]definition {
+	passed := map[input][]definition{}
 	for _, name := range l.tree.Paths {
 		if !strings.HasSuffix(name, ".tf") && !strings.HasSuffix(name, ".tofu") || !naming.IsMaintained(name) || naming.IsOnTheSide(name) {
 			continue
 		}
 		if file := l.file(name); file != nil && file.HasAny("module ", "templatefile") {
 			for _, d := range l.Document(name).Program.Definitions {
-				if d.For != "" {
-					passed[d.For] = append(passed[d.For], definition{d, l.Document(name)})
+				if in := (input{d.For, d.Name}); d.For != "" {
+					passed[in] = append(passed[in], definition{&d, l.Document(name)})
 				}
 			}
 		}
 	}
 	return passed
+}
+
+type asker struct {
+	key                   string
+	isPython, isOnTheSide bool
+}
+
+func isPython(l naming.Language) bool { return l == naming.Python || l == naming.Starlark }
+
+// nearestDefiners returns other files that may define a name for a document, the closest first.
+func (l *Library) nearestDefiners(d *Document, name string, limit int) (nearest []string) {
+	a := asker{key(name), isPython(d.Language), naming.IsOnTheSide(d.File.Path)}
+	files := l.definersFor.get(a, func() []string {
+		return slices.DeleteFunc(slices.Clone(l.definers()[a.key]), func(file string) bool {
+			return isPython(naming.LanguageOf(file, "")) != a.isPython || !a.isOnTheSide && naming.IsOnTheSide(file)
+		})
+	})
+	// The paths are sorted, so each folder further up widens one range of them.
+	start, isListed := slices.BinarySearch(files, d.File.Path)
+	end := start
+	if isListed {
+		end++
+	}
+	for folder := d.File.Path; folder != "." && len(nearest) < limit; {
+		from, to := 0, len(files)
+		if folder = path.Dir(folder); folder != "." {
+			from, _ = slices.BinarySearch(files, folder+"/")
+			to, _ = slices.BinarySearch(files, folder+"0") // '0' follows '/'
+		}
+		for _, more := range [][]string{files[from:start], files[end:to]} {
+			nearest = append(nearest, more[:min(len(more), limit-len(nearest))]...)
+		}
+		start, end = from, to
+	}
+	return nearest
 }
 
 const objectHead = 2 << 10

@@ -9,7 +9,6 @@ import (
 
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/outline"
-	"github.com/bumper/bumper/manifests/internal/source"
 	"github.com/bumper/bumper/manifests/internal/values"
 )
 
@@ -32,7 +31,7 @@ type Resolver struct {
 }
 
 type definition struct {
-	outline.Definition
+	*outline.Definition
 	in *Document
 }
 
@@ -119,49 +118,46 @@ func (r Resolver) definitions(v values.Var) []definition {
 	d, l, name := r.Document, r.Library, v.Path[0]
 	if v.Package != "" {
 		if folder, found := l.packageFolder(v.Package); found {
-			return shared(l.inFolder(folder, name, naming.Go), name, true)
+			return shared(l.inFolder(group{folder, naming.Go}, name), name, true)
 		}
 		return nil
 	}
 	if d.Language == naming.HCL {
-		own := shared(l.inFolder(d.folder(), name[strings.IndexByte(name, '.')+1:], naming.HCL), name, true)
-		return append(own, passedAs(l.passed()[d.folder()], name)...)
+		own := shared(l.inFolder(group{d.folder(), naming.HCL}, name[strings.IndexByte(name, '.')+1:]), name, true)
+		return append(own, l.passed()[input{d.folder(), name}]...)
 	}
 	own := d.visible(name, v.At, r.isStrict())
 	switch {
 	case d.Language == naming.Docker:
 		own = append(own, l.buildArguments(d.folder(), name)...)
 	case d.Language == naming.Go && len(own) == 0:
-		return shared(l.inFolder(d.folder(), name, naming.Go), name, true)
+		return shared(l.inFolder(group{d.folder(), naming.Go}, name), name, true)
 	}
 	if len(own) == 0 {
-		if env := l.Document(path.Join(d.folder(), ".env")); env != nil {
-			own = shared([]*Document{env}, name, false)
+		if env := path.Join(d.folder(), ".env"); l.tree.Has(env) && l.Document(env) != nil {
+			own = shared([]*Document{l.Document(env)}, name, false)
 		}
 	}
 	if len(own) == 0 && d.Language != naming.Docker {
-		own = passedAs(l.passed()[d.File.Path], name)
+		own = l.passed()[input{d.File.Path, name}]
 	}
 	// A name such as IMAGE_TAG says nothing of whose it is, so it is never looked up in unrelated files.
 	if len(own) > 0 || v.HasDefault || r.IsSealed || naming.IsAnonymous(key(name)) && len(v.Path) == 1 {
 		return own
 	}
-	return r.anywhere(name)
+	return d.elsewhere.get(name, func() []definition { return r.anywhere(name) })
 }
 
 // visible returns the document's definitions that reach an offset.
 func (d *Document) visible(name string, at int, exact bool) (found []definition) {
-	var later []definition
-	narrowest := 0
-	for _, candidate := range slices.Backward(spelled(d.defining(name), name, exact)) {
+	reaches := func(c *outline.Definition) bool {
+		return c.From <= at && at <= cmp.Or(c.To, len(d.File.Text)+1) && c.For == ""
+	}
+	candidates, narrowest := d.spelled(name, exact), 0
+	for _, candidate := range slices.Backward(candidates) {
 		width := cmp.Or(candidate.To, len(d.File.Text)+1) - candidate.From
 		switch {
-		case candidate.For != "" || at < candidate.From || at > candidate.From+width || narrowest > 0 && width > narrowest:
-			continue
-		case candidate.IsOrdered && candidate.Node.Offset+len(candidate.Node.Value) > at:
-			if candidate.Node.Offset > at { // a function may run after it
-				later = append(later, definition{candidate, d})
-			}
+		case !reaches(candidate) || narrowest > 0 && width > narrowest, candidate.IsOrdered && candidate.Node.Offset+len(candidate.Node.Value) > at:
 			continue
 		case width < narrowest:
 			found = nil
@@ -175,26 +171,27 @@ func (d *Document) visible(name string, at int, exact bool) (found []definition)
 	}
 	slices.Reverse(found)
 	if len(found) == 0 && d.Language != naming.Docker {
-		return later
+		for _, candidate := range slices.Backward(candidates) {
+			if reaches(candidate) && candidate.Node.Offset > at { // a function may run after it
+				found = append(found, definition{candidate, d})
+			}
+		}
 	}
 	return found
 }
 
 // spelled prefers the definitions that are spelled as the name is.
-func spelled(definitions []outline.Definition, name string, exact bool) []outline.Definition {
-	differs := func(d outline.Definition) bool { return d.Name != name }
-	if !slices.ContainsFunc(definitions, differs) {
-		return definitions
-	}
-	if same := slices.DeleteFunc(slices.Clone(definitions), differs); exact || len(same) > 0 {
+func (d *Document) spelled(name string, exact bool) []*outline.Definition {
+	d.index.Do(d.indexDefinitions)
+	if same := d.byName[name]; exact || len(same) > 0 {
 		return same
 	}
-	return definitions
+	return d.byKey[key(name)]
 }
 
 func shared(documents []*Document, name string, exact bool) (found []definition) {
 	for _, d := range documents {
-		for _, candidate := range spelled(d.defining(name), name, exact) {
+		for _, candidate := range d.spelled(name, exact) {
 			isRepeated := len(found) > 0 && found[len(found)-1].Node == candidate.Node
 			if candidate.IsShared && candidate.For == "" && !isRepeated {
 				found = append(found, definition{candidate, d})
@@ -204,22 +201,10 @@ func shared(documents []*Document, name string, exact bool) (found []definition)
 	return found
 }
 
-func passedAs(passed []definition, name string) []definition {
-	return slices.DeleteFunc(slices.Clone(passed), func(d definition) bool { return d.Name != name })
-}
-
 // anywhere serves scripts and templates, whose variables are set by whatever runs them.
 func (r Resolver) anywhere(name string) []definition {
-	isPython := func(l naming.Language) bool { return l == naming.Python || l == naming.Starlark }
-	files := slices.DeleteFunc(slices.Clone(r.Library.definers()[key(name)]), func(file string) bool {
-		return file == r.Document.File.Path || isPython(naming.LanguageOf(file, "")) != isPython(r.Document.Language) ||
-			naming.IsOnTheSide(file) && !naming.IsOnTheSide(r.Document.File.Path)
-	})
-	slices.SortStableFunc(files, func(a, b string) int {
-		return source.Closeness(b, r.Document.File.Path) - source.Closeness(a, r.Document.File.Path)
-	})
 	var documents []*Document
-	for _, file := range files[:min(len(files), values.MaxAlternatives/2)] {
+	for _, file := range r.Library.nearestDefiners(r.Document, name, values.MaxAlternatives/2) {
 		if d := r.Library.Document(file); d != nil {
 			documents = append(documents, d)
 		}
@@ -237,20 +222,27 @@ func (r Resolver) anywhere(name string) []definition {
 
 // buildArguments returns what the files beside a Dockerfile pass for one of its arguments.
 func (l *Library) buildArguments(folder, name string) (found []definition) {
-	for _, d := range l.inFolder(folder, name, naming.Make, naming.Shell, naming.HCL, naming.YAML) {
-		for _, node := range slices.Concat(d.Manifest.Nodes, d.Program.Nodes) {
-			argument := node
-			if _, rest, isFlag := strings.Cut(node.Value, "build-arg="); isFlag || node.Previous().Text() == "--build-arg" {
-				if !strings.HasPrefix(strings.TrimLeft(cmp.Or(rest, node.Value), `"'`), name+"=") || strings.Contains(node.Value, " ") {
-					continue
-				}
-				value := values.TrimPrefix(values.TrimPrefix(d.Expr(node), "--build-arg="), name+"=")
-				argument = &outline.Node{Value: node.Value, Offset: node.Offset, Expr: value}
-			} else if node.Key != name || !node.Parent.Is("args") {
-				continue
-			}
-			found = append(found, definition{outline.Definition{Name: name, Node: argument}, d})
-		}
+	for _, d := range l.inFolder(group{folder, naming.Docker}, name) {
+		d.indexArguments.Do(d.readArguments)
+		found = append(found, d.arguments[name]...)
 	}
 	return found
+}
+
+func (d *Document) readArguments() {
+	d.arguments = map[string][]definition{}
+	for _, node := range slices.Concat(d.Manifest.Nodes, d.Program.Nodes) {
+		name, argument := node.Key, node
+		if _, rest, isFlag := strings.Cut(node.Value, "build-arg="); isFlag || node.Previous().Text() == "--build-arg" {
+			var hasValue bool
+			if name, _, hasValue = strings.Cut(strings.TrimLeft(cmp.Or(rest, node.Value), `"'`), "="); !hasValue || strings.Contains(node.Value, " ") {
+				continue
+			}
+			value := values.TrimPrefix(values.TrimPrefix(d.Expr(node), "--build-arg="), name+"=")
+			argument = &outline.Node{Value: node.Value, Offset: node.Offset, Expr: value}
+		} else if !node.Parent.Is("args") {
+			continue
+		}
+		d.arguments[name] = append(d.arguments[name], definition{&outline.Definition{Name: name, Node: argument}, d})
+	}
 }

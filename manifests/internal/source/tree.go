@@ -54,7 +54,12 @@ func List(ctx context.Context, fsys fs.FS, exclude []string) (*Tree, []Failure, 
 	}
 	walk.folder(ctx, "", entries, nil)
 	slices.Sort(walk.paths)
-	return &Tree{fsys: fsys, Paths: walk.paths, copies: map[string]reason.Reason{}}, walk.failures, ctx.Err()
+	return Of(fsys, walk.paths), walk.failures, ctx.Err()
+}
+
+// Of is a tree of the given files, whose paths are sorted.
+func Of(fsys fs.FS, paths []string) *Tree {
+	return &Tree{fsys: fsys, Paths: paths, copies: map[string]reason.Reason{}}
 }
 
 type walker struct {

@@ -1,0 +1,107 @@
+package scope
+
+import (
+	"iter"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/bumper/bumper/manifests/internal/imageref"
+	"github.com/bumper/bumper/manifests/internal/naming"
+	"github.com/bumper/bumper/manifests/internal/source"
+)
+
+// searchesPerIndex is about how many searches of a text cost as much as an index of its words.
+const searchesPerIndex = 100
+
+// group is the files of one folder that share their variables with a language's files.
+type group struct {
+	folder   string
+	language naming.Language
+}
+
+// groupLanguages are those that a file takes its variables from.
+var groupLanguages = map[naming.Language][]naming.Language{
+	naming.Go: {naming.Go}, naming.HCL: {naming.HCL}, naming.Docker: {naming.Make, naming.Shell, naming.HCL, naming.YAML},
+}
+
+type groupFiles struct {
+	all      []*source.File
+	searches atomic.Int64
+	byWord   func() map[string][]*source.File
+	found    memo[string, []*Document]
+}
+
+// inFolder returns the files of a group that may define a name.
+func (l *Library) inFolder(g group, name string) []*Document {
+	files := l.groups.get(g, func() *groupFiles { return l.readGroup(g) })
+	return files.found.get(name, func() (found []*Document) {
+		candidates := files.all
+		if files.searches.Add(1) > searchesPerIndex {
+			for word := range words(name) {
+				if having := files.byWord()[word]; len(having) < len(candidates) {
+					candidates = having
+				}
+			}
+		}
+		for _, file := range candidates {
+			if g.language == naming.Go && mayDeclare(file.Text, name) || g.language != naming.Go && strings.Contains(file.Text, name) {
+				found = append(found, l.Document(file.Path))
+			}
+		}
+		return found
+	})
+}
+
+func (l *Library) readGroup(g group) *groupFiles {
+	names, prefix, files := l.tree.Paths, "", &groupFiles{}
+	if g.folder != "." {
+		names, prefix = l.tree.Below(g.folder), g.folder+"/"
+	}
+	for _, name := range names {
+		if !strings.Contains(name[len(prefix):], "/") && slices.Contains(groupLanguages[g.language], naming.LanguageOf(name, "")) && !naming.IsTest(name) {
+			if file := l.file(name); file != nil {
+				files.all = append(files.all, file)
+			}
+		}
+	}
+	files.byWord = sync.OnceValue(func() map[string][]*source.File {
+		byWord := map[string][]*source.File{}
+		for _, file := range files.all {
+			for word := range words(file.Text) {
+				if having := byWord[word]; len(having) == 0 || having[len(having)-1] != file {
+					byWord[word] = append(having, file)
+				}
+			}
+		}
+		return byWord
+	})
+	return files
+}
+
+func isWordByte(c byte) bool { return c == '_' || imageref.IsAlphanumeric(c) }
+
+func words(text string) iter.Seq[string] {
+	return strings.FieldsFuncSeq(text, func(r rune) bool { return r > 'z' || !isWordByte(byte(r)) })
+}
+
+// mayDeclare spares the parser the Go files that only use a name.
+func mayDeclare(text, name string) bool {
+	for end := 0; name != ""; {
+		start := end + strings.Index(text[end:], name)
+		if start < end {
+			break
+		}
+		end = start + len(name)
+		if end == len(text) || isWordByte(text[end]) || strings.IndexByte(`.:()"`, text[end]) >= 0 || strings.HasPrefix(text[end:], " :=") {
+			continue
+		}
+		// Only a keyword, a bracket or other names stand before one that is declared.
+		before := strings.TrimRight(text[:start], " \t")
+		if before == "" || len(before) < start && (strings.HasSuffix(before, "var") || strings.HasSuffix(before, "const")) || strings.IndexByte("\r\n(,;/", before[len(before)-1]) >= 0 && !strings.HasSuffix(before, "//") {
+			return true
+		}
+	}
+	return false
+}
