@@ -78,8 +78,11 @@ func (f *fileScan) find() {
 	findPatterns(f)
 	findAnnotated(f)
 	findZeitgeist(f)
+	isSchema := func(n *outline.Node) bool { return n.Key == outline.Schema }
 	for i, nodes := range [][]*outline.Node{f.document.Manifest.Nodes, f.document.Program.Nodes} {
-		f.nodes, f.inProgram = slices.DeleteFunc(slices.Clone(nodes), func(n *outline.Node) bool { return n.Key == outline.Schema }), i == 1
+		if f.nodes, f.inProgram = nodes, i == 1; slices.ContainsFunc(nodes, isSchema) {
+			f.nodes = slices.DeleteFunc(slices.Clone(nodes), isSchema)
+		}
 		for k := 0; k < len(finders) && len(nodes) > 0; k++ {
 			finders[k](f)
 		}

@@ -73,7 +73,7 @@ func namesImage(key string) bool {
 }
 
 func hasSuffixFold(text, suffix string) bool {
-	return len(text) >= len(suffix) && strings.EqualFold(text[len(text)-len(suffix):], suffix)
+	return len(text) >= len(suffix) && text[len(text)-1]|0x20 == suffix[len(suffix)-1]|0x20 && strings.EqualFold(text[len(text)-len(suffix):], suffix)
 }
 
 // isMachine tells a CI service's virtual machine from a container.

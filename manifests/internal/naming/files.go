@@ -85,6 +85,9 @@ func isHistory(file, ending string) bool {
 	if slices.Contains(lockFiles, name) || strings.Contains(name, ".lock.") {
 		return true
 	}
+	if !strings.Contains(file, "change") && !strings.Contains(file, "release") {
+		return false // each of readOnlyNames has one of these
+	}
 	for part := range strings.SplitSeq(file, "/") {
 		stem, _, _ := strings.Cut(strings.TrimPrefix(part, "."), ".")
 		if slices.ContainsFunc(readOnlyNames, func(word string) bool {

@@ -4,7 +4,6 @@ package naming
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -40,7 +39,8 @@ var (
 	// clusterWords label all of a cluster's own workloads, so they name none of them.
 	clusterWords = []string{"kubernetes", "kube", "k8s", "k3s", "cluster", "system", "openshift"}
 
-	anonymousKey = regexp.MustCompile(`^(default|docker|image|img|app|container|build|release|new|git|commit|version|tag|name|ver|sha|\d|\?)*$`)
+	// anonymousWords has version before ver, since the first that fits is taken.
+	anonymousWords = []string{"default", "docker", "image", "img", "app", "container", "build", "release", "new", "git", "commit", "version", "tag", "name", "ver", "sha"}
 )
 
 // Words splits snake_case, kebab-case and camelCase, also DNSVersion, into lower-case words.
@@ -106,7 +106,18 @@ func IsVersionKey(key string) bool {
 
 // IsAnonymous tells whether a variable, in lower case and without separators, is
 // too general to mean the same in two files, as imagetag.
-func IsAnonymous(key string) bool { return anonymousKey.MatchString(key) }
+func IsAnonymous(key string) bool {
+	for {
+		if key = strings.TrimLeft(key, "0123456789?"); key == "" {
+			return true
+		}
+		i := slices.IndexFunc(anonymousWords, func(word string) bool { return strings.HasPrefix(key, word) })
+		if i < 0 {
+			return false
+		}
+		key = key[len(anonymousWords[i]):]
+	}
+}
 
 // IsOperatingSystem tells whether an Owner is one.
 func IsOperatingSystem(owner string) bool { return slices.Contains(operatingSystems, owner) }

@@ -93,7 +93,7 @@ func (p *parser) skipSpace() {
 		switch {
 		case isSpace(p.text[p.pos]):
 			p.pos++
-		case strings.HasPrefix(p.rest(), noBreakSpace):
+		case p.text[p.pos] == noBreakSpace[0] && strings.HasPrefix(p.rest(), noBreakSpace):
 			p.pos += len(noBreakSpace)
 		default:
 			return
@@ -119,7 +119,7 @@ func (p *parser) startDocument() {
 
 func (p *parser) add(parent *Node, key string) *Node {
 	if len(p.slab) == 0 {
-		p.slab = make([]Node, min(16+len(p.outline.Nodes), 1024))
+		p.slab = make([]Node, min(max(16+len(p.outline.Nodes), 128), 1024, 8+max(p.last-p.line.Number, (p.end-p.pos)/16)))
 	}
 	node := &p.slab[0]
 	p.slab = p.slab[1:]
@@ -166,6 +166,7 @@ func (p *parser) checkLimits(depth int) {
 }
 
 func (p *parser) blockLine() {
+	p.pos += p.line.Indent()
 	p.skipSpace()
 	if p.at("---") {
 		if p.level() == 0 {
@@ -214,7 +215,7 @@ func (p *parser) readAsText(node *Node) bool {
 	last, end := p.line, p.end
 	for indent := p.line.Indent(); last.Number < p.last; {
 		next := p.file.Line(last.Number + 1)
-		if text := next.Text[next.Indent():]; next.Indent() <= indent && text != "" {
+		if text := next.Text[next.Indent():]; len(next.Text)-len(text) <= indent && text != "" {
 			break
 		} else if value, isDefault := strings.CutPrefix(text, "default:"); isDefault && strings.Contains(value, ":") && strings.Contains(value, "/") {
 			return false
@@ -256,7 +257,7 @@ func (p *parser) blockKey() (string, bool) {
 			return key, true
 		}
 	} else if keyStart := p.pos; !p.atFlow() && !strings.HasPrefix(p.rest(), "#") {
-		for p.pos < p.end && !isSpace(p.text[p.pos]) && !p.at(":") {
+		for p.pos < p.end && !isSpace(p.text[p.pos]) && (p.text[p.pos] != ':' || !p.at(":")) {
 			p.pos += max(1, actionLength(p.rest()))
 		}
 		key := p.text[keyStart:p.pos]

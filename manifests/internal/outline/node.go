@@ -41,12 +41,13 @@ type Node struct {
 	Key      string
 	Value    string // without its quotes
 	Offset   int    // of Value
-	Plain    bool   // Value is a whole scalar with no quotes
 	Anchor   string
 	Parent   *Node
 	Children []*Node
 	// Expr is what a program's reader makes of Value. In YAML it is nil, and Value a template.
 	Expr values.Expr
+	// Plain is set when Value is a whole scalar with no quotes.
+	Plain bool
 	// Block is the | or > that starts a block scalar.
 	Block byte
 	// IsCommand is set when the children are the words of a shell command.
@@ -230,7 +231,7 @@ func (n *Node) Up() *Node {
 // Is tells whether n's key is one of keys, in any letter case.
 func (n *Node) Is(keys ...string) bool {
 	for _, key := range keys {
-		if n != nil && strings.EqualFold(n.Key, key) {
+		if n != nil && len(n.Key) == len(key) && strings.EqualFold(n.Key, key) {
 			return true
 		}
 	}

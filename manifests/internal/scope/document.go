@@ -82,7 +82,6 @@ func Read(file *source.File) *Document {
 }
 
 func (d *Document) readScripts() {
-	var text []byte
 	for _, node := range d.Manifest.Nodes {
 		if node.Block == 0 && !strings.Contains(node.Value, " ") || node.Key == outline.Schema {
 			continue
@@ -99,10 +98,7 @@ func (d *Document) readScripts() {
 		if !isScript || !strings.ContainsAny(script, "=/:") {
 			continue
 		}
-		if text == nil {
-			text = d.File.Unix()
-		}
-		if part := text[start:end]; node.Block == '>' {
+		if part := d.File.UnixBetween(start, end); node.Block == '>' {
 			shell.ReadPart(&d.Program, start, bytes.ReplaceAll(part, []byte("\n"), []byte(" ")))
 		} else {
 			shell.ReadPart(&d.Program, start, part)
@@ -155,13 +151,14 @@ func (d *Document) yamlDefinitions() (all []outline.Definition) {
 				all = append(all, d.inline(name, values.Span(d.File, node.Offset+len(name)+1, node.Offset+len(name)+1+len(value)), nil))
 			}
 		case strings.Contains(node.Key, " "), node.Key == outline.Schema:
+		case !isTop && !isVariable && !strings.ContainsAny(node.Value, "0123456789/"):
 		case isVariable && naming.IsAnonymous(key(node.Key)):
 			// A job's VERSION is its own.
 			from, to := d.extent(i, node.Parent.Parent)
 			all = append(all, outline.Definition{Name: node.Key, Node: node, From: from, To: to})
 		case naming.IsAnonymous(key(node.Key)) && (!isTop || len(node.Children) == 0):
 			// A label "version: 2" does not define {{ version }}.
-		case isTop || isVariable || strings.ContainsAny(node.Value, "0123456789/") && !strings.Contains(node.Value, "{{"):
+		case isTop || isVariable || !strings.Contains(node.Value, "{{"):
 			all = append(all, outline.Definition{Name: node.Key, Node: node, IsShared: true})
 		}
 	}

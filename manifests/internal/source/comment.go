@@ -48,7 +48,7 @@ func (f *File) UnknownComments() []Line { return f.directives().unknown }
 
 // IsComment tells whether the whole line is a comment.
 func (l Line) IsComment() bool {
-	text := strings.TrimLeft(l.Text, " \t")
+	text := l.Text[l.Indent():]
 	for _, opener := range []string{"#", "//", "/*", "* ", "{#", "{{/*", "{{- /*", "<!--"} {
 		if strings.HasPrefix(text, opener) {
 			return true

@@ -128,7 +128,33 @@ func (f *File) Encode(text string) ([]byte, error) {
 
 // HasAny tells whether the text has one of the words.
 func (f *File) HasAny(words ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(f.Text, word) })
+	return slices.ContainsFunc(words, func(word string) bool { return index(f.Text, word) >= 0 })
+}
+
+// commonBytes are those of YAML and code, the most frequent first.
+const commonBytes = " etaionsrcl\ndpumhfg:.\"-y/,vbk"
+
+// index is strings.Index, but skips ahead by the word's rarest byte and not by its first.
+func index(text, word string) int {
+	if word == "" {
+		return 0
+	}
+	rarest, rank := 0, 0
+	for i := range len(word) {
+		if commoner, _, _ := strings.Cut(commonBytes, word[i:i+1]); len(commoner) > rank {
+			rarest, rank = i, len(commoner)
+		}
+	}
+	for start := 0; start+len(word) <= len(text); start++ {
+		skip := strings.IndexByte(text[start+rarest:], word[rarest])
+		if skip < 0 {
+			break
+		}
+		if start += skip; strings.HasPrefix(text[start:], word) {
+			return start
+		}
+	}
+	return -1
 }
 
 // apiVersionLine is YAML, and not a field of an object in code.
@@ -139,5 +165,5 @@ func (f *File) HoldsManifests() bool {
 	if f.Role != naming.Code {
 		return f.Role == naming.Manifest
 	}
-	return strings.Contains(f.Text, "apiVersion: ") && !naming.IsTest(f.Path) && apiVersionLine.MatchString(f.Text)
+	return !naming.IsTest(f.Path) && f.HasAny("apiVersion: ") && apiVersionLine.MatchString(f.Text)
 }

@@ -10,7 +10,8 @@ import (
 type ignoreRule struct {
 	folder     string // of the .gitignore, with a final slash unless it is the root
 	glob       string
-	anchored   bool // matches the path below folder, not the name alone
+	ending     string // of every path that matches
+	anchored   bool   // matches the path below folder, not the name alone
 	negated    bool
 	folderOnly bool
 }
@@ -34,6 +35,7 @@ func parseIgnore(folder string, file *File) []ignoreRule {
 			glob += "/*" // git matches what is inside, and not the folder itself
 		}
 		rule.glob = literalBraces.Replace(strings.TrimPrefix(glob, "/"))
+		rule.ending = strings.TrimPrefix(rule.glob[strings.LastIndexAny(rule.glob, `*?]\`)+1:], "/")
 		if doublestar.ValidatePattern(rule.glob) {
 			rules = append(rules, rule)
 		}
@@ -44,11 +46,11 @@ func parseIgnore(folder string, file *File) []ignoreRule {
 // ignored applies git's order: the last rule that matches decides.
 func ignored(rules []ignoreRule, path, name string, isFolder bool) bool {
 	for i := len(rules) - 1; i >= 0; i-- {
-		rule, target := rules[i], name
+		rule, target := &rules[i], name
 		if rule.anchored {
 			target = path[len(rule.folder):]
 		}
-		if (isFolder || !rule.folderOnly) && doublestar.MatchUnvalidated(rule.glob, target) {
+		if (isFolder || !rule.folderOnly) && strings.HasSuffix(target, rule.ending) && doublestar.MatchUnvalidated(rule.glob, target) {
 			return !rule.negated
 		}
 	}

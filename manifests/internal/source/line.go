@@ -27,7 +27,16 @@ func (p Place) Compare(other Place) int {
 }
 
 // Indent returns the width of the line's leading white space.
-func (l Line) Indent() int { return len(l.Text) - len(strings.TrimLeft(l.Text, " \t")) }
+func (l Line) Indent() (width int) {
+	const eight = "        "
+	for len(l.Text) >= width+len(eight) && l.Text[width:width+len(eight)] == eight {
+		width += len(eight)
+	}
+	for width < len(l.Text) && (l.Text[width] == ' ' || l.Text[width] == '\t') {
+		width++
+	}
+	return width
+}
 
 // Position returns path:line for an offset in the file.
 func (f *File) Position(offset int) string {
@@ -41,7 +50,7 @@ func (f *File) starts() []int {
 	f.indexOnce.Do(func() {
 		start := len(f.Text) - len(strings.TrimPrefix(f.Text, "\ufeff"))
 		text := f.Text
-		if strings.Count(text, "\r") > strings.Count(text, "\r\n") {
+		if strings.Contains(text, "\r") && strings.Count(text, "\r") > strings.Count(text, "\r\n") {
 			text = strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(text) // a lone CR ends a line too
 		}
 		f.lineStarts = append(make([]int, 0, strings.Count(text, "\n")+1), start)
@@ -68,7 +77,10 @@ func (f *File) Line(number int) Line {
 		end = starts[number]
 	}
 	start := starts[number-1]
-	return Line{Number: number, Start: start, Text: strings.TrimRight(f.Text[start:end], "\r\n")}
+	for end > start && (f.Text[end-1] == '\n' || f.Text[end-1] == '\r') {
+		end--
+	}
+	return Line{Number: number, Start: start, Text: f.Text[start:end]}
 }
 
 // LineAt returns the line that holds offset.
@@ -94,7 +106,7 @@ func (f *File) LinesWith(words ...string) iter.Seq[Line] {
 	return func(yield func(Line) bool) {
 		for _, word := range words {
 			for from := 0; ; {
-				at := strings.Index(f.Text[from:], word)
+				at := index(f.Text[from:], word)
 				if at < 0 {
 					break
 				}

@@ -11,9 +11,12 @@ const MaxBrackets = 500
 
 // Unix returns the text as parsers want it, with each byte at its offset: a byte order
 // mark and each CR become LF.
-func (f *File) Unix() []byte {
-	text := []byte(f.Text)
-	if bytes.HasPrefix(text, []byte("\ufeff")) {
+func (f *File) Unix() []byte { return f.UnixBetween(0, len(f.Text)) }
+
+// UnixBetween is a part of Unix that does not end within a line's ending.
+func (f *File) UnixBetween(start, end int) []byte {
+	text := []byte(f.Text[start:end])
+	if start == 0 && bytes.HasPrefix(text, []byte("\ufeff")) {
 		copy(text, "\n\n\n")
 	}
 	for from := 0; ; from++ {

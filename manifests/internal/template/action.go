@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/manifests/internal/source"
 	"github.com/bumper/bumper/manifests/internal/values"
 )
 
@@ -14,7 +15,7 @@ const NamedTemplate = "template "
 var (
 	action      = regexp.MustCompile(`^(?:\$?\{\{-?(.*?)-?\}\}|\{%-?(.*?)-?%\})`)
 	actionToken = regexp.MustCompile("`[^`]*`|" + `"[^"]*"|'[^']*'|\|\||[$.\w]+(?:-[a-z]\w*)*|\S`)
-	assignment  = regexp.MustCompile(`\{%-?\s*set\s+(\w+)\s*=([^\n]*?)-?%\}|\{\{-?\s*\$(\w+)\s*:=([^\n]*?)-?\}\}`)
+	assignment  = regexp.MustCompile(`^(?:\{%-?\s*set\s+(\w+)\s*=([^\n]*?)-?%\}|\{\{-?\s*\$(\w+)\s*:=([^\n]*?)-?\}\})`)
 )
 
 // readAction reads the {{ … }} of Go templates, Jinja and GitHub Actions.
@@ -51,9 +52,24 @@ func Assignments(part values.Part, yield func(name string, text values.Part, val
 	if !strings.Contains(part.Text, "set ") && !strings.Contains(part.Text, ":=") {
 		return
 	}
-	for _, m := range assignment.FindAllStringSubmatchIndex(part.Text, -1) {
-		text := part.Slice(max(m[4], m[8]), max(m[5], m[9]))
-		yield(part.Text[max(m[2], m[6]):max(m[3], m[7])], text, expression(text))
+	for at := 0; ; {
+		skip := strings.IndexByte(part.Text[at:], '{')
+		if skip < 0 || at+skip+2 > len(part.Text) {
+			return
+		}
+		rest := part.Slice(at+skip, len(part.Text))
+		at += skip + 1
+		if rest.Text[1] != '%' && rest.Text[1] != '{' {
+			continue
+		}
+		if first := strings.TrimLeft(rest.Text[2:], "- \t\r\n\f"); !strings.HasPrefix(first, "set") && !strings.HasPrefix(first, "$") {
+			continue
+		}
+		if m := assignment.FindStringSubmatchIndex(rest.Text[:min(len(rest.Text), source.MaxLineLength)]); m != nil {
+			text := rest.Slice(max(m[4], m[8]), max(m[5], m[9]))
+			yield(rest.Text[max(m[2], m[6]):max(m[3], m[7])], text, expression(text))
+			at += m[1] - 1
+		}
 	}
 }
 

@@ -55,6 +55,11 @@ func parse(part values.Part, depth int) values.Expr {
 		}
 	}
 	for i := 0; i < len(part.Text); {
+		skip := strings.IndexAny(part.Text[i:], "{$%<@_")
+		if skip < 0 {
+			break
+		}
+		i += skip
 		found := read(part.Slice(i, min(len(part.Text), i+maxPlaceholder)), depth)
 		if found.length == 0 {
 			i++

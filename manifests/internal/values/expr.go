@@ -101,6 +101,10 @@ func (c Concat) evaluate(e *evaluation, scope Scope) []Text {
 		if len(heads)*len(tails) > MaxAlternatives || len(heads[0])+len(tails[0]) > maxParts {
 			tails = hole(PastLimit)
 		}
+		if len(heads) == 1 && len(tails) == 1 {
+			heads[0] = append(heads[0], tails[0]...) // no other text has the head's array
+			continue
+		}
 		var joined []Text
 		for _, head := range heads {
 			for _, tail := range tails {
@@ -116,6 +120,7 @@ func (c Concat) evaluate(e *evaluation, scope Scope) []Text {
 			heads = []Text{slices.Concat(heads[0], tails[0])}
 		}
 	}
+	heads[0] = slices.Clip(heads[0])
 	return heads
 }
 

@@ -38,7 +38,7 @@ func Implied(text string) Text { return Text{{Text: text}} }
 
 // Written is the bytes of file from start to end.
 func Written(file *source.File, start, end int) Text {
-	return Text{{Text: file.Text[start:end], File: file, Offset: start}}
+	return Text{Span(file, start, end)}
 }
 
 // IsHole tells whether the part is a variable with no known value.
@@ -110,7 +110,9 @@ func (p Part) Slice(start, end int) Part {
 }
 
 // Span is the bytes of file from start to end.
-func Span(file *source.File, start, end int) Part { return Written(file, start, end)[0] }
+func Span(file *source.File, start, end int) Part {
+	return Part{Text: file.Text[start:end], File: file, Offset: start}
+}
 
 // Place is where the part starts. It is zero for implied text.
 func (p Part) Place() source.Place {

@@ -22,10 +22,15 @@ var (
 func Read(p *outline.Program) error {
 	text, root, inRecipe := p.File.Unix(), p.NewRoot(), false
 	for line := range p.File.Statements {
-		match := assignment.FindStringSubmatchIndex(line.Text)
+		if line.IsComment() || line.Text == "" {
+			continue
+		}
+		var match []int
+		if strings.Contains(line.Text, "=") && (!inRecipe || line.Text[0] != '\t') {
+			match = assignment.FindStringSubmatchIndex(line.Text)
+		}
 		switch {
-		case line.IsComment() || line.Text == "":
-		case inRecipe && line.Indent() > 0 && (line.Text[0] == '\t' || match == nil):
+		case inRecipe && line.Indent() > 0 && match == nil:
 			readCommand(p, line.Start, text[line.Start:line.Start+len(line.Text)])
 		case match != nil:
 			value := strings.TrimRight(line.Text[match[8]:match[9]], " \t")

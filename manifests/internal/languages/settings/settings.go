@@ -71,6 +71,9 @@ func readLine(p *outline.Program, parent *outline.Node, line source.Line) {
 	if path.Base(p.File.Path) == ".tool-versions" {
 		patterns = []*regexp.Regexp{toolVersion}
 	}
+	if !strings.ContainsAny(line.Text, "=:") && patterns[0] == quoted {
+		patterns = nil
+	}
 	// In a list, name:tag is no key with a value.
 	if match := item.FindStringSubmatchIndex(line.Text); match != nil {
 		start, end := line.Start+match[2], line.Start+match[3]

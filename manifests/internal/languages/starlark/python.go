@@ -75,6 +75,10 @@ func (r *reader) statement(start int, text []byte) {
 	if !bytes.ContainsAny(unindented, `"'`) && !bytes.Contains(unindented, []byte(" = ")) || unindented[0] == '"' {
 		return
 	}
+	// Neither a comment, a decorator nor the head of a block parses to anything.
+	if unindented[0] == '#' || unindented[0] == '@' || bytes.HasSuffix(unindented, []byte(":")) && !bytes.Contains(unindented, []byte("#")) {
+		return
+	}
 	if at := annotation.FindSubmatchIndex(unindented); at != nil {
 		copy(unindented[at[2]:], bytes.Repeat([]byte(" "), at[3]-at[2]))
 	}
