@@ -2,6 +2,7 @@ package companion
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -55,6 +56,7 @@ type Result struct {
 type search struct {
 	*index
 	byCore      map[string][]*component
+	cores       []string          // its keys
 	peers       map[string]*peers // by core, where many components have it
 	byRelease   map[release][]*component
 	hasIncludes bool
@@ -84,6 +86,7 @@ func Search(ctx context.Context, tree *source.Tree, scanned formats.Result, upda
 			s.byRelease[key] = appendNew(s.byRelease[key], c)
 		}
 	}
+	s.cores = slices.Collect(maps.Keys(s.byCore))
 	s.linkEntries(scanned.Entries)
 	s.indexPeers()
 	// A file that cannot be read was reported by the scan.
@@ -111,7 +114,13 @@ func Search(ctx context.Context, tree *source.Tree, scanned formats.Result, upda
 	return results, nil
 }
 
+// fewCores is how many versions are quicker to search for than a file's numbers are to look up.
+const fewCores = 4
+
 func (s *search) searchFile(file *source.File) ([]fileResult, error) {
+	if len(s.cores) <= fewCores && !file.HasAny(s.cores...) {
+		return nil, nil
+	}
 	f := s.open(file)
 	found := fileResult{findings: map[*component][]Finding{}, asked: map[string][]*component{}, file: file}
 	statesVersion := false
