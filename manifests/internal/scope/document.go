@@ -5,7 +5,6 @@ package scope
 import (
 	"bytes"
 	"path"
-	"slices"
 	"strings"
 	"sync"
 
@@ -53,9 +52,14 @@ type Document struct {
 	// Err says why the file does not parse. It is then read line by line.
 	Err error
 
-	templates   memo[*outline.Node, values.Expr]
-	index       sync.Once
-	definitions map[string][]outline.Definition // by key
+	templates     memo[*outline.Node, values.Expr]
+	index         sync.Once
+	byName, byKey map[string][]*outline.Definition
+	// elsewhere has, by name, what the rest of the tree defines for this file.
+	elsewhere memo[string, []definition]
+	// arguments has, by name, what the file passes to a Dockerfile.
+	arguments      map[string][]definition
+	indexArguments sync.Once
 }
 
 // Read parses a file.
@@ -78,7 +82,6 @@ func Read(file *source.File) *Document {
 }
 
 func (d *Document) readScripts() {
-	var text []byte
 	for _, node := range d.Manifest.Nodes {
 		if node.Block == 0 && !strings.Contains(node.Value, " ") || node.Key == outline.Schema {
 			continue
@@ -95,10 +98,7 @@ func (d *Document) readScripts() {
 		if !isScript || !strings.ContainsAny(script, "=/:") {
 			continue
 		}
-		if text == nil {
-			text = d.File.Unix()
-		}
-		if part := text[start:end]; node.Block == '>' {
+		if part := d.File.UnixBetween(start, end); node.Block == '>' {
 			shell.ReadPart(&d.Program, start, bytes.ReplaceAll(part, []byte("\n"), []byte(" ")))
 		} else {
 			shell.ReadPart(&d.Program, start, part)
@@ -128,15 +128,14 @@ func blockOf(file *source.File, node *outline.Node) (start, end int) {
 // key is the same for FOO_VERSION, foo-version and FooVersion.
 func key(name string) string { return naming.Squash(name[strings.LastIndexByte(name, '.')+1:]) }
 
-// defining returns the definitions of a name, in any spelling.
-func (d *Document) defining(name string) []outline.Definition {
-	d.index.Do(func() {
-		d.definitions = map[string][]outline.Definition{}
-		for _, definition := range slices.Concat(d.Program.Definitions, d.yamlDefinitions()) {
-			d.definitions[key(definition.Name)] = append(d.definitions[key(definition.Name)], definition)
+func (d *Document) indexDefinitions() {
+	d.byName, d.byKey = map[string][]*outline.Definition{}, map[string][]*outline.Definition{}
+	for _, definitions := range [][]outline.Definition{d.Program.Definitions, d.yamlDefinitions()} {
+		for i := range definitions {
+			name, anySpelling := definitions[i].Name, key(definitions[i].Name)
+			d.byName[name], d.byKey[anySpelling] = append(d.byName[name], &definitions[i]), append(d.byKey[anySpelling], &definitions[i])
 		}
-	})
-	return d.definitions[key(name)]
+	}
 }
 
 // yamlDefinitions takes each key for a variable, as Ansible, Salt and CI files do.
@@ -152,13 +151,14 @@ func (d *Document) yamlDefinitions() (all []outline.Definition) {
 				all = append(all, d.inline(name, values.Span(d.File, node.Offset+len(name)+1, node.Offset+len(name)+1+len(value)), nil))
 			}
 		case strings.Contains(node.Key, " "), node.Key == outline.Schema:
+		case !isTop && !isVariable && !strings.ContainsAny(node.Value, "0123456789/"):
 		case isVariable && naming.IsAnonymous(key(node.Key)):
 			// A job's VERSION is its own.
 			from, to := d.extent(i, node.Parent.Parent)
 			all = append(all, outline.Definition{Name: node.Key, Node: node, From: from, To: to})
 		case naming.IsAnonymous(key(node.Key)) && (!isTop || len(node.Children) == 0):
 			// A label "version: 2" does not define {{ version }}.
-		case isTop || isVariable || strings.ContainsAny(node.Value, "0123456789/") && !strings.Contains(node.Value, "{{"):
+		case isTop || isVariable || !strings.Contains(node.Value, "{{"):
 			all = append(all, outline.Definition{Name: node.Key, Node: node, IsShared: true})
 		}
 	}
