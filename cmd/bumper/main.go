@@ -4,10 +4,12 @@ package main
 
 import (
 	"context"
+	"math"
 	"os"
 	"os/signal"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 	"syscall"
 	"time"
 )
@@ -15,17 +17,28 @@ import (
 func main() { (&app{stdout: os.Stdout, stderr: os.Stderr, getenv: os.Getenv, now: time.Now}).main() }
 
 func (a *app) main() {
-	// A run mostly waits on the network, so more collections cost little, and
-	// they take a fifth off its memory.
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(50)
+	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(-1)
+		debug.SetMemoryLimit(smallRun)
+		paceCollections()
 	}
-	// Memory that is never touched costs nothing, and spares a short run its first dozen collections.
-	ballast := make([]byte, 16<<20)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal asks for a clean stop; a second one ends the process.
 	context.AfterFunc(ctx, stop)
-	code := a.run(ctx, os.Args[1:])
-	runtime.KeepAlive(ballast)
-	os.Exit(code)
+	os.Exit(a.run(ctx, os.Args[1:]))
+}
+
+// smallRun is the memory that a run may fill before garbage is collected.
+const smallRun = 72 << 20
+
+// paceCollections looks at the heap after each collection, until smallRun no longer lets it grow
+// by half. That is then its pace: a long run mostly waits on the network, so collections cost little.
+func paceCollections() {
+	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/heap/goal:bytes"}}
+	if metrics.Read(heap); heap[0].Value.Uint64()*3/2 < heap[1].Value.Uint64() {
+		runtime.AddCleanup(new(*int), func(struct{}) { paceCollections() }, struct{}{})
+		return
+	}
+	debug.SetGCPercent(50)
+	debug.SetMemoryLimit(math.MaxInt64)
 }
