@@ -89,24 +89,17 @@ func (inv *Inventory) Downloads(pins []Pin) (downloads []Download) {
 // history cannot be read fails, since its change would differ from one run to the next.
 func promoteByHistory(ctx context.Context, jobs []*finish.Job, moves []Move, changes []Change) {
 	var asking []int
-	var files []string
+	var wanted finish.HistoryFiles
 	for i, job := range jobs {
-		if job == nil || moves[i].Finish == nil || moves[i].Finish.History == nil {
-			continue
-		}
-		if own := job.HistoryFiles(); len(own) > 0 {
-			asking, files = append(asking, i), append(files, own...)
+		if job != nil && moves[i].Finish != nil && moves[i].Finish.History != nil && wanted.Add(job) {
+			asking = append(asking, i)
 		}
 	}
 	if len(asking) == 0 {
 		return
 	}
-	slices.Sort(files)
-	revisions, unread := moves[asking[0]].Finish.History(ctx, slices.Compact(files))
-	history := finish.History{}
-	for _, revision := range revisions {
-		history[revision.File] = append(history[revision.File], revision)
-	}
+	revisions, unread := moves[asking[0]].Finish.History(ctx, wanted.Sorted())
+	history := finish.NewHistory(revisions)
 	for _, i := range asking {
 		if err := cmp.Or(unread, jobs[i].Recall(history)); err != nil {
 			changes[i], jobs[i] = Change{Err: err}, nil

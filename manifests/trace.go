@@ -50,11 +50,7 @@ func (inv *Inventory) Trace(ctx context.Context, moves []Move) ([]Change, error)
 	for i, result := range results {
 		job := jobs[moveOf[i]]
 		job.Notes = append(job.Notes, result.Notes...)
-		if finishing := moves[moveOf[i]].Finish; finishing != nil && finishing.History != nil {
-			for _, file := range result.Unrelated.Files() {
-				result.Findings = append(result.Findings, result.Unrelated.In(file)...)
-			}
-		}
+		job.Unrelated = append(job.Unrelated, result.Unrelated)
 		job.Others = append(job.Others, slices.DeleteFunc(result.Findings, func(f companion.Finding) bool { return !job.Within(f.File.Path) })...)
 	}
 	promoteByHistory(ctx, jobs, moves, changes)

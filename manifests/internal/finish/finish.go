@@ -78,6 +78,8 @@ type Job struct {
 	Within func(file string) bool
 	// Others are the places that state the old version and are not edited.
 	Others []companion.Finding
+	// Unrelated has more of those, which only history can make edits of.
+	Unrelated []companion.Unrelated
 
 	Edits []Edit
 	Files []File

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests/internal/companion"
+	"github.com/bumper/bumper/manifests/internal/formats"
+	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
 	"github.com/bumper/bumper/manifests/internal/values"
@@ -20,26 +22,60 @@ type Revision struct {
 	Read func() (before, after []byte, err error)
 }
 
-// History has recent revisions by file, newest first.
-type History map[string][]Revision
+// History has recent revisions, newest first.
+type History struct{ byFile, byCommit map[string][]Revision }
+
+// NewHistory reads none of them yet.
+func NewHistory(revisions []Revision) History {
+	h := History{map[string][]Revision{}, map[string][]Revision{}}
+	for _, r := range revisions {
+		h.byFile[r.File], h.byCommit[r.Commit] = append(h.byFile[r.File], r), append(h.byCommit[r.Commit], r)
+	}
+	return h
+}
 
 // maxPinsTraced bounds the pins whose last bump is looked for. They mostly have the same one.
 const maxPinsTraced = 3
 
-// HistoryFiles returns the files whose history Recall needs: none, if it could change nothing.
-func (j *Job) HistoryFiles() []string {
-	files := j.filesWithSums()
+// HistoryFiles gathers the files whose history some jobs need.
+type HistoryFiles struct {
+	files    []string
+	versions []string
+}
+
+// Add reports whether history could change anything for a job.
+func (h *HistoryFiles) Add(j *Job) bool {
+	own, hasUnrelated := j.filesWithSums(), false
 	for _, f := range j.Others {
 		if f.MayFollow && !f.Sure {
-			files = append(files, f.File.Path)
+			own = append(own, f.File.Path)
 		}
 	}
+	for _, unrelated := range j.Unrelated {
+		hasUnrelated = hasUnrelated || len(unrelated.Files()) > 0
+	}
+	if len(own) == 0 && !hasUnrelated {
+		return false
+	}
+	h.files = append(h.files, own...)
 	for _, pin := range j.Pins {
-		if file := pin.Version().File; file != nil && len(files) > 0 {
-			files = append(files, file.Path)
+		if file := pin.Version().File; file != nil {
+			h.files = append(h.files, file.Path)
 		}
 	}
-	return files
+	// The rest is the same for all jobs of one version.
+	if version := firstVersion.FindString(j.from()); !slices.Contains(h.versions, version) {
+		h.versions, h.files = append(h.versions, version), slices.AppendSeq(h.files, maps.Keys(j.pinsAt()[version]))
+		for _, unrelated := range j.Unrelated {
+			h.files = append(h.files, unrelated.Files()...)
+		}
+	}
+	return true
+}
+
+// Sorted lists each once.
+func (h *HistoryFiles) Sorted() []string {
+	return slices.Compact(slices.Sorted(slices.Values(h.files)))
 }
 
 // filesWithSums returns those that state the version for sure, and have a sum that is no pin's digest.
@@ -67,33 +103,50 @@ func (j *Job) filesWithSums() (names []string) {
 // Recall reads the commit that last moved a pin. The findings whose lines went from one version
 // to the other there become edits, and the sums that changed with them count as the component's.
 func (j *Job) Recall(h History) error {
-	byFile := map[string][]*companion.Finding{}
-	for _, file := range j.filesWithSums() {
-		byFile[file] = nil
-	}
-	for i := range j.Others {
-		if f := &j.Others[i]; f.MayFollow && !f.Sure {
-			byFile[f.File.Path] = append(byFile[f.File.Path], f)
-		}
-	}
 	seen := map[string]bool{}
 	for _, pin := range j.Pins {
 		version := pin.Version()
-		if version.File == nil || seen[version.File.Path] || len(byFile) == 0 || len(seen) == maxPinsTraced {
+		if version.File == nil || seen[version.File.Path] || len(seen) == maxPinsTraced {
 			continue
 		}
 		seen[version.File.Path] = true
 		commit, previous, err := h.lastBump(version)
+		if err == nil && previous != "" {
+			err = j.recallBump(h, commit, previous)
+		}
 		if err != nil {
 			return err
 		}
-		for _, file := range slices.Sorted(maps.Keys(byFile)) {
-			if i := slices.IndexFunc(h[file], func(r Revision) bool { return r.Commit == commit }); i >= 0 && previous != "" {
-				changed, err := changesOf(h[file][i])
-				if err != nil {
-					return err
-				}
-				promote(changed, commit, previous, byFile[file])
+	}
+	return nil
+}
+
+func (j *Job) recallBump(h History, commit, previous string) error {
+	// A commit that moved another component to this version too does not show whose a line is.
+	isShared := slices.ContainsFunc(h.byCommit[commit], func(r Revision) bool {
+		return slices.ContainsFunc(j.pinsAt()[firstVersion.FindString(j.from())][r.File], j.isAnothers)
+	})
+	byFile, names := map[string][]*companion.Finding{}, j.names()
+	if !isShared {
+		j.addUnrelated(h.byCommit[commit])
+		for _, file := range j.filesWithSums() {
+			byFile[file] = nil
+		}
+	}
+	for i := range j.Others {
+		f := &j.Others[i]
+		isNamed := func(name string) bool { return hasWords(f.File.LineAt(f.Offset).Text, name) }
+		if f.MayFollow && !f.Sure && (!isShared || slices.ContainsFunc(names, isNamed)) {
+			byFile[f.File.Path] = append(byFile[f.File.Path], f)
+		}
+	}
+	for _, file := range slices.Sorted(maps.Keys(byFile)) {
+		if i := slices.IndexFunc(h.byFile[file], func(r Revision) bool { return r.Commit == commit }); i >= 0 {
+			changed, err := changesOf(h.byFile[file][i])
+			if err != nil {
+				return err
+			}
+			if promote(changed, commit, previous, byFile[file]); !isShared {
 				j.movedSums = append(j.movedSums, changed.sumsWith(previous)...)
 			}
 		}
@@ -101,9 +154,40 @@ func (j *Job) Recall(h History) error {
 	return nil
 }
 
+// isAnothers is false of the job's own pins, and of others that take their version from the same bytes.
+func (j *Job) isAnothers(pin *formats.Pin) bool {
+	return !slices.ContainsFunc(j.Pins, func(own *formats.Pin) bool {
+		return own.Image == pin.Image || own.Version().File != nil && own.Version().Place() == pin.Version().Place()
+	})
+}
+
+// hasWords tells whether some words in a row make up a name that has no separators.
+func hasWords(line, name string) bool {
+	words := naming.Words(line[:min(len(line), source.MaxLineLength)])
+	for start := range words {
+		for end, joined := start, ""; end < len(words) && strings.HasPrefix(name, joined); end++ {
+			if joined += words[end]; joined == name {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (j *Job) addUnrelated(revisions []Revision) {
+	for _, r := range revisions {
+		if !j.Within(r.File) || slices.ContainsFunc(j.Others, func(f companion.Finding) bool { return f.File.Path == r.File }) {
+			continue
+		}
+		for _, unrelated := range j.Unrelated {
+			j.Others = append(j.Others, unrelated.In(r.File)...)
+		}
+	}
+}
+
 // lastBump returns the commit that wrote a version, and the number that stood there before, if any.
 func (h History) lastBump(version values.Part) (commit, previous string, err error) {
-	line, revisions := version.File.LineAt(version.Offset), h[version.File.Path]
+	line, revisions := version.File.LineAt(version.Offset), h.byFile[version.File.Path]
 	written := strings.TrimSpace(version.File.Text[line.Start : version.Offset+len(version.Text)])
 	count := strings.Count(version.File.Text, written)
 	// A search by halves reads few revisions of a file that changes every day.

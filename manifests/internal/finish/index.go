@@ -22,6 +22,8 @@ type Index struct {
 	// namedFor has the files by each name that their paths give, and under "" those named for sums.
 	namedFor func() map[string][]string
 	digests  func() map[string]bool
+	// pinsAt has the live pins by their version's number, and then by file.
+	pinsAt func() map[string]map[string][]*formats.Pin
 	// dependents has, by a local chart's folder, the folders of the charts that depend on it.
 	dependents func() map[string][]string
 
@@ -35,6 +37,7 @@ func NewIndex(tree *source.Tree, scanned *formats.Result) *Index {
 	x := &Index{tree: tree, scanned: scanned, files: map[string]*source.File{}, sumLines: map[string][]source.Line{}}
 	x.madeFrom, x.usesIn, x.namedFor = sync.OnceValue(x.indexGenerated), sync.OnceValue(x.indexUses), sync.OnceValue(x.indexNames)
 	x.digests, x.dependents = sync.OnceValue(x.indexDigests), sync.OnceValue(x.indexDependents)
+	x.pinsAt = sync.OnceValue(x.indexPins)
 	return x
 }
 
@@ -109,4 +112,18 @@ func (x *Index) indexDigests() map[string]bool {
 		digests[strings.TrimPrefix(x.scanned.Pins[i].Digest, "sha256:")] = true
 	}
 	return digests
+}
+
+func (x *Index) indexPins() map[string]map[string][]*formats.Pin {
+	byVersion := map[string]map[string][]*formats.Pin{}
+	for i := range x.scanned.Pins {
+		pin := &x.scanned.Pins[i]
+		if file, version := pin.Version().File, firstVersion.FindString(pin.Tag); file != nil && !pin.Skip.IsSet() {
+			if byVersion[version] == nil {
+				byVersion[version] = map[string][]*formats.Pin{}
+			}
+			byVersion[version][file.Path] = append(byVersion[version][file.Path], pin)
+		}
+	}
+	return byVersion
 }
