@@ -46,7 +46,8 @@ func (inv *Inventory) Rewrite(changes ...Change) ([]File, error) {
 }
 
 // withoutYielding drops each derived edit whose bytes, but for a v, another edit has too.
-func withoutYielding(edits []Edit) (kept []Edit) {
+func withoutYielding(edits []Edit) []Edit {
+	kept := make([]Edit, 0, len(edits))
 	for _, edit := range edits {
 		last := len(kept) - 1
 		switch {
@@ -73,6 +74,7 @@ func (inv *Inventory) splice(path string, edits []Edit, charts map[string]string
 		return File{}, fmt.Errorf("%s is no longer text; run bumper again", path)
 	}
 	var text strings.Builder
+	text.Grow(len(file.Text))
 	done := 0
 	for _, edit := range edits {
 		if edit.Offset < done {

@@ -31,14 +31,19 @@ func (a *app) main() {
 // smallRun is the memory that a run may fill before garbage is collected.
 const smallRun = 72 << 20
 
-// paceCollections looks at the heap after each collection, until smallRun no longer lets it grow
-// by half. That is then its pace: a long run mostly waits on the network, so collections cost little.
+// paceCollections looks at the heap after each collection. Once smallRun no longer lets it grow by
+// half, that is its pace. One that nears smallRun by itself is costly to mark, and may double.
 func paceCollections() {
 	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/heap/goal:bytes"}}
-	if metrics.Read(heap); heap[0].Value.Uint64()*3/2 < heap[1].Value.Uint64() {
-		runtime.AddCleanup(new(*int), func(struct{}) { paceCollections() }, struct{}{})
+	metrics.Read(heap)
+	switch live, goal := heap[0].Value.Uint64(), heap[1].Value.Uint64(); {
+	case live > smallRun*2/3:
+		debug.SetGCPercent(100)
+		debug.SetMemoryLimit(math.MaxInt64)
 		return
+	case goal < live*3/2:
+		debug.SetGCPercent(50)
+		debug.SetMemoryLimit(math.MaxInt64)
 	}
-	debug.SetGCPercent(50)
-	debug.SetMemoryLimit(math.MaxInt64)
+	runtime.AddCleanup(new(*int), func(struct{}) { paceCollections() }, struct{}{})
 }

@@ -80,6 +80,7 @@ func settleDerived(all []Pin, built []string, ownRepository string) (pins []Pin,
 	all = withoutRepeats(withoutNamespaces(all))
 	skipTables(all)
 	leaders := leadersAmong(all)
+	pins = make([]Pin, 0, len(all))
 	for _, pin := range all {
 		if pin.isDerived && (pin.Kind == Image && slices.Contains(built, pin.Image) || pin.Kind == Release && isHomeOf(ownRepository, pin.Image)) {
 			pin.skip(reason.OwnVersion)
@@ -157,7 +158,7 @@ func withoutRepeats(pins []Pin) []Pin {
 			byPlace[place] = append(byPlace[place], i)
 		}
 	}
-	var kept []Pin
+	kept := make([]Pin, 0, len(pins))
 	for i, pin := range pins {
 		outranks := func(k int) bool {
 			other, own := rank(&pins[k]), rank(&pin)

@@ -23,7 +23,7 @@ func Diff(files []manifests.File) string {
 		if file.Old == nil {
 			before = "/dev/null"
 		}
-		old := slices.Collect(strings.Lines(string(file.Old)))
+		old := linesOf(string(file.Old))
 		changes := changedLines(old, string(file.Old), string(file.New))
 		if len(changes) > 0 {
 			fmt.Fprintf(&diff, "--- %s\n+++ %s\n", before, diffLabel("b/"+file.Path))
@@ -31,6 +31,10 @@ func Diff(files []manifests.File) string {
 		}
 	}
 	return diff.String()
+}
+
+func linesOf(text string) []string {
+	return slices.AppendSeq(make([]string, 0, strings.Count(text, "\n")+1), strings.Lines(text))
 }
 
 // replacement puts lines in the place of the old ones from start to end.
@@ -43,7 +47,7 @@ type replacement struct {
 // The general search gives up after some fifty changes, and then shows the
 // rest of the file as changed.
 func changedLines(old []string, before, after string) (changes []replacement) {
-	changed := slices.Collect(strings.Lines(after))
+	changed := linesOf(after)
 	if len(old) != len(changed) {
 		line, offset := 0, 0
 		lineAt := func(at int) int {
@@ -53,7 +57,7 @@ func changedLines(old []string, before, after string) (changes []replacement) {
 			return line
 		}
 		for _, edit := range udiff.Lines(before, after) {
-			changes = append(changes, replacement{lineAt(edit.Start), lineAt(edit.End), slices.Collect(strings.Lines(edit.New))})
+			changes = append(changes, replacement{lineAt(edit.Start), lineAt(edit.End), linesOf(edit.New)})
 		}
 		return changes
 	}
