@@ -109,8 +109,8 @@ func promoteByHistory(ctx context.Context, jobs []*finish.Job, moves []Move, cha
 
 // derive adds what follows from a move's edits, and returns the checksums that may or may not.
 func (inv *Inventory) derive(ctx context.Context, job *finish.Job, move Move) (unsure []companion.Finding, err error) {
-	if published := publishedTag(move); published != "" {
-		job.FollowSpelling(published)
+	if move.Published != "" && move.Pins[0].Kind == Release {
+		job.FollowSpelling(move.Published)
 	}
 	if move.Finish == nil {
 		unsure = job.SumsToCheck()
@@ -126,15 +126,4 @@ func (inv *Inventory) derive(ctx context.Context, job *finish.Job, move Move) (u
 		err = job.FollowArchives(ctx, func(name string) ([]byte, error) { return fs.ReadFile(inv.fsys, name) })
 	}
 	return unsure, err
-}
-
-// publishedTag returns the new tag as its project spells it, or "" if that is not known.
-func publishedTag(move Move) string {
-	switch old := move.Pins[0]; {
-	case old.Kind != Release:
-		return ""
-	case move.Published == "" && strings.HasPrefix(move.Tag, "v") != strings.HasPrefix(old.Tag, "v"):
-		return move.Tag
-	}
-	return move.Published
 }

@@ -24,6 +24,8 @@ type Index struct {
 	digests  func() map[string]bool
 	// pinsAt has the live pins by their version's number, and then by file.
 	pinsAt func() map[string]map[string][]*formats.Pin
+	// owners has whose the pins' variables are.
+	owners func() map[string]bool
 	// dependents has, by a local chart's folder, the folders of the charts that depend on it.
 	dependents func() map[string][]string
 
@@ -37,7 +39,7 @@ func NewIndex(tree *source.Tree, scanned *formats.Result) *Index {
 	x := &Index{tree: tree, scanned: scanned, files: map[string]*source.File{}, sumLines: map[string][]source.Line{}}
 	x.madeFrom, x.usesIn, x.namedFor = sync.OnceValue(x.indexGenerated), sync.OnceValue(x.indexUses), sync.OnceValue(x.indexNames)
 	x.digests, x.dependents = sync.OnceValue(x.indexDigests), sync.OnceValue(x.indexDependents)
-	x.pinsAt = sync.OnceValue(x.indexPins)
+	x.pinsAt, x.owners = sync.OnceValue(x.indexPins), sync.OnceValue(x.indexOwners)
 	return x
 }
 
@@ -126,4 +128,15 @@ func (x *Index) indexPins() map[string]map[string][]*formats.Pin {
 		}
 	}
 	return byVersion
+}
+
+func (x *Index) indexOwners() map[string]bool {
+	owners := map[string]bool{}
+	for _, pins := range [][]formats.Pin{x.scanned.Pins, x.scanned.Untracked} {
+		for i := range pins {
+			owners[naming.Owner(pins[i].Name)], owners[naming.Owner(pins[i].Version().Variable)] = true, true
+		}
+	}
+	delete(owners, "")
+	return owners
 }

@@ -182,7 +182,7 @@ func (s *sumSearch) place(candidate *sum, before, after string) bool {
 	}
 	isNamed = isNamed || slices.Contains(s.names, owner) || owner == "" && s.downloads && s.isNamedByPath(candidate.file.Path)
 	candidate.isOurs = isNamed || isEdited || slices.Contains(s.movedSums, candidate.value) || isNear && owner == "" && candidate.row == 0
-	return candidate.isOurs || isNear || hasVersion
+	return candidate.isOurs || isNear && !s.owners()[owner] || hasVersion
 }
 
 // versionKey starts a block that is about one version.
