@@ -18,7 +18,7 @@ type Index struct {
 	scanned *formats.Result
 
 	madeFrom func() map[string][]string
-	usesIn   func() map[string][]*formats.Use
+	usesIn   func() map[fileLine][]*formats.Use
 	// namedFor has the files by each name that their paths give, and under "" those named for sums.
 	namedFor func() map[string][]string
 	digests  func() map[string]bool
@@ -62,7 +62,8 @@ func (x *Index) linesWithSums(file *source.File) []source.Line {
 		return lines
 	}
 	for line := range file.Lines {
-		if len(line.Text) <= source.MaxLineLength && hasLongWord(line.Text) && !strings.Contains(line.Text, "@sha256:") && !line.IsComment() && !file.Ignored(line) {
+		if len(line.Text) <= source.MaxLineLength && hasLongWord(line.Text) && !strings.Contains(line.Text, "@sha256:") && !line.IsComment() && !file.Ignored(line) &&
+			sumText.MatchString(line.Text) {
 			lines = append(lines, line)
 		}
 	}
@@ -70,22 +71,34 @@ func (x *Index) linesWithSums(file *source.File) []source.Line {
 	return lines
 }
 
-func (x *Index) indexUses() map[string][]*formats.Use {
-	byFile := map[string][]*formats.Use{}
+type fileLine struct {
+	path   string
+	number int
+}
+
+func (x *Index) indexUses() map[fileLine][]*formats.Use {
+	byLine := map[fileLine][]*formats.Use{}
 	for i := range x.scanned.Uses {
 		use := &x.scanned.Uses[i]
 		for _, part := range slices.Concat(use.URL, use.Tag) {
-			if part.File != nil && strings.ContainsAny(part.Text, "0123456789") {
-				byFile[part.File.Path] = append(byFile[part.File.Path], use)
+			if part.File == nil || !strings.ContainsAny(part.Text, "0123456789") {
+				continue
+			}
+			for number := part.File.LineAt(part.Offset).Number; number <= part.File.LineAt(part.Offset+len(part.Text)-1).Number; number++ {
+				byLine[fileLine{part.File.Path, number}] = append(byLine[fileLine{part.File.Path, number}], use)
 			}
 		}
 	}
-	return byFile
+	return byLine
 }
 
-// UsesAt returns the URLs and git references that have any of the bytes between two offsets of a file.
+// UsesAt returns the URLs and git references that have any of the bytes between two offsets of one line.
 func (x *Index) UsesAt(file string, start, end int) []*formats.Use {
-	return slices.DeleteFunc(slices.Clone(x.usesIn()[file]), func(use *formats.Use) bool { return !use.Has(file, start, end) })
+	if len(x.usesIn()) == 0 || x.file(file) == nil {
+		return nil
+	}
+	onLine := x.usesIn()[fileLine{file, x.file(file).LineAt(start).Number}]
+	return slices.DeleteFunc(slices.Clone(onLine), func(use *formats.Use) bool { return !use.Has(file, start, end) })
 }
 
 func (x *Index) indexNames() map[string][]string {
