@@ -104,6 +104,9 @@ func withoutWrongGuesses(ctx context.Context, sources *lookup.Fetcher, c Compone
 	return lookup.Settle(ctx, sources, func(known *lookup.Facts) Component { return group.WithoutWrongGuesses(c, known.Tags) })
 }
 
+// maxBatchesAtOnce keeps many hosts busy. More would only wait for them, and hold memory meanwhile.
+const maxBatchesAtOnce = 256
+
 // Decide returns a plan from Check as it is when people have asked for some majors, and
 // declined some steps, which are then passed over. It repeats no scan and no lookup.
 // Either function may be nil. The Bump that declined gets has no images.
@@ -114,8 +117,11 @@ func (p *Plan) Decide(ctx context.Context, requested func([]Key) bool, declined 
 	decided, report := make([][]Component, len(p.batches)), progressOf(p.batches, p.options.Progress)
 	var queue lookup.Queue
 	var all sync.WaitGroup
+	slots := make(chan struct{}, maxBatchesAtOnce)
 	for i, b := range p.batches {
+		slots <- struct{}{}
 		all.Go(func() {
+			defer func() { <-slots }()
 			decided[i] = b.join(ctx, p.fetcher)
 			var each sync.WaitGroup
 			for k := range decided[i] {

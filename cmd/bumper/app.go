@@ -19,6 +19,8 @@ type app struct {
 	transport      http.RoundTripper                          // nil for the real network
 	sleep          func(context.Context, time.Duration) error // between retries; nil for the real clock
 
+	starting func(command string) // may be nil
+
 	dir string // -C
 
 	// committed settles a race after an interrupt. If the writer sets it first, run waits

@@ -21,6 +21,9 @@ newer versions that will run, and changes every line that states the old one.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			if a.starting != nil {
+				a.starting(cmd.Name())
+			}
 			return a.flagsFromEnvironment(cmd.Flags())
 		},
 	}
