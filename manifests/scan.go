@@ -93,6 +93,7 @@ func Scan(ctx context.Context, fsys fs.FS, opts Options) (*Inventory, error) {
 			inv.IdlePatterns = append(inv.IdlePatterns, i)
 		}
 	}
+	inv.Pins = slices.Grow(inv.Pins, len(inv.scanned.Pins))
 	for i := range inv.scanned.Pins {
 		pin := publicPin(tree, &inv.scanned.Pins[i])
 		key := keyOf(pin)

@@ -54,7 +54,9 @@ func (inv *Inventory) Trace(ctx context.Context, moves []Move) ([]Change, error)
 		job.Others = append(job.Others, slices.DeleteFunc(result.Findings, func(f companion.Finding) bool { return !job.Within(f.File.Path) })...)
 	}
 	promoteByHistory(ctx, jobs, moves, changes)
-	demoteContested(moves, changes, jobs)
+	if len(moves) > 1 {
+		demoteContested(moves, changes, jobs)
+	}
 	var finishing errgroup.Group
 	finishing.SetLimit(maxFinishing)
 	for i, job := range jobs {
@@ -81,12 +83,14 @@ func (inv *Inventory) newJob(move Move) *finish.Job {
 
 // complete adds to the edits of the pins those of the companions, and what is derived from both.
 func (inv *Inventory) complete(ctx context.Context, change *Change, job *finish.Job, move Move) {
+	change.Edits = slices.Grow(change.Edits, len(job.Others))
 	for _, finding := range job.Others {
 		if finding.Sure && finding.New != finding.Old {
 			change.Edits = append(change.Edits, editOf(finding))
 		}
 	}
 	job.Others = slices.DeleteFunc(job.Others, func(f companion.Finding) bool { return f.Sure })
+	job.Edits = slices.Grow(job.Edits, len(change.Edits))
 	for _, edit := range inOrder(change.Edits) {
 		job.Edits = append(job.Edits, finish.Edit(edit))
 	}
@@ -95,7 +99,7 @@ func (inv *Inventory) complete(ctx context.Context, change *Change, job *finish.
 		*change = Change{Err: fmt.Errorf("nothing is changed, since a download failed: %w", err)}
 		return
 	}
-	change.Edits = nil
+	change.Edits = change.Edits[:0]
 	for _, edit := range job.Edits {
 		change.Edits = append(change.Edits, Edit(edit))
 	}
@@ -108,7 +112,7 @@ func (inv *Inventory) complete(ctx context.Context, change *Change, job *finish.
 
 // movePins edits the pins themselves, and returns them by their old tag.
 func (inv *Inventory) movePins(move Move) (Change, map[string][]*formats.Pin) {
-	var change Change
+	change := Change{Edits: slices.Grow([]Edit(nil), len(move.Pins)), Pins: slices.Grow([]Pin(nil), len(move.Pins))}
 	byTag := map[string][]*formats.Pin{}
 	excludes := lineFilter(move.Exclude)
 	for _, pin := range move.Pins {

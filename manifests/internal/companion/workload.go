@@ -1,7 +1,6 @@
 package companion
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -47,7 +46,10 @@ func (f *searchedFile) workload(object *outline.Node) *workload {
 			f.addToWorkload(pin)
 		}
 	}
-	return cmp.Or(f.workloads[object], &workload{})
+	if known := f.workloads[object]; known != nil {
+		return known
+	}
+	return &workload{}
 }
 
 func (f *searchedFile) addToWorkload(pin *formats.Pin) {

@@ -107,7 +107,9 @@ func (j *Job) leave(file string, line int, format string, args ...any) {
 // editedFiles lists each once, in order.
 func (j *Job) editedFiles() (files []string) {
 	for _, edit := range j.Edits {
-		files = append(files, edit.File)
+		if len(files) == 0 || files[len(files)-1] != edit.File {
+			files = append(files, edit.File)
+		}
 	}
 	slices.Sort(files)
 	return slices.Compact(files)

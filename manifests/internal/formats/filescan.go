@@ -122,6 +122,9 @@ func (f *fileScan) addAt(pin Pin, file *source.File, offset int) {
 	if version.InTable {
 		pin.skip(reason.InTable)
 	}
+	if len(f.pins) == cap(f.pins) {
+		f.pins = slices.Grow(f.pins, len(f.pins)) // a pin is large, and a rendered file has thousands
+	}
 	f.pins = append(f.pins, pin)
 }
 

@@ -2,6 +2,7 @@ package outline
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/bumper/bumper/manifests/internal/source"
@@ -126,6 +127,10 @@ func (p *parser) add(parent *Node, key string) *Node {
 	*node = Node{Offset: p.pos, Parent: parent}
 	node.setKey(key)
 	parent.Children = append(parent.Children, node)
+	// By itself append grows a long list by a quarter, and so copies it five times over.
+	if nodes := p.outline.Nodes; len(nodes) == cap(nodes) {
+		p.outline.Nodes = slices.Grow(nodes, len(nodes))
+	}
 	p.outline.Nodes = append(p.outline.Nodes, node)
 	return node
 }

@@ -23,9 +23,13 @@ func groupsBy[T any, K comparable](items []T, keysOf func(T) []K) [][]T {
 			}
 		}
 	}
-	groups := make([][]T, len(items))
+	groups, sizes := make([][]T, len(items)), make([]int, len(items))
 	for i := range items {
-		groups[lowest(i)] = append(groups[lowest(i)], items[i])
+		sizes[lowest(i)]++
+	}
+	for i := range items {
+		// A group's lowest member comes first, and makes room for all.
+		groups[lowest(i)] = append(slices.Grow(groups[lowest(i)], sizes[i]), items[i])
 	}
 	return slices.DeleteFunc(groups, func(members []T) bool { return members == nil })
 }
