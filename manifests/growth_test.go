@@ -174,3 +174,12 @@ func BenchmarkGrowth(b *testing.B) {
 		}
 	}
 }
+
+func TestAFolderOfManyImagesAtOneVersionTiesNoLineToOne(t *testing.T) {
+	for count, want := range map[int]int{3: 3, 20: 1} {
+		inv := scan(t, repeat(fstest.MapFS{}, count, map[string]string{"apps/§.yaml": "image: quay.io/acme/service§x:1.17.3\nprotocol: 1.17.3\n"}))
+		if got := trace(t, inv, movesOfAll(inv, "1.18.0")[0])[0].Mentions; len(got) != want {
+			t.Errorf("among %d: got %d mentions, want %d", count, len(got), want)
+		}
+	}
+}

@@ -19,8 +19,8 @@ type component struct {
 	from, core string
 	moving     map[*formats.Pin]bool
 	images     []string
-	// folders are those of its pins.
-	folders map[string]bool
+	// places are the folders, or the files, of its pins.
+	places map[string]bool
 	// names are what labels and variables call it, as naming.Owner gives them.
 	names []string
 	// apps are the names of the workloads whose main image it is.
@@ -37,9 +37,9 @@ type component struct {
 
 func (x *index) newComponent(update Update) *component {
 	from := update.Pins[0].Tag
-	c := &component{Update: update, from: from, core: core(from), moving: map[*formats.Pin]bool{}, folders: map[string]bool{}, apps: map[string]bool{}, noted: map[string]bool{}}
+	c := &component{Update: update, from: from, core: core(from), moving: map[*formats.Pin]bool{}, places: map[string]bool{}, apps: map[string]bool{}, noted: map[string]bool{}}
 	for _, pin := range update.Pins {
-		c.moving[pin], c.folders[path.Dir(pin.File.Path)] = true, true
+		c.moving[pin], c.places[x.placeOf(pin)] = true, true
 		if !slices.Contains(c.images, pin.Image) {
 			c.images = append(c.images, pin.Image) // also an empty name
 		}
@@ -133,4 +133,4 @@ func nearest(pins []*formats.Pin, file string) (pin *formats.Pin, shared int) {
 	return pin, shared
 }
 
-func (c *component) hasPinBeside(file string) bool { return c.folders[path.Dir(file)] }
+func (c *component) hasPinBeside(file string) bool { return c.places[path.Dir(file)] || c.places[file] }

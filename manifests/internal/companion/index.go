@@ -2,6 +2,7 @@ package companion
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"sort"
 
@@ -26,6 +27,17 @@ type index struct {
 	followers map[source.Place]string
 	// followedIn has those upstreams by file.
 	followedIn map[string][]string
+	// neighbours has some of the images that a folder pins at one tag: enough to tell that they are many.
+	neighbours map[[2]string][]string
+}
+
+// placeOf returns a pin's folder, or its file where so many images share the folder and the
+// version that standing there says nothing of whose a line is.
+func (x *index) placeOf(pin *formats.Pin) string {
+	if folder := path.Dir(pin.File.Path); len(x.neighbours[[2]string{folder, pin.Tag}]) <= fewPeers {
+		return folder
+	}
+	return pin.File.Path
 }
 
 type span struct {
@@ -41,6 +53,7 @@ func newIndex(tree *source.Tree, scanned formats.Result) *index {
 		x.followers[afterV(follower.Version.File, follower.Version.Offset)] = follower.Of
 		x.followedIn[follower.Version.File.Path] = append(x.followedIn[follower.Version.File.Path], follower.Of)
 	}
+	x.neighbours = map[[2]string][]string{}
 	names := map[string]string{}
 	for i := range pins {
 		pin := &pins[i]
@@ -50,6 +63,9 @@ func newIndex(tree *source.Tree, scanned formats.Result) *index {
 			names[pin.Image] = name
 		}
 		x.byFile[pin.File.Path] = append(x.byFile[pin.File.Path], pin)
+		if key := [2]string{path.Dir(pin.File.Path), pin.Tag}; len(x.neighbours[key]) <= fewPeers {
+			x.neighbours[key] = appendNew(x.neighbours[key], pin.Image)
+		}
 		if pin.Unresolved.IsSet() && pin.Kind == formats.Image {
 			continue // left out, so that the rules may edit its version as a companion
 		}

@@ -21,7 +21,7 @@ const fewPeers = 8
 type peers struct {
 	// byName has their squashed names, and an empty entry for each start of one.
 	byName map[string][]*component
-	// byFolder has the folders of their pins and charts, and byFolderName the last part of a pin's.
+	// byFolder has the places of their pins, and their charts' folders, and byFolderName the last part of a pin's.
 	byFolder, byFolderName map[string][]*component
 	// A line anywhere may be about those in always, and a checksum about those in downloaded.
 	always, downloaded []*component
@@ -68,8 +68,10 @@ func (p *peers) add(tree *source.Tree, c *component, followed map[string]bool) {
 	for _, image := range c.images {
 		names = append(append(names, imageref.Short(image)), naming.ImageNames(image, func(string) bool { return false })...)
 	}
+	for place := range c.places {
+		enter(p.byFolder, place)
+	}
 	for _, pin := range c.Pins {
-		enter(p.byFolder, path.Dir(pin.File.Path))
 		enter(p.byFolderName, path.Base(path.Dir(pin.File.Path)))
 		if chart, found := formats.ChartFolder(tree, pin.File.Path); found {
 			enter(p.byFolder, chart)
@@ -97,7 +99,7 @@ var mayBeChecksum = regexp.MustCompile(`(?:^|[^:0-9a-fA-F]|[^6]:|[^@]sha256:)[0-
 
 // relatedTo returns all peers for which the file can have an edit or a mention, and some more.
 func (p *peers) relatedTo(f *searchedFile) []*component {
-	found := slices.Concat(p.always, p.byName[""], p.byFolder[path.Dir(f.file.Path)])
+	found := slices.Concat(p.always, p.byName[""], p.byFolder[path.Dir(f.file.Path)], p.byFolder[f.file.Path])
 	if len(p.downloaded) > 0 && mayBeChecksum.MatchString(f.file.Text) {
 		found = append(found, p.downloaded...)
 	}
