@@ -113,7 +113,7 @@ const maxBatchesAtOnce = 256
 func (p *Plan) Decide(ctx context.Context, requested func([]Key) bool, declined func(Bump) bool) (*Plan, error) {
 	planner := *p.planner
 	planner.Requested, planner.Declined = requested, declined
-	planner.CompareCharts = p.charts.gate(ctx)
+	planner.CompareCharts = p.charts.Gate(ctx)
 	decided, report := make([][]Component, len(p.batches)), progressOf(p.batches, p.options.Progress)
 	var queue lookup.Queue
 	var all sync.WaitGroup
@@ -134,7 +134,8 @@ func (p *Plan) Decide(ctx context.Context, requested func([]Key) bool, declined 
 	all.Wait()
 	queue.Drain()
 	components := slices.Concat(decided...)
-	p.followCharts(ctx, planner, components)
+	undecided := lists.Map(p.batches, func(b *batch) []Component { return b.join(ctx, p.fetcher) })
+	p.charts.FollowCharts(ctx, planner, slices.Concat(undecided...), components)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}

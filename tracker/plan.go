@@ -11,6 +11,7 @@ import (
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker/config"
+	"github.com/bumper/bumper/tracker/internal/chartplan"
 	"github.com/bumper/bumper/tracker/internal/group"
 	"github.com/bumper/bumper/tracker/internal/lookup"
 	"github.com/bumper/bumper/tracker/internal/model"
@@ -43,7 +44,7 @@ type Plan struct {
 	planner    *policy.Planner
 	batches    []*batch
 	promotions *promotions
-	charts     *chartReader
+	charts     *chartplan.Reader
 }
 
 // Bumps returns the bumps of all components.
@@ -104,13 +105,16 @@ func (p *Plan) scan(ctx context.Context, found func(manifests.Pin)) (err error) 
 		return err
 	}
 	p.Pins, p.Problems, p.Untracked, p.Unread = p.inventory.Pins, p.inventory.Problems, p.inventory.Untracked, p.inventory.Unread
-	p.Components, p.charts = group.Components(p.Pins, p.rules), newChartReader(p)
+	p.Components = group.Components(p.Pins, p.rules)
 	p.planner = policy.New(policy.Settings{
 		Config: p.Config, Now: p.options.Now, MaxLevel: p.options.MaxLevel, Moves: p.options.Moves, MajorsApart: p.options.MajorsApart,
 		Released: p.options.Released, Downloads: p.inventory.Downloads,
 		// The plan outlives this call, and the read is short.
 		Platforms: sync.OnceValue(func() []manifests.Platform { return p.inventory.Platforms(context.WithoutCancel(ctx)) }),
 	}, p.Components)
+	p.charts = chartplan.New(chartplan.Settings{
+		Inventory: p.inventory, Rules: p.rules, Fetcher: p.fetcher, Config: p.planner.Config, Opens: p.options.OpenCharts, Helm: p.options.Helm,
+	})
 	p.Warnings = p.planner.IdleHolds(p.Components)
 	for _, i := range p.inventory.IdlePatterns {
 		p.Warnings = append(p.Warnings, fmt.Sprintf("%s: the entry of pins for %s matches nothing: check its paths and its pattern", config.FileName, options.Patterns[i].Upstream))

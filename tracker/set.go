@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/tracker/internal/lists"
 	"github.com/bumper/bumper/tracker/internal/lookup"
 	"github.com/bumper/bumper/tracker/internal/model"
 	"github.com/bumper/bumper/tracker/internal/naming"
@@ -50,7 +49,7 @@ func (p *Plan) SetWithDigests(ctx context.Context, name, to, from string, digest
 	}
 	var bumps []Bump
 	moving := p.withPartners(ctx, components...)
-	byImage, err := digestsByImage(moving, digests)
+	byImage, err := naming.DigestsByImage(moving, digests)
 	if err != nil {
 		return nil, err
 	}
@@ -168,27 +167,4 @@ func (p *Plan) imageMeant(c *Component, name string) (string, error) {
 		return "", model.UsageErrorf("%s has several images, and a digest belongs to one: give each with --digest IMAGE=sha256:…, or leave the digest out and work online", c.Name)
 	}
 	return meant[0], nil
-}
-
-var sha256Digest = regexp.MustCompile(`^sha256:[0-9a-f]{64}$`)
-
-// digestsByImage gives each digest to the one image that its name means.
-func digestsByImage(components []Component, digests map[string]string) (map[string]string, error) {
-	var images []string
-	for _, c := range components {
-		images = lists.Union(images, c.Images)
-	}
-	byImage := map[string]string{}
-	for _, name := range slices.Sorted(maps.Keys(digests)) {
-		meant := slices.DeleteFunc(slices.Clone(images), func(image string) bool { return !strings.HasSuffix("/"+image, "/"+name) })
-		switch digest := strings.ToLower(digests[name]); {
-		case len(meant) != 1:
-			return nil, model.UsageErrorf("a digest for %s fits %d of the images that move: name one of %s", name, len(meant), strings.Join(images, ", "))
-		case !sha256Digest.MatchString(digest):
-			return nil, model.UsageErrorf("%q is not a digest: write sha256: and 64 hex digits", digests[name])
-		default:
-			byImage[meant[0]] = digest
-		}
-	}
-	return byImage, nil
 }

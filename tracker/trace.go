@@ -11,6 +11,7 @@ import (
 	"github.com/bumper/bumper/tracker/git"
 	"github.com/bumper/bumper/tracker/internal/lists"
 	"github.com/bumper/bumper/tracker/internal/naming"
+	"github.com/bumper/bumper/tracker/internal/upstream"
 )
 
 // Trace finds every line that states the version of each bump, in one pass over the tree. It
@@ -25,7 +26,7 @@ func (p *Plan) Trace(ctx context.Context, bumps []Bump) ([]manifests.Change, err
 func (p *Plan) Finish(ctx context.Context, bumps []Bump, others ...Bump) ([]manifests.Change, error) {
 	finishing := &manifests.Finishing{}
 	if p.options.Downloads != nil {
-		finishing.Upstream = upstream{p}
+		finishing.Upstream = upstream.New(p.fetcher, p.charts.Archive)
 	}
 	return p.trace(ctx, finishing, bumps, others)
 }

@@ -51,3 +51,8 @@ func Fail(c *Component, err error) {
 func IsAbsent(upstream string, err error) bool {
 	return errors.Is(err, registry.ErrNotFound) || errors.Is(err, registry.ErrDenied) && !strings.HasPrefix(upstream, "github.com/")
 }
+
+// MayPass tells a failure that a later run may not meet.
+func MayPass(err error) bool {
+	return errors.Is(err, registry.ErrUnreachable) || errors.Is(err, registry.ErrRateLimited)
+}

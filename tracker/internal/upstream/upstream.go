@@ -1,4 +1,5 @@
-package tracker
+// Package upstream lends the sources of a plan to the finishing of its bumps.
+package upstream
 
 import (
 	"context"
@@ -11,8 +12,18 @@ import (
 	"github.com/bumper/bumper/tracker/internal/model"
 )
 
-// upstream is a plan's sources, as a manifests.Upstream.
-type upstream struct{ *Plan }
+// Archives returns one version of a chart.
+type Archives func(ctx context.Context, chart, version string) ([]byte, error)
+
+// New needs a fetcher that has Downloads.
+func New(fetcher *lookup.Fetcher, archives Archives) manifests.Upstream {
+	return upstream{fetcher, archives}
+}
+
+type upstream struct {
+	fetcher  *lookup.Fetcher
+	archives Archives
+}
 
 func (u upstream) Release(ctx context.Context, repository, tagPrefix, tag string) (manifests.Assets, error) {
 	var image registry.Image
@@ -41,27 +52,23 @@ func (u upstream) resolve(ctx context.Context, repo model.Repository, tag string
 }
 
 func (u upstream) Sums(ctx context.Context, url string) ([]string, error) {
-	sums, err := u.options.Downloads.Sums(ctx, url)
+	sums, err := u.fetcher.Downloads.Sums(ctx, url)
 	return sums, markLasting(err)
 }
 
 func (u upstream) Read(ctx context.Context, url string) ([]byte, error) {
-	content, err := u.options.Downloads.Read(ctx, url)
+	content, err := u.fetcher.Downloads.Read(ctx, url)
 	return content, markLasting(err)
 }
 
 func (u upstream) Chart(ctx context.Context, chart, version string) ([]byte, error) {
-	source, ok := u.options.Sources[manifests.Chart].(archiveSource)
-	if !ok {
-		return nil, fs.ErrNotExist
-	}
-	archive, err := source.Archive(ctx, chart, u.charts.asListed(ctx, chart, version))
+	archive, err := u.archives(ctx, chart, version)
 	return archive, markLasting(err)
 }
 
 // markLasting makes fs.ErrNotExist of an error that the next run would meet again.
 func markLasting(err error) error {
-	if err == nil || mayPass(err) || errors.Is(err, context.Canceled) {
+	if err == nil || model.MayPass(err) || errors.Is(err, context.Canceled) {
 		return err
 	}
 	return errors.Join(fs.ErrNotExist, err)

@@ -1,4 +1,6 @@
-package tracker
+// Package chartplan adds what only a chart's archive can tell to a plan: the last gate of its
+// bump, and how far the images among its values may go.
+package chartplan
 
 import (
 	"cmp"
@@ -10,10 +12,10 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/registry"
 	"github.com/bumper/bumper/registry/netutil"
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/internal/charts"
+	"github.com/bumper/bumper/tracker/internal/group"
 	"github.com/bumper/bumper/tracker/internal/helm"
 	"github.com/bumper/bumper/tracker/internal/lists"
 	"github.com/bumper/bumper/tracker/internal/lookup"
@@ -26,12 +28,22 @@ type archiveSource interface {
 	Archive(ctx context.Context, chart, version string) ([]byte, error)
 }
 
-// chartReader downloads, renders and compares the charts of a plan, each once.
-type chartReader struct {
-	plan          *Plan
+// Settings are the parts of a plan that its charts need.
+type Settings struct {
+	Inventory *manifests.Inventory
+	Rules     *group.Rulebook
+	Fetcher   *lookup.Fetcher
+	// Config has the cluster's version, also where that is inferred.
+	Config *config.Config
+	// Opens and Helm are OpenCharts and Helm of tracker.Options.
+	Opens bool
+	Helm  string
+}
+
+// Reader downloads, renders and compares the charts of a plan, each once.
+type Reader struct {
+	Settings
 	installations func(context.Context, manifests.Pin) []manifests.Installation
-	// source is nil unless the options ask for archives.
-	source archiveSource
 	// cores bounds the renders that run at a time.
 	cores chan struct{}
 
@@ -44,17 +56,25 @@ type openedChart struct {
 	archive []byte
 }
 
-func newChartReader(p *Plan) *chartReader {
-	r := &chartReader{plan: p, installations: p.inventory.Installations(), cores: make(chan struct{}, runtime.GOMAXPROCS(0))}
-	if p.options.OpenCharts {
-		r.source, _ = p.options.Sources[manifests.Chart].(archiveSource)
-	}
-	return r
+// New downloads nothing yet.
+func New(settings Settings) *Reader {
+	_, hasArchives := settings.Fetcher.Sources[manifests.Chart].(archiveSource)
+	settings.Opens = settings.Opens && hasArchives
+	return &Reader{Settings: settings, installations: settings.Inventory.Installations(), cores: make(chan struct{}, runtime.GOMAXPROCS(0))}
 }
 
-func (r *chartReader) open(ctx context.Context, chart, tag string) (openedChart, error) {
+// Archive takes a version with or without its v.
+func (r *Reader) Archive(ctx context.Context, chart, tag string) ([]byte, error) {
+	source, ok := r.Fetcher.Sources[manifests.Chart].(archiveSource)
+	if !ok {
+		return nil, errors.New("the source of charts has no archives")
+	}
+	return source.Archive(ctx, chart, r.asListed(ctx, chart, tag))
+}
+
+func (r *Reader) open(ctx context.Context, chart, tag string) (openedChart, error) {
 	return r.opened.Do(ctx, chart+" "+tag, func() (opened openedChart, err error) {
-		opened.archive, err = r.source.Archive(ctx, chart, r.asListed(ctx, chart, tag))
+		opened.archive, err = r.Archive(ctx, chart, tag)
 		if err == nil {
 			opened.Chart, err = charts.Open(opened.archive)
 		}
@@ -66,8 +86,8 @@ func (r *chartReader) open(ctx context.Context, chart, tag string) (openedChart,
 }
 
 // asListed spells a version as its repository does, which may differ by a v.
-func (r *chartReader) asListed(ctx context.Context, chart, tag string) string {
-	tags := r.plan.fetcher.Tags(ctx, model.Repository{Kind: manifests.Chart, Name: chart})
+func (r *Reader) asListed(ctx context.Context, chart, tag string) string {
+	tags := r.Fetcher.Tags(ctx, model.Repository{Kind: manifests.Chart, Name: chart})
 	for _, spelling := range []string{tag, "v" + tag, strings.TrimPrefix(tag, "v")} {
 		if slices.Contains(tags, spelling) {
 			return spelling
@@ -76,17 +96,17 @@ func (r *chartReader) asListed(ctx context.Context, chart, tag string) string {
 	return tag
 }
 
-// gate returns the planner's CompareCharts.
-func (r *chartReader) gate(ctx context.Context) func(*Component, string) (*model.ChartComparison, error) {
-	if r.source == nil {
+// Gate returns the planner's CompareCharts.
+func (r *Reader) Gate(ctx context.Context) func(*model.Component, string) (*model.ChartComparison, error) {
+	if !r.Opens {
 		return nil
 	}
-	return func(c *Component, tag string) (*model.ChartComparison, error) {
+	return func(c *model.Component, tag string) (*model.ChartComparison, error) {
 		return r.compared.Do(ctx, c.Name+" "+tag, func() (*model.ChartComparison, error) {
 			found := r.compare(ctx, c, tag)
 			found.Notes = r.notes(ctx, c, tag, &found)
 			// The operator who names helm relies on its gate.
-			if r.plan.options.Helm != "" && mayPass(found.Err) {
+			if r.Helm != "" && model.MayPass(found.Err) {
 				return nil, found.Err
 			}
 			return &found, ctx.Err()
@@ -94,12 +114,8 @@ func (r *chartReader) gate(ctx context.Context) func(*Component, string) (*model
 	}
 }
 
-func mayPass(err error) bool {
-	return errors.Is(err, registry.ErrUnreachable) || errors.Is(err, registry.ErrRateLimited)
-}
-
 // compare takes several charts that ship together for one, with the first's metadata.
-func (r *chartReader) compare(ctx context.Context, c *Component, tag string) model.ChartComparison {
+func (r *Reader) compare(ctx context.Context, c *model.Component, tag string) model.ChartComparison {
 	var found charts.Comparison
 	for _, name := range c.Images {
 		from, fromErr := r.open(ctx, name, c.Current)
@@ -139,18 +155,18 @@ func (r *chartReader) compare(ctx context.Context, c *Component, tag string) mod
 
 // render returns nil without helm. A chart may insist on an API that the cluster has, such as
 // a monitor's, so one that fails is tried again with all that it asks for.
-func (r *chartReader) render(ctx context.Context, from, to openedChart, use manifests.Installation) (*charts.Rendering, error) {
-	if r.plan.options.Helm == "" {
+func (r *Reader) render(ctx context.Context, from, to openedChart, use manifests.Installation) (*charts.Rendering, error) {
+	if r.Helm == "" {
 		return nil, nil
 	}
 	request := helm.Request{Installation: use}
-	if cluster := r.plan.planner.Config.Kubernetes; cluster != (config.MinorNumber{}) {
+	if cluster := r.Config.Kubernetes; cluster != (config.MinorNumber{}) {
 		request.Kubernetes = cluster.String()
 	}
 	var err error
 	run := func(chart openedChart) ([]byte, string) {
 		request.Archive = chart.archive
-		objects, cause := helm.Render(ctx, r.plan.options.Helm, request)
+		objects, cause := helm.Render(ctx, r.Helm, request)
 		failure, isCharts := errors.AsType[helm.Failure](cause)
 		if !isCharts {
 			err = cmp.Or(err, cause)
@@ -176,9 +192,9 @@ func (r *chartReader) render(ctx context.Context, from, to openedChart, use mani
 }
 
 // notes has those of the versions in between too, where an index gives them at no cost.
-func (r *chartReader) notes(ctx context.Context, c *Component, tag string, found *model.ChartComparison) []model.ChartNote {
+func (r *Reader) notes(ctx context.Context, c *model.Component, tag string, found *model.ChartComparison) []model.ChartNote {
 	repo, current, target := model.RepositoryOf(c, c.Images[0]), version.Parse(c.Current), version.Parse(tag)
-	return lookup.Settle(ctx, r.plan.fetcher, func(known *lookup.Facts) (notes []model.ChartNote) {
+	return lookup.Settle(ctx, r.Fetcher, func(known *lookup.Facts) (notes []model.ChartNote) {
 		crossed, before := []version.Tag{target}, found.From.Changes
 		if tags, _ := known.Tags(repo, c.Current); strings.Contains(repo.Name, "://") {
 			crossed = slices.DeleteFunc(version.Successors(current, tags), func(t version.Tag) bool { return version.Compare(t, target) > 0 })

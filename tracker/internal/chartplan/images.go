@@ -1,4 +1,4 @@
-package tracker
+package chartplan
 
 import (
 	"cmp"
@@ -27,21 +27,21 @@ type override struct {
 	appVersion string
 }
 
-func (o override) isOf(chart *Bump) bool { return slices.Contains(chart.Pins, o.chart) }
+func (o override) isOf(chart *model.Bump) bool { return slices.Contains(chart.Pins, o.chart) }
 
 func (o override) limit(chartVersion, appVersion string) model.ImageLimit {
 	return model.ImageLimit{Chart: path.Base(o.chart.Image), ChartVersion: chartVersion, AppVersion: appVersion}
 }
 
-// followCharts decides again about each image that replaces its chart's application: by
+// FollowCharts decides again about each image that replaces its chart's application: by
 // itself it goes only as far as the pinned chart's appVersion, and further with the chart's bump.
-func (p *Plan) followCharts(ctx context.Context, planner policy.Planner, decided []Component) {
-	overrides := p.overrides(ctx)
+func (r *Reader) FollowCharts(ctx context.Context, planner policy.Planner, undecided, decided []model.Component) {
+	overrides := r.findOverrides(ctx)
 	if len(overrides) == 0 {
 		return
 	}
-	var chartBumps []*Bump
-	byName := map[string]*Component{}
+	var chartBumps []*model.Bump
+	byName := map[string]*model.Component{}
 	for i := range decided {
 		byName[decided[i].Name] = &decided[i]
 		for k := 0; decided[i].Kind == manifests.Chart && k < len(decided[i].Bumps); k++ {
@@ -50,10 +50,10 @@ func (p *Plan) followCharts(ctx context.Context, planner policy.Planner, decided
 	}
 	var followers []*follower
 	taken := map[manifests.Pin]bool{}
-	add := func(c Component, result *Component) {
-		f := &follower{Plan: p, planner: planner, image: c, result: result}
+	add := func(c model.Component, result *model.Component) {
+		f := &follower{Reader: r, planner: planner, image: c, result: result}
 		// Partners go to one version, so what limits one limits all.
-		for _, each := range append([]Component{c}, c.Partners...) {
+		for _, each := range append([]model.Component{c}, c.Partners...) {
 			for _, pin := range each.Pins {
 				f.overrides, taken[pin] = append(f.overrides, overrides[pin]...), true
 			}
@@ -66,45 +66,43 @@ func (p *Plan) followCharts(ctx context.Context, planner policy.Planner, decided
 			followers = append(followers, f)
 		}
 	}
-	for _, b := range p.batches {
-		for _, c := range b.join(ctx, p.fetcher) {
-			if !c.Rule.Ignore {
-				add(c, byName[c.Name])
-			}
+	for _, c := range undecided {
+		if !c.Rule.Ignore {
+			add(c, byName[c.Name])
 		}
 	}
-	for _, pin := range p.inventory.Pins {
+	for _, pin := range r.Inventory.Pins {
 		if overrides[pin] != nil && !taken[pin] {
-			add(Component{Current: pin.Tag, Pins: []manifests.Pin{pin}, Rule: p.rules.RuleOf(pin)}, nil)
+			add(model.Component{Current: pin.Tag, Pins: []manifests.Pin{pin}, Rule: r.Rules.RuleOf(pin)}, nil)
 		}
 	}
 	const workers = 16
-	for _, cautions := range lists.MapConcurrently(followers, workers, func(f *follower) map[*Bump]string { return f.follow(ctx, chartBumps) }) {
+	for _, cautions := range lists.MapConcurrently(followers, workers, func(f *follower) map[*model.Bump]string { return f.follow(ctx, chartBumps) }) {
 		for bump, caution := range cautions {
 			bump.Cautions = append(bump.Cautions, lists.Without(bump.Cautions, []string{caution})...)
 		}
 	}
 }
 
-// overrides returns them by the image's pin. Without archives, only a chart of an index can tell its appVersion.
-func (p *Plan) overrides(ctx context.Context) map[manifests.Pin][]override {
+// findOverrides returns them by the image's pin. Without archives, only a chart of an index can tell its appVersion.
+func (r *Reader) findOverrides(ctx context.Context) map[manifests.Pin][]override {
 	type place struct {
 		file string
 		line int
 	}
 	images := map[place][]manifests.Pin{}
-	for _, pin := range p.inventory.Pins {
+	for _, pin := range r.Inventory.Pins {
 		isNamed := pin.Unresolved+pin.Skip == ""
-		if pin.Kind == manifests.Image && (isNamed || pin.LacksOnlyName() && p.charts.source != nil) && version.Parse(pin.Tag).Versioned() {
+		if pin.Kind == manifests.Image && (isNamed || pin.LacksOnlyName() && r.Opens) && version.Parse(pin.Tag).Versioned() {
 			images[place{pin.File, pin.Line}] = append(images[place{pin.File, pin.Line}], pin)
 		}
 	}
 	found := map[manifests.Pin][]override{}
-	for _, chart := range p.inventory.Pins {
-		if chart.Kind != manifests.Chart || chart.Unresolved+chart.Skip != "" || len(images) == 0 || p.charts.source == nil && !strings.Contains(chart.Image, "://") {
+	for _, chart := range r.Inventory.Pins {
+		if chart.Kind != manifests.Chart || chart.Unresolved+chart.Skip != "" || len(images) == 0 || !r.Opens && !strings.Contains(chart.Image, "://") {
 			continue
 		}
-		for _, use := range p.charts.installations(ctx, chart) {
+		for _, use := range r.installations(ctx, chart) {
 			for _, setting := range use.Settings {
 				for _, image := range images[place{setting.File, setting.Line}] {
 					if charts.HoldsTag(use.Values, setting.Key, image.Tag, image.Digest != "") {
@@ -119,19 +117,19 @@ func (p *Plan) overrides(ctx context.Context) map[manifests.Pin][]override {
 
 // follower is the work on one image.
 type follower struct {
-	*Plan
+	*Reader
 	planner   policy.Planner
-	image     Component // before any decision
+	image     model.Component // before any decision
 	overrides []override
 	// result is nil for an image that this run leaves alone.
-	result *Component
+	result *model.Component
 }
 
 // follow returns a caution for each chart that would leave the image behind.
-func (f *follower) follow(ctx context.Context, chartBumps []*Bump) map[*Bump]string {
+func (f *follower) follow(ctx context.Context, chartBumps []*model.Bump) map[*model.Bump]string {
 	err := f.keepApplications(ctx)
 	switch {
-	case f.result == nil || f.image.Status == Skipped:
+	case f.result == nil || f.image.Status == model.Skipped:
 	case err != nil:
 		*f.result = f.image
 		model.Fail(f.result, err)
@@ -139,7 +137,7 @@ func (f *follower) follow(ctx context.Context, chartBumps []*Bump) map[*Bump]str
 	case len(f.overrides) > 0:
 		*f.result = f.decide(ctx, f.image, nil)
 	}
-	cautions := map[*Bump]string{}
+	cautions := map[*model.Bump]string{}
 	for _, chart := range chartBumps {
 		i := slices.IndexFunc(f.overrides, func(o override) bool { return o.isOf(chart) })
 		app := version.Parse(chart.Images[0].To.Chart.AppVersion)
@@ -155,25 +153,25 @@ func (f *follower) follow(ctx context.Context, chartBumps []*Bump) map[*Bump]str
 }
 
 // carry adds the step that the image can take with its chart, and returns the tag that it gets to.
-func (f *follower) carry(ctx context.Context, chart *Bump, o override) string {
-	if f.result == nil || f.result.Status == Failed {
+func (f *follower) carry(ctx context.Context, chart *model.Bump, o override) string {
+	if f.result == nil || f.result.Status == model.Failed {
 		return f.image.Current
 	}
 	with := f.decideWith(ctx, chart, o)
-	if with.Status == Failed {
+	if with.Status == model.Failed {
 		*f.result = with
 	}
 	if len(with.Bumps) == 0 {
 		return f.image.Current
 	}
 	bump := with.Bumps[len(with.Bumps)-1]
-	if bump.To == bump.From || slices.ContainsFunc(f.result.Bumps, func(own Bump) bool { return own.MovesWith == nil && own.To == bump.To }) {
+	if bump.To == bump.From || slices.ContainsFunc(f.result.Bumps, func(own model.Bump) bool { return own.MovesWith == nil && own.To == bump.To }) {
 		return bump.To
 	}
 	// A lesser step of its own stays only beside a chart's major, which is proposed apart.
-	isApart := f.options.MajorsApart && chart.Level == version.Major
+	isApart := f.planner.MajorsApart && chart.Level == version.Major
 	bump.MovesWith = chart
-	with.Bumps = append(slices.DeleteFunc(f.result.Bumps, func(own Bump) bool { return own.MovesWith == nil && (!isApart || own.Level == version.Major) }), bump)
+	with.Bumps = append(slices.DeleteFunc(f.result.Bumps, func(own model.Bump) bool { return own.MovesWith == nil && (!isApart || own.Level == version.Major) }), bump)
 	*f.result = with
 	return bump.To
 }
@@ -184,19 +182,19 @@ func (f *follower) keepApplications(ctx context.Context) (err error) {
 	for _, o := range f.overrides {
 		var chart openedChart
 		var failure error
-		if f.charts.source != nil {
-			chart, failure = f.charts.open(ctx, o.chart.Image, o.chart.Tag)
+		if f.Opens {
+			chart, failure = f.open(ctx, o.chart.Image, o.chart.Tag)
 		}
 		if chart.Chart != nil {
 			o.appVersion = chart.Metadata.AppVersion
 		} else if strings.Contains(o.chart.Image, "://") {
-			failure = lookup.Settle(ctx, f.fetcher, func(known *lookup.Facts) error {
+			failure = lookup.Settle(ctx, f.Fetcher, func(known *lookup.Facts) error {
 				listed, err := known.Image(model.Repository{Kind: manifests.Chart, Name: o.chart.Image}, o.chart.Tag)
 				o.appVersion = listed.Chart.AppVersion
 				return err
 			})
 		}
-		if o.isNamedAsChart() && mayPass(failure) {
+		if o.isNamedAsChart() && model.MayPass(failure) {
 			err = fmt.Errorf("%s, with which it moves: %w", o.chart.Image, failure)
 		}
 		if o.isApplication(chart.Chart) && f.hasRelease(ctx, o) {
@@ -228,11 +226,11 @@ func (o override) isApplication(chart *charts.Chart) bool {
 func (f *follower) hasRelease(ctx context.Context, o override) bool {
 	app := version.Parse(o.appVersion)
 	isApp := func(tag string) bool { return version.Parse(tag).Line(len(app.Numbers())) == app.Core() }
-	return o.image.LacksOnlyName() || isApp(o.image.Tag) || slices.ContainsFunc(f.fetcher.Tags(ctx, model.Repository{Kind: manifests.Image, Name: o.image.Image}), isApp)
+	return o.image.LacksOnlyName() || isApp(o.image.Tag) || slices.ContainsFunc(f.Fetcher.Tags(ctx, model.Repository{Kind: manifests.Image, Name: o.image.Image}), isApp)
 }
 
 // decide keeps to the lowest appVersion of the image's charts, after the bump of one if that is given.
-func (f *follower) decide(ctx context.Context, image Component, chart *Bump) Component {
+func (f *follower) decide(ctx context.Context, image model.Component, chart *model.Bump) model.Component {
 	limit := slices.MinFunc(lists.Map(f.overrides, func(o override) model.ImageLimit {
 		if chart != nil && o.isOf(chart) {
 			return o.limit(chart.To, chart.Images[0].To.Chart.AppVersion)
@@ -243,19 +241,19 @@ func (f *follower) decide(ctx context.Context, image Component, chart *Bump) Com
 	})
 	planner := f.planner
 	if planner.ImageLimit = &limit; chart != nil {
-		planner.Moves, planner.Requested = false, func([]Key) bool { return chart.Level == version.Major }
+		planner.Moves, planner.Requested = false, func([]model.Key) bool { return chart.Level == version.Major }
 	}
-	return lookup.Settle(ctx, f.fetcher, func(known *lookup.Facts) Component {
+	return lookup.Settle(ctx, f.Fetcher, func(known *lookup.Facts) model.Component {
 		return planner.Decide(image, planner.Shortlist(&image, known), known)
 	})
 }
 
 // decideWith also serves a tag whose name only the chart has. It has no bumps if that cannot be told.
-func (f *follower) decideWith(ctx context.Context, chart *Bump, o override) Component {
+func (f *follower) decideWith(ctx context.Context, chart *model.Bump, o override) model.Component {
 	if !o.image.LacksOnlyName() {
 		return f.decide(ctx, f.image, chart)
 	}
-	opened, err := f.charts.open(ctx, o.chart.Image, chart.To)
+	opened, err := f.open(ctx, o.chart.Image, chart.To)
 	if err != nil || slices.ContainsFunc(f.image.Pins, func(pin manifests.Pin) bool {
 		return !slices.ContainsFunc(f.overrides, func(other override) bool { return other.image == pin && other.chart.Image == o.chart.Image })
 	}) {
@@ -263,8 +261,8 @@ func (f *follower) decideWith(ctx context.Context, chart *Bump, o override) Comp
 	}
 	name, isApp, _ := opened.AppImage(o.key, o.values)
 	pin, isNamed := o.image.Named(name)
-	named := group.Components([]manifests.Pin{pin}, f.rules)[0]
-	if !isApp || !isNamed || named.Status == Skipped {
+	named := group.Components([]manifests.Pin{pin}, f.Rules)[0]
+	if !isApp || !isNamed || named.Status == model.Skipped {
 		return f.image
 	}
 	// It stays the component that a scan finds, so that it has the same name and keys in every run.
