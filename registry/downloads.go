@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"crypto/sha512"
@@ -79,7 +80,7 @@ func (d *Downloads) Read(ctx context.Context, address string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	sums, err := sumsOf(strings.NewReader(string(body)))
+	sums, err := sumsOf(bytes.NewReader(body))
 	d.client.cache.write(v1.Hash{Algorithm: "sha256", Hex: sums[0]}, body)
 	d.cacheSums(address, sums)
 	return body, err
@@ -153,8 +154,8 @@ func (d *Downloads) fetch(ctx context.Context, method, address string) ([]byte, 
 
 // routeRedirect keeps every hop on the mirrors: a release's files are on another host than its pages.
 func (d *Downloads) routeRedirect(req *http.Request, via []*http.Request) error {
-	if len(via) >= maxRedirects {
-		return unreachable(fmt.Sprintf("%s redirects more than %d times", via[0].URL.Host, maxRedirects))
+	if err := limitRedirects(via); err != nil {
+		return err
 	}
 	req.Header.Del("Referer")
 	if req.URL.User = nil; !d.client.mirrors.isTarget(req.URL.Host) {

@@ -139,8 +139,8 @@ func followRedirects(via http.RoundTripper, req *http.Request) (*http.Response, 
 // server from pointing a lookup at this machine or its metadata service.
 func checkRedirect(req *http.Request, via []*http.Request) error {
 	first := via[0].URL
-	if len(via) >= maxRedirects {
-		return unreachable(fmt.Sprintf("%s redirects more than %d times", first.Host, maxRedirects))
+	if err := limitRedirects(via); err != nil {
+		return err
 	}
 	if req.URL.Host == first.Host {
 		return nil
@@ -150,6 +150,13 @@ func checkRedirect(req *http.Request, via []*http.Request) error {
 	ip, _ := netip.ParseAddr(req.URL.Hostname())
 	if ip.IsLinkLocalUnicast() || ip.IsUnspecified() || isLoopback(req.URL) && !isLoopback(first) {
 		return unreachable(fmt.Sprintf("%s redirects to the local address %s", first.Host, req.URL.Host))
+	}
+	return nil
+}
+
+func limitRedirects(via []*http.Request) error {
+	if len(via) >= maxRedirects {
+		return unreachable(fmt.Sprintf("%s redirects more than %d times", via[0].URL.Host, maxRedirects))
 	}
 	return nil
 }

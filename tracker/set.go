@@ -162,7 +162,7 @@ func (p *Plan) imageMeant(c *Component, name string) (string, error) {
 	if len(c.Images) == 1 {
 		return c.Images[0], nil
 	}
-	meant := slices.DeleteFunc(slices.Clone(c.Images), func(image string) bool { return !strings.HasSuffix("/"+image, "/"+name) })
+	meant := naming.EndingIn(c.Images, name)
 	if len(meant) != 1 {
 		return "", model.UsageErrorf("%s has several images, and a digest belongs to one: give each with --digest IMAGE=sha256:…, or leave the digest out and work online", c.Name)
 	}

@@ -80,12 +80,8 @@ func (a *app) check(ctx context.Context, paths []string, flags *planFlags) (*wor
 }
 
 func (a *app) prepare(ctx context.Context, paths []string, flags *planFlags) (w *workspace, opts tracker.Options, err error) {
-	if w, err = a.open(paths); err != nil {
-		return nil, opts, err
-	}
 	opts = flags.options
-	opts.Now, opts.Paths, opts.History = a.now(), w.paths, w.history
-	if opts.Config, err = a.configuration(ctx, w.root, w.files()); err != nil {
+	if w, err = a.openFor(ctx, paths, &opts); err != nil {
 		return nil, opts, err
 	}
 	err = a.connect(&opts, &flags.registry)

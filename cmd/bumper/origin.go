@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"iter"
 	"net/url"
-	"slices"
 	"strings"
 	"sync"
 
@@ -51,7 +50,7 @@ func (o *origin) remote(ctx context.Context) (remote git.Remote, name string) {
 	if err != nil || !strings.HasPrefix(address.Scheme, "http") {
 		return remote, ""
 	}
-	hasToken := slices.ContainsFunc(connect.Secrets(), func(name string) bool { return o.app.getenv(name) != "" })
+	hasToken := o.app.hasToken()
 	if !hasToken && strings.Count(strings.Trim(address.Path, "/"), "/") == 1 {
 		return remote, ""
 	}

@@ -35,12 +35,8 @@ table of external dependencies for a release's notes.`,
 
 // scan reads the workspace, and looks nothing up.
 func (a *app) scan(ctx context.Context, paths []string, opts tracker.Options) (*workspace, *tracker.Plan, error) {
-	w, err := a.open(paths)
+	w, err := a.openFor(ctx, paths, &opts)
 	if err != nil {
-		return nil, nil, err
-	}
-	opts.Now, opts.Paths, opts.History = a.now(), w.paths, w.history
-	if opts.Config, err = a.configuration(ctx, w.root, w.files()); err != nil {
 		return nil, nil, err
 	}
 	plan, err := tracker.Scan(ctx, w.files(), opts)

@@ -57,7 +57,7 @@ func (a *app) connect(plan *tracker.Options, r *registryFlags) error {
 		return err
 	}
 	opts := connect.Options{Getenv: a.getenv}
-	if slices.ContainsFunc(connect.Secrets(), func(name string) bool { return a.getenv(name) != "" }) {
+	if a.hasToken() {
 		// The remote shows which server the credentials are for. Reading it is too quick to need cancelling.
 		opts.Remote = a.origin(context.Background())
 	}
@@ -82,4 +82,8 @@ func upstreamReleases(client *registry.Client, opts connect.Options, owner strin
 		return github.NewReleases(client.HTTP(), "")
 	}
 	return connect.Releases(client.HTTP(), opts, owner)
+}
+
+func (a *app) hasToken() bool {
+	return slices.ContainsFunc(connect.Secrets(), func(name string) bool { return a.getenv(name) != "" })
 }

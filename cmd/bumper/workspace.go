@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/bumper/bumper/cmd/bumper/internal/term"
+	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/git"
 )
@@ -54,6 +55,17 @@ func (a *app) open(args []string) (*workspace, error) {
 		}
 	}
 	return w, nil
+}
+
+// openFor opens the workspace, and gives a plan's options its paths, history and configuration.
+func (a *app) openFor(ctx context.Context, paths []string, opts *tracker.Options) (*workspace, error) {
+	w, err := a.open(paths)
+	if err != nil {
+		return nil, err
+	}
+	opts.Now, opts.Paths, opts.History = a.now(), w.paths, w.history
+	opts.Config, err = a.configuration(ctx, w.root, w.files())
+	return w, err
 }
 
 // directory is where the user asked bumper to work.

@@ -74,13 +74,17 @@ func (c *Config) Rule(kind manifests.Kind, shortNames, images []string, current 
 
 // Origins returns the keys of the same rule that are configured, by the file and line that set each last.
 func (c *Config) Origins(kind manifests.Kind, shortNames, images []string, current version.Tag) map[string][]string {
+	var matched []*Component
+	for _, entry := range c.matching(kind, shortNames, images, current) {
+		matched = append(matched, entry)
+	}
 	origins := map[string][]string{}
 	for _, key := range ruleKeys {
 		var place string
 		if _, isPolicy := reflect.TypeFor[Policy]().FieldByName(key.Name); isPolicy {
 			place = c.origins[key.name]
 		}
-		for _, entry := range c.matching(kind, shortNames, images, current) {
+		for _, entry := range matched {
 			if entry.given[key.name] {
 				place = fmt.Sprintf("%s:%d", entry.file, entry.line)
 			}

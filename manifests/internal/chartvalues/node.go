@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/bumper/bumper/manifests/internal/source"
 )
 
 const (
@@ -95,13 +97,12 @@ var (
 	// controlLine is a line that holds only actions of Go, Jinja or Terraform templates.
 	controlLine = regexp.MustCompile(`(?m)^[ \t]*(?:(?:\{\{.*\}\}|\{%.*%\}|\{#.*#\}|%\{.*\})[ \t]*)+$`)
 	action      = regexp.MustCompile(`\{\{.*?\}\}|\$\{.*?\}`)
-	lineEnds    = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 )
 
 // parse reads the documents of a text that starts below the line above. Of a template
 // it reads what is literal, and isWhole is then false.
 func parse(file string, above int, text string) (documents []*node, isWhole bool) {
-	text = lineEnds.Replace(strings.TrimPrefix(text, "\ufeff"))
+	text = source.Normalize(text)
 	documents, err := decode(file, above, text)
 	if err != nil {
 		documents, _ = decode(file, above, action.ReplaceAllLiteralString(controlLine.ReplaceAllString(text, ""), unknown))

@@ -22,7 +22,7 @@ func (r *Reader) parseTerraform(file *source.File) parsed {
 	if file.CheckBrackets() != nil {
 		return parsed{}
 	}
-	syntax, faults := hclsyntax.ParseConfig([]byte(lineEnds.Replace(strings.TrimPrefix(file.Text, "\ufeff"))), "", hcl.InitialPos)
+	syntax, faults := hclsyntax.ParseConfig([]byte(source.Normalize(file.Text)), "", hcl.InitialPos)
 	body, ok := syntax.Body.(*hclsyntax.Body)
 	if faults.HasErrors() || !ok {
 		return parsed{}

@@ -67,25 +67,17 @@ func (p *proof) pairsOf(ctx context.Context, use *formats.Use) (pairs []pair, er
 		}
 		return pairs, nil
 	}
-	old, err := p.release(ctx, use, use.Tag.String())
+	old, err := p.Upstream.Release(ctx, use.Repository, use.TagPrefix, use.Tag.String())
 	if err != nil {
 		return nil, err
 	}
-	changed, err := p.release(ctx, use, p.renewed(use.Tag.String()))
+	changed, err := p.Upstream.Release(ctx, use.Repository, use.TagPrefix, p.renewed(use.Tag.String()))
 	for _, name := range Matching(pattern, old.Assets) {
 		if !sumList.MatchString(name) && !notAFile.MatchString(name) {
 			pairs = append(pairs, pair{assetOf(use.Repository, old, name), assetOf(use.Repository, changed, p.renewed(name))})
 		}
 	}
 	return pairs, err
-}
-
-func (p *proof) release(ctx context.Context, use *formats.Use, tag string) (_ Release, err error) {
-	key := [3]string{use.Repository, use.TagPrefix, tag}
-	if p.releases[key].Tag == "" {
-		p.releases[key], err = p.Upstream.Release(ctx, use.Repository, use.TagPrefix, tag)
-	}
-	return p.releases[key], err
 }
 
 func besideItsSum(url string) download {

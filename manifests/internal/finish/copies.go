@@ -30,7 +30,7 @@ func (j *Job) moves(copied formats.Copy) bool {
 		return f.Version.File == copied.File && slices.ContainsFunc(j.Pins, func(pin *formats.Pin) bool { return pin.Image == f.Of })
 	}
 	isInside := func(pin *formats.Pin) bool { return pin.File.Path == copied.File.Path }
-	return compareVersions(copied.Tag, j.from()) == 0 && (slices.ContainsFunc(j.Pins, isInside) || slices.ContainsFunc(j.scanned.Followers, isFollower))
+	return IsSameVersion(copied.Tag, j.from()) && (slices.ContainsFunc(j.Pins, isInside) || slices.ContainsFunc(j.scanned.Followers, isFollower))
 }
 
 func (j *Job) mergeCopy(ctx context.Context, copied formats.Copy) error {

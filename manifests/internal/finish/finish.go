@@ -4,9 +4,7 @@ package finish
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"regexp"
 	"slices"
 	"strings"
@@ -163,8 +161,6 @@ var (
 
 // skeleton is the same for two lines that differ only in their versions and hashes.
 func skeleton(line string) string { return numberOrHash.ReplaceAllString(strings.TrimSpace(line), "#") }
-
-func isAbsent(err error) bool { return errors.Is(err, fs.ErrNotExist) }
 
 // lineEnding is what ends a line of the file.
 func lineEnding(file *source.File) string {

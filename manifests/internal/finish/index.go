@@ -26,7 +26,7 @@ type Index struct {
 	pinsAt func() map[string]map[string][]*formats.Pin
 	// owners has whose the pins' variables are.
 	owners func() map[string]bool
-	// dependents has, by a local chart's folder, the folders of the charts that depend on it.
+	// dependents has, by a local chart's folder, the files of the charts that depend on it.
 	dependents func() map[string][]string
 
 	mu       sync.Mutex

@@ -95,7 +95,11 @@ func (j *Job) FollowLocks() {
 			continue
 		}
 		chart, lock := j.file(name), j.file(LockOf(name))
-		if chart == nil || lock == nil || len(j.movedIn(chart)) == 0 {
+		if chart == nil || lock == nil {
+			continue
+		}
+		moving := j.movedIn(chart)
+		if len(moving) == 0 {
 			continue
 		}
 		locked := listOf(lock)
@@ -104,7 +108,7 @@ func (j *Job) FollowLocks() {
 			j.leave(lock.Path, 0, "Run helm dependency update in %s: the lock's digest was not that of its dependencies.", path.Dir(name))
 			continue
 		}
-		for _, dependency := range j.movedIn(chart) {
+		for _, dependency := range moving {
 			if version := locked[dependency.index].Get("version").Scalar(); version != nil {
 				j.edit(lock, version.Offset, version.Value, SpelledAs(version.Value, dependency.to), reason.LockedVersion)
 			}

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/rogpeppe/go-internal/diff"
+
+	"github.com/bumper/bumper/manifests/internal/source"
 )
 
 // hunk replaces the lines from start to end, counted from 0.
@@ -16,8 +18,7 @@ type hunk struct {
 
 // linesOf drops what an editor may change: line endings, trailing spaces and a byte order mark.
 func linesOf(text string) []string {
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(text, "\ufeff"))
-	lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
+	lines := strings.Split(strings.TrimSuffix(source.Normalize(text), "\n"), "\n")
 	for i, line := range lines {
 		lines[i] = strings.TrimRight(line, " \t")
 	}

@@ -3,7 +3,9 @@ package finish
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"path"
 	"regexp"
 	"slices"
@@ -26,11 +28,10 @@ var (
 	architectures = []string{"amd64", "arm64", "x86_64", "aarch64", "arm", "ppc64le", "s390x", "riscv64"}
 )
 
-// proof derives sums, and asks for each thing once.
+// proof derives sums, and reads each list of them once.
 type proof struct {
 	*Job
-	releases map[[3]string]Release
-	lists    map[string]string
+	lists map[string]string
 }
 
 // renewal is a sum for the new version, and where it came from.
@@ -42,7 +43,7 @@ func (j *Job) Checksums(ctx context.Context) (unsure []companion.Finding, err er
 	sums := j.sums()
 	renewals := map[string]renewal{} // by old value
 	if j.Upstream != nil && len(sums) > 0 {
-		p := proof{j, map[[3]string]Release{}, map[string]string{}}
+		p := proof{j, map[string]string{}}
 		if err := cmp.Or(p.renewCommits(ctx, sums, renewals), p.renewDigests(ctx, sums, renewals), p.renewSums(ctx, sums, renewals)); err != nil {
 			return nil, err
 		}
@@ -103,7 +104,7 @@ func (p *proof) renewDigests(ctx context.Context, sums []*sum, renewals map[stri
 }
 
 func unlessAbsent(err error) error {
-	if isAbsent(err) {
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	return err

@@ -26,7 +26,7 @@ func (j *Job) renewRows(sums []*sum, renewals map[string]renewal) (left []*sum) 
 		}
 		unproved := slices.DeleteFunc(slices.Clone(together), func(s *sum) bool { return renewals[s.value].value != "" })
 		switch {
-		case slices.ContainsFunc(table, func(row source.Line) bool { return compareVersions(row.Text, j.To) == 0 }):
+		case slices.ContainsFunc(table, func(row source.Line) bool { return IsSameVersion(row.Text, j.To) }):
 		case len(unproved) > 0:
 			left = append(left, unproved...)
 		case len(table) > 1 || len(table) == 1 && startsWithVersion.MatchString(table[0].Text):

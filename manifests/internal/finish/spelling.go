@@ -28,10 +28,8 @@ func (j *Job) FollowSpelling(published string) {
 		}
 		done[at.Place()] = true
 		switch i := slices.IndexFunc(j.Edits, func(e Edit) bool { return e.File == at.File.Path && e.Offset == at.Offset }); {
-		case i >= 0 && wantsV:
-			j.Edits[i].New = "v" + bare(j.Edits[i].New)
 		case i >= 0:
-			j.Edits[i].New = bare(j.Edits[i].New)
+			j.Edits[i].New = SpelledAs(published, j.Edits[i].New)
 		case wantsV:
 			j.edit(at.File, at.Offset, "", "v", reason.Respelled.With(published))
 		default:

@@ -57,7 +57,7 @@ func (c command) operands(valued ...string) (operands command) {
 
 // findCommands reads what scripts pull, clone and install.
 func findCommands(f *fileScan) {
-	cloned := "" // the URL that a later checkout is about
+	var cloned []string // gitURL's match of the URL that a later checkout is about
 	git := []string{"git"}
 	for _, node := range f.nodes {
 		if !node.IsCommand {
@@ -68,15 +68,15 @@ func findCommands(f *fileScan) {
 		f.noteBuilt(c)
 		f.addHelmCommand(c)
 		for _, word := range c.after(git, "clone", "remote", "fetch").operands("-b", "--branch", "--depth") {
-			if url := f.text(word); gitURL.MatchString(url) {
-				cloned = url
+			if match := gitURL.FindStringSubmatch(f.text(word)); match != nil {
+				cloned = match
 			}
 		}
 		revisions := c.after(git, "checkout", "fetch", "reset").operands()
 		if branch := c.after(git, "clone").flag("-b", "--branch"); branch != nil {
 			revisions = command{branch}
 		}
-		repository := gitURL.FindStringSubmatch(cloned)
+		repository := cloned
 		if release := c.after([]string{"gh"}, "download"); release.flag("-R", "--repo") != nil {
 			repository, revisions = []string{"", "github.com", f.text(release.flag("-R", "--repo"))}, release[:1]
 		}

@@ -210,7 +210,7 @@ func leadersAmong(pins []Pin) leaders {
 	}
 	for i := range pins {
 		pin := &pins[i]
-		if pin.Kind == "" || pin.Kind == Action || pin.Skip.IsSet() || pin.Unresolved.IsSet() {
+		if pin.Kind == "" || pin.Kind == Action || !pin.IsActive() {
 			continue
 		}
 		if pin.byName == "" && imageref.IsBuildTag(pin.Tag) {
@@ -252,7 +252,7 @@ func (l leaders) of(pin *Pin) string {
 		leader := l[[2]string{name, versionCore.FindString(pin.Tag)}]
 		switch {
 		case leader == nil || pin.Skip.Is(reason.Ignored) || pin.Skip.Is(reason.InTable):
-		case pin.Kind == "", pin.Skip.IsSet() || pin.Unresolved.IsSet():
+		case pin.Kind == "", !pin.IsActive():
 			if pin.Kind != Image || imageref.Short(leader.Image) == imageref.Short(pin.Image) {
 				return leader.Image
 			}

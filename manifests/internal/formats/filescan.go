@@ -203,3 +203,8 @@ func IsProse(node *outline.Node) bool {
 	}
 	return false
 }
+
+func (f *fileScan) isScript() bool {
+	language := f.document.Language
+	return language == naming.Shell || language == naming.Make || language == naming.Docker
+}

@@ -85,8 +85,7 @@ func variableName(node *outline.Node) string {
 func (f *fileScan) nameByPath(node *outline.Node) string {
 	stem, _, _ := strings.Cut(path.Base(f.file.Path), ".")
 	isPrinted := node.Parent.IsCommand && strings.EqualFold(stem, "version") && len(node.Parent.Children) == 2
-	isScript := f.document.Language == naming.Shell || f.document.Language == naming.Make || f.document.Language == naming.Docker
-	if !isScript || !isPrinted && !naming.IsVersionKey(node.Key) || strings.Count(node.Value, ".") < 2 {
+	if !f.isScript() || !isPrinted && !naming.IsVersionKey(node.Key) || strings.Count(node.Value, ".") < 2 {
 		return ""
 	}
 	for _, owner := range []string{stem, path.Base(path.Dir(f.file.Path))} {

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests/internal/known"
-	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/outline"
 	"github.com/bumper/bumper/manifests/internal/values"
 )
@@ -35,11 +34,16 @@ var (
 	publicForges   = []string{"github.com", "gitlab.com", "codeberg.org", "bitbucket.org", "gitea.com"}
 )
 
+var (
+	repositorySpellings = strings.NewReplacer(":", "/", "raw.githubusercontent.com", "github.com", "codeload.github.com", "github.com", "www.github.com", "github.com")
+	encodedSlashes      = strings.NewReplacer("%2F", "/", "%2f", "/")
+)
+
 // setRelease makes the pin one of a git repository's tags, given as HOST/PATH.
 func (p *Pin) setRelease(repository, tagPrefix string) {
-	repository = strings.NewReplacer(":", "/", "raw.githubusercontent.com", "github.com", "codeload.github.com", "github.com", "www.github.com", "github.com").Replace(repository)
+	repository = repositorySpellings.Replace(repository)
 	p.Kind, p.Image = Release, strings.TrimSuffix(githubFolder.ReplaceAllString(repository, "$1"), ".git")
-	p.TagPrefix = strings.NewReplacer("%2F", "/", "%2f", "/").Replace(tagPrefix)
+	p.TagPrefix = encodedSlashes.Replace(tagPrefix)
 	p.Name = strings.TrimRight(p.TagPrefix, "/-_")
 	if component := known.At(p.Image, p.TagPrefix); component != nil {
 		p.Name = component.Names[0]
@@ -147,8 +151,7 @@ func (f *fileScan) isMessage(node *outline.Node) bool {
 	if node.Parent.IsCommand {
 		return containsAny(strings.ToLower(node.Parent.Children[0].Value), "echo", "printf", "log", "warn", "info", "error") && strings.Contains(node.Value, " ")
 	}
-	isScript := f.document.Language == naming.Shell || f.document.Language == naming.Make || f.document.Language == naming.Docker
-	return node.Expr != nil && !isScript && slices.ContainsFunc(f.value(node), func(part values.Part) bool { return strings.Contains(part.Text, " ") })
+	return node.Expr != nil && !f.isScript() && slices.ContainsFunc(f.value(node), func(part values.Part) bool { return strings.Contains(part.Text, " ") })
 }
 
 var (

@@ -63,12 +63,7 @@ func parse(file *source.File, first, last int) (Outline, error) {
 			return Outline{}, p.err
 		}
 	}
-	for _, node := range p.outline.Documents {
-		node.indexKeys()
-	}
-	for _, node := range p.outline.Nodes {
-		node.indexKeys()
-	}
+	p.outline.Finish()
 	return p.outline, nil
 }
 

@@ -291,3 +291,13 @@ func (o *Outline) First() *Node {
 	}
 	return nil
 }
+
+// Finish makes wide records quick to search.
+func (o *Outline) Finish() {
+	for _, node := range o.Documents {
+		node.indexKeys()
+	}
+	for _, node := range o.Nodes {
+		node.indexKeys()
+	}
+}

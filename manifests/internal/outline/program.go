@@ -76,10 +76,3 @@ func (p *Program) Literal(start, end int) values.Expr {
 
 // Define adds a definition.
 func (p *Program) Define(d Definition) { p.Definitions = append(p.Definitions, d) }
-
-// Finish makes wide records quick to search.
-func (p *Program) Finish() {
-	for _, node := range append(p.Nodes[:len(p.Nodes):len(p.Nodes)], p.Documents...) {
-		node.indexKeys()
-	}
-}

@@ -167,3 +167,8 @@ func (f *File) HoldsManifests() bool {
 	}
 	return !naming.IsTest(f.Path) && f.HasAny("apiVersion: ") && apiVersionLine.MatchString(f.Text)
 }
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// Normalize drops a byte order mark, and ends each line with \n.
+func Normalize(text string) string { return lineEnds.Replace(strings.TrimPrefix(text, "\ufeff")) }

@@ -85,10 +85,8 @@ func (h *host) credentials(owner string) api.Credentials {
 	if h.app != nil {
 		return h.app.credentials(owner)
 	}
-	return tokenCredentials(h.token)
+	return api.Bearer(h.token)
 }
-
-func tokenCredentials(token string) api.Credentials { return api.Bearer(token) }
 
 // login names the user that our writes are attributed to: nobody, without a token.
 func (h *host) login(ctx context.Context, client *github.Client) (string, error) {

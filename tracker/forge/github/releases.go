@@ -35,7 +35,7 @@ type remedies struct{ limited, absent, denied string }
 // NewReleases leaves retries, deadlines and mirrors to client. The token, which
 // may be empty, must be one for github.com.
 func NewReleases(client *http.Client, token string) *Releases {
-	return &Releases{client: publicClient(client, tokenCredentials(token)), now: time.Now, remedies: remedies{
+	return &Releases{client: publicClient(client, api.Bearer(token)), now: time.Now, remedies: remedies{
 		limited: "set GITHUB_TOKEN to raise GitHub's limit, or run again later",
 		absent:  "check the name, and set GITHUB_TOKEN if it is private",
 		denied:  "check GITHUB_TOKEN",

@@ -81,13 +81,17 @@ func (c *Comparison) Add(from, to *Chart, use manifests.Installation, rendering 
 		c.step = step{from, to, sync.OnceValue(to.allKeys)}
 	}
 	c.From, c.To, c.unread = cmp.Or(c.From, from.Metadata), cmp.Or(c.To, to.Metadata), appendNew(c.unread, use.Unread...)
-	old, _ := c.from.refusals(use.Values)
+
 	refusals, isWhole := c.to.refusals(use.Values)
 	if !isWhole {
 		c.Missing = appendNew(c.Missing, "Schema: a part of it refers to other files or cannot be applied, and was not checked.")
 	}
-	// What the old schema refuses too is mended by values that were not read.
-	if refusals = lists.Without(old, refusals); len(refusals) > 0 {
+	if len(refusals) > 0 {
+		// What the old schema refuses too is mended by values that were not read.
+		old, _ := c.from.refusals(use.Values)
+		refusals = lists.Without(old, refusals)
+	}
+	if len(refusals) > 0 {
 		const most = 8
 		text := strings.Join(refusals[:min(len(refusals), most)], "; ")
 		if len(refusals) > most {

@@ -34,8 +34,9 @@ func isSecretKey(key []string) bool {
 
 // concealer hides what may be secret in the text that a chart makes of our values.
 type concealer struct {
-	// ours matches each of our strings that is not the chart's too, and secrets those that may be secret.
-	ours, secrets *regexp.Regexp
+	// ours has each of our strings that is not the chart's too, and secrets matches those that may be secret.
+	ours    []string
+	secrets *regexp.Regexp
 }
 
 // newConcealer takes a value of ours for a secret if its key or its variable is named like
@@ -60,7 +61,7 @@ func newConcealer(use manifests.Installation, chart *Chart, objects ...objects) 
 			secrets = append(secrets, text)
 		}
 	})
-	return concealer{anyOf(slices.Concat(ours, secrets)), anyOf(secrets)}
+	return concealer{slices.Concat(ours, secrets), anyOf(secrets)}
 }
 
 // isText is true of a string or a number.
@@ -144,7 +145,9 @@ func (c concealer) text(text string) string {
 }
 
 // message hides all our strings, since a failed render cannot show which would have gone into a Secret.
-func (c concealer) message(text string) string { return c.ours.ReplaceAllLiteralString(text, hidden) }
+func (c concealer) message(text string) string {
+	return anyOf(c.ours).ReplaceAllLiteralString(text, hidden)
+}
 
 var digitRun = regexp.MustCompile(`\d+`)
 
@@ -161,8 +164,9 @@ func (c concealer) object(object mapping) any {
 			last(key) != "key" && isSecretKey(key[len(key)-1:]):
 			return hidden, true
 		}
-		if text := plainText(value); c.text(text) != text {
-			return c.text(text), true
+		text := plainText(value)
+		if concealed := c.text(text); concealed != text {
+			return concealed, true
 		}
 		return value, true
 	})

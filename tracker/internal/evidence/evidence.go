@@ -7,9 +7,9 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/bumper/bumper/registry"
 	"github.com/bumper/bumper/registry/netutil"
 	"github.com/bumper/bumper/tracker"
+	"github.com/bumper/bumper/tracker/internal/model"
 	"github.com/bumper/bumper/tracker/proposal/notes"
 )
 
@@ -31,8 +31,7 @@ func (e *Evidence) fail(missing string, cause error) {
 }
 
 func isTransient(err error) bool {
-	return errors.Is(err, registry.ErrUnreachable) || errors.Is(err, registry.ErrRateLimited) || errors.Is(err, errTransient) ||
-		errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled)
+	return model.MayPass(err) || errors.Is(err, errTransient) || errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled)
 }
 
 // Security reports whether the bump removes a vulnerability or, with no

@@ -20,7 +20,7 @@ func DigestsByImage(components []model.Component, digests map[string]string) (ma
 	images = slices.Compact(slices.Sorted(slices.Values(images)))
 	byImage := map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(digests)) {
-		meant := slices.DeleteFunc(slices.Clone(images), func(image string) bool { return !strings.HasSuffix("/"+image, "/"+name) })
+		meant := EndingIn(images, name)
 		switch digest := strings.ToLower(digests[name]); {
 		case len(meant) != 1:
 			return nil, model.UsageErrorf("a digest for %s fits %d of the images that move: name one of %s", name, len(meant), strings.Join(images, ", "))
@@ -31,4 +31,9 @@ func DigestsByImage(components []model.Component, digests map[string]string) (ma
 		}
 	}
 	return byImage, nil
+}
+
+// EndingIn returns the images that a name is all of, or the last parts of.
+func EndingIn(images []string, name string) []string {
+	return slices.DeleteFunc(slices.Clone(images), func(image string) bool { return !strings.HasSuffix("/"+image, "/"+name) })
 }

@@ -273,9 +273,7 @@ func (m *importer) evaluate(d dependency, update string) (p policy) {
 		if fits == no {
 			continue
 		}
-		for _, set := range r.options {
-			set(&next)
-		}
+		next = r.on(next)
 		switch {
 		case fits == yes:
 			p = next
@@ -293,11 +291,16 @@ func (m *importer) evaluate(d dependency, update string) (p policy) {
 	return p
 }
 
-// holds tells whether the rule keeps any update back.
-func (r *rule) holds() bool {
-	var p policy
+// on returns a policy with the rule's options set.
+func (r *rule) on(p policy) policy {
 	for _, set := range r.options {
 		set(&p)
 	}
+	return p
+}
+
+// holds tells whether the rule keeps any update back.
+func (r *rule) holds() bool {
+	p := r.on(policy{})
 	return p.isHeld() || p.allowed != nil || p.minAge != nil && *p.minAge > 0 || p.schedule != ""
 }

@@ -29,6 +29,9 @@ type line struct {
 
 // addPins runs the custom managers, and writes an entry for what they find and bumper does not.
 func (m *importer) addPins(found []manifests.Pin) error {
+	if len(m.custom) == 0 {
+		return nil
+	}
 	var files []string
 	err := fs.WalkDir(m.Files, m.Folder, func(file string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() && (entry.Name() == ".git" || entry.Name() == "node_modules") {

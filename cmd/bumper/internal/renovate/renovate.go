@@ -107,8 +107,10 @@ func Import(ctx context.Context, repo Repository) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	m.addExcludes(plan.Pins)
-	if plan, err = m.scan(ctx); err == nil {
+	if m.addExcludes(plan.Pins); len(m.out.Exclude) > 0 {
+		plan, err = m.scan(ctx)
+	}
+	if err == nil {
 		err = m.addPolicy(plan.Components)
 	}
 	if err != nil {

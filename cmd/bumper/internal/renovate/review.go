@@ -14,10 +14,7 @@ func (m *importer) appliesToAny(r *rule, d dependency) verdict {
 
 // denies tells whether the rule turns auto-merge off.
 func (r *rule) denies() bool {
-	p := policy{autoMerge: true}
-	for _, set := range r.options {
-		set(&p)
-	}
+	p := r.on(policy{autoMerge: true})
 	return !p.autoMerge || p.needsPerson
 }
 
