@@ -35,9 +35,6 @@ linters:
     - wastedassign
   exclusions:
     presets: [std-error-handling]
-    rules:
-      # These names are deprecated for other programs, not for us.
-      - {linters: [staticcheck], text: '^SA1019: .* is deprecated: Only bumper itself needs '}
   settings:
     gocognit:
       min-complexity: 30

@@ -10,19 +10,13 @@ import (
 )
 
 // Installation is one use of a chart, with the values that the tree gives it.
-//
-// Deprecated: Only bumper itself needs this, to compare charts.
 type Installation = chartvalues.Installation
 
 // Setting is the place of one of an Installation's values.
-//
-// Deprecated: Only bumper itself needs this, to compare charts.
 type Setting = chartvalues.Setting
 
 // Installations returns a function that finds the uses of a chart's pin. It reads
 // files only when it is called, each once, and is safe for concurrent use.
-//
-// Deprecated: Only bumper itself needs this, to compare charts.
 func (inv *Inventory) Installations() func(context.Context, Pin) []Installation {
 	reader := chartvalues.NewReader(inv.tree)
 	return func(ctx context.Context, pin Pin) []Installation {
@@ -35,15 +29,11 @@ func (inv *Inventory) Installations() func(context.Context, Pin) []Installation 
 }
 
 // LacksOnlyName tells whether the pin is the tag of an image whose name a chart supplies.
-//
-// Deprecated: Only bumper itself needs this, to move the tag with the chart.
 func (p Pin) LacksOnlyName() bool {
 	return p.Cause == reason.NameFromChart.Cause() && p.Tag != "" && p.Skip == ""
 }
 
 // Named returns such a pin as it would be if the image's name stood beside it.
-//
-// Deprecated: Only bumper itself needs this, to move the tag with the chart.
 func (p Pin) Named(image string) (_ Pin, isValid bool) {
 	p.Image, isValid = imageref.Full(image)
 	p.Unresolved, p.Cause = "", ""

@@ -95,8 +95,6 @@ func New(opts Options) (*Client, error) {
 // HTTP returns a client for other lookups, with the same mirrors, limits and
 // retries. It adds no credentials, and the caller's reach neither a mirror nor
 // the target of a redirect. A request that fails is repeated, whatever its method.
-//
-// Deprecated: Only bumper itself needs this, to read releases through its mirrors.
 func (c *Client) HTTP() *http.Client {
 	return &http.Client{Transport: roundTripFunc(func(req *http.Request) (*http.Response, error) {
 		limiter := c.hostClient(req.URL.Host).limiter
@@ -174,8 +172,6 @@ func (c *Client) locate(text string) (repository, error) {
 // Locate tells another program, such as a scanner, where to read a repository:
 // its name after mirrors, and whether plain HTTP is allowed there. A name that
 // is not valid is returned as it is.
-//
-// Deprecated: Only bumper itself needs this, to run a scanner.
 func (c *Client) Locate(repository string) (where string, insecure bool) {
 	repo, err := c.locate(repository)
 	if err != nil {

@@ -31,8 +31,6 @@ type quota struct {
 
 // Quota returns how many more images of the repository's registry can be inspected,
 // if that has a quota. Docker Hub is asked once, with a HEAD of the tag, which is free.
-//
-// Deprecated: Only bumper itself needs this, to order its lookups.
 func (c *Client) Quota(ctx context.Context, repository, tag string) (inspections int, limited bool) {
 	repo, err := c.locateReference(repository, tag)
 	if err != nil {

@@ -1,7 +1,5 @@
 // Package imagename has the facts about the names of images that the scan, the
 // registry client and the tracker must agree on.
-//
-// Deprecated: Only bumper itself needs this package.
 package imagename
 
 import (

@@ -1,6 +1,4 @@
 // Package netutil has what the clients of registries, forges and git remotes share.
-//
-// Deprecated: Only bumper itself needs this package.
 package netutil
 
 import (

@@ -1,6 +1,4 @@
 // Package fleet works through many repositories of one forge.
-//
-// Deprecated: Only bumper itself needs this package, for pr --repos and --org.
 package fleet
 
 import (

@@ -12,8 +12,6 @@ import (
 // or brings the clone that is there up to date. It owns dir, and starts afresh
 // if that is damaged. The caller keeps other runs out of it. A branch that is not
 // there is ErrUnknownRevision.
-//
-// Deprecated: Only bumper itself needs this, for fleets.
 func Clone(ctx context.Context, remote Remote, branch, dir string) (*Repo, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {

@@ -27,8 +27,6 @@ type FileRevision struct {
 
 // Recent returns what the last 2,000 commits up to rev did to some files, newest first. It
 // fetches nothing, and what the clone lacks reads as absent.
-//
-// Deprecated: Only bumper itself needs this, to find the lines that moved with a pin.
 func (r *Repo) Recent(ctx context.Context, rev string, files []string) ([]FileRevision, error) {
 	commit, err := r.Resolve(ctx, rev)
 	if err != nil {

@@ -30,8 +30,6 @@ type Workspace struct {
 }
 
 // Workspace makes a Workspace, which the caller must close.
-//
-// Deprecated: Only bumper itself needs a Workspace; pulls.Sync commits and pushes.
 func (r *Repo) Workspace(ctx context.Context) (*Workspace, error) {
 	settings, err := readConfig(ctx, r.git)
 	if err != nil {

@@ -19,8 +19,6 @@ const (
 
 // Doubts returns what keeps bumps from being merged unread. Changes and evidence
 // have one entry for each bump, or none.
-//
-// Deprecated: Only bumper itself needs this, to decide on auto-merge.
 func Doubts(bumps []tracker.Bump, changes []manifests.Change, evidence []Evidence) (doubts []Doubt) {
 	note := func(doubt Doubt, applies bool) {
 		if applies && !slices.Contains(doubts, doubt) {

@@ -73,8 +73,6 @@ type Writer struct {
 }
 
 // New picks the templates and checks them. A fault in one is a *config.Error.
-//
-// Deprecated: Only bumper itself needs a Writer; pulls.Sync writes the proposals.
 func New(cfg *config.Config, tree Tree) (*Writer, error) {
 	if tree.Root == nil {
 		tree.Root = tree.Files

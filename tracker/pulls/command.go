@@ -30,8 +30,6 @@ type Command struct {
 }
 
 // Run runs the command in dir, where the bumps have changed the files.
-//
-// Deprecated: Only bumper itself needs this, for apply and set.
 func (c Command) Run(ctx context.Context, dir string, bumps []tracker.Bump, files []manifests.File) error {
 	ctx, cancel := context.WithTimeout(ctx, commandDeadline)
 	defer cancel()

@@ -12,8 +12,6 @@ type Overlooked struct {
 }
 
 // NewestOverlooked returns the newest such tag for each reason, newest first.
-//
-// Deprecated: Only bumper itself needs this, to word its reports.
 func NewestOverlooked(current Tag, tags []string) []Overlooked {
 	last := current
 	if next := Successors(current, tags); len(next) > 0 {
@@ -51,8 +49,6 @@ func whyNot(current, tag *Tag) string {
 // Continuation returns the newest tag of a run that seems to have taken over
 // from the current tag's, which then looks current for ever. Going there is a
 // person's choice: it changes the base system, or the order is only a guess.
-//
-// Deprecated: Only bumper itself needs this, to word its reports.
 func Continuation(current Tag, tags []string) (Overlooked, bool) {
 	const calendarRun = 6 // fewer are stray dates
 	if !current.Versioned() {

@@ -127,8 +127,6 @@ func chooseKind(ctx context.Context, address string, opts Options) (string, erro
 
 // Detect names the kind of forge that a remote is on, or returns "" where
 // neither its host nor the CI environment tells. It makes no request.
-//
-// Deprecated: Only bumper itself needs this; [New] detects the forge too.
 func Detect(remote string, getenv func(string) string) string {
 	location, err := forge.ParseRemote(remote)
 	if err != nil {

@@ -19,16 +19,12 @@ const (
 
 // Secrets names the variables that hold credentials for a forge, which no
 // other program should inherit.
-//
-// Deprecated: Only bumper itself needs this, to start other programs.
 func Secrets() []string {
 	return []string{"GITHUB_TOKEN", "GH_TOKEN", "GITEA_TOKEN", "FORGEJO_TOKEN", gitLabToken, jobToken, "CI_DEPLOY_PASSWORD", appKeyText, appKeyFile}
 }
 
 // PublicToken returns the token for reading releases on github.com. It is
 // empty when GITHUB_TOKEN may belong to another server that opts point to.
-//
-// Deprecated: Only bumper itself needs this; [Releases] picks the token.
 func PublicToken(opts Options) string {
 	if !arePublic(opts) {
 		return ""

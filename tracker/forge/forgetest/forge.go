@@ -1,7 +1,5 @@
 // Package forgetest gives tests a forge to work on, and a person to work
 // beside: an in-process stand-in for GitHub or GitLab, or a real Gitea.
-//
-// Deprecated: Only bumper itself needs this package, for its own tests.
 package forgetest
 
 import (

@@ -1,6 +1,4 @@
 // Package gitea is the forge for Gitea and Forgejo.
-//
-// Deprecated: Only bumper itself needs this package; connect.New returns a Gitea.
 package gitea
 
 import (

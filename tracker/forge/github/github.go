@@ -40,8 +40,6 @@ type host struct {
 }
 
 // New returns the Host and makes no request.
-//
-// Deprecated: Only bumper itself needs this; connect.New returns a GitHub.
 func New(opts Options) (forge.Host, error) {
 	address, err := api.ParseURL(opts.URL)
 	if err != nil {

@@ -43,8 +43,6 @@ type host struct {
 }
 
 // New returns the Host and makes no request.
-//
-// Deprecated: Only bumper itself needs this; connect.New returns a GitLab.
 func New(opts Options) (forge.Host, error) {
 	web, err := webAddress(opts.URL)
 	if err != nil {
@@ -78,8 +76,6 @@ func (unlimited) Wait(context.Context) error { return nil }
 
 // Serves reports whether the server at address says that it is a GitLab, which
 // it does also when it refuses. It asks once, with no token.
-//
-// Deprecated: Only bumper itself needs this; connect.New detects the forge.
 func Serves(ctx context.Context, address string, network forge.Network) bool {
 	network.Sleep = func(context.Context, time.Duration) error { return errors.ErrUnsupported }
 	h, err := New(Options{URL: address, Network: network})

@@ -1,8 +1,6 @@
 // Package inert lets text from manifests, registries and release notes be shown
 // in a pull request without acting there: it mentions no one, links back to no
 // issue, closes none, commands no bot, and opens no HTML, comment or fence.
-//
-// Deprecated: Only bumper itself needs this package, for its pull requests and reports.
 package inert
 
 import (
