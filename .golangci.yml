@@ -66,7 +66,7 @@ linters:
             - {pkg: github.com/bumper/bumper/manifests, desc: registry knows nothing of files}
             - {pkg: github.com/bumper/bumper/tracker, desc: registry knows nothing of policy}
         model:
-          files: ["${config-path}/tracker/internal/model/**", "!$test"]
+          files: ["${config-path}/tracker/model/**", "!$test"]
           deny:
             - {pkg: github.com/bumper/bumper/tracker/internal/, desc: "model is below every step"}
         steps:
@@ -77,7 +77,6 @@ linters:
             - {pkg: github.com/bumper/bumper/tracker/forge, desc: "only pulls knows forges"}
             - {pkg: github.com/bumper/bumper/tracker/git, desc: "only pulls knows git"}
           allow:
-            - github.com/bumper/bumper/tracker/internal/model
             - github.com/bumper/bumper/tracker/internal/naming
             - github.com/bumper/bumper/tracker/internal/suggest
         pure:
@@ -93,7 +92,7 @@ linters:
           deny:
             - {pkg: github.com/bumper/bumper/tracker/pulls/internal/, desc: "the stored formats are below the decision and the dashboard"}
         version:
-          files: ["${config-path}/tracker/version/**", "!$test"]
+          files: ["${config-path}/manifests/version/**", "!$test"]
           deny:
             - {pkg: github.com/bumper/bumper, desc: version only reads and orders tags}
         git:

@@ -5,30 +5,6 @@ import (
 	"slices"
 )
 
-// Move asks for the pins of one component to go to another tag.
-type Move struct {
-	Pins []Pin
-	Tag  string
-	// Digests gives each image's digest at Tag. An image with a digest pin must
-	// have one.
-	Digests map[string]string
-	// PinDigests adds the digest to full references that have none.
-	PinDigests bool
-	// Renames gives the new full name of each image that changes its home.
-	Renames map[string]string
-	// Include and Exclude overrule the search for companion lines.
-	Include, Exclude []Lines
-	// Within, when set, keeps edits to the files that it accepts.
-	Within func(file string) bool
-	// RaiseChartVersion also raises the version of each local chart that the
-	// move edits.
-	RaiseChartVersion bool
-	// Published is a release's Tag as its project spells it, where that is known. URLs follow it.
-	Published string
-	// Finish, if set, also renews what is derived from the version, or says what is left.
-	Finish *Finishing
-}
-
 // Lines selects the lines that match Pattern in the files that match one of
 // the Paths globs. Either may be empty, and then selects all.
 type Lines struct {
@@ -74,6 +50,13 @@ type Edit struct {
 	Reason   string
 	// Derived is set for an edit that is worked out again, or gives way, where another change edits the same bytes.
 	Derived bool
+}
+
+// Task is something that a person must still do.
+type Task struct {
+	File string
+	Line int
+	Text string
 }
 
 // Mention is a line that is left as it is.

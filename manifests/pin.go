@@ -1,11 +1,13 @@
-// Package manifests finds pinned versions in a tree of files and works out the
-// byte edits that move them. It knows nothing of networks, git or policy.
-//
-// Programs need three entry points. [Scan] lists the pins of a tree,
-// [Inventory.Trace] works out the edits of a [Move], and [Inventory.Rewrite]
-// returns the edited files, which the caller writes. The other methods serve
-// bumper's own commands.
+// Package manifests has the plain data of a scan and of a change: pins, edits and what is left
+// for a person. Package inventory makes them. Nothing below here knows of networks, git or policy.
 package manifests
+
+import (
+	"regexp"
+
+	"github.com/bumper/bumper/manifests/internal/imageref"
+	"github.com/bumper/bumper/manifests/internal/reason"
+)
 
 // Kind tells what a pin fixes the version of.
 type Kind string
@@ -22,15 +24,15 @@ const (
 // Pin is one place that fixes the version of an image, a chart or a release.
 type Pin struct {
 	Kind Kind
-	// Image is the full name: docker.io/library/nginx for an image, the same
+	// Upstream is the full name: docker.io/library/nginx for an image, the same
 	// form for an OCI chart, https://host/path/NAME for a chart in an
 	// index.yaml repository, and HOST/OWNER/REPO for a release. An
 	// unresolved pin may hold the text as it is written instead.
-	Image  string
-	Tag    string // empty when the pin has none
-	Digest string // "sha256:…", or empty
-	File   string
-	Line   int
+	Upstream string
+	Tag      string // empty when the pin has none
+	Digest   string // "sha256:…", or empty
+	File     string
+	Line     int
 	// Variable identifies the definition that gives the pin its tag, when that
 	// stands apart from the name. Pins that share one cannot move separately.
 	Variable string
@@ -55,8 +57,20 @@ type Pin struct {
 	Name string
 	// Apart is set for a program that is upgraded apart from its project, as kubectl is.
 	Apart bool
-	// Guessed is set when Image holds only if a lookup finds Tag there.
+	// Guessed is set when Upstream holds only if a lookup finds Tag there.
 	Guessed bool
+}
+
+// LacksOnlyName tells whether the pin is the tag of an image whose name a chart supplies.
+func (p Pin) LacksOnlyName() bool {
+	return p.Cause == reason.NameFromChart.Cause() && p.Tag != "" && p.Skip == ""
+}
+
+// Named returns such a pin as it would be if the image's name stood beside it.
+func (p Pin) Named(image string) (_ Pin, isValid bool) {
+	p.Upstream, isValid = imageref.Full(image)
+	p.Unresolved, p.Cause = "", ""
+	return p, isValid
 }
 
 // Untracked is a version whose upstream nothing names. It is never proposed.
@@ -75,4 +89,22 @@ type Problem struct {
 	File string
 	Line int // 0 when it concerns the whole file
 	Err  error
+}
+
+// Pattern says that each match in the files is a version of one upstream.
+type Pattern struct {
+	// Paths has globs of files and folders.
+	Paths []string
+	// Regexp has a group named version, and may have one named digest.
+	Regexp *regexp.Regexp
+	Kind   Kind
+	// Upstream is named as in Pin.Upstream. TagPrefix is as in Pin.
+	Upstream, TagPrefix string
+}
+
+// Platform is a platform that a file builds for or schedules on.
+type Platform struct {
+	Name string // such as linux/s390x, or windows for all of that system's
+	File string
+	Line int
 }

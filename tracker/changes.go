@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"slices"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"golang.org/x/sync/errgroup"
 
 	"github.com/bumper/bumper/manifests"
@@ -16,7 +18,7 @@ import (
 
 // Changes compares the components of two trees, by the later one's
 // configuration. It uses no network.
-func Changes(ctx context.Context, before, after fs.FS) ([]Difference, error) {
+func Changes(ctx context.Context, before, after fs.FS) ([]model.Difference, error) {
 	settings, err := config.Load(after)
 	if err != nil {
 		return nil, err
@@ -25,7 +27,7 @@ func Changes(ctx context.Context, before, after fs.FS) ([]Difference, error) {
 }
 
 // ChangesBy is Changes by a given configuration.
-func ChangesBy(ctx context.Context, settings *config.Config, before, after fs.FS) ([]Difference, error) {
+func ChangesBy(ctx context.Context, settings *config.Config, before, after fs.FS) ([]model.Difference, error) {
 	var plans [2]*Plan
 	var scans errgroup.Group
 	for i, tree := range []fs.FS{before, after} {
@@ -42,7 +44,7 @@ func ChangesBy(ctx context.Context, settings *config.Config, before, after fs.FS
 	}
 	unknown := slices.DeleteFunc(slices.Concat(plans[0].Pins, plans[1].Pins), func(pin manifests.Pin) bool { return pin.Unresolved == "" && !pin.InTable })
 	differences := history.Compare(plans[0].deployed(), plans[1].deployed(), unknown)
-	slices.SortStableFunc(differences, func(a, b Difference) int { return cmp.Compare(a.Name, b.Name) })
+	slices.SortStableFunc(differences, func(a, b model.Difference) int { return cmp.Compare(a.Name, b.Name) })
 	return differences, nil
 }
 
@@ -59,7 +61,7 @@ func (p *Plan) hides(other *Plan) error {
 }
 
 // deployed returns the components that have a tag and are no test fixtures.
-func (p *Plan) deployed() (deployed []*Component) {
+func (p *Plan) deployed() (deployed []*model.Component) {
 	for i := range p.Components {
 		if c := &p.Components[i]; c.Current != "" && c.Pins[0].Unresolved == "" && !c.Pins[0].Unused {
 			deployed = append(deployed, c)

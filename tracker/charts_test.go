@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/registry"
 	"github.com/bumper/bumper/registry/registrytest"
@@ -50,7 +52,7 @@ func TestAnIndexRulesOutAnyNumberOfVersions(t *testing.T) {
 }
 
 // unreachableArchives is a source whose index answers, and whose downloads do not.
-type unreachableArchives struct{ Source }
+type unreachableArchives struct{ model.Source }
 
 func (unreachableArchives) Archive(context.Context, string, string) ([]byte, error) {
 	return nil, registry.ErrUnreachable
@@ -68,7 +70,7 @@ func TestArchivesThatCannotBeHad(t *testing.T) {
 	options.Sources[manifests.Chart] = unreachableArchives{options.Sources[manifests.Chart]}
 	expectText(t, mustCheck(t, tree, options).Bumps()[0].Chart.Missing, "could not be read")
 	options.Helm = "helm"
-	expect(t, mustCheck(t, tree, options).Components[0].Status, Failed)
+	expect(t, mustCheck(t, tree, options).Components[0].Status, model.Failed)
 }
 
 func TestWhichImagesFollowTheirChart(t *testing.T) {

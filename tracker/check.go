@@ -8,12 +8,12 @@ import (
 	"sync"
 
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/internal/group"
 	"github.com/bumper/bumper/tracker/internal/lists"
 	"github.com/bumper/bumper/tracker/internal/lookup"
-	"github.com/bumper/bumper/tracker/internal/model"
 	"github.com/bumper/bumper/tracker/internal/policy"
-	"github.com/bumper/bumper/tracker/version"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // Check finds the components of a tree and plans their bumps. A failed lookup
@@ -35,7 +35,7 @@ func Check(ctx context.Context, tree fs.FS, options Options) (*Plan, error) {
 		return nil, err
 	}
 	for i := range plan.Components {
-		if c := &plan.Components[i]; slices.ContainsFunc(c.Partners, func(partner Component) bool { return wanted[partner.Name] }) {
+		if c := &plan.Components[i]; slices.ContainsFunc(c.Partners, func(partner model.Component) bool { return wanted[partner.Name] }) {
 			wanted[c.Name] = true
 		}
 	}
@@ -55,7 +55,7 @@ func (p *Plan) lookUpEarly(ctx context.Context, running *sync.WaitGroup) func(ma
 		if pin.Skip != "" || pin.Unresolved != "" || !p.within(pin.File) || !version.Parse(pin.Tag).Versioned() {
 			return
 		}
-		repo := model.Repository{Kind: pin.Kind, Name: pin.Image, TagPrefix: pin.TagPrefix}
+		repo := model.Repository{Kind: pin.Kind, Name: pin.Upstream, TagPrefix: pin.TagPrefix}
 		if _, again := started.LoadOrStore(repo, true); !again && !p.rules.RuleOf(pin).Ignore {
 			running.Go(func() { p.fetcher.Tags(ctx, repo) })
 		}
@@ -64,11 +64,11 @@ func (p *Plan) lookUpEarly(ctx context.Context, running *sync.WaitGroup) func(ma
 
 // batch is components that may turn out to ship together. Only their lists of tags can tell.
 type batch struct {
-	members []Component
+	members []model.Component
 	wanted  map[string]bool
 
 	once   sync.Once
-	joined []Component
+	joined []model.Component
 }
 
 // batchesOf returns the batches that hold the components with these names.
@@ -81,14 +81,14 @@ func (p *Plan) batchesOf(wanted map[string]bool) (found []*batch) {
 	return found
 }
 
-func (b *batch) hasWanted(components []Component) bool {
-	return slices.ContainsFunc(components, func(c Component) bool { return b.wanted[c.Name] })
+func (b *batch) hasWanted(components []model.Component) bool {
+	return slices.ContainsFunc(components, func(c model.Component) bool { return b.wanted[c.Name] })
 }
 
 // join puts the members whose release histories match together, and returns the wanted ones with their partners.
-func (b *batch) join(ctx context.Context, sources *lookup.Fetcher) []Component {
+func (b *batch) join(ctx context.Context, sources *lookup.Fetcher) []model.Component {
 	b.once.Do(func() {
-		for _, set := range lookup.Settle(ctx, sources, func(known *lookup.Facts) [][]Component { return group.ByHistory(b.members, known.Listed) }) {
+		for _, set := range lookup.Settle(ctx, sources, func(known *lookup.Facts) [][]model.Component { return group.ByHistory(b.members, known.Listed) }) {
 			if b.hasWanted(set) {
 				for _, c := range group.Join(set) {
 					b.joined = append(b.joined, withoutWrongGuesses(ctx, sources, c))
@@ -99,9 +99,9 @@ func (b *batch) join(ctx context.Context, sources *lookup.Fetcher) []Component {
 	return slices.Clone(b.joined)
 }
 
-func withoutWrongGuesses(ctx context.Context, sources *lookup.Fetcher, c Component) Component {
-	c.Partners = lists.Map(c.Partners, func(partner Component) Component { return withoutWrongGuesses(ctx, sources, partner) })
-	return lookup.Settle(ctx, sources, func(known *lookup.Facts) Component { return group.WithoutWrongGuesses(c, known.Tags) })
+func withoutWrongGuesses(ctx context.Context, sources *lookup.Fetcher, c model.Component) model.Component {
+	c.Partners = lists.Map(c.Partners, func(partner model.Component) model.Component { return withoutWrongGuesses(ctx, sources, partner) })
+	return lookup.Settle(ctx, sources, func(known *lookup.Facts) model.Component { return group.WithoutWrongGuesses(c, known.Tags) })
 }
 
 // maxBatchesAtOnce keeps many hosts busy. More would only wait for them, and hold memory meanwhile.
@@ -110,11 +110,11 @@ const maxBatchesAtOnce = 256
 // Decide returns a plan from Check as it is when people have asked for some majors, and
 // declined some steps, which are then passed over. It repeats no scan and no lookup.
 // Either function may be nil. The Bump that declined gets has no images.
-func (p *Plan) Decide(ctx context.Context, requested func([]Key) bool, declined func(Bump) bool) (*Plan, error) {
+func (p *Plan) Decide(ctx context.Context, requested func([]model.Key) bool, declined func(model.Bump) bool) (*Plan, error) {
 	planner := *p.planner
 	planner.Requested, planner.Declined = requested, declined
 	planner.CompareCharts = p.charts.Gate(ctx)
-	decided, report := make([][]Component, len(p.batches)), progressOf(p.batches, p.options.Progress)
+	decided, report := make([][]model.Component, len(p.batches)), progressOf(p.batches, p.options.Progress)
 	var queue lookup.Queue
 	var all sync.WaitGroup
 	slots := make(chan struct{}, maxBatchesAtOnce)
@@ -134,26 +134,26 @@ func (p *Plan) Decide(ctx context.Context, requested func([]Key) bool, declined 
 	all.Wait()
 	queue.Drain()
 	components := slices.Concat(decided...)
-	undecided := lists.Map(p.batches, func(b *batch) []Component { return b.join(ctx, p.fetcher) })
+	undecided := lists.Map(p.batches, func(b *batch) []model.Component { return b.join(ctx, p.fetcher) })
 	p.charts.FollowCharts(ctx, planner, slices.Concat(undecided...), components)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	plan := *p
 	plan.Components = components
-	slices.SortFunc(plan.Components, func(a, b Component) int { return cmp.Compare(a.Name, b.Name) })
+	slices.SortFunc(plan.Components, func(a, b model.Component) int { return cmp.Compare(a.Name, b.Name) })
 	return &plan, nil
 }
 
-func (p *Plan) decideOne(ctx context.Context, planner *policy.Planner, c *Component, queue *lookup.Queue) {
-	if c.Status == Skipped && !planner.MayMove(c) {
+func (p *Plan) decideOne(ctx context.Context, planner *policy.Planner, c *model.Component, queue *lookup.Queue) {
+	if c.Status == model.Skipped && !planner.MayMove(c) {
 		return
 	}
 	p.notePromotion(ctx, c)
 	allowed := lookup.Settle(ctx, p.fetcher, func(known *lookup.Facts) policy.Shortlist { return planner.Shortlist(c, known) })
 	urgency, tag := allowed.Urgency(c)
 	queue.Do(ctx, p.options.Sources[c.Kind], c, urgency, tag, func() {
-		*c = lookup.Settle(ctx, p.fetcher, func(known *lookup.Facts) Component { return planner.Decide(*c, allowed, known) })
+		*c = lookup.Settle(ctx, p.fetcher, func(known *lookup.Facts) model.Component { return planner.Decide(*c, allowed, known) })
 	})
 }
 

@@ -7,10 +7,12 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry"
 	"github.com/bumper/bumper/registry/registrytest"
-	"github.com/bumper/bumper/tracker/version"
 )
 
 func TestOnlyTheProposedTagIsInspected(t *testing.T) {
@@ -21,7 +23,7 @@ func TestOnlyTheProposedTagIsInspected(t *testing.T) {
 	plan := mustCheck(t, files{"a.yaml": pod("a.io/x/stays:1.0.0", "a.io/y/moves:1.0.0"), "b.yaml": pod("a.io/y/moves:1.0.0")}, options)
 
 	expect(t, source.asked, []string{"a.io/x/stays", "a.io/y/moves", "a.io/y/moves:1.0.0", "a.io/y/moves:1.1.0"})
-	expect(t, plan.Components[0].Updates, []Update{{Tag: "1.0.1", Level: version.Patch}, {Tag: "1.1.0", Level: version.Minor, Checked: true}, {Tag: "2.0.0", Level: version.Major}})
+	expect(t, plan.Components[0].Updates, []model.Update{{Tag: "1.0.1", Level: version.Patch}, {Tag: "1.1.0", Level: version.Minor, Checked: true}, {Tag: "2.0.0", Level: version.Major}})
 	expect(t, plan.Components[0].Behind.Releases, 3)
 	expect(t, progress, []int{0, 2, 1, 2, 2, 2})
 }
@@ -85,7 +87,7 @@ func TestStrandedImages(t *testing.T) {
 	tree := files{"a.yaml": pod("k8s.gcr.io/coredns:1.7.0", "k8s.gcr.io/cluster-autoscaler:v1.2.0", "k8s.gcr.io/pause:3.1")}
 	plan := mustCheck(t, tree, options)
 	expect(t, outline(plan), []string{"cluster-autoscaler v1.2.0 outdated +v1.2.5 ->v1.2.5", "coredns 1.7.0 current", "pause 3.1 outdated +3.2 ->3.2"})
-	expect(t, plan.Components[1].Stranded, &Stranded{Homes: map[string]string{"k8s.gcr.io/coredns": "registry.k8s.io/coredns/coredns"}, Newest: "v1.11.1"})
+	expect(t, plan.Components[1].Stranded, &model.Stranded{Homes: map[string]string{"k8s.gcr.io/coredns": "registry.k8s.io/coredns/coredns"}, Newest: "v1.11.1"})
 
 	options.Moves = true
 	moved := mustCheck(t, tree, options)
@@ -122,7 +124,7 @@ func TestChartsGoThroughThePlan(t *testing.T) {
 
 func TestAReleaseKeepsItsAuthorsSpelling(t *testing.T) {
 	const entry = "dependencies:\n  - name: mail\n    upstream: {flavour: github, url: x/mail}\n    version: "
-	options := Options{Sources: map[manifests.Kind]Source{manifests.Release: sameTags{"v1.0.0", "v1.1.0", "v1.2.0"}}}
+	options := Options{Sources: map[manifests.Kind]model.Source{manifests.Release: sameTags{"v1.0.0", "v1.1.0", "v1.2.0"}}}
 	for _, v := range []string{"", "v"} {
 		tree := files{"dependencies.yaml": entry + v + "1.0.0\n"}
 		plan := mustCheck(t, tree, options)
@@ -155,7 +157,7 @@ func TestNarrowing(t *testing.T) {
 
 	for want, options := range map[string]Options{`the nearest is "other"`: {Only: []string{"othre"}}, `no file or folder "two"`: {Paths: []string{"two"}}} {
 		_, err := Check(t.Context(), tree.tree(), options)
-		usage, _ := errors.AsType[*UsageError](err)
+		usage, _ := errors.AsType[*model.UsageError](err)
 		expectText(t, usage, want)
 	}
 }
@@ -197,7 +199,7 @@ func BenchmarkCheck(b *testing.B) {
 		b.Run(fmt.Sprint(images, " images"), func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				if plan, err := Check(b.Context(), tree, Options{Sources: map[manifests.Kind]Source{manifests.Image: tags}}); err != nil || len(plan.Components) != images {
+				if plan, err := Check(b.Context(), tree, Options{Sources: map[manifests.Kind]model.Source{manifests.Image: tags}}); err != nil || len(plan.Components) != images {
 					b.Fatal(err)
 				}
 			}

@@ -5,19 +5,21 @@ import (
 	"io/fs"
 	"regexp"
 
+	"github.com/bumper/bumper/manifests/inventory"
+
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry"
-	"github.com/bumper/bumper/tracker/internal/model"
-	"github.com/bumper/bumper/tracker/version"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // Explanation is the reasoning about one component.
 type Explanation struct {
-	Component
+	model.Component
 	// Rules are the rules that apply to it, one phrase each.
 	Rules []string
 	// Ignored are tags that look newer but were never candidates: the newest for each reason.
-	Ignored []PassedOver
+	Ignored []model.PassedOver
 	// Change is what its bump would do. Without a bump, it has the lines that
 	// state the version, as edits whose New equals their Old.
 	Change manifests.Change
@@ -37,9 +39,9 @@ func Explain(ctx context.Context, tree fs.FS, name string, options Options) ([]E
 		switch {
 		case len(c.Bumps) > 0:
 			explanations[i].Rules = append(explanations[i].Rules, c.Bumps[0].Remarks...)
-			changes, err = plan.trace(ctx, &manifests.Finishing{}, c.Bumps[:1], nil)
+			changes, err = plan.trace(ctx, &inventory.Finishing{}, c.Bumps[:1], nil)
 		case model.IsLive(&c) && c.Current != "":
-			changes, err = plan.statements(ctx, []*Component{&c})
+			changes, err = plan.statements(ctx, []*model.Component{&c})
 		default:
 			continue
 		}
@@ -51,13 +53,13 @@ func Explain(ctx context.Context, tree fs.FS, name string, options Options) ([]E
 	return explanations, nil
 }
 
-func (p *Plan) overlooked(ctx context.Context, c *Component) (ignored []PassedOver) {
+func (p *Plan) overlooked(ctx context.Context, c *model.Component) (ignored []model.PassedOver) {
 	current := version.Parse(c.Current)
-	if c.Status == Skipped || !current.Versioned() {
+	if c.Status == model.Skipped || !current.Versioned() {
 		return nil
 	}
 	for _, tag := range version.NewestOverlooked(current, p.fetcher.Tags(ctx, model.RepositoryOf(c, c.Images[0]))) {
-		ignored = append(ignored, PassedOver{Tag: tag.Tag.String(), Reason: tag.Reason})
+		ignored = append(ignored, model.PassedOver{Tag: tag.Tag.String(), Reason: tag.Reason})
 	}
 	return ignored
 }
@@ -66,13 +68,13 @@ var leadingVersion = regexp.MustCompile(`^(\D*[\d.]*\d|\D*$)`)
 
 // statements finds the lines that state each component's version, by tracing a
 // step to a tag that is made up.
-func (p *Plan) statements(ctx context.Context, components []*Component) ([]manifests.Change, error) {
-	probes := make([]Bump, len(components))
+func (p *Plan) statements(ctx context.Context, components []*model.Component) ([]manifests.Change, error) {
+	probes := make([]model.Bump, len(components))
 	for i, c := range components {
-		probes[i] = Bump{Keys: c.Keys, Pins: c.Pins, Rule: c.Rule, To: leadingVersion.ReplaceAllString(c.Current, "${1}1")}
+		probes[i] = model.Bump{Keys: c.Keys, Pins: c.Pins, Rule: c.Rule, To: leadingVersion.ReplaceAllString(c.Current, "${1}1")}
 		probes[i].Rule.PinDigests = false
 		for _, image := range c.Images {
-			probes[i].Images = append(probes[i].Images, BumpedImage{Name: image, NewName: image, To: registry.Image{Digest: model.DigestOf(c, image)}})
+			probes[i].Images = append(probes[i].Images, model.BumpedImage{Name: image, NewName: image, To: registry.Image{Digest: model.DigestOf(c, image)}})
 		}
 	}
 	changes, err := p.Trace(ctx, probes)

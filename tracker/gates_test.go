@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/bumper/bumper/tracker/model"
 )
 
 func TestOnlyPlatformsInUseHoldATagBack(t *testing.T) {
@@ -23,7 +25,7 @@ func TestOnlyPlatformsInUseHoldATagBack(t *testing.T) {
 			if test.refusal == "" {
 				expectText(t, c.Bumps[0].Cautions, "drops the platform linux/s390x")
 			} else {
-				expect(t, c.PassedOver, []PassedOver{{Tag: "1.0.1", Reason: test.refusal}})
+				expect(t, c.PassedOver, []model.PassedOver{{Tag: "1.0.1", Reason: test.refusal}})
 			}
 		})
 	}

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"testing"
 
-	"github.com/bumper/bumper/tracker/version"
+	"github.com/bumper/bumper/manifests/version"
 )
 
 func TestLockstep(t *testing.T) {

@@ -13,6 +13,8 @@ import (
 	"testing/fstest"
 	"time"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/bumper/bumper/manifests"
@@ -88,12 +90,12 @@ func (c catalog) serve(t *testing.T) (Options, *registrytest.Registry) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Options{Now: now, Sources: map[manifests.Kind]Source{manifests.Image: client, manifests.Chart: client.Charts()}}, served
+	return Options{Now: now, Sources: map[manifests.Kind]model.Source{manifests.Image: client, manifests.Chart: client.Charts()}}, served
 }
 
 // spy notes what a source is asked, and fails for one reference.
 type spy struct {
-	Source
+	model.Source
 	failing string
 
 	mu    sync.Mutex
@@ -163,7 +165,7 @@ func outline(plan *Plan) (lines []string) {
 }
 
 // applied returns the tree after the bumps.
-func applied(t *testing.T, tree files, plan *Plan, bumps []Bump) files {
+func applied(t *testing.T, tree files, plan *Plan, bumps []model.Bump) files {
 	t.Helper()
 	changes, err := plan.Trace(t.Context(), bumps)
 	if err != nil {

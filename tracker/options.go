@@ -5,11 +5,13 @@ import (
 	"iter"
 	"time"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry"
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/git"
-	"github.com/bumper/bumper/tracker/version"
 )
 
 // Options say what to plan. The zero value plans the whole tree by its own configuration.
@@ -18,7 +20,7 @@ type Options struct {
 	Config *config.Config
 	// Sources is nil for work offline. That for actions lists git tags, and so also serves
 	// a version that its project tagged and did not release.
-	Sources map[manifests.Kind]Source
+	Sources map[manifests.Kind]model.Source
 	// Now is the time of the plan; the clock's when it is zero.
 	Now time.Time
 	// Level replaces the configuration's top-level one. A component's own level
@@ -39,9 +41,9 @@ type Options struct {
 	// level allows one or Requested says so, a major one as well.
 	MajorsApart bool
 	// Requested reports whether a person asked for the component's major update.
-	Requested func([]Key) bool
+	Requested func([]model.Key) bool
 	// Released reports whether a person asked for a tag of the component before its minimum age.
-	Released func(keys []Key, tag string) bool
+	Released func(keys []model.Key, tag string) bool
 	// Revisions yields the commits of the tree that changed some files, as git.Workspace.Revisions
 	// does. Without it, a component that has something to be promoted to fails.
 	Revisions func(ctx context.Context, files []string) iter.Seq2[git.Revision, error]

@@ -9,21 +9,23 @@ import (
 	"sync"
 	"time"
 
+	"github.com/bumper/bumper/manifests/inventory"
+
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/internal/chartplan"
 	"github.com/bumper/bumper/tracker/internal/group"
 	"github.com/bumper/bumper/tracker/internal/lookup"
-	"github.com/bumper/bumper/tracker/internal/model"
 	"github.com/bumper/bumper/tracker/internal/naming"
 	"github.com/bumper/bumper/tracker/internal/policy"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // Plan is the components of one tree, and what would be done about each.
 type Plan struct {
 	Config *config.Config
 	// Components are sorted by name.
-	Components []Component
+	Components []model.Component
 	// Pins are all that lie within the options' paths, whatever their state.
 	Pins     []manifests.Pin
 	Problems []manifests.Problem
@@ -38,7 +40,7 @@ type Plan struct {
 
 	tree       fs.FS
 	options    Options
-	inventory  *manifests.Inventory
+	inventory  *inventory.Inventory
 	rules      *group.Rulebook
 	fetcher    *lookup.Fetcher
 	planner    *policy.Planner
@@ -48,8 +50,8 @@ type Plan struct {
 }
 
 // Bumps returns the bumps of all components.
-func (p *Plan) Bumps() []Bump {
-	var bumps []Bump
+func (p *Plan) Bumps() []model.Bump {
+	var bumps []model.Bump
 	for i := range p.Components {
 		bumps = append(bumps, p.Components[i].Bumps...)
 	}
@@ -71,7 +73,7 @@ func Scan(ctx context.Context, tree fs.FS, options Options) (*Plan, error) {
 		return nil, err
 	}
 	plan.Partial = plan.Partial || len(wanted) < len(plan.Components)
-	plan.Components = slices.DeleteFunc(plan.Components, func(c Component) bool { return !wanted[c.Name] })
+	plan.Components = slices.DeleteFunc(plan.Components, func(c model.Component) bool { return !wanted[c.Name] })
 	return plan, nil
 }
 
@@ -101,7 +103,7 @@ func newPlan(tree fs.FS, options Options) (plan *Plan, err error) {
 func (p *Plan) scan(ctx context.Context, found func(manifests.Pin)) (err error) {
 	options := p.Config.ScanOptions()
 	options.Found = found
-	if p.inventory, err = manifests.Scan(ctx, p.tree, options); err != nil {
+	if p.inventory, err = inventory.Scan(ctx, p.tree, options); err != nil {
 		return err
 	}
 	p.Pins, p.Problems, p.Untracked, p.Unread = p.inventory.Pins, p.inventory.Problems, p.inventory.Untracked, p.inventory.Unread
@@ -155,7 +157,7 @@ func (p *Plan) narrow() {
 	for i := range p.Components {
 		p.Components[i].Pins = slices.DeleteFunc(p.Components[i].Pins, outside)
 	}
-	p.Components = slices.DeleteFunc(p.Components, func(c Component) bool { return len(c.Pins) == 0 })
+	p.Components = slices.DeleteFunc(p.Components, func(c model.Component) bool { return len(c.Pins) == 0 })
 }
 
 // wanted returns the names of the components that Only selects: all, without it.

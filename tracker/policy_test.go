@@ -5,7 +5,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/bumper/bumper/tracker/version"
+	"github.com/bumper/bumper/tracker/model"
+
+	"github.com/bumper/bumper/manifests/version"
 )
 
 func TestOneComponent(t *testing.T) {
@@ -86,4 +88,4 @@ func TestOneComponent(t *testing.T) {
 	}
 }
 
-func always([]Key) bool { return true }
+func always([]model.Key) bool { return true }

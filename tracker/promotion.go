@@ -12,7 +12,7 @@ import (
 	"github.com/bumper/bumper/tracker/internal/group"
 	"github.com/bumper/bumper/tracker/internal/history"
 	"github.com/bumper/bumper/tracker/internal/lists"
-	"github.com/bumper/bumper/tracker/internal/model"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // promotions keeps what history has told, since a plan may be decided again.
@@ -22,7 +22,7 @@ type promotions struct {
 }
 
 // notePromotion tells a component of a later part, and its partners, what the part before has had.
-func (p *Plan) notePromotion(ctx context.Context, c *Component) {
+func (p *Plan) notePromotion(ctx context.Context, c *model.Component) {
 	c.Partners = slices.Clone(c.Partners)
 	for i := range c.Partners {
 		p.notePromotion(ctx, &c.Partners[i])
@@ -48,7 +48,7 @@ func (p *Plan) notePromotion(ctx context.Context, c *Component) {
 func (p *Plan) filesStating(ctx context.Context, pins []manifests.Pin) ([]string, error) {
 	whole := *p
 	whole.options.Paths = nil
-	changes, err := whole.statements(ctx, lists.Map(group.Components(pins, p.rules), func(c Component) *Component { return &c }))
+	changes, err := whole.statements(ctx, lists.Map(group.Components(pins, p.rules), func(c model.Component) *model.Component { return &c }))
 	files := lists.Map(pins, func(pin manifests.Pin) string { return pin.File })
 	for _, change := range changes {
 		files = append(files, lists.Map(change.Edits, func(edit manifests.Edit) string { return edit.File })...)

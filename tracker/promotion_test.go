@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/bumper/bumper/tracker/git"
 )
 
@@ -65,7 +67,7 @@ func TestPromotion(t *testing.T) {
 			tree := files{"staging/a.yaml": file(states[0]), "production/a.yaml": file(test.production)}.configured(promote + test.config)
 			plan := mustCheck(t, tree, options)
 			c := plan.Components[0]
-			if c.Status == Failed {
+			if c.Status == model.Failed {
 				t.Fatal(c.Reason)
 			}
 			if test.want == "" {
@@ -85,7 +87,7 @@ func TestPromotionThatCannotBeKnownFails(t *testing.T) {
 		"components: [{match: app, split: {a: a, b: b}}, {match: app, promote: {order: [x, b]}}]": `the part "x", which its split lacks`,
 	} {
 		c := mustCheck(t, files{"a/a.yaml": pod("a.io/app:1.0.1"), "b/a.yaml": pod("a.io/app:1.0.0")}.configured(config), options).Components[0]
-		expect(t, c.Status, Failed)
+		expect(t, c.Status, model.Failed)
 		expectText(t, c.Reason, want)
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/registry"
 	"github.com/bumper/bumper/registry/registrytest"
@@ -39,9 +41,9 @@ func TestEachNightSpendsDockerHubsQuotaOnWholeAnswers(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		plan := mustCheck(t, files{"pod.yaml": pod(images...)}, Options{Sources: map[manifests.Kind]Source{manifests.Image: client}})
+		plan := mustCheck(t, files{"pod.yaml": pod(images...)}, Options{Sources: map[manifests.Kind]model.Source{manifests.Image: client}})
 		for _, c := range plan.Components {
-			if c.Status == Failed {
+			if c.Status == model.Failed {
 				expectText(t, c.Reason, "is left for your own")
 			} else {
 				decided = append(decided, c.Name)

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/bumper/bumper/manifests"
 )
 
@@ -37,7 +39,7 @@ func TestExplain(t *testing.T) {
 		}
 		got := explanations[0]
 		expectText(t, got.Rules, "then one minor at a time")
-		expect(t, got.Ignored, []PassedOver{{Tag: "3.2.0-rc.1", Reason: "it is a pre-release"}})
+		expect(t, got.Ignored, []model.PassedOver{{Tag: "3.2.0-rc.1", Reason: "it is a pre-release"}})
 		edit := got.Change.Edits[0]
 		expect(t, []any{edit.File, edit.Line, edit.Old, edit.New}, []any{"a.yaml", 5, current, want})
 	}

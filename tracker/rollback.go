@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/internal/history"
-	"github.com/bumper/bumper/tracker/internal/model"
 	"github.com/bumper/bumper/tracker/internal/naming"
-	"github.com/bumper/bumper/tracker/version"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // RollbackRequest names a component to take back.
@@ -22,14 +22,14 @@ type RollbackRequest struct {
 	To     string
 	Reason string
 	// History may be nil when To is given.
-	History History
+	History history.History
 	// Shallow says that History may end before the repository's first commit.
 	Shallow bool
 }
 
 // Rollback is the way back for one component.
 type Rollback struct {
-	Bumps []Bump
+	Bumps []model.Bump
 	// Hold keeps the version that is left from being proposed again.
 	Hold config.Hold
 	// Config is the configuration file with the hold, to be written with the edits.
@@ -82,11 +82,11 @@ func (p *Plan) Rollback(ctx context.Context, request RollbackRequest) (*Rollback
 	if err != nil {
 		return nil, err
 	}
-	return &Rollback{Bumps: []Bump{*bump}, Hold: hold, Config: file}, nil
+	return &Rollback{Bumps: []model.Bump{*bump}, Hold: hold, Config: file}, nil
 }
 
 // search returns the earlier state of the component that changed last, or nil.
-func (p *Plan) search(ctx context.Context, past History, components []*Component, wanted string) (*history.Earlier, error) {
+func (p *Plan) search(ctx context.Context, past history.History, components []*model.Component, wanted string) (*history.Earlier, error) {
 	if past == nil {
 		return nil, nil
 	}
@@ -100,7 +100,7 @@ func (p *Plan) search(ctx context.Context, past History, components []*Component
 
 // toRollBack also takes a name that ends in a release line which is pinned no
 // longer: a pull request prints the name that the component had before the merge.
-func (p *Plan) toRollBack(name string) ([]*Component, error) {
+func (p *Plan) toRollBack(name string) ([]*model.Component, error) {
 	components, err := p.movable(name)
 	if cut := strings.LastIndex(name, "-"); err != nil && cut > 0 && version.Parse(name[cut+1:]).Versioned() {
 		if renamed, failure := p.movable(name[:cut]); failure == nil {
@@ -114,7 +114,7 @@ func (p *Plan) toRollBack(name string) ([]*Component, error) {
 }
 
 // withoutHistory goes by the request alone.
-func withoutHistory(request RollbackRequest, components []*Component, to string) (*history.Earlier, error) {
+func withoutHistory(request RollbackRequest, components []*model.Component, to string) (*history.Earlier, error) {
 	switch {
 	case to == "" && request.Shallow:
 		return nil, fmt.Errorf("this shallow clone shows no earlier version of %s: name one with --to, or run git fetch --unshallow", request.Name)
@@ -122,9 +122,9 @@ func withoutHistory(request RollbackRequest, components []*Component, to string)
 		return nil, fmt.Errorf("git history shows no earlier version of %s: name one with --to", request.Name)
 	}
 	tag := version.Parse(to)
-	components = naming.Prefer(components, func(c *Component) bool { return version.Compare(version.Parse(c.Current), tag) > 0 })
-	components = naming.Prefer(components, func(c *Component) bool { return c.Keys[0].Flavour == tag.Flavour() })
-	components = naming.Prefer(components, func(c *Component) bool { return model.ReleaseLine(c, c.Current) == model.ReleaseLine(c, to) })
+	components = naming.Prefer(components, func(c *model.Component) bool { return version.Compare(version.Parse(c.Current), tag) > 0 })
+	components = naming.Prefer(components, func(c *model.Component) bool { return c.Keys[0].Flavour == tag.Flavour() })
+	components = naming.Prefer(components, func(c *model.Component) bool { return model.ReleaseLine(c, c.Current) == model.ReleaseLine(c, to) })
 	if len(components) > 1 {
 		return nil, model.UsageErrorf("%q can mean %s: use one of those names", request.Name, naming.Describe(components))
 	}

@@ -8,10 +8,11 @@ import (
 	"testing"
 
 	"github.com/bumper/bumper/tracker/config"
+	"github.com/bumper/bumper/tracker/internal/history"
 )
 
 // historyOfStates stands for commits with these trees, newest first.
-func historyOfStates(states ...files) History {
+func historyOfStates(states ...files) history.History {
 	return func(_ context.Context, paths []string) iter.Seq2[fs.FS, error] {
 		return func(yield func(fs.FS, error) bool) {
 			for i, state := range states {

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/tracker/version"
+	"github.com/bumper/bumper/manifests/version"
 )
 
 // serveAll lists a release's versions as the tags of an image of its name.

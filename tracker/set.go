@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/internal/lookup"
-	"github.com/bumper/bumper/tracker/internal/model"
 	"github.com/bumper/bumper/tracker/internal/naming"
-	"github.com/bumper/bumper/tracker/version"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // reference is TAG, TAG@DIGEST or an action's TAG@COMMIT. A + occurs in the versions of charts and releases.
@@ -32,13 +32,13 @@ func parseReference(text string) (tag, digest string, err error) {
 // empty, picks the pins at that version.
 //
 // With Sources in the plan's options, the tag must exist, and digests are looked up.
-func (p *Plan) Set(ctx context.Context, name, to, from string) ([]Bump, error) {
+func (p *Plan) Set(ctx context.Context, name, to, from string) ([]model.Bump, error) {
 	return p.SetWithDigests(ctx, name, to, from, nil)
 }
 
 // SetWithDigests is Set, with the digests of some of the component's images at the tag. An image
 // is named in full, or by the end of its name.
-func (p *Plan) SetWithDigests(ctx context.Context, name, to, from string, digests map[string]string) ([]Bump, error) {
+func (p *Plan) SetWithDigests(ctx context.Context, name, to, from string, digests map[string]string) ([]model.Bump, error) {
 	tag, digest, err := parseReference(to)
 	if err != nil {
 		return nil, err
@@ -47,7 +47,7 @@ func (p *Plan) SetWithDigests(ctx context.Context, name, to, from string, digest
 	if err != nil {
 		return nil, err
 	}
-	var bumps []Bump
+	var bumps []model.Bump
 	moving := p.withPartners(ctx, components...)
 	byImage, err := naming.DigestsByImage(moving, digests)
 	if err != nil {
@@ -58,7 +58,7 @@ func (p *Plan) SetWithDigests(ctx context.Context, name, to, from string, digest
 		c.Rule.PinDigests = c.Rule.PinDigests || !slices.ContainsFunc(c.Images, func(image string) bool { return byImage[image] == "" })
 		// Where pins of one release differ by a v, each keeps its spelling.
 		if hasV := strings.HasPrefix(tag, "v"); c.Kind != manifests.Image && strings.HasPrefix(c.Current, "v") != hasV &&
-			slices.ContainsFunc(components, func(other *Component) bool { return strings.HasPrefix(other.Current, "v") == hasV }) {
+			slices.ContainsFunc(components, func(other *model.Component) bool { return strings.HasPrefix(other.Current, "v") == hasV }) {
 			if goal.Tag = "v" + tag; hasV {
 				goal.Tag = tag[1:]
 			}
@@ -86,32 +86,32 @@ func (p *Plan) SetWithDigests(ctx context.Context, name, to, from string, digest
 }
 
 // movable returns the components of a name that have a tag to change.
-func (p *Plan) movable(name string) ([]*Component, error) {
+func (p *Plan) movable(name string) ([]*model.Component, error) {
 	found, err := naming.Matching(p.Config, p.Components, name)
 	if err != nil {
 		return nil, err
 	}
-	hasTag := func(c *Component) bool { return c.Current != "" && c.Pins[0].Unresolved == "" }
+	hasTag := func(c *model.Component) bool { return c.Current != "" && c.Pins[0].Unresolved == "" }
 	if found = naming.Prefer(found, hasTag); !hasTag(found[0]) {
 		pin := found[0].Pins[0]
-		return nil, fmt.Errorf("%s:%d: %s has no tag to change: %s", pin.File, pin.Line, pin.Image, found[0].Reason)
+		return nil, fmt.Errorf("%s:%d: %s has no tag to change: %s", pin.File, pin.Line, pin.Upstream, found[0].Reason)
 	}
 	return found, nil
 }
 
 // toSet picks the components that Set is asked to move.
-func (p *Plan) toSet(name string, to version.Tag, from string) ([]*Component, error) {
+func (p *Plan) toSet(name string, to version.Tag, from string) ([]*model.Component, error) {
 	components, err := p.movable(name)
 	if err != nil {
 		return nil, err
 	}
 	if from != "" {
 		from, _, _ = strings.Cut(from, "@")
-		isAtFrom := func(c *Component) bool { return version.Same(version.Parse(c.Current), version.Parse(from)) }
+		isAtFrom := func(c *model.Component) bool { return version.Same(version.Parse(c.Current), version.Parse(from)) }
 		switch {
 		case slices.ContainsFunc(components, isAtFrom):
 			return naming.OneProduct(name, naming.Prefer(naming.Prefer(components, isAtFrom), model.IsLive))
-		case slices.ContainsFunc(components, func(c *Component) bool { return c.Current == to.String() }):
+		case slices.ContainsFunc(components, func(c *model.Component) bool { return c.Current == to.String() }):
 			return nil, nil
 		}
 		return nil, model.UsageErrorf("%s is not pinned at %s: there is %s", name, from, naming.Describe(components))
@@ -119,9 +119,11 @@ func (p *Plan) toSet(name string, to version.Tag, from string) ([]*Component, er
 	if components, err = naming.OneProduct(name, naming.Prefer(components, model.IsLive)); err != nil {
 		return nil, err
 	}
-	components = naming.Prefer(components, func(c *Component) bool { return version.Parse(c.Current).Versioned() })
-	components = naming.Prefer(components, func(c *Component) bool { return version.Parse(c.Current).Flavour() == to.Flavour() })
-	components = naming.Prefer(components, func(c *Component) bool { return model.ReleaseLine(c, c.Current) == model.ReleaseLine(c, to.String()) })
+	components = naming.Prefer(components, func(c *model.Component) bool { return version.Parse(c.Current).Versioned() })
+	components = naming.Prefer(components, func(c *model.Component) bool { return version.Parse(c.Current).Flavour() == to.Flavour() })
+	components = naming.Prefer(components, func(c *model.Component) bool {
+		return model.ReleaseLine(c, c.Current) == model.ReleaseLine(c, to.String())
+	})
 	for _, other := range components[1:] {
 		if first := components[0]; model.ReleaseLine(other, other.Current) != model.ReleaseLine(first, first.Current) || other.Keys[0].Flavour != first.Keys[0].Flavour {
 			return nil, model.UsageErrorf("%s is pinned on several release lines: pick %s with --from", name, naming.Describe(components))
@@ -131,7 +133,7 @@ func (p *Plan) toSet(name string, to version.Tag, from string) ([]*Component, er
 }
 
 // withPartners adds the images whose release histories match, which only the registry can tell.
-func (p *Plan) withPartners(ctx context.Context, components ...*Component) (joined []Component) {
+func (p *Plan) withPartners(ctx context.Context, components ...*model.Component) (joined []model.Component) {
 	wanted := map[string]bool{}
 	for _, c := range components {
 		wanted[c.Name] = true
@@ -140,13 +142,13 @@ func (p *Plan) withPartners(ctx context.Context, components ...*Component) (join
 		joined = append(joined, b.join(ctx, p.fetcher)...)
 	}
 	// Those of another flavour cannot take the same tag.
-	return slices.DeleteFunc(joined, func(c Component) bool {
-		return !slices.ContainsFunc(components, func(named *Component) bool { return named.Current == c.Current })
+	return slices.DeleteFunc(joined, func(c model.Component) bool {
+		return !slices.ContainsFunc(components, func(named *model.Component) bool { return named.Current == c.Current })
 	})
 }
 
 // force returns the bump of a component to a target, or nil when it is there.
-func (p *Plan) force(ctx context.Context, c *Component, to model.Target) (bump *Bump, err error) {
+func (p *Plan) force(ctx context.Context, c *model.Component, to model.Target) (bump *model.Bump, err error) {
 	if p.options.Sources == nil {
 		return p.planner.Force(c, to, nil)
 	}
@@ -158,7 +160,7 @@ func (p *Plan) force(ctx context.Context, c *Component, to model.Target) (bump *
 }
 
 // imageMeant returns the image that a digest given on the command line belongs to.
-func (p *Plan) imageMeant(c *Component, name string) (string, error) {
+func (p *Plan) imageMeant(c *model.Component, name string) (string, error) {
 	if len(c.Images) == 1 {
 		return c.Images[0], nil
 	}

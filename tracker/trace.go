@@ -6,6 +6,9 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/bumper/bumper/manifests/inventory"
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/git"
@@ -16,29 +19,29 @@ import (
 
 // Trace finds every line that states the version of each bump, in one pass over the tree. It
 // reads nothing else: see [Plan.Finish]. The changes are in the order of the bumps.
-func (p *Plan) Trace(ctx context.Context, bumps []Bump) ([]manifests.Change, error) {
+func (p *Plan) Trace(ctx context.Context, bumps []model.Bump) ([]manifests.Change, error) {
 	return p.trace(ctx, nil, bumps, nil)
 }
 
 // Finish is Trace for bumps that are about to be made. It also renews what is derived from each
 // version, or says what is left, and may download for that. A failed download sets a Change's Err.
 // Others are the plan's further bumps: a line that one of them claims too is left alone.
-func (p *Plan) Finish(ctx context.Context, bumps []Bump, others ...Bump) ([]manifests.Change, error) {
-	finishing := &manifests.Finishing{}
+func (p *Plan) Finish(ctx context.Context, bumps []model.Bump, others ...model.Bump) ([]manifests.Change, error) {
+	finishing := &inventory.Finishing{}
 	if p.options.Downloads != nil {
 		finishing.Upstream = upstream.New(p.fetcher, p.charts.Archive)
 	}
 	return p.trace(ctx, finishing, bumps, others)
 }
 
-func (p *Plan) trace(ctx context.Context, finishing *manifests.Finishing, bumps, others []Bump) ([]manifests.Change, error) {
+func (p *Plan) trace(ctx context.Context, finishing *inventory.Finishing, bumps, others []model.Bump) ([]manifests.Change, error) {
 	if finishing != nil && p.options.History != nil {
-		finishing.History = func(ctx context.Context, files []string) ([]manifests.Revision, error) {
+		finishing.History = func(ctx context.Context, files []string) ([]inventory.Revision, error) {
 			revisions, err := p.options.History(ctx, files)
-			return lists.Map(revisions, func(r git.FileRevision) manifests.Revision { return manifests.Revision(r) }), err
+			return lists.Map(revisions, func(r git.FileRevision) inventory.Revision { return inventory.Revision(r) }), err
 		}
 	}
-	var moves []manifests.Move
+	var moves []inventory.Move
 	for i, bump := range slices.Concat(bumps, others) {
 		if moves = append(moves, p.move(&bump)); i < len(bumps) {
 			moves[i].Finish = finishing
@@ -85,8 +88,8 @@ func (p *Plan) RewritePossible(changes []manifests.Change) ([]manifests.File, er
 	}
 }
 
-func (p *Plan) move(bump *Bump) manifests.Move {
-	move := manifests.Move{
+func (p *Plan) move(bump *model.Bump) inventory.Move {
+	move := inventory.Move{
 		Pins:              bump.Pins,
 		Tag:               bump.To,
 		Digests:           map[string]string{},
@@ -108,7 +111,7 @@ func (p *Plan) move(bump *Bump) manifests.Move {
 	if len(p.options.Paths) > 0 || len(bump.Rule.Split) > 0 {
 		move.Within = func(file string) bool {
 			part := naming.PartOf(bump.Rule.Split, file)
-			return p.within(file) && slices.ContainsFunc(bump.Keys, func(key Key) bool { return key.Part == part })
+			return p.within(file) && slices.ContainsFunc(bump.Keys, func(key model.Key) bool { return key.Part == part })
 		}
 	}
 	return move

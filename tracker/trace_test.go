@@ -4,6 +4,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/bumper/bumper/manifests"
 )
 
@@ -24,9 +26,9 @@ func TestAChangeThatCannotBeMadeStopsNoOther(t *testing.T) {
 			plan := mustScan(t, files{
 				"a.yaml": "image: quay.io/x/a:1.0.0\n", "b.yaml": "image: quay.io/x/b:1.0.0\n", "c.yaml": "image: quay.io/x/c:1.0.0\n",
 			}, Options{})
-			var bumps []Bump
+			var bumps []model.Bump
 			for _, c := range plan.Components {
-				bumps = append(bumps, Bump{Pins: c.Pins, To: "1.1.0"})
+				bumps = append(bumps, model.Bump{Pins: c.Pins, To: "1.1.0"})
 			}
 			changes, err := plan.Trace(t.Context(), bumps)
 			if err != nil {

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/spf13/cobra"
 
 	"github.com/bumper/bumper/cmd/bumper/internal/report"
@@ -45,7 +47,7 @@ no network.`,
 	return cmd
 }
 
-func (a *app) differences(ctx context.Context, from, to string) ([]tracker.Difference, error) {
+func (a *app) differences(ctx context.Context, from, to string) ([]model.Difference, error) {
 	dir, err := a.directory()
 	if err != nil {
 		return nil, err

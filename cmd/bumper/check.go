@@ -9,11 +9,13 @@ import (
 	"os"
 	"slices"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/spf13/cobra"
 
 	"github.com/bumper/bumper/cmd/bumper/internal/report"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker"
-	"github.com/bumper/bumper/tracker/version"
 )
 
 func (a *app) checkCommand() *cobra.Command {
@@ -88,14 +90,14 @@ func (a *app) prepare(ctx context.Context, paths []string, flags *planFlags) (w 
 	return w, opts, err
 }
 
-func failed(plan *tracker.Plan) []tracker.Component {
-	return slices.DeleteFunc(slices.Clone(plan.Components), func(c tracker.Component) bool { return c.Status != tracker.Failed })
+func failed(plan *tracker.Plan) []model.Component {
+	return slices.DeleteFunc(slices.Clone(plan.Components), func(c model.Component) bool { return c.Status != model.Failed })
 }
 
 // countBehind counts the components that have an update of at least this level, or whose tag is gone.
 func countBehind(plan *tracker.Plan, least version.Level) (n int) {
 	for _, c := range plan.Components {
-		if c.Missing != nil || slices.ContainsFunc(c.Updates, func(u tracker.Update) bool { return u.Level >= least }) {
+		if c.Missing != nil || slices.ContainsFunc(c.Updates, func(u model.Update) bool { return u.Level >= least }) {
 			n++
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"os"
 	"slices"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/spf13/cobra"
 
 	"github.com/bumper/bumper/cmd/bumper/internal/report"
@@ -92,7 +94,7 @@ func (e *editor) runPostEdit(ctx context.Context, w *workspace, edits report.Edi
 		content, _ := fs.ReadFile(w.files(), task.File) // one that is absent is empty
 		return string(content)
 	}
-	var made []tracker.Bump
+	var made []model.Bump
 	before := map[manifests.Task]string{}
 	for i, change := range edits.Changes {
 		if change.Err == nil {

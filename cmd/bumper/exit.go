@@ -8,10 +8,11 @@ import (
 	"os"
 	"syscall"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/spf13/cobra"
 
 	"github.com/bumper/bumper/cmd/bumper/internal/term"
-	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/config"
 )
 
@@ -57,7 +58,7 @@ func (a *app) exitCode(ctx context.Context, cmd *cobra.Command, err error) int {
 		fmt.Fprintf(a.stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
 		return exitUsage
 	}
-	_, impossible := errors.AsType[*tracker.UsageError](err)
+	_, impossible := errors.AsType[*model.UsageError](err)
 	_, misconfigured := errors.AsType[*config.Error](err)
 	if impossible || misconfigured {
 		return exitUsage

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/spf13/cobra"
 
 	"github.com/bumper/bumper/cmd/bumper/internal/report"
@@ -41,7 +43,7 @@ for each line that would change. It changes nothing.`,
 		if err := a.print(*output, report.Explanations(explanations)); err != nil {
 			return err
 		}
-		if slices.ContainsFunc(explanations, func(e tracker.Explanation) bool { return e.Status == tracker.Failed }) {
+		if slices.ContainsFunc(explanations, func(e tracker.Explanation) bool { return e.Status == model.Failed }) {
 			return errReported
 		}
 		return nil

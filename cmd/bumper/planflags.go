@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bumper/bumper/cmd/bumper/internal/term"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/config"
-	"github.com/bumper/bumper/tracker/version"
 )
 
 // planFlags shape the plan that check, apply and pr share.

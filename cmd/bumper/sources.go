@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/registry"
 	"github.com/bumper/bumper/tracker"
@@ -16,11 +18,11 @@ import (
 
 // byHost is a source for git repositories that asks the forges' APIs about their own, and git about the others.
 type byHost struct {
-	github, other tracker.Source
+	github, other model.Source
 	gitlab        *gitlab.Releases // nil where only git tags will do
 }
 
-func (s byHost) of(repository string) tracker.Source {
+func (s byHost) of(repository string) model.Source {
 	if strings.HasPrefix(strings.ToLower(repository), "github.com/") {
 		return s.github
 	}
@@ -65,8 +67,8 @@ func (a *app) connect(plan *tracker.Options, r *registryFlags) error {
 	return nil
 }
 
-func sources(client *registry.Client, releases *github.Releases, onGitLab *gitlab.Releases) map[manifests.Kind]tracker.Source {
-	return map[manifests.Kind]tracker.Source{
+func sources(client *registry.Client, releases *github.Releases, onGitLab *gitlab.Releases) map[manifests.Kind]model.Source {
+	return map[manifests.Kind]model.Source{
 		manifests.Image:   client,
 		manifests.Chart:   client.Charts(),
 		manifests.Release: byHost{releases, client.GitTags(), onGitLab},

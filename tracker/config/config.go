@@ -5,7 +5,7 @@ package config
 
 import (
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/tracker/version"
+	"github.com/bumper/bumper/manifests/version"
 )
 
 // FileName is the configuration's path from the root of a repository.

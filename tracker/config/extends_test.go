@@ -9,7 +9,7 @@ import (
 	"testing/fstest"
 
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/tracker/version"
+	"github.com/bumper/bumper/manifests/version"
 )
 
 // loadAll takes the files of other repositories under the names that extends gives them.

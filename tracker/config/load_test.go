@@ -9,7 +9,7 @@ import (
 	"time"
 	"unicode/utf16"
 
-	"github.com/bumper/bumper/tracker/version"
+	"github.com/bumper/bumper/manifests/version"
 )
 
 func treeWith(text string) fstest.MapFS { return fstest.MapFS{FileName: {Data: []byte(text)}} }

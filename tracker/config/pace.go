@@ -8,7 +8,7 @@ import (
 
 	"github.com/robfig/cron/v3"
 
-	"github.com/bumper/bumper/tracker/version"
+	"github.com/bumper/bumper/manifests/version"
 )
 
 // AutoMerge is the largest step that is merged unread. The zero value leaves that to pullRequests.autoMerge.

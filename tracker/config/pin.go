@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/manifests/inventory"
+
 	"github.com/bumper/bumper/manifests"
 )
 
@@ -36,8 +38,8 @@ func (p *Pin) remedy() string {
 }
 
 // ScanOptions returns what the configuration says about finding pins.
-func (c *Config) ScanOptions() manifests.Options {
-	options := manifests.Options{Exclude: c.Exclude}
+func (c *Config) ScanOptions() inventory.Options {
+	options := inventory.Options{Exclude: c.Exclude}
 	for _, p := range c.Pins {
 		kind := manifests.Release
 		if p.Image != "" {

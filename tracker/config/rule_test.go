@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/tracker/version"
+	"github.com/bumper/bumper/manifests/version"
 )
 
 func ruleOf(config *Config, image, tag string) Rule {

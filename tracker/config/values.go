@@ -11,7 +11,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/bumper/bumper/tracker/version"
+	"github.com/bumper/bumper/manifests/version"
 )
 
 const day = 24 * time.Hour

@@ -9,11 +9,10 @@ import (
 	"time"
 
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/tracker"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/internal/evidence"
 	"github.com/bumper/bumper/tracker/internal/lists"
-	"github.com/bumper/bumper/tracker/internal/model"
-	"github.com/bumper/bumper/tracker/version"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 func (w *Writer) describe(req Request, p Proposal) pullRequest {
@@ -24,7 +23,7 @@ func (w *Writer) describe(req Request, p Proposal) pullRequest {
 		Security: p.Security, Labels: p.Labels,
 		Kind: cmp.Or(strings.TrimPrefix(settings.Kind, "kind/"), "dependency"), Sigs: sigs(settings.Sig, p.Labels),
 	}
-	pr.Level = slices.Max(lists.Map(req.Bumps, func(b tracker.Bump) version.Level { return b.Level })).String()
+	pr.Level = slices.Max(lists.Map(req.Bumps, func(b model.Bump) version.Level { return b.Level })).String()
 	pr.Generated = lists.Map(req.Generated, w.tree.fromRoot)
 	pr.Reviewers = lists.Map(p.Reviewers, func(login string) markdown { return markdown(login) }) // owners.Login has checked them
 	for i, bump := range req.Bumps {
@@ -66,7 +65,7 @@ func sigs(configured string, labels []string) []string {
 }
 
 // addWarnings collects a bump's cautions, alerts and CVEs for the top of the body.
-func (pr *pullRequest) addWarnings(bump tracker.Bump, change manifests.Change, found evidence.Evidence) {
+func (pr *pullRequest) addWarnings(bump model.Bump, change manifests.Change, found evidence.Evidence) {
 	owner := ""
 	if pr.Grouped {
 		owner = bump.Name + ": "
@@ -92,7 +91,7 @@ func alertList(owner string, alerts []evidence.Alert) string {
 	return list.String()
 }
 
-func hazards(bump tracker.Bump, scan *evidence.Scan) []string {
+func hazards(bump model.Bump, scan *evidence.Scan) []string {
 	var all []string
 	for _, img := range bump.Images {
 		subject := "The image"
@@ -110,7 +109,7 @@ func hazards(bump tracker.Bump, scan *evidence.Scan) []string {
 	return all
 }
 
-func newComponent(bump tracker.Bump, found evidence.Evidence) component {
+func newComponent(bump model.Bump, found evidence.Evidence) component {
 	c := component{
 		Name: bump.Name, Kind: string(cmp.Or(bump.Kind, manifests.Image)), From: bump.From, To: bump.To,
 		Summary: bumpSummary(bump), Relocates: bump.Relocates, Remarks: bump.Remarks,
@@ -126,11 +125,11 @@ func newComponent(bump tracker.Bump, found evidence.Evidence) component {
 		convert := func(v evidence.Vulnerability) finding { return finding(v) }
 		c.Scanner, c.Removed, c.Added = scan.Scanner, lists.Map(scan.Removed, convert), lists.Map(scan.Added, convert)
 	}
-	c.PassedOver = lists.Map(bump.PassedOver, func(p tracker.PassedOver) passedOver { return passedOver{p.Tag, p.Reason, day(p.Until)} })
+	c.PassedOver = lists.Map(bump.PassedOver, func(p model.PassedOver) passedOver { return passedOver{p.Tag, p.Reason, day(p.Until)} })
 	return c
 }
 
-func (c *component) addImages(bump tracker.Bump) {
+func (c *component) addImages(bump model.Bump) {
 	for _, img := range bump.Images {
 		described := image{
 			Name: cmp.Or(img.NewName, img.Name), Digest: img.To.Digest, OldDigest: evidence.PinnedDigest(bump, img),
@@ -157,7 +156,7 @@ func (c *component) addImages(bump tracker.Bump) {
 	}
 }
 
-func (c *component) addChart(bump tracker.Bump) {
+func (c *component) addChart(bump model.Bump) {
 	if len(bump.Images) > 0 {
 		from, to := bump.Images[0].From.Chart, bump.Images[0].To.Chart
 		c.AppFrom, c.AppTo, c.AppLevel = from.AppVersion, to.AppVersion, model.AppStep(from, to).String()

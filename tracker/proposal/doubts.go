@@ -3,8 +3,9 @@ package proposal
 import (
 	"slices"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/tracker"
 )
 
 // Doubt is a reason why a person must read a pull request before it is merged.
@@ -19,7 +20,7 @@ const (
 
 // Doubts returns what keeps bumps from being merged unread. Changes and evidence
 // have one entry for each bump, or none.
-func Doubts(bumps []tracker.Bump, changes []manifests.Change, evidence []Evidence) (doubts []Doubt) {
+func Doubts(bumps []model.Bump, changes []manifests.Change, evidence []Evidence) (doubts []Doubt) {
 	note := func(doubt Doubt, applies bool) {
 		if applies && !slices.Contains(doubts, doubt) {
 			doubts = append(doubts, doubt)

@@ -11,14 +11,15 @@ import (
 	"testing/fstest"
 	"time"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry"
-	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/proposal/notes"
-	"github.com/bumper/bumper/tracker/version"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files and the generated docs")
@@ -119,12 +120,12 @@ func built(digit string) registry.Image {
 
 // single is a patch bump with one edit, and one image for each name.
 func single(name, from, to string, images ...string) Request {
-	bump := tracker.Bump{Name: name, Kind: manifests.Image, From: from, To: to, Level: version.Patch}
+	bump := model.Bump{Name: name, Kind: manifests.Image, From: from, To: to, Level: version.Patch}
 	for _, image := range images {
-		bump.Images = append(bump.Images, tracker.BumpedImage{Name: image, NewName: image, From: built("a"), To: built("b")})
+		bump.Images = append(bump.Images, model.BumpedImage{Name: image, NewName: image, From: built("a"), To: built("b")})
 	}
 	edits := []manifests.Edit{{File: fmt.Sprintf("addons/%s.yaml", name), Line: 12, Reason: "the pin"}}
-	return Request{Bumps: []tracker.Bump{bump}, Changes: []manifests.Change{{Edits: edits}}}
+	return Request{Bumps: []model.Bump{bump}, Changes: []manifests.Change{{Edits: edits}}}
 }
 
 func together(group string, requests ...Request) Request {
@@ -142,7 +143,7 @@ func etcdBump() Request {
 	bump.Cautions = []string{"Take a snapshot before you upgrade."}
 	bump.Remarks = []string{"etcd upgrades one minor at a time. This is step 1 of 3: 3.1.10 → 3.1.12 → 3.2.32 → 3.3.17."}
 	bump.Images[0].To.User, bump.Images[0].To.Size = "65532", 43.2e6
-	bump.PassedOver = []tracker.PassedOver{
+	bump.PassedOver = []model.PassedOver{
 		{Tag: "3.1.13", Reason: "younger than 3d", Until: time.Date(2018, 4, 1, 9, 0, 0, 0, time.UTC)},
 		{Tag: "3.3.17", Reason: "etcd upgrades one minor at a time"},
 	}
@@ -173,7 +174,7 @@ func releaseBump() Request {
 func digestBump() Request {
 	req := single("nginx", "1.25", "1.25", "docker.io/library/nginx")
 	req.Bumps[0].Level = version.Digest
-	req.Bumps[0].Pins = []manifests.Pin{{Image: "docker.io/library/nginx", Tag: "1.25", Digest: digest("a")}}
+	req.Bumps[0].Pins = []manifests.Pin{{Upstream: "docker.io/library/nginx", Tag: "1.25", Digest: digest("a")}}
 	return req
 }
 

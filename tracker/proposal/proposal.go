@@ -12,8 +12,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/internal/lists"
 	"github.com/bumper/bumper/tracker/internal/owners"
@@ -26,7 +27,7 @@ const (
 
 // Request describes one pull request.
 type Request struct {
-	Bumps []tracker.Bump
+	Bumps []model.Bump
 	// Changes and Evidence have one entry for each bump, or none.
 	Changes  []manifests.Change
 	Evidence []Evidence

@@ -13,10 +13,9 @@ import (
 	"testing/fstest"
 
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/internal/evidence"
-	"github.com/bumper/bumper/tracker/internal/model"
+	"github.com/bumper/bumper/tracker/model"
 	"github.com/bumper/bumper/tracker/proposal/internal/live"
 	"github.com/bumper/bumper/tracker/proposal/notes"
 )
@@ -104,7 +103,7 @@ func poisoned(text func() string) Request {
 	req := single(text(), text(), text(), text(), text())
 	req.Base, req.Group, req.Generated = text(), text(), []string{text()}
 	bump := &req.Bumps[0]
-	bump.Cautions, bump.PassedOver = []string{text()}, []tracker.PassedOver{{Tag: text(), Reason: text()}}
+	bump.Cautions, bump.PassedOver = []string{text()}, []model.PassedOver{{Tag: text(), Reason: text()}}
 	bump.Cautions = append(bump.Cautions, text()+" `"+text()+"` "+text(), text()+"`"+text()+"`. "+text())
 	bump.Chart = &model.ChartComparison{
 		Defaults: []model.ChangedDefault{{Key: text(), Before: text(), After: text()}}, CRDs: []model.ChangedCRD{{Name: text(), Change: text()}},

@@ -3,7 +3,8 @@ package proposal
 import (
 	"context"
 
-	"github.com/bumper/bumper/tracker"
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/bumper/bumper/tracker/internal/evidence"
 	"github.com/bumper/bumper/tracker/internal/lists"
 	"github.com/bumper/bumper/tracker/proposal/notes"
@@ -61,7 +62,7 @@ func NewResearcher(opts ResearchOptions) (*Researcher, error) {
 
 // Gather returns the evidence for each bump. What cannot be fetched is left out,
 // and the proposal says so.
-func (r *Researcher) Gather(ctx context.Context, bumps []tracker.Bump) []Evidence {
+func (r *Researcher) Gather(ctx context.Context, bumps []model.Bump) []Evidence {
 	const workers = 4 // GitHub limits concurrent requests
-	return lists.MapConcurrently(bumps, workers, func(bump tracker.Bump) Evidence { return Evidence{r.collector.Collect(ctx, bump)} })
+	return lists.MapConcurrently(bumps, workers, func(bump model.Bump) Evidence { return Evidence{r.collector.Collect(ctx, bump)} })
 }

@@ -5,8 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/internal/evidence"
 	"github.com/bumper/bumper/tracker/internal/lists"
 )
@@ -35,7 +36,7 @@ func revertCommand(commitMessage string) string {
 }
 
 // componentRollback is empty when a return to the old tag does not undo the bump.
-func componentRollback(bump tracker.Bump, folder string) string {
+func componentRollback(bump model.Bump, folder string) string {
 	var digests []string
 	for _, img := range bump.Images {
 		if digest := evidence.PinnedDigest(bump, img); digest != "" {

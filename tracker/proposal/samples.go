@@ -5,11 +5,10 @@ import (
 	"time"
 
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry"
-	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/internal/evidence"
-	"github.com/bumper/bumper/tracker/internal/model"
-	"github.com/bumper/bumper/tracker/version"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // samples are what templates are tried on at start-up: a bump with every list
@@ -21,10 +20,10 @@ func samples() []Request {
 	rebuilt.User, built.Chart.AppVersion, rebuilt.Chart.AppVersion = "65532", "2.0.0", "2.1.0"
 	vulnerabilities := []evidence.Vulnerability{{ID: "CVE-2000-0001", Severity: "high", Packages: []string{"libc"}}}
 
-	bare := tracker.Bump{Name: "app", From: "1.0.0", To: "1.0.1", Level: version.Patch, Images: []tracker.BumpedImage{{Name: name}}}
+	bare := model.Bump{Name: "app", From: "1.0.0", To: "1.0.1", Level: version.Patch, Images: []model.BumpedImage{{Name: name}}}
 	full := bare
-	full.Images = []tracker.BumpedImage{{Name: name, From: built, To: rebuilt}}
-	full.PassedOver = []tracker.PassedOver{{Tag: "1.0.2", Reason: "too young", Until: built.Created}}
+	full.Images = []model.BumpedImage{{Name: name, From: built, To: rebuilt}}
+	full.PassedOver = []model.PassedOver{{Tag: "1.0.2", Reason: "too young", Until: built.Created}}
 	full.Chart = &model.ChartComparison{
 		Defaults: []model.ChangedDefault{{Key: "replicas", Before: "1", After: "2"}},
 		CRDs:     []model.ChangedCRD{{Name: "apps.example.com", Change: "added"}},
@@ -47,8 +46,8 @@ func samples() []Request {
 		Missing: []string{"Nothing."},
 	}}
 	return []Request{
-		{Bumps: []tracker.Bump{full}, Changes: []manifests.Change{fullChange}, Evidence: []Evidence{found}, Base: "release-1.0", Generated: []string{"all.yaml"}},
-		{Bumps: []tracker.Bump{bare}, Changes: []manifests.Change{bareChange}},
-		{Bumps: []tracker.Bump{full, bare}, Changes: []manifests.Change{fullChange, bareChange}, Evidence: []Evidence{found, {}}, Group: "apps"},
+		{Bumps: []model.Bump{full}, Changes: []manifests.Change{fullChange}, Evidence: []Evidence{found}, Base: "release-1.0", Generated: []string{"all.yaml"}},
+		{Bumps: []model.Bump{bare}, Changes: []manifests.Change{bareChange}},
+		{Bumps: []model.Bump{full, bare}, Changes: []manifests.Change{fullChange, bareChange}, Evidence: []Evidence{found, {}}, Group: "apps"},
 	}
 }

@@ -6,8 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/internal/lists"
 )
 
@@ -15,12 +16,12 @@ func summary(req Request) string {
 	if len(req.Bumps) == 1 {
 		return bumpSummary(req.Bumps[0])
 	}
-	if leads := slices.DeleteFunc(slices.Clone(req.Bumps), func(b tracker.Bump) bool { return b.MovesWith != nil }); len(leads) == 1 {
+	if leads := slices.DeleteFunc(slices.Clone(req.Bumps), func(b model.Bump) bool { return b.MovesWith != nil }); len(leads) == 1 {
 		return bumpSummary(leads[0]) + ", and its image"
 	}
-	subject := someOf(slices.Compact(lists.Map(req.Bumps, func(b tracker.Bump) string { return cmp.Or(b.Title, b.Name) })), "components")
+	subject := someOf(slices.Compact(lists.Map(req.Bumps, func(b model.Bump) string { return cmp.Or(b.Title, b.Name) })), "components")
 	switch {
-	case !slices.ContainsFunc(req.Bumps, func(b tracker.Bump) bool { return !b.Relocates }):
+	case !slices.ContainsFunc(req.Bumps, func(b model.Bump) bool { return !b.Relocates }):
 		return fmt.Sprintf("Move %s to %s", subject, someOf(newHomes(req.Bumps, registryOf), "registries"))
 	case req.Group != "":
 		return fmt.Sprintf("Bump %s in the %s group", subject, req.Group)
@@ -28,7 +29,7 @@ func summary(req Request) string {
 	return "Bump " + subject
 }
 
-func bumpSummary(bump tracker.Bump) string {
+func bumpSummary(bump model.Bump) string {
 	name := cmp.Or(bump.Title, bump.Name)
 	if product, part, isSplit := strings.Cut(name, " in "); bump.Kind == manifests.Chart && !strings.Contains(name, "chart") {
 		if name = "the " + product + " chart"; isSplit {
@@ -37,9 +38,9 @@ func bumpSummary(bump tracker.Bump) string {
 	}
 	switch {
 	case bump.Relocates:
-		homes := newHomes([]tracker.Bump{bump}, func(image string) string { return image })
+		homes := newHomes([]model.Bump{bump}, func(image string) string { return image })
 		if len(homes) > 1 {
-			homes = newHomes([]tracker.Bump{bump}, registryOf)
+			homes = newHomes([]model.Bump{bump}, registryOf)
 		}
 		if bump.From != bump.To {
 			return fmt.Sprintf("Move %s to %s and from %s to %s", name, someOf(homes, "registries"), bump.From, bump.To)
@@ -55,7 +56,7 @@ func bumpSummary(bump tracker.Bump) string {
 	return fmt.Sprintf("Pin %s %s to its digest", name, bump.To)
 }
 
-func newHomes(bumps []tracker.Bump, part func(image string) string) []string {
+func newHomes(bumps []model.Bump, part func(image string) string) []string {
 	var homes []string
 	for _, bump := range bumps {
 		for _, img := range bump.Images {

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/bumper/bumper/tracker"
@@ -78,7 +80,7 @@ func (r *run) baseNames(home *base) ([]string, error) {
 		case len(matches) > 0:
 			names = append(names, lists.Without(names, matches)...)
 		case len(r.Bases) > 0:
-			return nil, &tracker.UsageError{Message: fmt.Sprintf("no branch matches the base %q", glob)}
+			return nil, &model.UsageError{Message: fmt.Sprintf("no branch matches the base %q", glob)}
 		default:
 			r.warnf("no branch matches %q of pullRequests.bases", glob)
 		}
@@ -110,7 +112,7 @@ func (r *run) planBases(ctx context.Context, home *base, asked map[string]bool) 
 			b.Asked = asked
 			err = r.check(ctx, b)
 		}
-		_, absent := errors.AsType[*tracker.UsageError](err)
+		_, absent := errors.AsType[*model.UsageError](err)
 		switch {
 		case err == nil:
 			bases = append(bases, b)

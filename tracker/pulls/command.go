@@ -11,8 +11,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/internal/lists"
 )
 
@@ -30,7 +31,7 @@ type Command struct {
 }
 
 // Run runs the command in dir, where the bumps have changed the files.
-func (c Command) Run(ctx context.Context, dir string, bumps []tracker.Bump, files []manifests.File) error {
+func (c Command) Run(ctx context.Context, dir string, bumps []model.Bump, files []manifests.File) error {
 	ctx, cancel := context.WithTimeout(ctx, commandDeadline)
 	defer cancel()
 	shell, flag := "sh", "-c"
@@ -38,11 +39,11 @@ func (c Command) Run(ctx context.Context, dir string, bumps []tracker.Bump, file
 		shell, flag = "cmd", "/C"
 	}
 	cmd := exec.CommandContext(ctx, shell, flag, c.Line)
-	ofEach := func(word func(tracker.Bump) string) string { return strings.Join(lists.Map(bumps, word), "\n") }
+	ofEach := func(word func(model.Bump) string) string { return strings.Join(lists.Map(bumps, word), "\n") }
 	cmd.Dir, cmd.Env = dir, append(slices.Clone(c.Environ),
-		"BUMPER_COMPONENT="+ofEach(func(b tracker.Bump) string { return b.Name }),
-		"BUMPER_FROM="+ofEach(func(b tracker.Bump) string { return b.From }),
-		"BUMPER_TO="+ofEach(func(b tracker.Bump) string { return b.To }),
+		"BUMPER_COMPONENT="+ofEach(func(b model.Bump) string { return b.Name }),
+		"BUMPER_FROM="+ofEach(func(b model.Bump) string { return b.From }),
+		"BUMPER_TO="+ofEach(func(b model.Bump) string { return b.To }),
 		"BUMPER_FILES="+fileList(files))
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = c.Output, c.Output, time.Second
 	switch err := cmd.Run(); {

@@ -8,8 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/forge"
 	"github.com/bumper/bumper/tracker/git"
 	"github.com/bumper/bumper/tracker/proposal"
@@ -55,7 +56,7 @@ func (r *run) carryOut(ctx context.Context, b *base, a reconcile.Action) (Result
 	return j.result, err
 }
 
-func isImage(bump tracker.Bump) bool { return bump.Kind == manifests.Image }
+func isImage(bump model.Bump) bool { return bump.Kind == manifests.Image }
 
 func (j *job) do(ctx context.Context) error {
 	// A text that cannot be written must fail before anything is pushed.

@@ -5,7 +5,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/bumper/bumper/tracker"
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/bumper/bumper/tracker/pulls/internal/reconcile"
 )
 
@@ -50,7 +51,7 @@ func (f *finisher) upcoming(actions []reconcile.Action, room int) (offers []*rec
 }
 
 func (f *finisher) finishTogether(ctx context.Context, offers []*reconcile.Offer) error {
-	var bumps, others []tracker.Bump
+	var bumps, others []model.Bump
 	isTaken := map[[2]string]bool{}
 	for _, o := range offers {
 		for _, s := range o.Steps {

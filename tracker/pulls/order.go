@@ -6,7 +6,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/bumper/bumper/tracker"
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/bumper/bumper/tracker/pulls/internal/reconcile"
 )
 
@@ -29,7 +30,7 @@ func (r *run) room(b *base, s reconcile.Shown, actions []reconcile.Action) int {
 // there is room every candidate needs it, to tell which concern security.
 func (r *run) research(ctx context.Context, actions []reconcile.Action, room int) {
 	var offers []*reconcile.Offer
-	var bumps []tracker.Bump
+	var bumps []model.Bump
 	for _, a := range actions {
 		written := a.Verb == reconcile.Update && (a.Reword || a.Rebuild) || a.Verb == reconcile.Create && (room > 0 || a.Asked)
 		if written || a.AwaitsEvidence() || r.previews(a) && a.Verb != reconcile.Create {

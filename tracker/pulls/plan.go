@@ -6,18 +6,18 @@ import (
 	"slices"
 
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/git"
-	"github.com/bumper/bumper/tracker/internal/model"
+	"github.com/bumper/bumper/tracker/model"
 	"github.com/bumper/bumper/tracker/pulls/internal/marker"
 	"github.com/bumper/bumper/tracker/pulls/internal/reconcile"
-	"github.com/bumper/bumper/tracker/version"
 )
 
 // check scans a base and looks its components up. Later plans only decide again.
 func (r *run) check(ctx context.Context, b *base) error {
 	opts := r.Plan
-	opts.Released = func(keys []tracker.Key, tag string) bool { return b.Asked[marker.EarlyRelease(b.Target, keys, tag)] }
+	opts.Released = func(keys []model.Key, tag string) bool { return b.Asked[marker.EarlyRelease(b.Target, keys, tag)] }
 	opts.Revisions = func(ctx context.Context, files []string) iter.Seq2[git.Revision, error] {
 		return r.git.Revisions(ctx, r.home(ctx), b.Tip, files)
 	}
@@ -42,8 +42,8 @@ func (r *run) check(ctx context.Context, b *base) error {
 }
 
 // requested is true of the majors that are ticked on the dashboard, and those that are open.
-func (b *base) requested(openMajors []marker.Member) func([]tracker.Key) bool {
-	return func(keys []tracker.Key) bool {
+func (b *base) requested(openMajors []marker.Member) func([]model.Key) bool {
+	return func(keys []model.Key) bool {
 		return b.Asked[marker.ComponentBranch(b.Target, marker.MajorTrack, keys)] || slices.ContainsFunc(openMajors, func(m marker.Member) bool {
 			c, found := b.Scope.Component(m)
 			return found && slices.Equal(c.Keys, keys)
@@ -53,7 +53,7 @@ func (b *base) requested(openMajors []marker.Member) func([]tracker.Key) bool {
 
 // trace finds the edits of the components' bumps. One that cannot be made, alone or
 // in its pull request, fails its component.
-func (b *base) trace(ctx context.Context, plan *tracker.Plan, components []tracker.Component) ([]tracker.Component, []reconcile.Candidate, error) {
+func (b *base) trace(ctx context.Context, plan *tracker.Plan, components []model.Component) ([]model.Component, []reconcile.Candidate, error) {
 	components = slices.Clone(components)
 	bumps := (&tracker.Plan{Components: components}).Bumps()
 	changes, err := plan.Trace(ctx, bumps)
@@ -75,7 +75,7 @@ func (b *base) trace(ctx context.Context, plan *tracker.Plan, components []track
 		for i, s := range o.Steps {
 			if cause := together[i].Err; cause != nil {
 				failed[[2]string{s.Name, s.To}] = true
-				model.Fail(&components[slices.IndexFunc(components, func(c tracker.Component) bool { return c.Name == s.Name })], cause)
+				model.Fail(&components[slices.IndexFunc(components, func(c model.Component) bool { return c.Name == s.Name })], cause)
 			}
 		}
 	}
@@ -140,8 +140,8 @@ func (b *base) decideInstead(ctx context.Context, t marker.Track, openMajors []m
 	if len(refused) == 0 {
 		return nil
 	}
-	isRefused := func(c tracker.Component) bool { return refused[c.Name] != "" }
-	plan, err := b.plan.Decide(ctx, b.requested(openMajors), func(bump tracker.Bump) bool {
+	isRefused := func(c model.Component) bool { return refused[c.Name] != "" }
+	plan, err := b.plan.Decide(ctx, b.requested(openMajors), func(bump model.Bump) bool {
 		if refused[bump.Name] == "" || bump.Relocates || marker.TrackOf(bump) != t {
 			return bump.Relocates
 		}
@@ -151,7 +151,7 @@ func (b *base) decideInstead(ctx context.Context, t marker.Track, openMajors []m
 	if err != nil {
 		return err
 	}
-	components, steps, err := b.trace(ctx, plan, slices.DeleteFunc(plan.Components, func(c tracker.Component) bool { return !isRefused(c) }))
+	components, steps, err := b.trace(ctx, plan, slices.DeleteFunc(plan.Components, func(c model.Component) bool { return !isRefused(c) }))
 	b.Steps = append(b.Steps, slices.DeleteFunc(steps, func(s reconcile.Candidate) bool {
 		return t == marker.RegularTrack && (s.Track != t || s.To == refused[s.Name])
 	})...)
@@ -163,7 +163,7 @@ func (b *base) decideInstead(ctx context.Context, t marker.Track, openMajors []m
 func (b *base) failures() []Result {
 	var results []Result
 	for _, c := range b.Scope.Components {
-		if c.Status == tracker.Failed {
+		if c.Status == model.Failed {
 			results = append(results, Result{Outcome: Failed, Base: b.Base, Steps: []Step{{Name: c.Name, From: c.Current}}, Reason: c.Reason, Lookup: c.Failure.Kind})
 		}
 	}

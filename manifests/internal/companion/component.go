@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/manifests"
+
 	"github.com/bumper/bumper/manifests/internal/formats"
 	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/naming"
@@ -40,15 +42,15 @@ func (x *index) newComponent(update Update) *component {
 	c := &component{Update: update, from: from, core: core(from), moving: map[*formats.Pin]bool{}, places: map[string]bool{}, apps: map[string]bool{}, noted: map[string]bool{}}
 	for _, pin := range update.Pins {
 		c.moving[pin], c.places[x.placeOf(pin)] = true, true
-		if !slices.Contains(c.images, pin.Image) {
-			c.images = append(c.images, pin.Image) // also an empty name
+		if !slices.Contains(c.images, pin.Upstream) {
+			c.images = append(c.images, pin.Upstream) // also an empty name
 		}
 	}
 	for _, image := range c.images {
 		c.names = appendNew(c.names, x.imageNames[image]...)
 		for _, pin := range x.byName[naming.Owner(imageref.Short(image))] {
 			// What a script has of another registry or kind says little about whose its variables are.
-			if !c.moves(pin) && runs(pin, c.core) && (!pin.IsDerived() || pin.Image == image && pin.IsActive()) {
+			if !c.moves(pin) && runs(pin, c.core) && (!pin.IsDerived() || pin.Upstream == image && pin.IsActive()) {
 				c.stayingPins = append(c.stayingPins, pin)
 			}
 		}
@@ -70,7 +72,7 @@ func runs(pin *formats.Pin, number string) bool {
 func (c *component) programNames() (names []string) {
 	for _, pin := range c.Pins {
 		version := pin.Version()
-		if pin.Kind != formats.Release || version.File == nil {
+		if pin.Kind != manifests.Release || version.File == nil {
 			return nil
 		}
 		variable, _ := lastIdentifier(version.File.Text[version.File.LineAt(version.Offset).Start:version.Offset])
@@ -102,7 +104,7 @@ func (c *component) movesAny(pins []*formats.Pin) bool { return slices.ContainsF
 // sharesName tells whether one of the pins has the short name of one of the component's images.
 func (c *component) sharesName(pins []*formats.Pin) bool {
 	return slices.ContainsFunc(pins, func(pin *formats.Pin) bool {
-		return slices.ContainsFunc(c.images, func(image string) bool { return imageref.Short(image) == imageref.Short(pin.Image) })
+		return slices.ContainsFunc(c.images, func(image string) bool { return imageref.Short(image) == imageref.Short(pin.Upstream) })
 	})
 }
 

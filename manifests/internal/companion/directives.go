@@ -42,7 +42,7 @@ func zeitgeistListing(o *occurrence) (*edit, *veto) {
 
 // kustomizeOverride moves a resource's tag with the images entry that replaces it.
 func kustomizeOverride(o *occurrence) (*edit, *veto) {
-	if len(o.owners) > 0 && o.owners[0].IsOverridden() && o.owners[0].Tag == o.from && slices.Contains(o.images, o.owners[0].Image) {
+	if len(o.owners) > 0 && o.owners[0].IsOverridden() && o.owners[0].Tag == o.from && slices.Contains(o.images, o.owners[0].Upstream) {
 		return &edit{why: reason.FollowsOverride, isTag: true}, nil
 	}
 	return nil, nil

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/manifests"
+
 	"github.com/bumper/bumper/manifests/internal/formats"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/source"
@@ -37,7 +39,7 @@ func Drifts(ctx context.Context, tree *source.Tree, scanned formats.Result) ([]D
 func inPlace(pins []formats.Pin) (updates []Update) {
 	known := map[[2]string]int{}
 	for i, pin := range pins {
-		if key := [2]string{pin.Image, pin.Tag}; pin.Kind == formats.Image && pin.IsActive() && strings.Contains(core(pin.Tag), ".") {
+		if key := [2]string{pin.Upstream, pin.Tag}; pin.Kind == manifests.Image && pin.IsActive() && strings.Contains(core(pin.Tag), ".") {
 			if _, found := known[key]; !found {
 				known[key], updates = len(updates), append(updates, Update{To: pin.Tag})
 			}

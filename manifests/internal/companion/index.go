@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/bumper/bumper/manifests"
+
 	"github.com/bumper/bumper/manifests/internal/formats"
 	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/naming"
@@ -57,16 +59,16 @@ func newIndex(tree *source.Tree, scanned formats.Result) *index {
 	names := map[string]string{}
 	for i := range pins {
 		pin := &pins[i]
-		name, known := names[pin.Image]
+		name, known := names[pin.Upstream]
 		if !known {
-			name = naming.Owner(imageref.Short(pin.Image))
-			names[pin.Image] = name
+			name = naming.Owner(imageref.Short(pin.Upstream))
+			names[pin.Upstream] = name
 		}
 		x.byFile[pin.File.Path] = append(x.byFile[pin.File.Path], pin)
 		if key := [2]string{path.Dir(pin.File.Path), pin.Tag}; len(x.neighbours[key]) <= fewPeers {
-			x.neighbours[key] = appendNew(x.neighbours[key], pin.Image)
+			x.neighbours[key] = appendNew(x.neighbours[key], pin.Upstream)
 		}
-		if pin.Unresolved.IsSet() && pin.Kind == formats.Image {
+		if pin.Unresolved.IsSet() && pin.Kind == manifests.Image {
 			continue // left out, so that the rules may edit its version as a companion
 		}
 		x.byName[name] = append(x.byName[name], pin)

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/manifests"
+
 	"github.com/bumper/bumper/manifests/internal/formats"
 	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/naming"
@@ -76,7 +78,7 @@ func (p *peers) add(tree *source.Tree, c *component, followed map[string]bool) {
 		if chart, found := formats.ChartFolder(tree, pin.File.Path); found {
 			enter(p.byFolder, chart)
 		}
-		isDownloaded = isDownloaded || pin.Kind != formats.Image || pin.Version().Variable != "" || followed[pin.Image]
+		isDownloaded = isDownloaded || pin.Kind != manifests.Image || pin.Version().Variable != "" || followed[pin.Upstream]
 	}
 	for _, name := range names {
 		name = naming.Squash(name)
@@ -139,10 +141,10 @@ func (p *peers) relatedTo(f *searchedFile) []*component {
 func (f *searchedFile) words() string {
 	parts := append([]string{f.file.Path, f.file.Text}, f.followedIn[f.file.Path]...)
 	for _, pin := range f.byFile[f.file.Path] {
-		parts = append(parts, pin.Image)
+		parts = append(parts, pin.Upstream)
 	}
 	for _, span := range f.spans[f.file.Path] {
-		parts = append(parts, span.pin.Image)
+		parts = append(parts, span.pin.Upstream)
 	}
 	text := strings.Join(parts, " ")
 	return naming.Squash(text) + " " + naming.Owner(text)

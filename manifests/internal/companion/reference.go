@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bumper/bumper/manifests/internal/formats"
+	"github.com/bumper/bumper/manifests"
+
 	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/reason"
 )
@@ -48,12 +49,12 @@ func (o *occurrence) reference() (ref reference) {
 	ref.written = strings.TrimPrefix(strings.TrimLeft(before[match[2]:match[3]], "-"), "//")
 	ref.name, ref.offset = archPlaceholder.ReplaceAllString(ref.written, ""), o.start-len(before)+match[3]-len(ref.written)
 	for _, pin := range o.Pins {
-		if pin.Kind != formats.Image || imageref.Short(ref.name) != imageref.Short(pin.Image) {
+		if pin.Kind != manifests.Image || imageref.Short(ref.name) != imageref.Short(pin.Upstream) {
 			continue
 		}
 		ref.sharesName = true
-		if o.written() == o.from && o.tail == "" && (isSameImage(ref.name, pin.Image) || isBareLiteral(before[:match[2]], ref.name, pin.Image)) {
-			ref.image = pin.Image
+		if o.written() == o.from && o.tail == "" && (isSameImage(ref.name, pin.Upstream) || isBareLiteral(before[:match[2]], ref.name, pin.Upstream)) {
+			ref.image = pin.Upstream
 			break
 		}
 	}

@@ -187,7 +187,7 @@ func (s *search) candidates(f *searchedFile, start, end int, related func() []*c
 	if len(pins) > 0 {
 		var sameName []*component
 		for _, pin := range pins {
-			sameName = appendNew(sameName, s.byRelease[release{imageref.Short(pin.Image), number}]...)
+			sameName = appendNew(sameName, s.byRelease[release{imageref.Short(pin.Upstream), number}]...)
 		}
 		return sameName
 	}

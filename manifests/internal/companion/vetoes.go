@@ -18,11 +18,11 @@ func otherPin(o *occurrence) *veto {
 		return nil
 	}
 	pin := o.owners[0]
-	if !o.sharesName(o.owners) || pin.TagPrefix != o.Pins[0].TagPrefix || pin.Tag != o.from && slices.Contains(o.images, pin.Image) {
+	if !o.sharesName(o.owners) || pin.TagPrefix != o.Pins[0].TagPrefix || pin.Tag != o.from && slices.Contains(o.images, pin.Upstream) {
 		return final(&veto{})
 	}
 	// What a pin in test data expects may well follow the live one.
-	return &veto{cmp.Or(pin.Skip, reason.OtherPin.With(pin.Image)), !pin.Skip.Is(reason.TestData) && !pin.Skip.Is(reason.OnTheSide) && !pin.Skip.Is(reason.Generated)}
+	return &veto{cmp.Or(pin.Skip, reason.OtherPin.With(pin.Upstream)), !pin.Skip.Is(reason.TestData) && !pin.Skip.Is(reason.OnTheSide) && !pin.Skip.Is(reason.Generated)}
 }
 
 // longerVersion leaves a version that only starts alike.
@@ -111,7 +111,7 @@ func otherRecord(o *occurrence) *veto {
 		}
 		for _, field := range entry.Children {
 			if pins := o.pinsEnding(field); field.Is("tag", "image") && len(pins) > 0 && !o.sharesName(pins) && core(pins[0].Tag) != o.core {
-				return o.mentionIfRelated(reason.OtherRecord.With(imageref.Short(pins[0].Image)))
+				return o.mentionIfRelated(reason.OtherRecord.With(imageref.Short(pins[0].Upstream)))
 			}
 		}
 	}

@@ -64,7 +64,7 @@ func (f *searchedFile) addToWorkload(pin *formats.Pin) {
 	w := f.workloads[object]
 	w.pins = append(w.pins, pin)
 	isFirstContainer := node.Up().Is("containers") && node.Parent.Previous() == nil
-	if isFirstContainer || slices.ContainsFunc(f.imageNames[pin.Image], func(name string) bool { return slices.Contains(w.apps, name) }) {
+	if isFirstContainer || slices.ContainsFunc(f.imageNames[pin.Upstream], func(name string) bool { return slices.Contains(w.apps, name) }) {
 		w.mainPins = append(w.mainPins, pin)
 	}
 }
@@ -73,7 +73,7 @@ func (f *searchedFile) addToWorkload(pin *formats.Pin) {
 // from another of its containers.
 func (c *component) isMainIn(w *workload) bool {
 	stays := func(pin *formats.Pin) bool {
-		return !c.moves(pin) && (!pin.IsOverridden() || !slices.Contains(c.images, pin.Image))
+		return !c.moves(pin) && (!pin.IsOverridden() || !slices.Contains(c.images, pin.Upstream))
 	}
 	switch {
 	case !slices.ContainsFunc(w.pins, func(pin *formats.Pin) bool { return !stays(pin) }):

@@ -67,7 +67,7 @@ func (s *search) linesOf(entry zeitgeist.Entry) (lines []source.Place, notes []s
 func (c *component) isEntry(entry zeitgeist.Entry, lines []source.Place) bool {
 	return slices.ContainsFunc(c.Pins, func(pin *formats.Pin) bool {
 		version := pin.Version()
-		return naming.Squash(entry.Name) == naming.Squash(imageref.Short(pin.Image)) && entry.Upstream == nil ||
+		return naming.Squash(entry.Name) == naming.Squash(imageref.Short(pin.Upstream)) && entry.Upstream == nil ||
 			version.File != nil && slices.Contains(lines, lineStart(version.File, version.Offset))
 	})
 }

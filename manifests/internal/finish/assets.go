@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/manifests"
+
 	"github.com/bumper/bumper/manifests/internal/formats"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/scope"
@@ -31,9 +33,9 @@ type pair struct{ old, changed download }
 // has. Those come first whose names have the most words of the sums' lines.
 func (p *proof) pairs(ctx context.Context, sums []*sum) (pairs []pair, err error) {
 	uses := slices.DeleteFunc(p.uses(), func(use *formats.Use) bool { return len(use.URL) == 0 })
-	if pin := p.Pins[0]; len(uses) == 0 && pin.Kind == formats.Release {
-		everything := values.Implied("https://" + pin.Image + "/releases/download/" + pin.Tag + "/" + values.HoleMark)
-		uses = []*formats.Use{{URL: everything, Repository: pin.Image, TagPrefix: pin.TagPrefix, Tag: pin.TagText}}
+	if pin := p.Pins[0]; len(uses) == 0 && pin.Kind == manifests.Release {
+		everything := values.Implied("https://" + pin.Upstream + "/releases/download/" + pin.Tag + "/" + values.HoleMark)
+		uses = []*formats.Use{{URL: everything, Repository: pin.Upstream, TagPrefix: pin.TagPrefix, Tag: pin.TagText}}
 	}
 	for _, use := range uses {
 		found, err := p.pairsOf(ctx, use)
@@ -84,7 +86,7 @@ func besideItsSum(url string) download {
 	return download{url: url, lists: []string{url + ".sha256", url + ".sha256sum"}}
 }
 
-func assetOf(repository string, release Release, name string) download {
+func assetOf(repository string, release manifests.Assets, name string) download {
 	folder := "https://" + repository + "/releases/download/" + release.Tag + "/"
 	file := download{url: folder + name, digest: release.Assets[name]}
 	for _, list := range slices.Sorted(maps.Keys(release.Assets)) {

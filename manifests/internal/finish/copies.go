@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/manifests"
+
 	"github.com/bumper/bumper/manifests/internal/formats"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
@@ -27,7 +29,7 @@ func (j *Job) MergeCopies(ctx context.Context) error {
 // moves tells whether a copy is of the version that moves: its header or one of its images does.
 func (j *Job) moves(copied formats.Copy) bool {
 	isFollower := func(f formats.Follower) bool {
-		return f.Version.File == copied.File && slices.ContainsFunc(j.Pins, func(pin *formats.Pin) bool { return pin.Image == f.Of })
+		return f.Version.File == copied.File && slices.ContainsFunc(j.Pins, func(pin *formats.Pin) bool { return pin.Upstream == f.Of })
 	}
 	isInside := func(pin *formats.Pin) bool { return pin.File.Path == copied.File.Path }
 	return IsSameVersion(copied.Tag, j.from()) && (slices.ContainsFunc(j.Pins, isInside) || slices.ContainsFunc(j.scanned.Followers, isFollower))
@@ -80,7 +82,7 @@ func (j *Job) take(file *source.File, hunks []hunk, theirs []string, url string)
 	}
 	for _, h := range hunks {
 		start, end := startOf(h.start), startOf(h.end)
-		j.Edits = slices.DeleteFunc(j.Edits, func(e Edit) bool { return e.File == file.Path && start <= e.Offset && e.Offset < end })
+		j.Edits = slices.DeleteFunc(j.Edits, func(e manifests.Edit) bool { return e.File == file.Path && start <= e.Offset && e.Offset < end })
 		old, text := file.Text[start:end], strings.Join(append(slices.Clip(h.lines), ""), ending)
 		if end == len(file.Text) && !strings.HasSuffix(file.Text, ending) {
 			if text = strings.TrimSuffix(text, ending); start == end {
@@ -101,7 +103,7 @@ func (j *Job) take(file *source.File, hunks []hunk, theirs []string, url string)
 }
 
 // narrowed keeps the edit of one line to the word that differs, which another move may set too.
-func narrowed(e Edit) Edit {
+func narrowed(e manifests.Edit) manifests.Edit {
 	e.Derived = true
 	if strings.Count(e.Old, "\n") != 1 || strings.Count(e.New, "\n") != 1 {
 		return e

@@ -3,11 +3,12 @@
 package finish
 
 import (
-	"context"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/bumper/bumper/manifests"
 
 	"github.com/bumper/bumper/manifests/internal/companion"
 	"github.com/bumper/bumper/manifests/internal/formats"
@@ -15,54 +16,9 @@ import (
 	"github.com/bumper/bumper/manifests/internal/source"
 )
 
-// Edit replaces the bytes Old at Offset in File with New.
-type Edit struct {
-	File     string
-	Line     int
-	Offset   int
-	Old, New string
-	Reason   string
-	Derived  bool
-}
-
 // NewEdit words the reason, and finds the line.
-func NewEdit(file *source.File, offset int, old, replacement string, why reason.Reason) Edit {
-	return Edit{File: file.Path, Line: file.LineAt(offset).Number, Offset: offset, Old: old, New: replacement, Reason: why.String()}
-}
-
-// File is a whole file before and after. Old is nil for one that is added.
-type File struct {
-	Path     string
-	Old, New []byte
-	Removed  bool
-}
-
-// Task is something that a person must still do.
-type Task struct {
-	File string
-	Line int
-	Text string
-}
-
-// Upstream fetches what the derived lines come from. An error that asking again would not
-// cure is fs.ErrNotExist.
-type Upstream interface {
-	// Release takes a tag with or without its v.
-	Release(ctx context.Context, repository, tagPrefix, tag string) (Release, error)
-	Commit(ctx context.Context, repository, tagPrefix, tag string) (string, error)
-	Digest(ctx context.Context, image, tag string) (string, error)
-	// Sums returns the SHA-256 and the SHA-512 of a download, in hexadecimal.
-	Sums(ctx context.Context, url string) ([]string, error)
-	Read(ctx context.Context, url string) ([]byte, error)
-	Chart(ctx context.Context, chart, version string) ([]byte, error)
-}
-
-// Release is a release's files.
-type Release struct {
-	// Tag is whole, and as the project spells it.
-	Tag string
-	// Assets has, by name, the digest that the host states, or "".
-	Assets map[string]string
+func NewEdit(file *source.File, offset int, old, replacement string, why reason.Reason) manifests.Edit {
+	return manifests.Edit{File: file.Path, Line: file.LineAt(offset).Number, Offset: offset, Old: old, New: replacement, Reason: why.String()}
 }
 
 // Job is one move, while it is finished.
@@ -71,7 +27,7 @@ type Job struct {
 	Pins []*formats.Pin
 	To   string
 	// Upstream is nil offline.
-	Upstream Upstream
+	Upstream manifests.Upstream
 	// Within accepts the files that may be edited.
 	Within func(file string) bool
 	// Others are the places that state the old version and are not edited.
@@ -79,9 +35,9 @@ type Job struct {
 	// Unrelated has more of those, which only history can make edits of.
 	Unrelated []companion.Unrelated
 
-	Edits []Edit
-	Files []File
-	Tasks []Task
+	Edits []manifests.Edit
+	Files []manifests.File
+	Tasks []manifests.Task
 	Notes []string
 
 	// movedSums changed in the commit that last moved a pin.
@@ -97,7 +53,7 @@ func (j *Job) edit(file *source.File, offset int, old, replacement string, why r
 }
 
 func (j *Job) leave(file string, line int, format string, args ...any) {
-	if task := (Task{file, line, fmt.Sprintf(format, args...)}); !slices.Contains(j.Tasks, task) {
+	if task := (manifests.Task{File: file, Line: line, Text: fmt.Sprintf(format, args...)}); !slices.Contains(j.Tasks, task) {
 		j.Tasks = append(j.Tasks, task)
 	}
 }
@@ -115,7 +71,7 @@ func (j *Job) editedFiles() (files []string) {
 
 // editAt returns the index of an edit that touches the bytes between two offsets, or -1.
 func (j *Job) editAt(file string, start, end int) int {
-	return slices.IndexFunc(j.Edits, func(e Edit) bool { return e.File == file && e.Offset < end && start < e.Offset+len(e.Old) })
+	return slices.IndexFunc(j.Edits, func(e manifests.Edit) bool { return e.File == file && e.Offset < end && start < e.Offset+len(e.Old) })
 }
 
 // uses returns the URLs and git references that the edits change.

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/bumper/bumper/manifests"
+
 	"github.com/bumper/bumper/manifests/internal/formats"
 )
 
@@ -25,7 +27,7 @@ func (j *Job) NameGenerated() {
 	}
 	for _, other := range j.Others {
 		name := other.File.Path
-		isSaid := slices.ContainsFunc(j.Tasks, func(t Task) bool { return t.File == name })
+		isSaid := slices.ContainsFunc(j.Tasks, func(t manifests.Task) bool { return t.File == name })
 		if other.Reason.IsSet() && !isSaid && !slices.Contains(edited, name) && formats.IsGenerated(other.File) {
 			j.leave(name, 0, "Generate this file again: it still has %s.", j.from())
 		}

@@ -157,7 +157,7 @@ func (j *Job) recallBump(h History, commit, previous string) error {
 // isAnothers is false of the job's own pins, and of others that take their version from the same bytes.
 func (j *Job) isAnothers(pin *formats.Pin) bool {
 	return !slices.ContainsFunc(j.Pins, func(own *formats.Pin) bool {
-		return own.Image == pin.Image || own.Version().File != nil && own.Version().Place() == pin.Version().Place()
+		return own.Upstream == pin.Upstream || own.Version().File != nil && own.Version().Place() == pin.Version().Place()
 	})
 }
 

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/manifests"
+
 	"go.yaml.in/yaml/v3"
 
 	"github.com/bumper/bumper/manifests/internal/outline"
@@ -130,10 +132,10 @@ func SpelledAs(old, version string) string {
 
 // edited returns a file's text after the edits so far.
 func (j *Job) edited(file *source.File) string {
-	edits := slices.DeleteFunc(slices.Clone(j.Edits), func(e Edit) bool { return e.File != file.Path })
-	slices.SortStableFunc(edits, func(a, b Edit) int { return b.Offset - a.Offset })
+	edits := slices.DeleteFunc(slices.Clone(j.Edits), func(e manifests.Edit) bool { return e.File != file.Path })
+	slices.SortStableFunc(edits, func(a, b manifests.Edit) int { return b.Offset - a.Offset })
 	text := file.Text
-	for _, edit := range slices.CompactFunc(edits, func(a, b Edit) bool { return a.Offset == b.Offset }) {
+	for _, edit := range slices.CompactFunc(edits, func(a, b manifests.Edit) bool { return a.Offset == b.Offset }) {
 		text = text[:edit.Offset] + edit.New + text[edit.Offset+len(edit.Old):]
 	}
 	return text
@@ -185,7 +187,7 @@ func (j *Job) FollowArchives(ctx context.Context, read func(name string) ([]byte
 			}
 			for _, from := range []string{bare(d.from), "v" + bare(d.from)} {
 				archive := path.Join(charts, d.name+"-"+from+".tgz")
-				if j.tree.Has(archive) && !slices.ContainsFunc(j.Files, func(f File) bool { return f.Path == archive }) {
+				if j.tree.Has(archive) && !slices.ContainsFunc(j.Files, func(f manifests.File) bool { return f.Path == archive }) {
 					if err := j.replaceArchive(ctx, archive, d, read); err != nil {
 						return err
 					}
@@ -211,12 +213,12 @@ func (j *Job) replaceArchive(ctx context.Context, archive string, d moved, read 
 		leave("this run downloads nothing")
 		return nil
 	}
-	old, oldErr := j.Upstream.Chart(ctx, j.Pins[0].Image, d.from)
-	changed, err := j.Upstream.Chart(ctx, j.Pins[0].Image, d.to)
+	old, oldErr := j.Upstream.Chart(ctx, j.Pins[0].Upstream, d.from)
+	changed, err := j.Upstream.Chart(ctx, j.Pins[0].Upstream, d.to)
 	if err := cmp.Or(oldErr, err); err != nil || !bytes.Equal(old, committed) {
 		leave("this archive is not the published one, or that cannot be downloaded")
 		return unlessAbsent(err)
 	}
-	j.Files = append(j.Files, File{Path: archive, Old: committed, Removed: true}, File{Path: path.Join(path.Dir(archive), Renewed(path.Base(archive), d.from, d.to)), New: changed})
+	j.Files = append(j.Files, manifests.File{Path: archive, Old: committed, Removed: true}, manifests.File{Path: path.Join(path.Dir(archive), Renewed(path.Base(archive), d.from, d.to)), New: changed})
 	return nil
 }

@@ -11,8 +11,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/manifests"
+
 	"github.com/bumper/bumper/manifests/internal/companion"
-	"github.com/bumper/bumper/manifests/internal/formats"
 	"github.com/bumper/bumper/manifests/internal/reason"
 )
 
@@ -64,10 +65,10 @@ func (j *Job) Checksums(ctx context.Context) (unsure []companion.Finding, err er
 
 func (p *proof) renewCommits(ctx context.Context, sums []*sum, renewals map[string]renewal) error {
 	pin := p.Pins[0]
-	repository, prefix := pin.Image, pin.TagPrefix
-	if uses := p.uses(); pin.Kind != formats.Release && len(uses) > 0 {
+	repository, prefix := pin.Upstream, pin.TagPrefix
+	if uses := p.uses(); pin.Kind != manifests.Release && len(uses) > 0 {
 		repository, prefix = uses[0].Repository, uses[0].TagPrefix
-	} else if pin.Kind != formats.Release {
+	} else if pin.Kind != manifests.Release {
 		return nil
 	}
 	if repository == "" || !slices.ContainsFunc(sums, func(s *sum) bool { return len(s.value) == commitLength }) {
@@ -86,14 +87,14 @@ func (p *proof) renewCommits(ctx context.Context, sums []*sum, renewals map[stri
 // renewDigests is for an image's digest that stands apart from its name.
 func (p *proof) renewDigests(ctx context.Context, sums []*sum, renewals map[string]renewal) error {
 	for _, pin := range p.Pins {
-		if pin.Kind != formats.Image {
+		if pin.Kind != manifests.Image {
 			continue
 		}
-		old, err := p.Upstream.Digest(ctx, pin.Image, pin.Tag)
+		old, err := p.Upstream.Digest(ctx, pin.Upstream, pin.Tag)
 		if old = strings.TrimPrefix(old, "sha256:"); err == nil && slices.ContainsFunc(sums, func(s *sum) bool { return s.value == old }) {
 			var digest string
-			if digest, err = p.Upstream.Digest(ctx, pin.Image, p.To); err == nil {
-				renewals[old] = renewal{strings.TrimPrefix(digest, "sha256:"), "the digest of " + pin.Image + ":" + p.To}
+			if digest, err = p.Upstream.Digest(ctx, pin.Upstream, p.To); err == nil {
+				renewals[old] = renewal{strings.TrimPrefix(digest, "sha256:"), "the digest of " + pin.Upstream + ":" + p.To}
 			}
 		}
 		if unlessAbsent(err) != nil {

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/manifests"
+
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
 )
@@ -12,7 +14,7 @@ import (
 func (j *Job) FollowSpelling(published string) {
 	done := map[source.Place]bool{}
 	for _, use := range j.uses() {
-		if len(use.Before) == 0 && len(use.URL) > 0 || len(use.Tag) == 0 || use.Tag[0].File == nil || use.Repository != j.Pins[0].Image {
+		if len(use.Before) == 0 && len(use.URL) > 0 || len(use.Tag) == 0 || use.Tag[0].File == nil || use.Repository != j.Pins[0].Upstream {
 			continue
 		}
 		at, wantsV := use.Tag[0], strings.HasPrefix(published, "v")
@@ -27,7 +29,7 @@ func (j *Job) FollowSpelling(published string) {
 			continue
 		}
 		done[at.Place()] = true
-		switch i := slices.IndexFunc(j.Edits, func(e Edit) bool { return e.File == at.File.Path && e.Offset == at.Offset }); {
+		switch i := slices.IndexFunc(j.Edits, func(e manifests.Edit) bool { return e.File == at.File.Path && e.Offset == at.Offset }); {
 		case i >= 0:
 			j.Edits[i].New = SpelledAs(published, j.Edits[i].New)
 		case wantsV:

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/manifests"
+
 	"github.com/bumper/bumper/manifests/internal/companion"
 	"github.com/bumper/bumper/manifests/internal/formats"
 	"github.com/bumper/bumper/manifests/internal/imageref"
@@ -78,8 +80,8 @@ func (j *Job) sums() (found []*sum) {
 		return nil
 	}
 	s, uses := sumSearch{Job: j, names: j.names(), near: map[string][]int{}}, j.uses()
-	s.downloads = len(uses) > 0 || j.Pins[0].Kind == formats.Release
-	hasOwnDigest := slices.ContainsFunc(j.Pins, func(pin *formats.Pin) bool { return pin.Digest != "" && !pin.Joined && pin.Kind != formats.Action })
+	s.downloads = len(uses) > 0 || j.Pins[0].Kind == manifests.Release
+	hasOwnDigest := slices.ContainsFunc(j.Pins, func(pin *formats.Pin) bool { return pin.Digest != "" && !pin.Joined && pin.Kind != manifests.Action })
 	files := j.editedFiles()
 	for _, edit := range j.Edits {
 		if s.downloads || hasOwnDigest || naming.RoleOf(edit.File) == naming.Code {
@@ -111,7 +113,7 @@ func (j *Job) sums() (found []*sum) {
 // names are what variables call the component.
 func (j *Job) names() (names []string) {
 	for _, pin := range j.Pins {
-		names = append(names, naming.ImageNames(pin.Image, func(string) bool { return false })...)
+		names = append(names, naming.ImageNames(pin.Upstream, func(string) bool { return false })...)
 		names = append(names, naming.Owner(pin.Name), naming.Owner(pin.Version().Variable))
 	}
 	slices.Sort(names)

@@ -3,6 +3,8 @@ package formats
 import (
 	"regexp"
 
+	"github.com/bumper/bumper/manifests"
+
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/values"
@@ -26,7 +28,7 @@ func findActions(f *fileScan) {
 		}
 		span := func(start, end int) values.Text { return values.Written(f.file, start, end) }
 		// The repository may be private, or on the forge's own server.
-		pin := Pin{Kind: Action, Image: "github.com/" + node.Value[match[2]:match[3]], Name: node.Value[match[2]:match[3]], IsGuess: true}
+		pin := Pin{Kind: manifests.Action, Upstream: "github.com/" + node.Value[match[2]:match[3]], Name: node.Value[match[2]:match[3]], IsGuess: true}
 		if match[6] >= 0 {
 			pin.setTag(span(node.Offset+match[6], node.Offset+match[7]))
 		} else {

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/bumper/bumper/manifests"
+
 	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
@@ -56,7 +58,7 @@ func findAnnotated(f *fileScan) {
 		switch isOurs := strings.Contains(strings.ToLower(line.Text[match[0]:match[2]]), "bumper"); {
 		case pin.Kind == "" && isOurs && !f.file.Ignored(line):
 			f.fail(line, "this comment names nothing that can be looked up: "+commentForms)
-		case !target.IsComment() && pin.Image != "":
+		case !target.IsComment() && pin.Upstream != "":
 			f.addAnnotated(pin, target)
 		}
 	}
@@ -76,7 +78,7 @@ func annotatedPin(fields string) Pin {
 	if settings["digestversion"] != "" {
 		return Pin{} // the line has a checksum
 	}
-	for key, kind := range map[string]Kind{"image": Image, "chart": Chart, "release": Release, "git": Release} {
+	for key, kind := range map[string]manifests.Kind{"image": manifests.Image, "chart": manifests.Chart, "release": manifests.Release, "git": manifests.Release} {
 		if name := settings[key]; name != "" && settings["datasource"] == "" {
 			return upstreamNamed(kind, name, settings["tagprefix"])
 		}
@@ -89,25 +91,25 @@ func annotatedPin(fields string) Pin {
 	case name == "" || datasource == "":
 		return Pin{}
 	case datasource == "docker":
-		return upstreamNamed(Image, path.Join(host, name), "")
+		return upstreamNamed(manifests.Image, path.Join(host, name), "")
 	case datasource == "helm" && registry != "":
-		return upstreamNamed(Chart, registry+"/"+name, "")
+		return upstreamNamed(manifests.Chart, registry+"/"+name, "")
 	case prefix == nil:
-		return Pin{Image: name, byName: name, isDerived: true, Note: "extractVersion=" + settings["extractversion"]}
+		return Pin{Upstream: name, byName: name, isDerived: true, Note: "extractVersion=" + settings["extractversion"]}
 	case datasource == "golang-version":
-		return upstreamNamed(Release, "golang/go", "go")
+		return upstreamNamed(manifests.Release, "golang/go", "go")
 	case datasource == "git-tags":
-		return upstreamNamed(Release, name, strings.ReplaceAll(prefix[1], `\`, ""))
+		return upstreamNamed(manifests.Release, name, strings.ReplaceAll(prefix[1], `\`, ""))
 	case forgeDatasources[forge] != "" && containsAny(datasource, "-tags", "-release"):
-		return upstreamNamed(Release, cmp.Or(host, forgeDatasources[forge])+"/"+name, strings.ReplaceAll(prefix[1], `\`, ""))
+		return upstreamNamed(manifests.Release, cmp.Or(host, forgeDatasources[forge])+"/"+name, strings.ReplaceAll(prefix[1], `\`, ""))
 	}
-	return Pin{Image: name, byName: name, isDerived: true, Note: "datasource=" + datasource}
+	return Pin{Upstream: name, byName: name, isDerived: true, Note: "datasource=" + datasource}
 }
 
 func (f *fileScan) addAnnotated(pin Pin, line source.Line) {
 	text, _, _ := strings.Cut(line.Text, " #")
 	// In a whole reference the tag follows the name, which may have digits too.
-	from := max(0, strings.LastIndex(text, imageref.LastPart(pin.Image)+":"))
+	from := max(0, strings.LastIndex(text, imageref.LastPart(pin.Upstream)+":"))
 	match := annotatedVersion.FindStringSubmatchIndex(text[from:])
 	if match == nil {
 		if strings.ContainsAny(text, ":=") && pin.Kind != "" {
@@ -121,12 +123,12 @@ func (f *fileScan) addAnnotated(pin Pin, line source.Line) {
 	if match[4] >= 0 {
 		digest = values.Written(f.file, start+match[4], start+match[5])
 	}
-	if prefix := writtenPrefix.FindStringSubmatch(text[:from+match[2]]); prefix != nil && pin.Kind == Release && pin.TagPrefix == "" {
-		pin.setRelease(pin.Image, prefix[1])
+	if prefix := writtenPrefix.FindStringSubmatch(text[:from+match[2]]); prefix != nil && pin.Kind == manifests.Release && pin.TagPrefix == "" {
+		pin.setRelease(pin.Upstream, prefix[1])
 	} else if pin.TagPrefix != "" && strings.HasPrefix(tag.String(), pin.TagPrefix) {
 		tag = tag.Slice(len(pin.TagPrefix), len(tag.String()))
 	}
-	if program := knownAs(text[:from+match[2]], tag.String()); program != nil && program.IsApart && program.Git == pin.Image {
+	if program := knownAs(text[:from+match[2]], tag.String()); program != nil && program.IsApart && program.Git == pin.Upstream {
 		pin.Name, pin.IsApart = program.Names[0], true
 	}
 	f.addStated(pin, tag, digest)

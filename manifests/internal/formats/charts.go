@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/bumper/bumper/manifests"
+
 	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/outline"
@@ -93,7 +95,7 @@ func (f *fileScan) addChart(version *outline.Node, repository, name string, clai
 	for _, tag := range f.values(version) {
 		pin := chartPin(tag)
 		if alias, isAlias := strings.CutPrefix(strings.Replace(repository, "alias:", "@", 1), "@"); isAlias {
-			pin.Image, pin.sourceRef = name, &helmRepository{name: alias, isAlias: true}
+			pin.Upstream, pin.sourceRef = name, &helmRepository{name: alias, isAlias: true}
 		} else {
 			pin.setChartName(repository, name)
 		}
@@ -102,7 +104,7 @@ func (f *fileScan) addChart(version *outline.Node, repository, name string, clai
 }
 
 func chartPin(version values.Text) Pin {
-	pin := Pin{Kind: Chart}
+	pin := Pin{Kind: manifests.Chart}
 	pin.setTag(version)
 	if !pin.Unresolved.IsSet() && !exactVersion.MatchString(pin.Tag) {
 		pin.skip(reason.ChartRange)
@@ -113,10 +115,10 @@ func chartPin(version values.Text) Pin {
 // setChartName joins a repository, with or without a scheme, and a chart.
 func (p *Pin) setChartName(repository, name string) {
 	repository = strings.TrimSuffix(strings.TrimPrefix(repository, "oci://"), "/")
-	p.Image = strings.TrimSuffix(repository+"/"+name, "/")
+	p.Upstream = strings.TrimSuffix(repository+"/"+name, "/")
 	switch {
 
-	case strings.ContainsAny(p.Image, "${ "):
+	case strings.ContainsAny(p.Upstream, "${ "):
 		p.unresolved(reason.RepositoryTemplate)
 	case strings.Contains(repository, "://") && !strings.HasPrefix(repository, "http"):
 		p.unresolved(reason.RepositoryScheme)
@@ -127,10 +129,10 @@ func (p *Pin) setChartName(repository, name string) {
 // pinned. An edit there would leave a chart that is not the version that it claims.
 func skipChartCopies(tree *source.Tree, pins []Pin) {
 	for _, pin := range pins {
-		if pin.Kind != Chart || !unpacks(pin.File) {
+		if pin.Kind != manifests.Chart || !unpacks(pin.File) {
 			continue
 		}
-		name, charts := imageref.LastPart(pin.Image), path.Join(path.Dir(pin.File.Path), "charts")
+		name, charts := imageref.LastPart(pin.Upstream), path.Join(path.Dir(pin.File.Path), "charts")
 		for _, file := range tree.Below(charts) {
 			folder, isChart := strings.CutSuffix(file, "/Chart.yaml")
 			if isChart && path.Base(folder) == name && (path.Dir(folder) == charts || strings.HasPrefix(folder, charts+"/"+name+"-")) {

@@ -117,7 +117,7 @@ func (f *fileScan) noteBuilt(c command) {
 	for _, target := range targets {
 		f.claim(target)
 		if pin, ok := referencePin(f.value(target)); ok && !naming.IsOnTheSide(f.file.Path) {
-			f.built = append(f.built, pin.Image)
+			f.built = append(f.built, pin.Upstream)
 		}
 	}
 }

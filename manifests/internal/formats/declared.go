@@ -45,7 +45,7 @@ func holdToDeclaredLines(f *fileScan) {
 			}
 		} else if entry, ok := clusterEntryAt(node); ok {
 			entry.pin = pin
-			entries[pin.Image] = append(entries[pin.Image], entry)
+			entries[pin.Upstream] = append(entries[pin.Upstream], entry)
 		}
 	}
 	for _, alike := range entries {

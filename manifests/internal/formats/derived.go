@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/manifests"
+
 	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/known"
 	"github.com/bumper/bumper/manifests/internal/naming"
@@ -34,14 +36,14 @@ func isInTable(node *outline.Node) bool {
 // put together much that only looks like a reference, so one without a version is none.
 func (f *fileScan) addDerived(pin Pin) {
 	version := pin.Version()
-	isNameless := pin.Kind == Image && pin.Unresolved.IsSet() && pin.Repository == ""
+	isNameless := pin.Kind == manifests.Image && pin.Unresolved.IsSet() && pin.Repository == ""
 	if version.File == nil || !pin.TagText.IsKnown() || !strings.ContainsAny(version.Text, "0123456789") && pin.Digest == "" || isNameless {
 		return
 	}
-	if pin.Kind == Image && pin.lacksRegistry() {
+	if pin.Kind == manifests.Image && pin.lacksRegistry() {
 		pin.IsGuess = true // a program may put any registry before it
 		if component := known.Named(pin.NameText.String()); component != nil && component.Image != "" && !strings.Contains(pin.NameText.String(), "/") {
-			pin.Image = component.Image
+			pin.Upstream = component.Image
 		}
 	}
 	for _, file := range []*source.File{f.file, version.File} {
@@ -52,11 +54,11 @@ func (f *fileScan) addDerived(pin Pin) {
 	if IsGenerated(version.File) {
 		pin.skip(reason.Generated)
 	}
-	if pin.Kind == Image && f.isOwnVersion(version) {
+	if pin.Kind == manifests.Image && f.isOwnVersion(version) {
 		pin.skip(reason.OwnVersion)
 	}
 	// People know kubernetes_version as Kubernetes, whichever image it is the tag of.
-	if component := known.Named(naming.Subject(version.Variable)); component != nil && pin.Kind == Image && !strings.Contains(pin.Image, component.Names[0]) {
+	if component := known.Named(naming.Subject(version.Variable)); component != nil && pin.Kind == manifests.Image && !strings.Contains(pin.Upstream, component.Names[0]) {
 		pin.Name = component.Names[0]
 	}
 	pin.isDerived = true
@@ -82,12 +84,12 @@ func settleDerived(all []Pin, built []string, ownRepository string) (pins []Pin,
 	leaders := leadersAmong(all)
 	pins = make([]Pin, 0, len(all))
 	for _, pin := range all {
-		if pin.isDerived && (pin.Kind == Image && slices.Contains(built, pin.Image) || pin.Kind == Release && isHomeOf(ownRepository, pin.Image)) {
+		if pin.isDerived && (pin.Kind == manifests.Image && slices.Contains(built, pin.Upstream) || pin.Kind == manifests.Release && isHomeOf(ownRepository, pin.Upstream)) {
 			pin.skip(reason.OwnVersion)
 		}
 		leader := leaders.of(&pin)
 		switch {
-		case leader != "" && pin.Kind == Release && !pin.Skip.IsSet():
+		case leader != "" && pin.Kind == manifests.Release && !pin.Skip.IsSet():
 			followers = append(followers, Follower{pin.Version(), leader})
 		case leader != "": // the search for companions finds it
 		case pin.Kind != "":
@@ -114,7 +116,7 @@ type Follower struct {
 func withoutNamespaces(pins []Pin) []Pin {
 	names := map[source.Place][]string{}
 	for i := range pins {
-		if place := pins[i].Version().Place(); place.Path != "" && pins[i].Kind == Image {
+		if place := pins[i].Version().Place(); place.Path != "" && pins[i].Kind == manifests.Image {
 			names[place] = appendNew(names[place], pins[i].NameText.String())
 		}
 	}
@@ -163,8 +165,8 @@ func withoutRepeats(pins []Pin) []Pin {
 		outranks := func(k int) bool {
 			other, own := rank(&pins[k]), rank(&pin)
 			// A version that is an image's tag and also part of a download is the image's.
-			isSame := pins[k].Image == pin.Image && pins[k].Tag == pin.Tag
-			return other < own && (isSame || own > 2) || isSame && other == own && k < i || other <= 2 && pins[k].Kind != Release && pin.Kind == Release
+			isSame := pins[k].Upstream == pin.Upstream && pins[k].Tag == pin.Tag
+			return other < own && (isSame || own > 2) || isSame && other == own && k < i || other <= 2 && pins[k].Kind != manifests.Release && pin.Kind == manifests.Release
 		}
 		if !pin.isDerived || !slices.ContainsFunc(byPlace[pin.Version().Place()], outranks) {
 			kept = append(kept, pin)
@@ -176,9 +178,9 @@ func withoutRepeats(pins []Pin) []Pin {
 func skipTables(pins []Pin) {
 	type upstreamIn struct{ file, image, prefix string }
 	versions := map[upstreamIn]map[string]bool{}
-	keyOf := func(pin *Pin) upstreamIn { return upstreamIn{pin.File.Path, pin.Image, pin.TagPrefix} }
+	keyOf := func(pin *Pin) upstreamIn { return upstreamIn{pin.File.Path, pin.Upstream, pin.TagPrefix} }
 	for i := range pins {
-		if pin := &pins[i]; pin.isDerived && pin.Kind != Action {
+		if pin := &pins[i]; pin.isDerived && pin.Kind != manifests.Action {
 			if versions[keyOf(pin)] == nil {
 				versions[keyOf(pin)] = map[string]bool{}
 			}
@@ -202,15 +204,15 @@ func leadersAmong(pins []Pin) leaders {
 	// An image leads before a chart, and a chart before a release. Then a release with a v
 	// leads, and an image that more than its name speaks of.
 	order := func(pin *Pin) int {
-		place := 2 * slices.Index([]Kind{Image, Chart, Release}, pin.Kind)
-		if pin.Kind == Release && !strings.HasPrefix(pin.Tag, "v") || pin.byName != "" && pin.Kind == Image {
+		place := 2 * slices.Index([]manifests.Kind{manifests.Image, manifests.Chart, manifests.Release}, pin.Kind)
+		if pin.Kind == manifests.Release && !strings.HasPrefix(pin.Tag, "v") || pin.byName != "" && pin.Kind == manifests.Image {
 			place++
 		}
 		return place
 	}
 	for i := range pins {
 		pin := &pins[i]
-		if pin.Kind == "" || pin.Kind == Action || !pin.IsActive() {
+		if pin.Kind == "" || pin.Kind == manifests.Action || !pin.IsActive() {
 			continue
 		}
 		if pin.byName == "" && imageref.IsBuildTag(pin.Tag) {
@@ -233,8 +235,8 @@ func namesOf(pin *Pin) []string {
 	if pin.Name != "" && (pin.IsApart || pin.TagPrefix != "") {
 		return []string{naming.Owner(pin.Name)}
 	}
-	names := naming.ImageNames(pin.Image, func(string) bool { return pin.Kind == Release })
-	if component := known.At(pin.Image, ""); component != nil {
+	names := naming.ImageNames(pin.Upstream, func(string) bool { return pin.Kind == manifests.Release })
+	if component := known.At(pin.Upstream, ""); component != nil {
 		names = append(names, naming.Owner(component.Names[0]))
 	}
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
@@ -242,26 +244,26 @@ func namesOf(pin *Pin) []string {
 
 // of returns the upstream whose pins a derived pin only follows, or "".
 func (l leaders) of(pin *Pin) string {
-	if !pin.isDerived || pin.Kind == Action {
+	if !pin.isDerived || pin.Kind == manifests.Action {
 		return ""
 	}
 	if leader := l[[2]string{"", pin.Tag}]; leader != nil && pin.byName != "" {
-		return leader.Image
+		return leader.Upstream
 	}
 	for _, name := range namesOf(pin) {
 		leader := l[[2]string{name, versionCore.FindString(pin.Tag)}]
 		switch {
 		case leader == nil || pin.Skip.Is(reason.Ignored) || pin.Skip.Is(reason.InTable):
 		case pin.Kind == "", !pin.IsActive():
-			if pin.Kind != Image || imageref.Short(leader.Image) == imageref.Short(pin.Image) {
-				return leader.Image
+			if pin.Kind != manifests.Image || imageref.Short(leader.Upstream) == imageref.Short(pin.Upstream) {
+				return leader.Upstream
 			}
-		case pin.Kind == Release && bare(pin.Tag) != versionCore.FindString(pin.Tag) && strings.ReplaceAll(bare(pin.Tag), "+", "-") != bare(leader.Tag):
+		case pin.Kind == manifests.Release && bare(pin.Tag) != versionCore.FindString(pin.Tag) && strings.ReplaceAll(bare(pin.Tag), "+", "-") != bare(leader.Tag):
 			// A suffix that the leader lacks would stay as it is.
-		case pin.Kind == Release && (leader.Kind != Release || leader.Image == pin.Image && leader.Tag != pin.Tag && bare(leader.Tag) == bare(pin.Tag)),
-			pin.Kind == Image && pin.lacksRegistry() && !leader.IsGuess && leader.Kind == Image && leader.Image != pin.Image && imageref.Short(leader.Image) == imageref.Short(pin.Image) && pin.Digest == "",
-			pin.Kind == Image && pin.byName != "" && leader.byName == "":
-			return leader.Image
+		case pin.Kind == manifests.Release && (leader.Kind != manifests.Release || leader.Upstream == pin.Upstream && leader.Tag != pin.Tag && bare(leader.Tag) == bare(pin.Tag)),
+			pin.Kind == manifests.Image && pin.lacksRegistry() && !leader.IsGuess && leader.Kind == manifests.Image && leader.Upstream != pin.Upstream && imageref.Short(leader.Upstream) == imageref.Short(pin.Upstream) && pin.Digest == "",
+			pin.Kind == manifests.Image && pin.byName != "" && leader.byName == "":
+			return leader.Upstream
 		}
 	}
 	return ""

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/manifests"
+
 	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/outline"
 	"github.com/bumper/bumper/manifests/internal/values"
@@ -106,7 +108,7 @@ func (f *fileScan) addEmbedded(node *outline.Node, value values.Text) {
 			continue
 		}
 		if scheme == "oci" && !strings.Contains(strings.ToLower(node.Key), "image") {
-			pin.Kind = Chart // or any artifact, which has no platforms either
+			pin.Kind = manifests.Chart // or any artifact, which has no platforms either
 		}
 		// In a program, owner/name:1.2.3 is hardly anything else.
 		isLikely := f.inProgram && word.String() == text && (pin.Digest != "" || strings.Contains(text, "/") && hasDottedNumber(pin.Tag) && !strings.Contains(text, "github.com"))

@@ -105,10 +105,10 @@ func (f *fileScan) addAt(pin Pin, file *source.File, offset int) {
 	version := pin.Version()
 	if version.File == f.file && pin.Kind != "" {
 		owner, isTaken := f.versions[version.Offset]
-		if isTaken && (version.Variable == "" || owner == pin.Image && (!pin.Joined || pin.isDerived)) {
+		if isTaken && (version.Variable == "" || owner == pin.Upstream && (!pin.Joined || pin.isDerived)) {
 			return
 		}
-		f.versions[version.Offset] = pin.Image
+		f.versions[version.Offset] = pin.Upstream
 	}
 	for _, place := range []values.Part{{File: file, Offset: offset}, version} {
 		if place.File != nil && place.File.Ignored(place.File.LineAt(place.Offset)) {

@@ -61,9 +61,9 @@ func (f *fileScan) addHelmRelease(spec, metadata *outline.Node) {
 		return
 	}
 	pin := chartPin(f.value(version))
-	pin.Image, pin.slot, pin.inherits = spec.Get("chart").Text(), slotOf(spec), ref == nil
+	pin.Upstream, pin.slot, pin.inherits = spec.Get("chart").Text(), slotOf(spec), ref == nil
 	if pin.inherits {
-		pin.Image = cmp.Or(pin.Image, metadata.Get("name").Text())
+		pin.Upstream = cmp.Or(pin.Upstream, metadata.Get("name").Text())
 		pin.unresolved(reason.NoBase)
 	} else {
 		pin.sourceRef = &helmRepository{name: ref.Get("name").Text(), namespace: cmp.Or(ref.Get("namespace").Text(), metadata.Get("namespace").Text())}
@@ -85,18 +85,18 @@ func linkHelmReleases(pins []Pin, repositories []helmRepository) {
 	}
 	for i := range pins {
 		pin, ref := &pins[i], pins[i].sourceRef
-		if ref == nil || strings.Contains(pin.Image, "://") {
+		if ref == nil || strings.Contains(pin.Upstream, "://") {
 			continue
 		}
 		named := slices.DeleteFunc(slices.Clone(byName[ref.name]), func(r helmRepository) bool { return r.isAlias && !ref.isAlias })
 		switch urls := urlsIn(ref.namespace, named); {
 		case len(urls) == 0 && ref.isAlias:
-			pin.Image = "@" + ref.name + "/" + pin.Image
+			pin.Upstream = "@" + ref.name + "/" + pin.Upstream
 			pin.unresolved(reason.RepositoryAlias)
 		case len(urls) == 0:
 			pin.unresolved(reason.NoHelmRepository.With(ref.name))
 		case len(urls) == 1:
-			pin.setChartName(urls[0], pin.Image)
+			pin.setChartName(urls[0], pin.Upstream)
 		default:
 			pin.unresolved(reason.ManyHelmRepositories.With(ref.name))
 		}

@@ -68,7 +68,7 @@ func (f *fileScan) addOverride(entry *outline.Node, overrides map[string]overrid
 	at := firstSet(tag, digest, name)
 	change := override{hasTag: len(tagText)+len(digestText) > 0, position: f.file.Position(at.Offset)}
 	if name.Is("newName") {
-		change.newName = pin.Image
+		change.newName = pin.Upstream
 	} else {
 		pin.NameText = nil // it must go on matching the resources
 	}
@@ -85,7 +85,7 @@ func (f *fileScan) addOverride(entry *outline.Node, overrides map[string]overrid
 func (f *fileScan) addRelease(item *outline.Node) bool {
 	pin, ok := releaseIn(f.value(item))
 	if ok {
-		pin.IsGuess = pin.IsGuess && !strings.HasPrefix(pin.Image, "github.com/")
+		pin.IsGuess = pin.IsGuess && !strings.HasPrefix(pin.Upstream, "github.com/")
 		f.claim(item)
 		f.addUse(f.value(item), pin, item.Offset)
 		f.add(pin, item.Offset)

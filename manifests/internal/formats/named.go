@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/manifests"
+
 	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/known"
 	"github.com/bumper/bumper/manifests/internal/naming"
@@ -97,7 +99,7 @@ func (f *fileScan) nameByPath(node *outline.Node) string {
 }
 
 func (f *fileScan) namedPin(node *outline.Node, name string, tag values.Text) Pin {
-	pin := Pin{Image: name, byName: name, IsGuess: true}
+	pin := Pin{Upstream: name, byName: name, IsGuess: true}
 	digest := f.value(node.Parent.Get("digest"))
 	component := knownAs(name, tag.String())
 	isImage := slices.Contains(naming.Words(name), "image") || imageref.IsDigest(digest.String())
@@ -109,7 +111,7 @@ func (f *fileScan) namedPin(node *outline.Node, name string, tag values.Text) Pi
 	switch home := commentedHome.FindStringSubmatch(comments); {
 	case slices.Contains(naming.Words(name), "chart") || slices.Contains(naming.Words(name), "provider"):
 	case component != nil && component.Image != "" && (isImage || component.Git == "" && !naming.IsOperatingSystem(naming.Subject(name))):
-		pin.Kind, pin.Image = Image, component.Image
+		pin.Kind, pin.Upstream = manifests.Image, component.Image
 		if node.Is("version", "tag") {
 			pin.setDigest(digest)
 		}
@@ -121,7 +123,7 @@ func (f *fileScan) namedPin(node *outline.Node, name string, tag values.Text) Pi
 	}
 	pin.setTag(tag)
 	// Two numbers mostly name a release line, in which something else picks the patch.
-	if pin.Kind == Release && strings.Count(versionCore.FindString(pin.Tag), ".") < 2 {
+	if pin.Kind == manifests.Release && strings.Count(versionCore.FindString(pin.Tag), ".") < 2 {
 		pin.skip(reason.ReleaseLine)
 	}
 	return pin

@@ -31,7 +31,7 @@ func linkOverlays(pins, bases []Pin) {
 	named := map[string][]*Pin{}
 	for _, list := range [][]Pin{pins, bases} {
 		for i := range list {
-			if pin := &list[i]; pin.slot != "" && !pin.inherits && !strings.ContainsAny(pin.Image, "{$") {
+			if pin := &list[i]; pin.slot != "" && !pin.inherits && !strings.ContainsAny(pin.Upstream, "{$") {
 				named[pin.slot] = append(named[pin.slot], pin)
 			}
 		}
@@ -39,7 +39,7 @@ func linkOverlays(pins, bases []Pin) {
 	for i := range pins {
 		if pin := &pins[i]; pin.inherits && pin.TagText.IsKnown() {
 			if base := nearestBase(pin, named[pin.slot]); base != nil {
-				pin.Image, pin.sourceRef, pin.Unresolved = base.Image, base.sourceRef, reason.Reason{}
+				pin.Upstream, pin.sourceRef, pin.Unresolved = base.Upstream, base.sourceRef, reason.Reason{}
 			}
 		}
 	}
@@ -60,7 +60,7 @@ func nearestBase(overlay *Pin, candidates []*Pin) (nearest *Pin) {
 		switch closeness := source.Closeness(base.File.Path, overlay.File.Path); {
 		case closeness > best:
 			nearest, best = base, closeness
-		case closeness == best && nearest != nil && nearest.Image != base.Image:
+		case closeness == best && nearest != nil && nearest.Upstream != base.Upstream:
 			nearest = nil
 		}
 	}

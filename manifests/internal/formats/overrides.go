@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"path"
 
+	"github.com/bumper/bumper/manifests"
+
 	"github.com/bumper/bumper/manifests/internal/reason"
 )
 
@@ -30,18 +32,18 @@ func applyOverrides(pins []Pin, kustomizations []kustomization) {
 	for i := range pins {
 		pin := &pins[i]
 		// Kustomize replaces only a container's image, not one in an argument.
-		if pin.Kind != Image || !pin.IsContainer {
+		if pin.Kind != manifests.Image || !pin.IsContainer {
 			continue
 		}
 		included := pin.File.Path
 		if !pin.Joined {
 			included = path.Dir(included) // the pin is itself an override, so its folder is what gets included
 		}
-		switch effect := o.effect(pin.Image, included); {
+		switch effect := o.effect(pin.Upstream, included); {
 		case effect.hasTag:
 			pin.skip(reason.Overridden.With(effect.position))
-		case effect.newName != "" && effect.newName != pin.Image:
-			pin.Image, pin.NameText = effect.newName, nil
+		case effect.newName != "" && effect.newName != pin.Upstream:
+			pin.Upstream, pin.NameText = effect.newName, nil
 		}
 	}
 }

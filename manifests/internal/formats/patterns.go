@@ -1,8 +1,9 @@
 package formats
 
 import (
-	"regexp"
 	"slices"
+
+	"github.com/bumper/bumper/manifests"
 
 	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/reason"
@@ -10,18 +11,8 @@ import (
 	"github.com/bumper/bumper/manifests/internal/values"
 )
 
-// Pattern is a pin that the configuration describes.
-type Pattern struct {
-	Paths []string
-	// Regexp has a group named version, and may have one named digest.
-	Regexp *regexp.Regexp
-	Kind   Kind
-	// Upstream is an image's name, a chart's address, or a git repository's.
-	Upstream, TagPrefix string
-}
-
 func (s *scan) hasPattern(file string) bool {
-	return slices.ContainsFunc(s.patterns, func(p Pattern) bool { return source.Matches(p.Paths, file) })
+	return slices.ContainsFunc(s.patterns, func(p manifests.Pattern) bool { return source.Matches(p.Paths, file) })
 }
 
 func findPatterns(f *fileScan) {
@@ -45,14 +36,14 @@ func findPatterns(f *fileScan) {
 }
 
 // upstreamNamed starts the pin of an upstream that a person has named.
-func upstreamNamed(kind Kind, name, tagPrefix string) Pin {
+func upstreamNamed(kind manifests.Kind, name, tagPrefix string) Pin {
 	pin := Pin{Kind: kind}
 	switch kind {
-	case Image:
-		if pin.Image, _ = imageref.Full(name); pin.Image == "" {
-			pin.Image, pin.Unresolved = name, reason.InvalidCommentName
+	case manifests.Image:
+		if pin.Upstream, _ = imageref.Full(name); pin.Upstream == "" {
+			pin.Upstream, pin.Unresolved = name, reason.InvalidCommentName
 		}
-	case Chart:
+	case manifests.Chart:
 		pin.setChartName(name, "")
 	default:
 		if match := gitURL.FindStringSubmatch(name); match != nil {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/bumper/bumper/manifests"
+
 	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/scope"
@@ -14,23 +16,12 @@ import (
 	"github.com/bumper/bumper/registry/imagename"
 )
 
-// Kind tells what a pin fixes the version of.
-type Kind string
-
-// The kinds of pin.
-const (
-	Image   Kind = "image"
-	Chart   Kind = "chart"
-	Release Kind = "release"
-	Action  Kind = "action"
-)
-
 // Pin is a pin together with the places where it is written.
 type Pin struct {
-	Kind               Kind
-	Image, Tag, Digest string
-	Constraint         string
-	Unresolved, Skip   reason.Reason
+	Kind                  manifests.Kind
+	Upstream, Tag, Digest string
+	Constraint            string
+	Unresolved, Skip      reason.Reason
 
 	File   *source.File
 	Offset int
@@ -144,15 +135,15 @@ func referencePin(text values.Text) (Pin, bool) {
 }
 
 func imagePin(name, tag, digest values.Text) (Pin, bool) {
-	pin := Pin{Kind: Image, NameText: withPlaceholders(name)}
+	pin := Pin{Kind: manifests.Image, NameText: withPlaceholders(name)}
 	var ok bool
 	if variable, isOpen := pin.NameText.Hole(); isOpen {
 		written := pin.NameText.String()
-		pin.Image, pin.Unresolved = pin.NameText.Display(), reason.UnknownName.With(variable)
+		pin.Upstream, pin.Unresolved = pin.NameText.Display(), reason.UnknownName.With(variable)
 		pin.Repository = strings.TrimPrefix(written[strings.LastIndex(written, values.HoleMark)+1:], "/")
 		ok = !strings.ContainsAny(written, " \t")
 	} else {
-		pin.Image, ok = imageref.Full(pin.NameText.String())
+		pin.Upstream, ok = imageref.Full(pin.NameText.String())
 	}
 	pin.setTag(tag)
 	pin.setDigest(digest)
@@ -166,7 +157,7 @@ func (p *Pin) setTag(tag values.Text) {
 		return
 	}
 	p.Tag, p.TagText = tag.String(), tag
-	if p.Kind == Image && p.Tag != "" && !imagename.IsTag(p.Tag) {
+	if p.Kind == manifests.Image && p.Tag != "" && !imagename.IsTag(p.Tag) {
 		p.unresolved(reason.InvalidTag.With(p.Tag))
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/manifests"
+
 	"github.com/bumper/bumper/manifests/internal/known"
 	"github.com/bumper/bumper/manifests/internal/outline"
 	"github.com/bumper/bumper/manifests/internal/values"
@@ -42,10 +44,10 @@ var (
 // setRelease makes the pin one of a git repository's tags, given as HOST/PATH.
 func (p *Pin) setRelease(repository, tagPrefix string) {
 	repository = repositorySpellings.Replace(repository)
-	p.Kind, p.Image = Release, strings.TrimSuffix(githubFolder.ReplaceAllString(repository, "$1"), ".git")
+	p.Kind, p.Upstream = manifests.Release, strings.TrimSuffix(githubFolder.ReplaceAllString(repository, "$1"), ".git")
 	p.TagPrefix = encodedSlashes.Replace(tagPrefix)
 	p.Name = strings.TrimRight(p.TagPrefix, "/-_")
-	if component := known.At(p.Image, p.TagPrefix); component != nil {
+	if component := known.At(p.Upstream, p.TagPrefix); component != nil {
 		p.Name = component.Names[0]
 	}
 }
@@ -83,7 +85,7 @@ func releaseIn(url values.Text) (pin Pin, ok bool) {
 		pin.setTag(decodedPlus(url.Slice(match[6], match[7])))
 		pin.beforeTag = url.Slice(0, match[6])
 		// Anything but an asset may as well be at a branch, or in a private repository.
-		pin.IsGuess = i > 0 || !strings.HasPrefix(pin.Image, "github.com/")
+		pin.IsGuess = i > 0 || !strings.HasPrefix(pin.Upstream, "github.com/")
 		return pin, true
 	}
 	return Pin{}, false

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/bumper/bumper/manifests"
+
 	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/outline"
@@ -19,7 +21,7 @@ import (
 
 // Options adjust a scan.
 type Options struct {
-	Patterns []Pattern
+	Patterns []manifests.Pattern
 	// Early is called, concurrently, with pins as they are met, though other files may yet change them.
 	Early func(*Pin)
 }
@@ -46,7 +48,7 @@ type Result struct {
 type scan struct {
 	tree     *source.Tree
 	library  *scope.Library
-	patterns []Pattern
+	patterns []manifests.Pattern
 	charts   sync.Map // folder → func() *chart
 }
 
@@ -162,8 +164,8 @@ func ownRepository(tree *source.Tree) string {
 func fillRegistries(pins []Pin) {
 	byLastPart := map[string][]string{} // full names
 	for _, pin := range pins {
-		if last := imageref.LastPart(pin.Image); pin.Kind == Image && !pin.Unresolved.IsSet() && !pin.IsGuess && !slices.Contains(byLastPart[last], pin.Image) {
-			byLastPart[last] = append(byLastPart[last], pin.Image)
+		if last := imageref.LastPart(pin.Upstream); pin.Kind == manifests.Image && !pin.Unresolved.IsSet() && !pin.IsGuess && !slices.Contains(byLastPart[last], pin.Upstream) {
+			byLastPart[last] = append(byLastPart[last], pin.Upstream)
 		}
 	}
 	for i := range pins {
@@ -175,7 +177,7 @@ func fillRegistries(pins []Pin) {
 			return !strings.HasSuffix(image, "/"+pin.Repository)
 		})
 		if len(matching) == 1 {
-			pin.Image, pin.Unresolved, pin.NameText = matching[0], reason.Reason{}, nil
+			pin.Upstream, pin.Unresolved, pin.NameText = matching[0], reason.Reason{}, nil
 		}
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/manifests"
+
 	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/outline"
 	"github.com/bumper/bumper/manifests/internal/reason"
@@ -129,7 +131,7 @@ func (f *fileScan) addNameless(block *outline.Node) {
 }
 
 func namelessPin(key string, tag values.Text) Pin {
-	pin := Pin{Kind: Image, Image: "{" + key + "}"}
+	pin := Pin{Kind: manifests.Image, Upstream: "{" + key + "}"}
 	pin.unresolved(reason.NameFromChart)
 	pin.setTag(tag)
 	return pin

@@ -38,6 +38,6 @@ func (u Use) IsFile() bool {
 // addUse takes the pin that the URL makes, or the zero Pin.
 func (f *fileScan) addUse(url values.Text, pin Pin, offset int) {
 	if naming.IsMaintained(f.file.Path) && !naming.IsOnTheSide(f.file.Path) {
-		f.uses = append(f.uses, Use{URL: url, Repository: pin.Image, TagPrefix: pin.TagPrefix, Tag: pin.TagText, Before: pin.beforeTag, At: f.file.At(offset)})
+		f.uses = append(f.uses, Use{URL: url, Repository: pin.Upstream, TagPrefix: pin.TagPrefix, Tag: pin.TagText, Before: pin.beforeTag, At: f.file.At(offset)})
 	}
 }

@@ -3,6 +3,8 @@ package formats
 import (
 	"strings"
 
+	"github.com/bumper/bumper/manifests"
+
 	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/zeitgeist"
@@ -31,17 +33,17 @@ func upstreamPin(entry zeitgeist.Entry) (Pin, bool) {
 	pin := Pin{Constraint: field("constraints")}
 	switch strings.ToLower(field("flavour")) {
 	case "github":
-		pin.Kind, pin.Image = Release, "github.com/"+strings.TrimPrefix(field("url"), "https://github.com/")
+		pin.Kind, pin.Upstream = manifests.Release, "github.com/"+strings.TrimPrefix(field("url"), "https://github.com/")
 		if field("branch") != "" {
 			pin.skip(reason.FollowsBranch)
 		}
 	case "helm":
-		pin.Kind = Chart
+		pin.Kind = manifests.Chart
 		pin.setChartName(field("repo"), field("chart"))
 	case "container":
-		pin.Kind = Image
-		if pin.Image, _ = imageref.Full(field("registry")); pin.Image == "" {
-			pin.Image, pin.Unresolved = entry.Name, reason.InvalidUpstream
+		pin.Kind = manifests.Image
+		if pin.Upstream, _ = imageref.Full(field("registry")); pin.Upstream == "" {
+			pin.Upstream, pin.Unresolved = entry.Name, reason.InvalidUpstream
 		}
 	default:
 		return Pin{}, false

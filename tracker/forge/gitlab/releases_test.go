@@ -10,14 +10,15 @@ import (
 	"testing"
 	"time"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/bumper/bumper/registry"
-	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/proposal/notes"
 )
 
 var (
-	_ tracker.Source = (*Releases)(nil)
-	_ notes.Lister   = (*Releases)(nil)
+	_ model.Source = (*Releases)(nil)
+	_ notes.Lister = (*Releases)(nil)
 )
 
 // internet answers by the end of the path and the page, and records each request with its token.

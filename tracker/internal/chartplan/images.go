@@ -9,13 +9,13 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/internal/charts"
 	"github.com/bumper/bumper/tracker/internal/group"
 	"github.com/bumper/bumper/tracker/internal/lists"
 	"github.com/bumper/bumper/tracker/internal/lookup"
-	"github.com/bumper/bumper/tracker/internal/model"
 	"github.com/bumper/bumper/tracker/internal/policy"
-	"github.com/bumper/bumper/tracker/version"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // override is an image's pin among the values of a chart.
@@ -30,7 +30,7 @@ type override struct {
 func (o override) isOf(chart *model.Bump) bool { return slices.Contains(chart.Pins, o.chart) }
 
 func (o override) limit(chartVersion, appVersion string) model.ImageLimit {
-	return model.ImageLimit{Chart: path.Base(o.chart.Image), ChartVersion: chartVersion, AppVersion: appVersion}
+	return model.ImageLimit{Chart: path.Base(o.chart.Upstream), ChartVersion: chartVersion, AppVersion: appVersion}
 }
 
 // FollowCharts decides again about each image that replaces its chart's application: by
@@ -99,7 +99,7 @@ func (r *Reader) findOverrides(ctx context.Context) map[manifests.Pin][]override
 	}
 	found := map[manifests.Pin][]override{}
 	for _, chart := range r.Inventory.Pins {
-		if chart.Kind != manifests.Chart || chart.Unresolved+chart.Skip != "" || len(images) == 0 || !r.Opens && !strings.Contains(chart.Image, "://") {
+		if chart.Kind != manifests.Chart || chart.Unresolved+chart.Skip != "" || len(images) == 0 || !r.Opens && !strings.Contains(chart.Upstream, "://") {
 			continue
 		}
 		for _, use := range r.installations(ctx, chart) {
@@ -183,19 +183,19 @@ func (f *follower) keepApplications(ctx context.Context) (err error) {
 		var chart openedChart
 		var failure error
 		if f.Opens {
-			chart, failure = f.open(ctx, o.chart.Image, o.chart.Tag)
+			chart, failure = f.open(ctx, o.chart.Upstream, o.chart.Tag)
 		}
 		if chart.Chart != nil {
 			o.appVersion = chart.Metadata.AppVersion
-		} else if strings.Contains(o.chart.Image, "://") {
+		} else if strings.Contains(o.chart.Upstream, "://") {
 			failure = lookup.Settle(ctx, f.Fetcher, func(known *lookup.Facts) error {
-				listed, err := known.Image(model.Repository{Kind: manifests.Chart, Name: o.chart.Image}, o.chart.Tag)
+				listed, err := known.Image(model.Repository{Kind: manifests.Chart, Name: o.chart.Upstream}, o.chart.Tag)
 				o.appVersion = listed.Chart.AppVersion
 				return err
 			})
 		}
 		if o.isNamedAsChart() && model.MayPass(failure) {
-			err = fmt.Errorf("%s, with which it moves: %w", o.chart.Image, failure)
+			err = fmt.Errorf("%s, with which it moves: %w", o.chart.Upstream, failure)
 		}
 		if o.isApplication(chart.Chart) && f.hasRelease(ctx, o) {
 			kept = append(kept, o)
@@ -205,7 +205,9 @@ func (f *follower) keepApplications(ctx context.Context) (err error) {
 	return err
 }
 
-func (o override) isNamedAsChart() bool { return path.Base(o.image.Image) == path.Base(o.chart.Image) }
+func (o override) isNamedAsChart() bool {
+	return path.Base(o.image.Upstream) == path.Base(o.chart.Upstream)
+}
 
 // isApplication goes by the chart's defaults. Without them, chart is nil, and it goes by name and version.
 func (o override) isApplication(chart *charts.Chart) bool {
@@ -219,14 +221,14 @@ func (o override) isApplication(chart *charts.Chart) bool {
 		return !o.image.LacksOnlyName() && (isAtApp || o.isNamedAsChart())
 	}
 	name, isApp, known := chart.AppImage(o.key, nil)
-	return isApp && (isAtApp || o.image.LacksOnlyName() || path.Base(name) == path.Base(o.image.Image)) || !known && o.isNamedAsChart()
+	return isApp && (isAtApp || o.image.LacksOnlyName() || path.Base(name) == path.Base(o.image.Upstream)) || !known && o.isNamedAsChart()
 }
 
 // hasRelease tells an appVersion from one that the chart's author never set.
 func (f *follower) hasRelease(ctx context.Context, o override) bool {
 	app := version.Parse(o.appVersion)
 	isApp := func(tag string) bool { return version.Parse(tag).Line(len(app.Numbers())) == app.Core() }
-	return o.image.LacksOnlyName() || isApp(o.image.Tag) || slices.ContainsFunc(f.Fetcher.Tags(ctx, model.Repository{Kind: manifests.Image, Name: o.image.Image}), isApp)
+	return o.image.LacksOnlyName() || isApp(o.image.Tag) || slices.ContainsFunc(f.Fetcher.Tags(ctx, model.Repository{Kind: manifests.Image, Name: o.image.Upstream}), isApp)
 }
 
 // decide keeps to the lowest appVersion of the image's charts, after the bump of one if that is given.
@@ -253,9 +255,9 @@ func (f *follower) decideWith(ctx context.Context, chart *model.Bump, o override
 	if !o.image.LacksOnlyName() {
 		return f.decide(ctx, f.image, chart)
 	}
-	opened, err := f.open(ctx, o.chart.Image, chart.To)
+	opened, err := f.open(ctx, o.chart.Upstream, chart.To)
 	if err != nil || slices.ContainsFunc(f.image.Pins, func(pin manifests.Pin) bool {
-		return !slices.ContainsFunc(f.overrides, func(other override) bool { return other.image == pin && other.chart.Image == o.chart.Image })
+		return !slices.ContainsFunc(f.overrides, func(other override) bool { return other.image == pin && other.chart.Upstream == o.chart.Upstream })
 	}) {
 		return f.image
 	}

@@ -11,7 +11,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/manifests/chartvalues"
+	"github.com/bumper/bumper/manifests/inventory"
+
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry/netutil"
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/internal/charts"
@@ -19,8 +23,7 @@ import (
 	"github.com/bumper/bumper/tracker/internal/helm"
 	"github.com/bumper/bumper/tracker/internal/lists"
 	"github.com/bumper/bumper/tracker/internal/lookup"
-	"github.com/bumper/bumper/tracker/internal/model"
-	"github.com/bumper/bumper/tracker/version"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // archiveSource is a Source of charts that also has their content.
@@ -30,7 +33,7 @@ type archiveSource interface {
 
 // Settings are the parts of a plan that its charts need.
 type Settings struct {
-	Inventory *manifests.Inventory
+	Inventory *inventory.Inventory
 	Rules     *group.Rulebook
 	Fetcher   *lookup.Fetcher
 	// Config has the cluster's version, also where that is inferred.
@@ -43,7 +46,7 @@ type Settings struct {
 // Reader downloads, renders and compares the charts of a plan, each once.
 type Reader struct {
 	Settings
-	installations func(context.Context, manifests.Pin) []manifests.Installation
+	installations func(context.Context, manifests.Pin) []chartvalues.Installation
 	// cores bounds the renders that run at a time.
 	cores chan struct{}
 
@@ -124,14 +127,14 @@ func (r *Reader) compare(ctx context.Context, c *model.Component, tag string) mo
 			found.AddUnread(to.Chart, fromErr, toErr)
 			continue
 		}
-		var uses []manifests.Installation
+		var uses []chartvalues.Installation
 		for _, pin := range c.Pins {
-			if pin.Image != name {
+			if pin.Upstream != name {
 				continue
 			}
 			own := r.installations(ctx, pin)
 			if own == nil {
-				own = []manifests.Installation{{File: pin.File, Line: pin.Line, Unread: []string{pin.File}}}
+				own = []chartvalues.Installation{{File: pin.File, Line: pin.Line, Unread: []string{pin.File}}}
 			}
 			uses = append(uses, own...)
 		}
@@ -139,7 +142,7 @@ func (r *Reader) compare(ctx context.Context, c *model.Component, tag string) mo
 			*charts.Rendering
 			err error
 		}
-		for i, each := range lists.MapConcurrently(uses, cap(r.cores), func(use manifests.Installation) (result rendered) {
+		for i, each := range lists.MapConcurrently(uses, cap(r.cores), func(use chartvalues.Installation) (result rendered) {
 			r.cores <- struct{}{}
 			defer func() { <-r.cores }()
 			result.Rendering, result.err = r.render(ctx, from, to, use)
@@ -155,7 +158,7 @@ func (r *Reader) compare(ctx context.Context, c *model.Component, tag string) mo
 
 // render returns nil without helm. A chart may insist on an API that the cluster has, such as
 // a monitor's, so one that fails is tried again with all that it asks for.
-func (r *Reader) render(ctx context.Context, from, to openedChart, use manifests.Installation) (*charts.Rendering, error) {
+func (r *Reader) render(ctx context.Context, from, to openedChart, use chartvalues.Installation) (*charts.Rendering, error) {
 	if r.Helm == "" {
 		return nil, nil
 	}

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/chartvalues"
 	"github.com/bumper/bumper/registry"
 	"github.com/bumper/bumper/tracker/internal/lists"
-	"github.com/bumper/bumper/tracker/internal/model"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // Rendering is helm's output for the old and the new version. A failure is its message.
@@ -76,7 +76,7 @@ func appendNew[T comparable](list []T, items ...T) []T {
 }
 
 // Add compares two versions for one installation. The rendering is nil without helm.
-func (c *Comparison) Add(from, to *Chart, use manifests.Installation, rendering *Rendering) {
+func (c *Comparison) Add(from, to *Chart, use chartvalues.Installation, rendering *Rendering) {
 	if c.from != from || c.to != to {
 		c.step = step{from, to, sync.OnceValue(to.allKeys)}
 	}
@@ -110,7 +110,7 @@ func (c *Comparison) Add(from, to *Chart, use manifests.Installation, rendering 
 }
 
 // fail makes a gate of what is sure, which it is not while values are unread.
-func (c *Comparison) fail(use manifests.Installation, verb, cause string, isSure bool) {
+func (c *Comparison) fail(use chartvalues.Installation, verb, cause string, isSure bool) {
 	text := fmt.Sprintf("%s the values of %s: %s", verb, use.File, strings.TrimSuffix(cause, "."))
 	if isSure && len(use.Unread) == 0 && c.Refusal == "" {
 		c.Refusal = "its " + text
@@ -118,7 +118,7 @@ func (c *Comparison) fail(use manifests.Installation, verb, cause string, isSure
 	c.Cautions = appendNew(c.Cautions, "The new chart's "+text+".")
 }
 
-func (c *Comparison) addRendering(use manifests.Installation, r *Rendering) {
+func (c *Comparison) addRendering(use chartvalues.Installation, r *Rendering) {
 	before, oldErr := parseObjects(r.From, use.Namespace)
 	after, newErr := parseObjects(r.To, use.Namespace)
 	conceal := newConcealer(use, c.from, before, after)

@@ -13,15 +13,15 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/tracker/internal/model"
+	"github.com/bumper/bumper/manifests/chartvalues"
+	"github.com/bumper/bumper/tracker/model"
 )
 
-func installationOf(values mapping) manifests.Installation {
-	use := manifests.Installation{File: "f", Values: values}
+func installationOf(values mapping) chartvalues.Installation {
+	use := chartvalues.Installation{File: "f", Values: values}
 	visit(values, nil, func(key []string, _ any) {
 		if _, found := lookUp(values, key...); found && len(key) > 0 && len(mappingOf(at(values, key...))) == 0 {
-			use.Settings = append(use.Settings, manifests.Setting{Key: key, File: "f", Line: 1})
+			use.Settings = append(use.Settings, chartvalues.Setting{Key: key, File: "f", Line: 1})
 		}
 	})
 	return use
@@ -186,7 +186,7 @@ func TestCRDs(t *testing.T) {
 		}
 	}
 	var c Comparison
-	c.Add(open(t, nil), open(t, plain(v1)), manifests.Installation{AppliesCRDs: true}, nil)
+	c.Add(open(t, nil), open(t, plain(v1)), chartvalues.Installation{AppliesCRDs: true}, nil)
 	wantLines(t, "applied by the tool", c.Result().Cautions)
 }
 

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/chartvalues"
 	"github.com/bumper/bumper/tracker/internal/lists"
-	"github.com/bumper/bumper/tracker/internal/model"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 const crdKind = "CustomResourceDefinition"
@@ -92,7 +92,7 @@ func servedVersions(spec any) (names []string) {
 	return lists.Union(names)
 }
 
-func (s step) compareCRDs(use manifests.Installation) (changes []model.ChangedCRD, cautions []string) {
+func (s step) compareCRDs(use chartvalues.Installation) (changes []model.ChangedCRD, cautions []string) {
 	oldFiles, newFiles := s.from.crdFiles(use.Values), s.to.crdFiles(use.Values)
 	before, after := crdsIn(oldFiles, newFiles), crdsIn(newFiles, oldFiles)
 	var unapplied, deleted, abandoned, adopted []string

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/bumper/bumper/tracker/internal/model"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // changedDefaults returns those that take effect under the values.

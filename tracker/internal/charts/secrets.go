@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/chartvalues"
 	"github.com/bumper/bumper/tracker/internal/lists"
 )
 
@@ -41,7 +41,7 @@ type concealer struct {
 
 // newConcealer takes a value of ours for a secret if its key or its variable is named like
 // one, if it looks like one, or if it turns up in a rendered Secret.
-func newConcealer(use manifests.Installation, chart *Chart, objects ...objects) concealer {
+func newConcealer(use chartvalues.Installation, chart *Chart, objects ...objects) concealer {
 	stored := storedSecrets(objects)
 	var ours, secrets []string
 	visit(use.Values, nil, func(key []string, value any) {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/chartvalues"
 )
 
 // has tells whether the chart names a key: in its defaults, its schema or its templates.
@@ -41,7 +41,7 @@ type lost struct {
 }
 
 // settingCautions names the values that the tree sets and the new chart drops, reshapes or deprecates.
-func (s step) settingCautions(use manifests.Installation) (cautions []string) {
+func (s step) settingCautions(use chartvalues.Installation) (cautions []string) {
 	var all []lost
 	said := map[string]bool{}
 	for _, setting := range use.Settings {
@@ -79,7 +79,7 @@ func (l *lost) add(from *Chart, key []string) {
 	}
 }
 
-func (s step) describeLost(l lost, use manifests.Installation) (cautions []string) {
+func (s step) describeLost(l lost, use chartvalues.Installation) (cautions []string) {
 	const maxApart = 3
 	if len(l.settings) > maxApart {
 		var names []string
@@ -111,7 +111,7 @@ func (s step) describeLost(l lost, use manifests.Installation) (cautions []strin
 }
 
 // placeOf returns where the first value at or below a key is set.
-func placeOf(use manifests.Installation, key []string) string {
+func placeOf(use chartvalues.Installation, key []string) string {
 	for _, setting := range use.Settings {
 		if startsWith(setting.Key, key) {
 			return fmt.Sprintf("%s:%d", setting.File, setting.Line)

@@ -8,8 +8,7 @@ import (
 	"fmt"
 
 	"github.com/bumper/bumper/registry/netutil"
-	"github.com/bumper/bumper/tracker"
-	"github.com/bumper/bumper/tracker/internal/model"
+	"github.com/bumper/bumper/tracker/model"
 	"github.com/bumper/bumper/tracker/proposal/notes"
 )
 
@@ -53,7 +52,7 @@ type Collector struct {
 }
 
 // Collect never fails: what cannot be had is named in the result.
-func (c *Collector) Collect(ctx context.Context, bump tracker.Bump) Evidence {
+func (c *Collector) Collect(ctx context.Context, bump model.Bump) Evidence {
 	var e Evidence
 	if bump.From != bump.To {
 		c.addNotes(ctx, &e, bump)
@@ -70,7 +69,7 @@ func (c *Collector) Collect(ctx context.Context, bump tracker.Bump) Evidence {
 	return e
 }
 
-func (c *Collector) addNotes(ctx context.Context, e *Evidence, bump tracker.Bump) {
+func (c *Collector) addNotes(ctx context.Context, e *Evidence, bump model.Bump) {
 	leaveOut := func(why string) { e.Missing = append(e.Missing, "Release notes: "+why+".") }
 	upstream, sourceURL := findUpstream(bump, c.Releases)
 	e.Notes.SourceURL = sourceURL

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bumper/bumper/tracker/version"
+	"github.com/bumper/bumper/manifests/version"
 )
 
 // gitTag is a tag taken apart so that a registry's spelling of a version can be

@@ -7,8 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/internal/lists"
 	"github.com/bumper/bumper/tracker/proposal/notes"
@@ -37,7 +38,7 @@ type taggedRelease struct {
 }
 
 // fill adds the releases that the bump crosses. It returns why any are missing, for the reviewer.
-func (n *Notes) fill(bump tracker.Bump, upstream config.ReleaseNotes, all []notes.Release) (problem string) {
+func (n *Notes) fill(bump model.Bump, upstream config.ReleaseNotes, all []notes.Release) (problem string) {
 	noRelease := upstream.Repository + " has no release for " + bump.To
 	from, fromOK := parseTag(bump.From)
 	to, toOK := parseTag(bump.To)
@@ -98,7 +99,7 @@ func (n *Notes) add(release notes.Release) {
 
 // findSeries picks the component's releases out of a repository that may
 // release several things, each under a prefix.
-func findSeries(bump tracker.Bump, upstream config.ReleaseNotes, from, to gitTag, all []notes.Release) []taggedRelease {
+func findSeries(bump model.Bump, upstream config.ReleaseNotes, from, to gitTag, all []notes.Release) []taggedRelease {
 	if upstream.TagPrefix != "" {
 		return withPrefix(all, upstream.TagPrefix)
 	}
@@ -133,7 +134,7 @@ func withPrefix(all []notes.Release, prefix string) []taggedRelease {
 	return series
 }
 
-func likelyPrefixes(bump tracker.Bump, to gitTag) []string {
+func likelyPrefixes(bump model.Bump, to gitTag) []string {
 	if bump.Kind == manifests.Release || bump.Kind == manifests.Action {
 		if len(bump.Pins) > 0 {
 			to.prefix = bump.Pins[0].TagPrefix + to.prefix

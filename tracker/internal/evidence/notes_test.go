@@ -7,9 +7,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/registry"
-	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/proposal/notes"
 )
 
@@ -29,8 +30,8 @@ func (l *lister) Releases(_ context.Context, repository string) ([]notes.Release
 	return all, l.err
 }
 
-func bumpOf(kind manifests.Kind, name, from, to string) tracker.Bump {
-	return tracker.Bump{Kind: kind, From: from, To: to, Images: []tracker.BumpedImage{{Name: name}}}
+func bumpOf(kind manifests.Kind, name, from, to string) model.Bump {
+	return model.Bump{Kind: kind, From: from, To: to, Images: []model.BumpedImage{{Name: name}}}
 }
 
 func TestVersionsCrossed(t *testing.T) {

@@ -8,8 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/tracker"
 )
 
 // fakeScanner writes a program that records how it is run, and then runs script.
@@ -26,14 +27,14 @@ func fakeScanner(t *testing.T, name, script string) (program, log string) {
 	return program, program + ".log"
 }
 
-func scannedBump() tracker.Bump {
+func scannedBump() model.Bump {
 	bump := bumpOf(manifests.Image, "quay.io/a/b", "1.0", "1.1")
 	bump.Images[0].To.Digest = "sha256:bb"
 	bump.Images[0].From.Platforms, bump.Images[0].To.Platforms = []string{"linux/arm64"}, []string{"linux/amd64", "linux/arm64"}
 	return bump
 }
 
-func collect(t *testing.T, program string, locate Locate, bumps ...tracker.Bump) (last Evidence) {
+func collect(t *testing.T, program string, locate Locate, bumps ...model.Bump) (last Evidence) {
 	t.Helper()
 	scanner, err := NewScanner(program, os.Environ(), locate)
 	if err != nil {

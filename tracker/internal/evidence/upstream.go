@@ -6,8 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/proposal/notes"
 )
@@ -29,7 +30,7 @@ type gitLabLister interface {
 
 // findUpstream also returns the source's address, which is all that is known of
 // one whose releases lister cannot read.
-func findUpstream(bump tracker.Bump, lister notes.Lister) (upstream config.ReleaseNotes, sourceURL string) {
+func findUpstream(bump model.Bump, lister notes.Lister) (upstream config.ReleaseNotes, sourceURL string) {
 	locate := func(address string) (repository, page string) {
 		if match := gitHubSource.FindStringSubmatch(address); match != nil {
 			repository = strings.TrimSuffix(match[1], ".git")
@@ -49,7 +50,7 @@ func findUpstream(bump tracker.Bump, lister notes.Lister) (upstream config.Relea
 	return upstream, cmp.Or(page, gitHub+upstream.Repository)
 }
 
-func declaredSource(bump tracker.Bump, locate func(address string) (repository, page string)) (repository, page string) {
+func declaredSource(bump model.Bump, locate func(address string) (repository, page string)) (repository, page string) {
 	var elsewhere string
 	for _, image := range bump.Images {
 		addresses := []string{
@@ -80,9 +81,9 @@ func declaredSource(bump tracker.Bump, locate func(address string) (repository, 
 
 // mayNumberChart tells whether a repository's plain tags can be a chart's versions. A chart
 // names its application's repository as a source too, whose releases may have the same numbers.
-func mayNumberChart(bump tracker.Bump, repository string) bool {
+func mayNumberChart(bump model.Bump, repository string) bool {
 	return bump.Rule.ReleaseNotes.Repository != "" || ofCharts.MatchString(repository) ||
-		slices.ContainsFunc(bump.Images, func(image tracker.BumpedImage) bool {
+		slices.ContainsFunc(bump.Images, func(image model.BumpedImage) bool {
 			app := strings.TrimPrefix(image.To.Chart.AppVersion, "v")
 			return app == "" || app == strings.TrimPrefix(bump.To, "v")
 		})

@@ -6,8 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/internal/lists"
 )
 
@@ -29,7 +30,7 @@ type findings map[string]Vulnerability
 
 // compare counts a vulnerability as removed only when no image of the bump has
 // it any more. It returns nil for what is not an image.
-func (s *Scanner) compare(ctx context.Context, bump tracker.Bump) (*Scan, error) {
+func (s *Scanner) compare(ctx context.Context, bump model.Bump) (*Scan, error) {
 	if bump.Kind != manifests.Image {
 		return nil, nil
 	}
@@ -52,7 +53,7 @@ func (s *Scanner) compare(ctx context.Context, bump tracker.Bump) (*Scan, error)
 
 // sharedPlatform is one that both images have, or "". Left to itself, a scanner
 // fails on an image that lacks its default.
-func sharedPlatform(image tracker.BumpedImage) string {
+func sharedPlatform(image model.BumpedImage) string {
 	shared := slices.DeleteFunc(slices.Clone(image.To.Platforms), func(platform string) bool {
 		return len(image.From.Platforms) > 0 && !slices.Contains(image.From.Platforms, platform)
 	})
@@ -64,9 +65,9 @@ func sharedPlatform(image tracker.BumpedImage) string {
 
 // PinnedDigest returns the digest that the files give an image before a bump,
 // or "" when they give only its tag.
-func PinnedDigest(bump tracker.Bump, image tracker.BumpedImage) string {
+func PinnedDigest(bump model.Bump, image model.BumpedImage) string {
 	for _, pin := range bump.Pins {
-		if pin.Image == image.Name && pin.Digest != "" && pin.Digest != image.To.Digest {
+		if pin.Upstream == image.Name && pin.Digest != "" && pin.Digest != image.To.Digest {
 			return pin.Digest
 		}
 	}

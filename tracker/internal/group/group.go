@@ -6,11 +6,11 @@ import (
 	"slices"
 
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry/imagename"
 	"github.com/bumper/bumper/tracker/config"
-	"github.com/bumper/bumper/tracker/internal/model"
 	"github.com/bumper/bumper/tracker/internal/naming"
-	"github.com/bumper/bumper/tracker/version"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // link is something that pins have in common and that makes them move together.
@@ -54,9 +54,9 @@ func Components(pins []manifests.Pin, book *Rulebook) []model.Component {
 }
 
 func (g *grouper) profile(pin manifests.Pin) *profile {
-	at := [4]string{string(pin.Kind), pin.Image, pin.Name, pin.Tag}
+	at := [4]string{string(pin.Kind), pin.Upstream, pin.Name, pin.Tag}
 	if g.profiles[at] == nil {
-		home := naming.LastHome(&g.book.config, pin.Kind, pin.Image)
+		home := naming.LastHome(&g.book.config, pin.Kind, pin.Upstream)
 		g.profiles[at] = &profile{g.book.RuleOf(pin), home, imagename.WithoutArchitecture(home)}
 	}
 	return g.profiles[at]
@@ -88,10 +88,10 @@ func (g *grouper) component(pins []manifests.Pin) model.Component {
 	flavour, homes := version.Parse(c.Current).Flavour(), map[string]string{}
 	for _, pin := range pins {
 		known := g.profile(pin)
-		c.Images = append(c.Images, pin.Image)
+		c.Images = append(c.Images, pin.Upstream)
 		c.Keys = append(c.Keys, model.Key{Image: known.home, Program: model.ProgramOf(pin), Flavour: flavour, Part: naming.PartOf(known.rule.Split, pin.File)})
-		if known.home != pin.Image {
-			homes[pin.Image] = known.home
+		if known.home != pin.Upstream {
+			homes[pin.Upstream] = known.home
 		}
 	}
 	tidyComponent(&c)

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/tracker/internal/model"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/internal/naming"
-	"github.com/bumper/bumper/tracker/version"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // findPartners ties the components that would be one if their tags were spelt alike.

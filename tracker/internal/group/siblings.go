@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry/imagename"
-	"github.com/bumper/bumper/tracker/internal/model"
 	"github.com/bumper/bumper/tracker/internal/naming"
-	"github.com/bumper/bumper/tracker/version"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // Disagreements finds the pins of one product that are at different versions.
@@ -63,7 +63,7 @@ func disagreements(related []*model.Component) (faults, warnings []manifests.Dis
 			other := newest.Pins[max(0, slices.IndexFunc(newest.Pins, func(other manifests.Pin) bool { return other.File == pin.File }))]
 			found := manifests.Disagreement{
 				File: pin.File, Line: pin.Line, Name: naming.BaseName(c),
-				Message: fmt.Sprintf("%s is at %s, but %s:%d has %s at %s", pin.Image, pin.Tag, other.File, other.Line, other.Image, other.Tag),
+				Message: fmt.Sprintf("%s is at %s, but %s:%d has %s at %s", pin.Upstream, pin.Tag, other.File, other.Line, other.Upstream, other.Tag),
 			}
 			if c.Rule.Lockstep && !sameImages(c, newest) && (other.File == pin.File || !naming.SharesImage(c, newest)) || other.File == pin.File && step == version.Patch {
 				faults = append(faults, found)

@@ -16,7 +16,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/chartvalues"
 	"github.com/bumper/bumper/tracker/internal/scratch"
 )
 
@@ -28,7 +28,7 @@ const (
 // Request is one chart to render.
 type Request struct {
 	Archive      []byte
-	Installation manifests.Installation
+	Installation chartvalues.Installation
 	// Kubernetes is a minor version, or empty for helm's own.
 	Kubernetes string
 	// APIs are those that the cluster has beside the built-in ones.

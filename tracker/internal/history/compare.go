@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry/imagename"
-	"github.com/bumper/bumper/tracker/internal/model"
-	"github.com/bumper/bumper/tracker/version"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // Compare tells what became of each component. A project that either tree pins in a way that
@@ -35,7 +35,7 @@ func Compare(before, after []*model.Component, unknown []manifests.Pin) (differe
 	}
 	isUnknown := map[string]bool{}
 	for _, pin := range unknown {
-		isUnknown[pin.Image] = true
+		isUnknown[pin.Upstream] = true
 	}
 	alone := func(c *model.Component, from, to string, others []*model.Component) {
 		if difference := differenceOf(c); !isUnknown[c.Images[0]] {

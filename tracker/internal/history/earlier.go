@@ -10,9 +10,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/manifests/inventory"
+
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker/config"
-	"github.com/bumper/bumper/tracker/internal/model"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // Earlier is a state that a component once had.
@@ -83,7 +85,7 @@ func (s *Search) walk(ctx context.Context, history History) (found *Earlier, err
 			continue
 		}
 		last = fingerprint
-		then, err := manifests.Scan(ctx, tree, s.Config.ScanOptions())
+		then, err := inventory.Scan(ctx, tree, s.Config.ScanOptions())
 		if err != nil {
 			return nil, err
 		}

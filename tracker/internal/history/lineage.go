@@ -5,15 +5,15 @@ import (
 	"slices"
 
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/tracker/internal/model"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/internal/naming"
-	"github.com/bumper/bumper/tracker/version"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // state is what can change about a pin.
 type state struct{ image, tag, digest string }
 
-func stateOf(pin manifests.Pin) state { return state{pin.Image, pin.Tag, pin.Digest} }
+func stateOf(pin manifests.Pin) state { return state{pin.Upstream, pin.Tag, pin.Digest} }
 
 // before returns the state that c's pins had in an older tree, or nil if they
 // were as they are now or not there.
@@ -38,8 +38,8 @@ func (s *Search) before(c *model.Component, pins []manifests.Pin) *Earlier {
 	found := NewEarlier(c, likeliest.Tag)
 	for _, pin := range left {
 		for _, image := range c.Images {
-			if pin.Tag == found.Tag && s.home(c, image) == s.home(c, pin.Image) && (pin.Image == image || !slices.Contains(c.Images, pin.Image)) {
-				found.Homes[image], found.Digests[image] = pin.Image, cmp.Or(pin.Digest, found.Digests[image])
+			if pin.Tag == found.Tag && s.home(c, image) == s.home(c, pin.Upstream) && (pin.Upstream == image || !slices.Contains(c.Images, pin.Upstream)) {
+				found.Homes[image], found.Digests[image] = pin.Upstream, cmp.Or(pin.Digest, found.Digests[image])
 			}
 		}
 	}
@@ -56,7 +56,7 @@ func (s *Search) pinsOf(c *model.Component, pins []manifests.Pin) (related []man
 		if pin.Kind != c.Kind || pin.Tag == "" || pin.Unresolved != "" || pin.Skip != c.Pins[0].Skip {
 			continue
 		}
-		home, part := s.home(c, pin.Image), naming.PartOf(c.Rule.Split, pin.File)
+		home, part := s.home(c, pin.Upstream), naming.PartOf(c.Rule.Split, pin.File)
 		if slices.ContainsFunc(c.Keys, func(key model.Key) bool {
 			return key.Image == home && key.Part == part && key.Program == model.ProgramOf(pin)
 		}) {

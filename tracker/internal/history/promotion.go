@@ -13,11 +13,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/bumper/bumper/manifests/inventory"
+
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/config"
-	"github.com/bumper/bumper/tracker/internal/model"
 	"github.com/bumper/bumper/tracker/internal/naming"
-	"github.com/bumper/bumper/tracker/version"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // maxStays bounds the search for a part that is far behind: each stay costs a scan.
@@ -70,7 +72,7 @@ func (p *Promoter) lowest(c *model.Component, part string, all []manifests.Pin) 
 		if pin.Kind != c.Kind || pin.Unresolved+pin.Skip != "" || naming.PartOf(c.Rule.Split, pin.File) != part {
 			continue
 		}
-		home, flavour := naming.LastHome(p.Config, pin.Kind, pin.Image), version.Parse(pin.Tag).Flavour()
+		home, flavour := naming.LastHome(p.Config, pin.Kind, pin.Upstream), version.Parse(pin.Tag).Flavour()
 		if slices.ContainsFunc(c.Keys, func(key model.Key) bool {
 			return key.Image == home && key.Program == model.ProgramOf(pin) && key.Flavour == flavour
 		}) {
@@ -113,7 +115,7 @@ func (p *Promoter) stays(ctx context.Context, c *model.Component, part string, p
 		}
 		// Most commits to these files are about something else, and are not worth a scan.
 		if newer := stays[len(stays)-1]; last == nil || !slices.Equal(then.linesWith(files, newer), last) {
-			found, err := manifests.Scan(ctx, then, p.Config.ScanOptions())
+			found, err := inventory.Scan(ctx, then, p.Config.ScanOptions())
 			if err != nil {
 				return nil, err
 			}
@@ -136,7 +138,7 @@ func (p *Promoter) stayOf(c *model.Component, pins []manifests.Pin) model.Stay {
 	stay := model.Stay{Digests: map[string]string{}}
 	for _, pin := range pins {
 		if stay.Tag = pin.Tag; pin.Digest != "" && model.TracksDigests(c) {
-			stay.Digests[naming.LastHome(p.Config, pin.Kind, pin.Image)] = pin.Digest
+			stay.Digests[naming.LastHome(p.Config, pin.Kind, pin.Upstream)] = pin.Digest
 		}
 	}
 	return stay
@@ -150,7 +152,7 @@ func (p *Promoter) hasReached(c *model.Component, stay model.Stay) bool {
 		return version.Compare(tag, current) < 0
 	}
 	return !slices.ContainsFunc(c.Pins, func(pin manifests.Pin) bool {
-		digest := stay.Digests[naming.LastHome(p.Config, pin.Kind, pin.Image)]
+		digest := stay.Digests[naming.LastHome(p.Config, pin.Kind, pin.Upstream)]
 		return digest != "" && digest != pin.Digest && model.TracksDigestOf(c, pin)
 	})
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/registry"
-	"github.com/bumper/bumper/tracker/internal/model"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // question is one thing that a Source can tell.

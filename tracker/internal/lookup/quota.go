@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/bumper/bumper/tracker/internal/model"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // metered is a Source that may run out of inspections, as Docker Hub does.

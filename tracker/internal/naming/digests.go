@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bumper/bumper/tracker/internal/model"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 var sha256Digest = regexp.MustCompile(`^sha256:[0-9a-f]{64}$`)

@@ -11,7 +11,7 @@ import (
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/registry/imagename"
 	"github.com/bumper/bumper/tracker/config"
-	"github.com/bumper/bumper/tracker/internal/model"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // LastHome returns the name that an image has after all its moves to other registries.

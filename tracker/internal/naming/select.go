@@ -10,8 +10,8 @@ import (
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/registry/imagename"
 	"github.com/bumper/bumper/tracker/config"
-	"github.com/bumper/bumper/tracker/internal/model"
 	"github.com/bumper/bumper/tracker/internal/suggest"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // Selector is what a person calls a component by, in a command or a hold: its

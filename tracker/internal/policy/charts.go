@@ -8,10 +8,10 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry"
 	"github.com/bumper/bumper/tracker/config"
-	"github.com/bumper/bumper/tracker/internal/model"
-	"github.com/bumper/bumper/tracker/version"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // chartFilters keeps an image at its chart's appVersion, and drops the versions of a chart that

@@ -6,10 +6,10 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/config"
-	"github.com/bumper/bumper/tracker/internal/model"
 	"github.com/bumper/bumper/tracker/internal/naming"
-	"github.com/bumper/bumper/tracker/version"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // buildsOrTests matches the files whose Kubernetes is one to build or test against, and no cluster of the repository's.

@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry"
 	"github.com/bumper/bumper/tracker/config"
-	"github.com/bumper/bumper/tracker/internal/model"
-	"github.com/bumper/bumper/tracker/version"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // maxTries bounds the tags that are inspected for one bump, because registries
@@ -205,7 +205,7 @@ func (d *decision) proposeDigest() error {
 // needsDigests reports whether a pin has, or is to get, another digest than these.
 func needsDigests(c *model.Component, digests map[string]string) bool {
 	return slices.ContainsFunc(c.Pins, func(pin manifests.Pin) bool {
-		digest := digests[pin.Image]
+		digest := digests[pin.Upstream]
 		return digest != "" && digest != pin.Digest && model.TracksDigestOf(c, pin)
 	})
 }

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry/imagename"
 	"github.com/bumper/bumper/tracker/config"
-	"github.com/bumper/bumper/tracker/internal/model"
 	"github.com/bumper/bumper/tracker/internal/naming"
-	"github.com/bumper/bumper/tracker/version"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // DescribeRules returns the rules that apply to a component, one phrase each.

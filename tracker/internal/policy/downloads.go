@@ -4,9 +4,11 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/bumper/bumper/manifests/inventory"
+
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/registry"
-	"github.com/bumper/bumper/tracker/internal/model"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // maxDownloadsChecked bounds the requests for one tag.
@@ -32,7 +34,7 @@ func (p *Planner) gateDownloads(c *model.Component, tag string, known Facts, v *
 }
 
 // isPublished reads a release's list of assets where there is one, which costs no request.
-func isPublished(download manifests.Download, known Facts) (bool, error) {
+func isPublished(download inventory.Download, known Facts) (bool, error) {
 	if download.Repository == "" {
 		return known.Exists(download.URL)
 	}

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry"
-	"github.com/bumper/bumper/tracker/internal/model"
-	"github.com/bumper/bumper/tracker/version"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // Force returns the bump of a component to a target whatever the rules say, or nil when
@@ -49,7 +49,7 @@ func onTrust(c *model.Component, to model.Target) (v verdict, err error) {
 			wanted = pinned
 		}
 		if pinned != "" && wanted == "" {
-			pin := c.Pins[slices.IndexFunc(c.Pins, func(pin manifests.Pin) bool { return pin.Image == name && pin.Digest != "" })]
+			pin := c.Pins[slices.IndexFunc(c.Pins, func(pin manifests.Pin) bool { return pin.Upstream == name && pin.Digest != "" })]
 			by, form := "digest", "sha256:…"
 			if c.Kind == manifests.Action {
 				by, form = "commit", "COMMIT"

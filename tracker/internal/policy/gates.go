@@ -10,7 +10,7 @@ import (
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/registry"
-	"github.com/bumper/bumper/tracker/internal/model"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // leftoverAge is how long before the current tag another must have been built

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/config"
-	"github.com/bumper/bumper/tracker/internal/model"
 	"github.com/bumper/bumper/tracker/internal/naming"
-	"github.com/bumper/bumper/tracker/version"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // holdOn returns the first hold that covers a step. A hold covers its tag and the lower

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/bumper/bumper/tracker/internal/model"
-	"github.com/bumper/bumper/tracker/version"
+	"github.com/bumper/bumper/manifests/version"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // partner is a component that goes to the same version as another, with its own list.

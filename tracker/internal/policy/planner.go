@@ -7,12 +7,14 @@ import (
 	"slices"
 	"time"
 
+	"github.com/bumper/bumper/manifests/inventory"
+
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry"
 	"github.com/bumper/bumper/tracker/config"
-	"github.com/bumper/bumper/tracker/internal/model"
 	"github.com/bumper/bumper/tracker/internal/naming"
-	"github.com/bumper/bumper/tracker/version"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // Facts is what planning knows of the registries. An error means that the answer is unknown.
@@ -36,7 +38,7 @@ type Settings struct {
 	// Platforms returns those that the tree names. Few runs need them.
 	Platforms func() []manifests.Platform
 	// Downloads returns what the tree fetches at the version of some pins. It may be nil.
-	Downloads func([]manifests.Pin) []manifests.Download
+	Downloads func([]manifests.Pin) []inventory.Download
 	// CompareCharts, if set, is the last gate of a chart. It must remember its answers.
 	CompareCharts func(c *model.Component, tag string) (*model.ChartComparison, error)
 	// ImageLimit, if set, holds for the component that is decided.
@@ -90,7 +92,7 @@ func New(settings Settings, components []model.Component) *Planner {
 		}
 		for _, image := range c.Images {
 			// What may not exist holds nothing back.
-			if c.Rule.Lockstep && slices.ContainsFunc(c.Pins, func(pin manifests.Pin) bool { return pin.Image == image && !pin.Guessed }) {
+			if c.Rule.Lockstep && slices.ContainsFunc(c.Pins, func(pin manifests.Pin) bool { return pin.Upstream == image && !pin.Guessed }) {
 				p.sets[setOf(c)] = append(p.sets[setOf(c)], pinned{model.RepositoryOf(c, image), c.Current})
 			}
 		}

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/bumper/bumper/tracker/internal/model"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/internal/naming"
-	"github.com/bumper/bumper/tracker/version"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // provenStay returns the last stay of a tag in the earlier part that was long enough and not rolled back, or nil.

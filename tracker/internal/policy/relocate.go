@@ -5,9 +5,9 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry"
-	"github.com/bumper/bumper/tracker/internal/model"
-	"github.com/bumper/bumper/tracker/version"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // relocation is the way for a stranded component to a new home.

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/config"
-	"github.com/bumper/bumper/tracker/internal/model"
 	"github.com/bumper/bumper/tracker/internal/naming"
-	"github.com/bumper/bumper/tracker/version"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // filter is one rule about the steps that a component may take.

@@ -9,7 +9,7 @@ import (
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/registry"
 	"github.com/bumper/bumper/tracker/internal/lookup"
-	"github.com/bumper/bumper/tracker/internal/model"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // Archives returns one version of a chart.

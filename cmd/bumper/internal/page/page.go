@@ -15,8 +15,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/tracker"
 )
 
 // chartRows keeps the chart to one screen. The table has every component.
@@ -35,7 +36,7 @@ var (
 type Page struct {
 	Repository string
 	Time       time.Time
-	Components []tracker.Component
+	Components []model.Component
 	// Problems are the files that could not be read.
 	Problems []manifests.Problem
 	// Files is the address below which the repository's files can be seen. When
@@ -56,8 +57,8 @@ type view struct {
 }
 
 type row struct {
-	tracker.Component
-	Newest tracker.Update
+	model.Component
+	Newest model.Update
 	Notes  []string
 	Places []place
 	// The lengths of its bars, in percent of the longest.
@@ -67,7 +68,7 @@ type row struct {
 type place struct{ Label, URL string }
 
 type tally struct {
-	Status tracker.Status
+	Status model.Status
 	Count  int
 }
 
@@ -116,10 +117,10 @@ func (p Page) rows() []row {
 	return rows
 }
 
-var statuses = []tracker.Status{tracker.Gone, tracker.Outdated, tracker.Failed, tracker.Held, tracker.Current, tracker.Skipped}
+var statuses = []model.Status{model.Gone, model.Outdated, model.Failed, model.Held, model.Current, model.Skipped}
 
 func (p Page) tallies() []tally {
-	counts := map[tracker.Status]int{}
+	counts := map[model.Status]int{}
 	for _, c := range p.Components {
 		counts[c.Status]++
 	}
@@ -140,12 +141,12 @@ func (p Page) place(pin manifests.Pin) place {
 	}
 }
 
-func notes(c tracker.Component) []string {
+func notes(c model.Component) []string {
 	var all []string
 	if c.Reason != "" {
 		all = append(all, c.Reason)
 	}
-	if c.Missing != nil && c.Status != tracker.Gone {
+	if c.Missing != nil && c.Status != model.Gone {
 		all = append(all, c.Missing.String())
 	}
 	if c.Stranded != nil {

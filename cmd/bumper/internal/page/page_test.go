@@ -14,15 +14,16 @@ import (
 	"testing"
 	"time"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/tracker"
-	"github.com/bumper/bumper/tracker/version"
+	"github.com/bumper/bumper/manifests/version"
 )
 
-func outdated(name string, releases, days int) tracker.Component {
-	return tracker.Component{
-		Name: name, Kind: manifests.Image, Current: "1.0", Status: tracker.Outdated, Behind: tracker.Behind{Releases: releases, Days: days},
-		Updates: []tracker.Update{{Tag: "1.1", Level: version.Minor}}, Pins: []manifests.Pin{{File: name + ".yaml", Line: 7}},
+func outdated(name string, releases, days int) model.Component {
+	return model.Component{
+		Name: name, Kind: manifests.Image, Current: "1.0", Status: model.Outdated, Behind: model.Behind{Releases: releases, Days: days},
+		Updates: []model.Update{{Tag: "1.1", Level: version.Minor}}, Pins: []manifests.Pin{{File: name + ".yaml", Line: 7}},
 	}
 }
 
@@ -45,13 +46,13 @@ func expect(t *testing.T, page string, parts ...string) {
 }
 
 func TestBarsAreToScaleAndLinksLeadToLines(t *testing.T) {
-	page := render(t, Page{Files: "https://forge.example/o/r/blob/abc", Components: []tracker.Component{outdated("a #1?", 2, 0), outdated("b", 8, 30)}})
+	page := render(t, Page{Files: "https://forge.example/o/r/blob/abc", Components: []model.Component{outdated("a #1?", 2, 0), outdated("b", 8, 30)}})
 	expect(t, page, `width: 25.0%"></span>2<`, `width: 100.0%"></span>8<`, `width: 100.0%"></span>30<`, ">unknown<", "<b>2</b> outdated",
 		`href="https://forge.example/o/r/blob/abc/a%20%231%3F.yaml#L7"`)
 }
 
 func TestTheChartIsShortAndTheTableWhole(t *testing.T) {
-	var components []tracker.Component
+	var components []model.Component
 	for i := range 40 {
 		components = append(components, outdated(fmt.Sprint("c", i), i+1, 0))
 	}
@@ -65,7 +66,7 @@ func TestTheChartIsShortAndTheTableWhole(t *testing.T) {
 func TestWhatIsUnknownIsSaid(t *testing.T) {
 	expect(t, render(t, Page{}), "No components found.")
 	expect(t, render(t, Page{
-		Components: []tracker.Component{{Name: "a", Status: tracker.Failed, Reason: "access denied", Failure: &tracker.Failure{Cause: "access denied"}, Stranded: &tracker.Stranded{Homes: map[string]string{"old/a": "new/a"}}}},
+		Components: []model.Component{{Name: "a", Status: model.Failed, Reason: "access denied", Failure: &model.Failure{Cause: "access denied"}, Stranded: &model.Stranded{Homes: map[string]string{"old/a": "new/a"}}}},
 		Problems:   []manifests.Problem{{File: "big.yaml", Err: errors.New("too large")}},
 	}), "<b>1</b> failed", "access denied", "now at new/a", "big.yaml</code> too large")
 }
@@ -74,7 +75,7 @@ func TestForeignTextStaysText(t *testing.T) {
 	const text = `javascript:x"'><img src=//x.example>`
 	c := outdated(text, 1, 1)
 	c.Current, c.Reason, c.Images, c.Updates[0].Tag = text, text, []string{text}, text
-	page := render(t, Page{Repository: text, Components: []tracker.Component{c}})
+	page := render(t, Page{Repository: text, Components: []model.Component{c}})
 	if found := regexp.MustCompile(`<img|x"|href="[^.]`).FindString(page); found != "" {
 		t.Errorf("the page has %s", found)
 	}
@@ -100,7 +101,7 @@ func TestTheTableSortsInABrowser(t *testing.T) {
 	if err != nil {
 		t.Skip("chromium is not on the PATH")
 	}
-	page := render(t, Page{Components: []tracker.Component{outdated("a", 9, 100), outdated("b", 10, 0), outdated("c", 2, 20), outdated("d", 1, 300)}})
+	page := render(t, Page{Components: []model.Component{outdated("a", 9, 100), outdated("b", 10, 0), outdated("c", 2, 20), outdated("d", 1, 300)}})
 	results := make(chan string, 1)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if result, _ := io.ReadAll(r.Body); r.URL.Path == "/result" {

@@ -9,12 +9,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/tracker"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/config"
-	"github.com/bumper/bumper/tracker/version"
 )
 
 func (m *importer) isIgnored(file string) bool {
@@ -168,7 +169,7 @@ func (m *importer) addLimits(s settings, p policy) {
 
 // addPolicy writes from the general to the particular: for all, for each kind, for the rules'
 // globs, and for today's components. Each entry has what those before it get wrong.
-func (m *importer) addPolicy(components []tracker.Component) error {
+func (m *importer) addPolicy(components []model.Component) error {
 	kinds := []manifests.Kind{manifests.Image, manifests.Chart, manifests.Release, manifests.Action}
 	m.out.setTop(m.settingsFor(dependency{}))
 	wishes := []wish{{glob: "**", settings: m.settingsFor(dependency{})}}

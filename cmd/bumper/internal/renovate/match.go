@@ -11,8 +11,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/config"
-	"github.com/bumper/bumper/tracker/version"
 )
 
 // verdict says whether a rule applies. The least of its matchers' is the rule's.
@@ -59,16 +59,16 @@ var annotation = regexp.MustCompile(`renovate:.*\bdatasource=(\S+)(?:.*\bdepName
 
 func (m *importer) dependencyOf(pin manifests.Pin) dependency {
 	d := anyOfKind(pin.Kind)
-	d.name = pin.Image
-	d.file, d.tag, d.hasDigest, d.names = path.Join(m.Folder, pin.File), pin.Tag, pin.Digest != "", []string{pin.Image}
-	switch _, short, _ := strings.Cut(pin.Image, "/"); {
-	case pin.Kind == manifests.Chart && strings.Contains(pin.Image, "://"):
-		d.names, d.datasources = []string{path.Base(pin.Image)}, []string{"helm"}
+	d.name = pin.Upstream
+	d.file, d.tag, d.hasDigest, d.names = path.Join(m.Folder, pin.File), pin.Tag, pin.Digest != "", []string{pin.Upstream}
+	switch _, short, _ := strings.Cut(pin.Upstream, "/"); {
+	case pin.Kind == manifests.Chart && strings.Contains(pin.Upstream, "://"):
+		d.names, d.datasources = []string{path.Base(pin.Upstream)}, []string{"helm"}
 	case pin.Kind == manifests.Chart:
-		d.names, d.datasources = append(d.names, path.Base(pin.Image)), []string{"docker"}
+		d.names, d.datasources = append(d.names, path.Base(pin.Upstream)), []string{"docker"}
 	case pin.Kind != manifests.Image: // with its host, the name would be a Go module's
-		d.names = []string{short, "https://" + pin.Image}
-	case strings.HasPrefix(pin.Image, "docker.io/"):
+		d.names = []string{short, "https://" + pin.Upstream}
+	case strings.HasPrefix(pin.Upstream, "docker.io/"):
 		d.names = append(d.names, short, strings.TrimPrefix(short, "library/"), "docker.io/"+strings.TrimPrefix(short, "library/"))
 	}
 	lines := strings.Split(m.text(d.file), "\n")
@@ -79,7 +79,7 @@ func (m *importer) dependencyOf(pin manifests.Pin) dependency {
 	} else if comment != nil {
 		d.managers, d.datasources = append(d.managers, customManagerName), comment[1:2]
 		d.names = append(d.names, ifKnown(comment[2])...)
-	} else if pin.Kind == manifests.Release && strings.HasPrefix(pin.Image, "github.com/") {
+	} else if pin.Kind == manifests.Release && strings.HasPrefix(pin.Upstream, "github.com/") {
 		d.datasources = []string{"github-releases"}
 	}
 	for _, manager := range m.known.Managers {
@@ -89,7 +89,7 @@ func (m *importer) dependencyOf(pin manifests.Pin) dependency {
 		}
 	}
 	if slices.Contains(d.managers, "mise") || slices.Contains(d.managers, "asdf") { // they go by a tool's name
-		d.names = append(d.names, cmp.Or(pin.Name, path.Base(pin.Image)))
+		d.names = append(d.names, cmp.Or(pin.Name, path.Base(pin.Upstream)))
 	}
 	return d
 }

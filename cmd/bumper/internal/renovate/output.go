@@ -12,8 +12,8 @@ import (
 
 	"github.com/bumper/bumper/cmd/bumper/internal/term"
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/config"
-	"github.com/bumper/bumper/tracker/version"
 )
 
 // output is .bumper.yaml. Its maps hold text, flags, numbers and lists, under the file's keys.

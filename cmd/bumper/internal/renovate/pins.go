@@ -93,7 +93,7 @@ func (m *importer) search(c customManager, expression *regexp.Regexp, file strin
 		at, fields := line{file, 1 + strings.Count(text[:match[value]], "\n")}, c.fields(groups)
 		m.stated[at] = fields
 		if slices.ContainsFunc(found, func(pin manifests.Pin) bool {
-			return pin.File == file && pin.Unresolved == "" && (pin.Line == at.number || pin.Tag == groups["currentValue"] && path.Base(pin.Image) == path.Base(fields["depName"]))
+			return pin.File == file && pin.Unresolved == "" && (pin.Line == at.number || pin.Tag == groups["currentValue"] && path.Base(pin.Upstream) == path.Base(fields["depName"]))
 		}) {
 			continue
 		}

@@ -10,10 +10,12 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/config"
-	"github.com/bumper/bumper/tracker/version"
 )
 
 type files map[string]string
@@ -62,7 +64,7 @@ func valueIn(plan *tracker.Plan, question string) string {
 	dot := strings.LastIndex(question, ".")
 	name, key := question[:dot], question[dot+1:]
 	r := plan.Config.Rule(manifests.Image, nil, []string{name}, version.Parse("1.0.0"))
-	if i := slices.IndexFunc(plan.Components, func(c tracker.Component) bool { return path.Base(c.Images[0]) == name }); i >= 0 {
+	if i := slices.IndexFunc(plan.Components, func(c model.Component) bool { return path.Base(c.Images[0]) == name }); i >= 0 {
 		r = plan.Components[i].Rule
 	} else if !strings.Contains(name, "/") {
 		return "absent"
@@ -237,7 +239,7 @@ func TestCustomManagers(t *testing.T) {
 			var pins []string
 			for _, pin := range plan.Pins {
 				if pin.File == "tools.list" {
-					pins = append(pins, pin.Image+" "+pin.TagPrefix+pin.Tag)
+					pins = append(pins, pin.Upstream+" "+pin.TagPrefix+pin.Tag)
 				}
 			}
 			notes := strings.Join(each(result.Notes, Note.String), "")

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bumper/bumper/tracker/version"
+	"github.com/bumper/bumper/manifests/version"
 )
 
 func (m *importer) appliesToAny(r *rule, d dependency) verdict {

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/config"
-	"github.com/bumper/bumper/tracker/version"
 )
 
 // updateTypes are Renovate's names of bumper's levels.

@@ -6,16 +6,17 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/bumper/bumper/cmd/bumper/internal/term"
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/proposal/inert"
 )
 
 // Changes is how the components differ between two revisions.
 type Changes struct {
 	From, To    string
-	Differences []tracker.Difference
+	Differences []model.Difference
 }
 
 const noChanges = "No component changed."
@@ -30,7 +31,7 @@ const (
 	removed    changeKind = "removed"
 )
 
-func kindOfChange(d tracker.Difference) changeKind {
+func kindOfChange(d model.Difference) changeKind {
 	switch {
 	case d.From == "":
 		return added
@@ -45,14 +46,14 @@ func kindOfChange(d tracker.Difference) changeKind {
 }
 
 // levelOfChange is empty for a move, which says nothing of the digest.
-func levelOfChange(d tracker.Difference) string {
+func levelOfChange(d model.Difference) string {
 	if kindOfChange(d) == moved {
 		return ""
 	}
 	return d.Level.String()
 }
 
-func describeChange(d tracker.Difference) string {
+func describeChange(d model.Difference) string {
 	text := string(kindOfChange(d))
 	if d.OneOfSeveral {
 		text += ", one of several versions"
@@ -71,7 +72,7 @@ func (c Changes) text(s *term.Screen) {
 		s.Line(term.Plain, noChanges)
 		return
 	}
-	s.Table([]string{"COMPONENT", "FROM", "TO", "CHANGE"}, each(c.Differences, func(d tracker.Difference) []term.Cell {
+	s.Table([]string{"COMPONENT", "FROM", "TO", "CHANGE"}, each(c.Differences, func(d model.Difference) []term.Cell {
 		return []term.Cell{{Text: cmp.Or(d.Title, d.Name)}, {Text: d.From}, {Text: d.To}, {Text: describeChange(d), Fit: term.Remark}}
 	}))
 }
@@ -103,7 +104,7 @@ func (c Changes) markdown(m *document) {
 	}
 }
 
-func versionsOf(d tracker.Difference) string {
+func versionsOf(d model.Difference) string {
 	text := code(d.From) + " → " + code(d.To)
 	switch {
 	case d.From == "" && d.OneOfSeveral:
@@ -138,7 +139,7 @@ func (c Changes) json(w io.Writer) error {
 		From    string           `json:"from"`
 		To      string           `json:"to"`
 		Changes []differenceJSON `json:"changes"`
-	}{jsonVersion, c.From, c.To, each(c.Differences, func(d tracker.Difference) differenceJSON {
+	}{jsonVersion, c.From, c.To, each(c.Differences, func(d model.Difference) differenceJSON {
 		return differenceJSON{d.Name, string(d.Kind), texts(d.Images), kindOfChange(d), d.From, d.To, levelOfChange(d), d.MovedFrom}
 	})})
 }

@@ -5,10 +5,12 @@ import (
 	"io"
 	"slices"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/bumper/bumper/cmd/bumper/internal/term"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/proposal/inert"
-	"github.com/bumper/bumper/tracker/version"
 )
 
 // Check is what is behind, and what would be proposed.
@@ -52,20 +54,20 @@ func (check Check) text(s *term.Screen) {
 	if n := newTally(plan).Proposed; n > 0 {
 		s.Paragraph(term.Plain, "", "* marks what 'bumper apply' or 'bumper pr' would propose: "+Count(n, "bump")+".")
 	}
-	if slices.ContainsFunc(plan.Components, func(c tracker.Component) bool { return inPlace(c) != "" }) {
+	if slices.ContainsFunc(plan.Components, func(c model.Component) bool { return inPlace(c) != "" }) {
 		s.Paragraph(term.Plain, "", "+digest and +move keep the version, and pin its present content or new home.")
 	}
 }
 
 // tableRows has the components that were looked up, those that need attention first.
 // Many that are simply current are left to the summary.
-func (check Check) tableRows() []tracker.Component {
-	order := []tracker.Status{tracker.Gone, tracker.Outdated, tracker.Held, tracker.Current, tracker.Failed}
+func (check Check) tableRows() []model.Component {
+	order := []model.Status{model.Gone, model.Outdated, model.Held, model.Current, model.Failed}
 	foldsCurrent := !check.All && newTally(check.Plan).Current > maxUnfolded
-	listed := slices.DeleteFunc(slices.Clone(check.Plan.Components), func(c tracker.Component) bool {
-		return c.Status == tracker.Skipped || foldsCurrent && c.Status == tracker.Current && stateNote(c) == ""
+	listed := slices.DeleteFunc(slices.Clone(check.Plan.Components), func(c model.Component) bool {
+		return c.Status == model.Skipped || foldsCurrent && c.Status == model.Current && stateNote(c) == ""
 	})
-	slices.SortStableFunc(listed, func(a, b tracker.Component) int {
+	slices.SortStableFunc(listed, func(a, b model.Component) int {
 		return cmp.Compare(slices.Index(order, a.Status), slices.Index(order, b.Status))
 	})
 	return listed
@@ -75,7 +77,7 @@ func (check Check) tableRows() []tracker.Component {
 func (check Check) leftOut() []leftOut {
 	var skipped []leftOut
 	for _, c := range check.Plan.Components {
-		if c.Status == tracker.Skipped && c.Pins[0].Unresolved == "" {
+		if c.Status == model.Skipped && c.Pins[0].Unresolved == "" {
 			skipped = append(skipped, leftOutPin(skippedState, c.Pins[0], c.Reason))
 		}
 	}
@@ -86,13 +88,13 @@ func (check Check) leftOut() []leftOut {
 	return all
 }
 
-func checkRow(c tracker.Component) []term.Cell {
+func checkRow(c model.Component) []term.Cell {
 	row := []term.Cell{{Text: c.Name}, {Text: c.Current}}
 	if what := inPlace(c); what != "" {
 		row[1] = term.Cell{Text: c.Current + " +" + what + "*", Style: term.Green}
 	}
 	place := term.Cell{Text: pinnedIn(c.Pins), Style: term.Dim, Fit: term.Path}
-	if c.Status == tracker.Failed {
+	if c.Status == model.Failed {
 		return append(row, term.Cell{Text: briefFailure(c), Style: term.Red, Fit: term.Remark}, term.Cell{}, term.Cell{}, place)
 	}
 	if state := stateNote(c); state != "" {
@@ -111,16 +113,16 @@ func checkRow(c tracker.Component) []term.Cell {
 	return append(row, place)
 }
 
-func briefFailure(c tracker.Component) string {
+func briefFailure(c model.Component) string {
 	return "error: " + cmp.Or(string(c.Failure.Kind), c.Failure.Cause)
 }
 
 // stateNote says why a component with no update may still not be the newest.
-func stateNote(c tracker.Component) string {
+func stateNote(c model.Component) string {
 	switch {
 	case len(c.Updates) > 0 || len(c.Bumps) > 0:
 		return ""
-	case c.Status == tracker.Held, c.Status == tracker.Gone:
+	case c.Status == model.Held, c.Status == model.Gone:
 		return string(c.Status)
 	case waiting(c) != "":
 		return "waiting"
@@ -136,7 +138,7 @@ type offer struct {
 }
 
 // offers fills the columns for patch, minor and major.
-func offers(c tracker.Component) (columns [3]offer) {
+func offers(c model.Component) (columns [3]offer) {
 	place := func(level version.Level, tag string, proposed bool) {
 		if level >= version.Patch {
 			columns[level-version.Patch] = offer{tag, proposed}
@@ -152,7 +154,7 @@ func offers(c tracker.Component) (columns [3]offer) {
 }
 
 // inPlace names a proposed bump that keeps the version, and so has no column.
-func inPlace(c tracker.Component) string {
+func inPlace(c model.Component) string {
 	switch {
 	case len(c.Bumps) == 0 || c.Bumps[0].Level >= version.Patch:
 		return ""
@@ -175,7 +177,7 @@ func (check Check) markdown(m *document) {
 	m.leftOut(check.leftOut(), plan.Problems, check.All)
 }
 
-func checkMarkdownRow(c tracker.Component) []string {
+func checkMarkdownRow(c model.Component) []string {
 	row := []string{inert.Text(c.Name), code(c.Current)}
 	if what := inPlace(c); what != "" {
 		row[1] += " **+" + what + "**"
@@ -187,7 +189,7 @@ func checkMarkdownRow(c tracker.Component) []string {
 			row = append(row, code(offer.text))
 		}
 	}
-	if c.Status == tracker.Failed {
+	if c.Status == model.Failed {
 		row[2] = inert.Text(briefFailure(c))
 	} else if state := stateNote(c); state != "" {
 		row[2] = state

@@ -6,9 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/bumper/bumper/cmd/bumper/internal/term"
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/proposal/inert"
 	"github.com/bumper/bumper/tracker/pulls"
@@ -16,12 +17,12 @@ import (
 
 // Edits is what apply, set or rollback did, or would do.
 type Edits struct {
-	Bumps   []tracker.Bump
+	Bumps   []model.Bump
 	Changes []manifests.Change // one for each bump
 	Files   []manifests.File
 	DryRun  bool
 	// Failed are the components that could not be looked up.
-	Failed []tracker.Component
+	Failed []model.Component
 	// Hold is what a rollback records.
 	Hold *config.Hold
 }
@@ -173,7 +174,7 @@ func editedLines(s *term.Screen, edits []manifests.Edit) {
 }
 
 // advice is what a person must still read or do.
-func advice(s *term.Screen, bump tracker.Bump, change manifests.Change) {
+func advice(s *term.Screen, bump model.Bump, change manifests.Change) {
 	for _, task := range change.Unfinished {
 		s.Paragraph(term.Yellow, "  Unfinished: ", Place(task.File, task.Line)+": "+task.Text)
 	}
@@ -194,10 +195,10 @@ func (e Edits) markdown(m *document) {
 	for i, bump := range e.Bumps {
 		m.list(inert.Text(bump.Name+" "+step(bump)), changeItems(bump, e.Changes[i]))
 	}
-	m.list("Failed", each(e.Failed, func(c tracker.Component) string { return code(c.Name) + ": " + inert.Text(c.Reason) }))
+	m.list("Failed", each(e.Failed, func(c model.Component) string { return code(c.Name) + ": " + inert.Text(c.Reason) }))
 }
 
-func changeItems(bump tracker.Bump, change manifests.Change) []string {
+func changeItems(bump model.Bump, change manifests.Change) []string {
 	if change.Err != nil {
 		return []string{"Failed: " + inert.Text(change.Err.Error())}
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/bumper/bumper/cmd/bumper/internal/term"
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker"
@@ -20,7 +22,7 @@ type answer struct {
 	lines    []string
 }
 
-func headline(c tracker.Component) string {
+func headline(c model.Component) string {
 	subject, status := strings.TrimSpace(c.Name+" "+c.Current), string(c.Status)
 	switch {
 	case c.Hold != nil: // its reason says so
@@ -33,9 +35,9 @@ func headline(c tracker.Component) string {
 
 func answers(e tracker.Explanation) []answer {
 	c, change := e.Component, e.Change
-	passed := func(p tracker.PassedOver) string { return p.Tag + ": " + p.Reason }
+	passed := func(p model.PassedOver) string { return p.Tag + ": " + p.Reason }
 	var gone, home, cautions, refusal []string
-	if c.Missing != nil && c.Status != tracker.Gone {
+	if c.Missing != nil && c.Status != model.Gone {
 		gone = []string{c.Missing.String()}
 	}
 	lines := "Lines that change"
@@ -52,7 +54,7 @@ func answers(e tracker.Explanation) []answer {
 		refusal = []string{change.Err.Error()}
 	}
 	return slices.DeleteFunc([]answer{
-		{"Pins", each(c.Pins, func(p manifests.Pin) string { return Place(p.File, p.Line) + ": " + p.Image })},
+		{"Pins", each(c.Pins, func(p manifests.Pin) string { return Place(p.File, p.Line) + ": " + p.Upstream })},
 		{"Gone", gone},
 		{"Rules", e.Rules},
 		{"Stranded", home},
@@ -67,7 +69,7 @@ func answers(e tracker.Explanation) []answer {
 	}, func(a answer) bool { return len(a.lines) == 0 })
 }
 
-func alsoAllowed(c tracker.Component) (lines []string) {
+func alsoAllowed(c model.Component) (lines []string) {
 	for _, update := range c.Updates {
 		switch {
 		case len(c.Bumps) == 0 || update.Level > c.Bumps[0].Level:

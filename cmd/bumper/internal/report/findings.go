@@ -4,8 +4,9 @@ import (
 	"path"
 	"strings"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/tracker"
 )
 
 // rule is a kind of finding. Its severity is a SARIF level.
@@ -59,11 +60,11 @@ func (check Check) findings() []finding {
 		if c.Missing != nil {
 			add(ruleGone, c.Pins, c.Missing.String())
 		}
-		if c.Status == tracker.Failed {
+		if c.Status == model.Failed {
 			add(ruleFailed, c.Pins, c.Name+": "+c.Reason)
 		}
-		if c.Status == tracker.Outdated && len(c.Updates) > 0 {
-			offers := each(c.Updates, func(u tracker.Update) string { return u.Tag + " (" + u.Level.String() + ")" })
+		if c.Status == model.Outdated && len(c.Updates) > 0 {
+			offers := each(c.Updates, func(u model.Update) string { return u.Tag + " (" + u.Level.String() + ")" })
 			add(ruleOutdated, c.Pins, c.Name+" "+c.Current+" can go to "+strings.Join(offers, " or "))
 		}
 	}
@@ -76,7 +77,7 @@ func (check Check) findings() []finding {
 		first = append(first, finding{ruleUnreadable, path.Join(folder, problem.File), problem.Line, problem.Err.Error()})
 	}
 	for _, pin := range unresolved(plan) {
-		add(ruleUnresolved, []manifests.Pin{pin}, pin.Image+": "+pin.Unresolved)
+		add(ruleUnresolved, []manifests.Pin{pin}, pin.Upstream+": "+pin.Unresolved)
 	}
 	return append(first, further...)
 }

@@ -8,8 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/bumper/bumper/cmd/bumper/internal/term"
-	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/fleet"
 	"github.com/bumper/bumper/tracker/proposal/inert"
 	"github.com/bumper/bumper/tracker/pulls"
@@ -38,7 +39,7 @@ func NewFleet(results []fleet.Result[pulls.Report], dryRun bool) Fleet {
 		member := fleetMember{Name: result.Name, Skipped: result.Skipped, Report: result.Value}
 		member.Results = append([]pulls.Result{}, member.Results...) // [] and not null
 		// Not every repository has what --only or --base names.
-		if _, lacking := errors.AsType[*tracker.UsageError](result.Err); lacking {
+		if _, lacking := errors.AsType[*model.UsageError](result.Err); lacking {
 			member.Skipped = result.Err.Error()
 		} else if result.Err != nil {
 			member.Error = result.Err.Error()

@@ -7,14 +7,16 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/renderer/html"
 
 	"github.com/bumper/bumper/cmd/bumper/internal/term"
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker"
-	"github.com/bumper/bumper/tracker/version"
 )
 
 // foreign would act in a terminal, a CI log or Markdown if it were passed on as it is.
@@ -24,19 +26,19 @@ const foreign = "a\x1b[2J\r\n::error::b ##[error]c | `<img src=d> [e](https://ex
 // rather than 1, their lists are nil.
 func results(text string, n int) map[string]Result {
 	pins := first(3*n, []manifests.Pin{
-		{Image: text, Tag: text, File: text, Line: 1},
-		{Image: text, File: text, Line: 2, Unresolved: text},
-		{Image: text, File: text, Line: 3, Skip: text},
+		{Upstream: text, Tag: text, File: text, Line: 1},
+		{Upstream: text, File: text, Line: 2, Unresolved: text},
+		{Upstream: text, File: text, Line: 3, Skip: text},
 	})
-	bump := tracker.Bump{Name: text, From: text, To: text + "2", Level: version.Patch, Cautions: first(n, []string{text})}
-	component := tracker.Component{
-		Name: text, Current: text, Status: tracker.Outdated, Images: first(n, []string{text}), Pins: pins,
-		Updates:    first(n, []tracker.Update{{Tag: text + "3", Level: version.Major}}),
-		PassedOver: first(n, []tracker.PassedOver{{Tag: text, Reason: text}}),
-		Stranded:   &tracker.Stranded{Homes: map[string]string{text: text}, Newest: text},
-		Bumps:      []tracker.Bump{bump},
+	bump := model.Bump{Name: text, From: text, To: text + "2", Level: version.Patch, Cautions: first(n, []string{text})}
+	component := model.Component{
+		Name: text, Current: text, Status: model.Outdated, Images: first(n, []string{text}), Pins: pins,
+		Updates:    first(n, []model.Update{{Tag: text + "3", Level: version.Major}}),
+		PassedOver: first(n, []model.PassedOver{{Tag: text, Reason: text}}),
+		Stranded:   &model.Stranded{Homes: map[string]string{text: text}, Newest: text},
+		Bumps:      []model.Bump{bump},
 	}
-	failed := first(n, []tracker.Component{{Name: text, Status: tracker.Failed, Reason: text, Failure: &tracker.Failure{Cause: text}, Pins: pins}})
+	failed := first(n, []model.Component{{Name: text, Status: model.Failed, Reason: text, Failure: &model.Failure{Cause: text}, Pins: pins}})
 	plan := &tracker.Plan{
 		Components: append(failed, component), Pins: pins,
 		Problems: first(n, []manifests.Problem{{File: text, Err: errors.New(text)}}),
@@ -50,10 +52,10 @@ func results(text string, n int) map[string]Result {
 	return map[string]Result{
 		"scan":    Scan{Plan: plan},
 		"check":   Check{Plan: plan},
-		"edits":   Edits{Bumps: []tracker.Bump{bump}, Changes: []manifests.Change{change}, Failed: failed},
+		"edits":   Edits{Bumps: []model.Bump{bump}, Changes: []manifests.Change{change}, Failed: failed},
 		"verify":  Verification{Faults: disagreements, Warnings: disagreements},
 		"explain": Explanations{{Component: component, Rules: first(n, []string{text}), Change: change}},
-		"changes": Changes{text, text, []tracker.Difference{{Name: text, From: text, To: text + "2"}}},
+		"changes": Changes{text, text, []model.Difference{{Name: text, From: text, To: text + "2"}}},
 	}
 }
 
@@ -102,7 +104,7 @@ func TestJSONHasNoNull(t *testing.T) {
 
 func failedCheck(folder, file, reason string) Check {
 	pins := []manifests.Pin{{File: file, Line: 7}}
-	return Check{Plan: &tracker.Plan{Components: []tracker.Component{{Name: "web", Status: tracker.Failed, Reason: reason, Failure: &tracker.Failure{Cause: reason}, Pins: pins}}}, Folder: folder}
+	return Check{Plan: &tracker.Plan{Components: []model.Component{{Name: "web", Status: model.Failed, Reason: reason, Failure: &model.Failure{Cause: reason}, Pins: pins}}}, Folder: folder}
 }
 
 func TestAnnotationsEscapeWhatRunnersRead(t *testing.T) {

@@ -5,8 +5,9 @@ import (
 	"io"
 	"time"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/tracker"
 )
 
 // jsonVersion goes up only if a field is removed or changes its meaning.
@@ -47,7 +48,7 @@ type pinJSON struct {
 
 func newPinJSON(pin manifests.Pin) pinJSON {
 	return pinJSON{
-		Image: pin.Image, Tag: pin.Tag, Digest: pin.Digest, Kind: string(pin.Kind),
+		Image: pin.Upstream, Tag: pin.Tag, Digest: pin.Digest, Kind: string(pin.Kind),
 		File: pin.File, Line: pin.Line, Unresolved: pin.Unresolved, Skipped: pin.Skip,
 		TagPrefix: pin.TagPrefix, Guessed: pin.Guessed,
 	}
@@ -104,7 +105,7 @@ type passedOverJSON struct {
 	Until  time.Time `json:"until,omitzero"`
 }
 
-func newPassedOverJSON(p tracker.PassedOver) passedOverJSON {
+func newPassedOverJSON(p model.PassedOver) passedOverJSON {
 	return passedOverJSON{Tag: p.Tag, Reason: p.Reason, Until: p.Until.UTC()}
 }
 
@@ -124,11 +125,11 @@ type behindJSON struct {
 	Days     int `json:"days,omitempty"`
 }
 
-func newComponentJSON(c tracker.Component) componentJSON {
+func newComponentJSON(c model.Component) componentJSON {
 	out := componentJSON{
 		Name: c.Name, Kind: string(c.Kind), Images: texts(c.Images), Current: c.Current,
 		Status: string(c.Status), Reason: c.Reason,
-		Updates: each(c.Updates, func(u tracker.Update) updateJSON {
+		Updates: each(c.Updates, func(u model.Update) updateJSON {
 			return updateJSON{Tag: u.Tag, Level: u.Level.String(), Checked: u.Checked}
 		}),
 		PassedOver: each(c.PassedOver, newPassedOverJSON),
@@ -160,9 +161,9 @@ type bumpedImageJSON struct {
 	Digest  string `json:"digest,omitempty"`
 }
 
-func newBumpJSON(bump tracker.Bump) bumpJSON {
+func newBumpJSON(bump model.Bump) bumpJSON {
 	out := bumpJSON{Name: bump.Name, From: bump.From, To: bump.To, Level: bump.Level.String(), Cautions: texts(bump.Cautions)}
-	out.Images = each(bump.Images, func(image tracker.BumpedImage) bumpedImageJSON {
+	out.Images = each(bump.Images, func(image model.BumpedImage) bumpedImageJSON {
 		converted := bumpedImageJSON{Name: image.Name, Digest: image.To.Digest}
 		if image.NewName != image.Name {
 			converted.MovesTo = image.NewName

@@ -33,7 +33,7 @@ type leftOut struct {
 }
 
 func leftOutPin(state string, pin manifests.Pin, reason string) leftOut {
-	name := familiar(pin.Image)
+	name := familiar(pin.Upstream)
 	if pin.Tag != "" {
 		name += ":" + pin.Tag
 	}

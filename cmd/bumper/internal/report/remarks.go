@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/bumper/bumper/tracker"
 )
 
@@ -23,9 +25,9 @@ type tally struct {
 }
 
 func newTally(plan *tracker.Plan) (t tally) {
-	counters := map[tracker.Status]*int{
-		tracker.Outdated: &t.Outdated, tracker.Current: &t.Current, tracker.Held: &t.Held,
-		tracker.Skipped: &t.Skipped, tracker.Failed: &t.Failed, tracker.Gone: &t.Gone,
+	counters := map[model.Status]*int{
+		model.Outdated: &t.Outdated, model.Current: &t.Current, model.Held: &t.Held,
+		model.Skipped: &t.Skipped, model.Failed: &t.Failed, model.Gone: &t.Gone,
 	}
 	for _, c := range plan.Components {
 		*counters[c.Status]++
@@ -102,7 +104,7 @@ func (check Check) sections() []section {
 	all := check.Plan.Components
 	passed := gather(all, passedOver)
 	if len(passed) > maxUnfolded && !check.All {
-		n := len(slices.DeleteFunc(slices.Clone(all), func(c tracker.Component) bool { return passedOver(c) == "" }))
+		n := len(slices.DeleteFunc(slices.Clone(all), func(c model.Component) bool { return passedOver(c) == "" }))
 		passed = []remark{{[]string{Count(n, "component")}, "a newer tag is not proposed; --all says which, and why"}}
 	}
 	return slices.DeleteFunc([]section{
@@ -116,11 +118,11 @@ func (check Check) sections() []section {
 }
 
 // Failures says which images could not be looked up, in one line for each cause.
-func Failures(components []tracker.Component) []string {
+func Failures(components []model.Component) []string {
 	return each(failures(components), remark.String)
 }
 
-func failures(components []tracker.Component) []remark {
+func failures(components []model.Component) []remark {
 	var all remarks
 	for _, c := range components {
 		switch {
@@ -134,7 +136,7 @@ func failures(components []tracker.Component) []remark {
 	return all.list
 }
 
-func gather(components []tracker.Component, say func(tracker.Component) string) []remark {
+func gather(components []model.Component, say func(model.Component) string) []remark {
 	var all remarks
 	for _, c := range components {
 		if text := say(c); text != "" {
@@ -144,23 +146,23 @@ func gather(components []tracker.Component, say func(tracker.Component) string) 
 	return all.list
 }
 
-func held(c tracker.Component) string {
-	if c.Status != tracker.Held {
+func held(c model.Component) string {
+	if c.Status != model.Held {
 		return ""
 	}
 	return c.Reason
 }
 
-func missing(c tracker.Component) string {
+func missing(c model.Component) string {
 	if c.Missing == nil {
 		return ""
 	}
 	return c.Missing.String()
 }
 
-func isWaiting(p tracker.PassedOver) bool { return !p.Until.IsZero() }
+func isWaiting(p model.PassedOver) bool { return !p.Until.IsZero() }
 
-func waiting(c tracker.Component) string {
+func waiting(c model.Component) string {
 	i := slices.IndexFunc(c.PassedOver, isWaiting)
 	if i < 0 {
 		return ""
@@ -174,9 +176,9 @@ func waiting(c tracker.Component) string {
 func moment(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 MST") }
 
 // passedOver gives the first reason only; explain has them all.
-func passedOver(c tracker.Component) string {
+func passedOver(c model.Component) string {
 	passed := slices.DeleteFunc(slices.Clone(c.PassedOver), isWaiting)
-	if len(passed) == 0 || c.Status == tracker.Held || c.Missing != nil && passed[0].Tag == c.Current {
+	if len(passed) == 0 || c.Status == model.Held || c.Missing != nil && passed[0].Tag == c.Current {
 		return ""
 	}
 	text := passed[0].Tag + " (" + passed[0].Reason + ")"
@@ -188,9 +190,9 @@ func passedOver(c tracker.Component) string {
 
 // strandedRemarks names each new home. When a whole registry is frozen, those
 // that have nothing newer yet share one line, so that the others stand out.
-func strandedRemarks(components []tracker.Component) []remark {
+func strandedRemarks(components []model.Component) []remark {
 	const few = 5
-	var behind, others []tracker.Component
+	var behind, others []model.Component
 	for _, c := range components {
 		switch {
 		case c.Stranded == nil:
@@ -200,22 +202,22 @@ func strandedRemarks(components []tracker.Component) []remark {
 			behind = append(behind, c)
 		}
 	}
-	home := func(c tracker.Component) string { return newHome(c.Stranded) }
+	home := func(c model.Component) string { return newHome(c.Stranded) }
 	if len(others) <= few {
 		return gather(append(behind, others...), home)
 	}
-	return append(gather(behind, home), gather(others, func(c tracker.Component) string {
+	return append(gather(behind, home), gather(others, func(c model.Component) string {
 		host, _, _ := strings.Cut(home(c), "/")
 		return host + ", with nothing newer known there"
 	})...)
 }
 
 // knownTags are the tags that the table shows, and "" for a newest tag that is unknown.
-func knownTags(c tracker.Component) []string {
-	return append(each(c.Updates, func(u tracker.Update) string { return u.Tag }), c.Current, "")
+func knownTags(c model.Component) []string {
+	return append(each(c.Updates, func(u model.Update) string { return u.Tag }), c.Current, "")
 }
 
-func newHome(s *tracker.Stranded) string {
+func newHome(s *model.Stranded) string {
 	homes := slices.Compact(slices.Sorted(maps.Values(s.Homes)))
 	text := strings.Join(homes, ", ")
 	if s.Newest != "" {

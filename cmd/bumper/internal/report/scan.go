@@ -79,7 +79,7 @@ func (scan Scan) text(s *term.Screen) {
 func sourceOf(pins []manifests.Pin) string {
 	images := map[string]bool{}
 	for _, pin := range pins {
-		images[pin.Image] = true
+		images[pin.Upstream] = true
 	}
 	if len(images) > 1 {
 		return pinName(pins[0]) + " +" + strconv.Itoa(len(images)-1)
@@ -89,12 +89,12 @@ func sourceOf(pins []manifests.Pin) string {
 
 func pinName(pin manifests.Pin) string {
 	if pin.Kind == manifests.Image {
-		return familiar(pin.Image)
+		return familiar(pin.Upstream)
 	}
 	if pin.Apart || pin.TagPrefix != "" {
-		return pin.Image + " (" + pin.Name + ")"
+		return pin.Upstream + " (" + pin.Name + ")"
 	}
-	return pin.Image + " (" + string(pin.Kind) + ")"
+	return pin.Upstream + " (" + string(pin.Kind) + ")"
 }
 
 func pinVersion(pin manifests.Pin) string {

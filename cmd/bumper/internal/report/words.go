@@ -5,10 +5,12 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry/imagename"
 	"github.com/bumper/bumper/tracker"
-	"github.com/bumper/bumper/tracker/version"
 )
 
 // Count writes a number with its noun: "1 file", "2 files".
@@ -53,7 +55,7 @@ func familiar(image string) string {
 }
 
 // step describes a bump without its name: "3.1.12 → 3.1.17 (patch)".
-func step(bump tracker.Bump) string {
+func step(bump model.Bump) string {
 	var how []string
 	if bump.Level >= version.Patch {
 		how = append(how, bump.Level.String())

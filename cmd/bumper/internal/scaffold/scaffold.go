@@ -15,6 +15,8 @@ import (
 	"strings"
 	"text/template"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/config"
 )
@@ -142,7 +144,7 @@ func (r Repository) render(name string, p pipeline) (string, error) {
 	// Not on the hour, when forges delay schedules, and not all repositories at once.
 	v := view{Repository: r, Workflow: r.workflowName(), Pipeline: p, Minute: 1 + crc32.ChecksumIEEE([]byte(r.Name))%59, Example: "etcd"}
 	for _, c := range slices.Backward(r.Plan.Components) {
-		if !plainName.MatchString(c.Name) || c.Status == tracker.Skipped {
+		if !plainName.MatchString(c.Name) || c.Status == model.Skipped {
 			continue
 		}
 		v.Example = c.Name

@@ -10,6 +10,8 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/config"
 )
@@ -20,7 +22,7 @@ func repository(t *testing.T, name, folder string, gitea bool) Repository {
 	if err != nil {
 		t.Fatal(err)
 	}
-	plan := &tracker.Plan{Config: config.Default(), Components: []tracker.Component{
+	plan := &tracker.Plan{Config: config.Default(), Components: []model.Component{
 		{Name: "a\nlevel: major"},
 		{Name: "cluster-autoscaler", Images: []string{"k8s.gcr.io/cluster-autoscaler"}, Rule: config.Rule{FollowsKubernetes: true}},
 	}}

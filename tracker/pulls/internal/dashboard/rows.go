@@ -7,13 +7,14 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bumper/bumper/tracker"
+	"github.com/bumper/bumper/tracker/model"
+
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/forge"
 	"github.com/bumper/bumper/tracker/internal/lists"
 	"github.com/bumper/bumper/tracker/proposal/inert"
 	"github.com/bumper/bumper/tracker/pulls/internal/marker"
 	"github.com/bumper/bumper/tracker/pulls/internal/reconcile"
-	"github.com/bumper/bumper/tracker/version"
 )
 
 // resultRow returns false for a result that is over and done with.
@@ -74,21 +75,21 @@ func because(reason string) string {
 }
 
 // componentRows lists what a component waits for, apart from its pull requests.
-func componentRows(on marker.Target, c tracker.Component, majorsAllowed bool) []Row {
+func componentRows(on marker.Target, c model.Component, majorsAllowed bool) []Row {
 	var rows []Row
 	name := describeStep(c.Name, c.Current, "")
 	if c.Missing != nil {
 		rows = append(rows, Row{section: missingSection, base: on.Base, text: name + because(c.Missing.String())})
 	}
-	if c.Status == tracker.Held {
+	if c.Status == model.Held {
 		rows = append(rows, Row{section: heldSection, base: on.Base, text: name + because(reconcile.WhyIdle(c))})
 	}
 	// Lines are left out, or each edit above one would rewrite the issue.
 	if len(c.Pins) > 0 && c.Pins[0].Unresolved != "" {
-		rows = append(rows, Row{section: unresolvedSection, base: on.Base, text: inert.Code(c.Pins[0].Image) + " in " + inert.Code(c.Pins[0].File) + because(c.Reason)})
+		rows = append(rows, Row{section: unresolvedSection, base: on.Base, text: inert.Code(c.Pins[0].Upstream) + " in " + inert.Code(c.Pins[0].File) + because(c.Reason)})
 	}
 	proposed := func(t marker.Track) bool {
-		return slices.ContainsFunc(c.Bumps, func(b tracker.Bump) bool { return marker.TrackOf(b) == t })
+		return slices.ContainsFunc(c.Bumps, func(b model.Bump) bool { return marker.TrackOf(b) == t })
 	}
 	for _, u := range c.Updates {
 		if u.Level == version.Major && majorsAllowed && !proposed(marker.MajorTrack) && !proposed(marker.MovesTrack) {
@@ -103,7 +104,7 @@ func componentRows(on marker.Target, c tracker.Component, majorsAllowed bool) []
 }
 
 // waitingRows has the newest version that is too young, and the one that an earlier part is proving.
-func waitingRows(on marker.Target, c tracker.Component, isOpen func(tag string) bool) (rows []Row) {
+func waitingRows(on marker.Target, c model.Component, isOpen func(tag string) bool) (rows []Row) {
 	listed := map[string]bool{} // by part
 	for _, passed := range c.PassedOver {
 		if passed.Until.IsZero() || listed[passed.Part] {
@@ -120,7 +121,7 @@ func waitingRows(on marker.Target, c tracker.Component, isOpen func(tag string) 
 	return rows
 }
 
-func describeHomes(c tracker.Component) string {
+func describeHomes(c model.Component) string {
 	var homes []string
 	for _, image := range c.Images {
 		if home := c.Stranded.Homes[image]; home != "" {
@@ -135,7 +136,7 @@ func describeHomes(c tracker.Component) string {
 }
 
 // retryRows keep the ticks of a component that failed, whose own rows are gone.
-func retryRows(on marker.Target, c tracker.Component, asked map[string]bool) []Row {
+func retryRows(on marker.Target, c model.Component, asked map[string]bool) []Row {
 	branches := []string{marker.MovesBranch(on)}
 	for _, t := range []marker.Track{marker.RegularTrack, marker.MajorTrack, marker.MovesTrack} {
 		branches = append(branches, marker.ComponentBranch(on, t, c.Keys), marker.GroupBranch(on, t, c.Rule.Group))

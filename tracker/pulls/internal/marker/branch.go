@@ -7,8 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bumper/bumper/tracker"
-	"github.com/bumper/bumper/tracker/version"
+	"github.com/bumper/bumper/tracker/model"
+
+	"github.com/bumper/bumper/manifests/version"
 )
 
 const (
@@ -27,8 +28,8 @@ type Target struct{ Base, Dir string }
 
 // ComponentBranch names the branch of one component. The words are for people;
 // the hash keeps apart what they leave out.
-func ComponentBranch(on Target, t Track, keys []tracker.Key) string {
-	keys = slices.SortedFunc(slices.Values(keys), func(a, b tracker.Key) int {
+func ComponentBranch(on Target, t Track, keys []model.Key) string {
+	keys = slices.SortedFunc(slices.Values(keys), func(a, b model.Key) int {
 		return slices.Compare(keyFields(a), keyFields(b))
 	})
 	identity := []string{"component"}
@@ -40,7 +41,7 @@ func ComponentBranch(on Target, t Track, keys []tracker.Key) string {
 }
 
 // EarlyRelease names the dashboard's box for a version that is too young. Partners share a version, but no tag.
-func EarlyRelease(on Target, keys []tracker.Key, tag string) string {
+func EarlyRelease(on Target, keys []model.Key, tag string) string {
 	return ComponentBranch(on, RegularTrack, keys) + "@" + cmp.Or(version.Parse(tag).Core(), slug(tag))
 }
 
@@ -64,7 +65,7 @@ func (t Target) Folder() string {
 	return path.Join(BranchPrefix, slug(t.Base+" "+t.Dir)) + "/"
 }
 
-func keyFields(key tracker.Key) []string {
+func keyFields(key model.Key) []string {
 	return []string{strings.TrimSpace(key.Image + " " + key.Program), key.Flavour, key.Line, key.Part}
 }
 

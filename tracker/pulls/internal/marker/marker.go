@@ -11,10 +11,11 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/bumper/bumper/tracker"
+	"github.com/bumper/bumper/tracker/model"
+
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/internal/lists"
-	"github.com/bumper/bumper/tracker/version"
 )
 
 // Format is the version of the marker that this release reads and writes.
@@ -34,7 +35,7 @@ const (
 )
 
 // TrackOf returns the track that a bump goes on.
-func TrackOf(bump tracker.Bump) Track {
+func TrackOf(bump model.Bump) Track {
 	switch {
 	case bump.Relocates:
 		return MovesTrack

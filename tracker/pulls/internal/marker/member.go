@@ -5,16 +5,17 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/tracker"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/internal/lists"
-	"github.com/bumper/bumper/tracker/version"
 )
 
 // Member is one component's step within a pull request.
 type Member struct {
 	Name  string        `json:"name"`
-	Keys  []tracker.Key `json:"keys"`
+	Keys  []model.Key   `json:"keys"`
 	From  string        `json:"from"`
 	To    string        `json:"to"`
 	Level version.Level `json:"level"`
@@ -28,7 +29,7 @@ type Member struct {
 }
 
 // MemberOf returns what a marker stores of a bump.
-func MemberOf(bump tracker.Bump) Member {
+func MemberOf(bump model.Bump) Member {
 	m := Member{Name: bump.Name, Keys: bump.Keys, From: bump.From, To: bump.To, Level: bump.Level, Files: FilesOf(bump.Pins)}
 	switch {
 	case bump.Relocates && len(bump.Images) > 0:
@@ -47,7 +48,7 @@ func FilesOf(pins []manifests.Pin) []string {
 }
 
 // Digests lists the new digests, sorted.
-func Digests(bump tracker.Bump) []string {
+func Digests(bump model.Bump) []string {
 	var all []string
 	for _, image := range bump.Images {
 		all = append(all, image.To.Digest)
@@ -59,7 +60,7 @@ func Digests(bump tracker.Bump) []string {
 // SameComponent reports whether two sets of keys, each with the tag that was
 // pinned when it was made, name one component. One shared image is enough,
 // because lockstep sets change.
-func SameComponent(a []tracker.Key, aTag string, b []tracker.Key, bTag string) bool {
+func SameComponent(a []model.Key, aTag string, b []model.Key, bTag string) bool {
 	for _, x := range a {
 		for _, y := range b {
 			// A key gains or loses its line when another line is pinned or
@@ -98,12 +99,12 @@ func AtMost(tag, limit string) bool {
 
 // MayBe reports whether a pin that could not be resolved may be the member's.
 func (m Member) MayBe(pin manifests.Pin) bool {
-	return pin.Unresolved != "" && slices.ContainsFunc(m.Keys, func(key tracker.Key) bool {
-		return strings.Contains(pin.Image, path.Base(key.Image))
+	return pin.Unresolved != "" && slices.ContainsFunc(m.Keys, func(key model.Key) bool {
+		return strings.Contains(pin.Upstream, path.Base(key.Image))
 	})
 }
 
 // ReachedBy reports whether the component has got to the member's version, or past it.
-func (m Member) ReachedBy(c tracker.Component) bool {
+func (m Member) ReachedBy(c model.Component) bool {
 	return c.Current != m.From && AtMost(m.To, c.Current)
 }

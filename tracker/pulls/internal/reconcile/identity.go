@@ -3,9 +3,9 @@ package reconcile
 import (
 	"slices"
 
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/forge"
 	"github.com/bumper/bumper/tracker/pulls/internal/marker"
-	"github.com/bumper/bumper/tracker/version"
 )
 
 // covers reports whether a decision on m, in a pull request of the given track,

@@ -6,12 +6,13 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/tracker"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/internal/lists"
 	"github.com/bumper/bumper/tracker/proposal"
 	"github.com/bumper/bumper/tracker/pulls/internal/marker"
-	"github.com/bumper/bumper/tracker/version"
 )
 
 // Candidate is one bump that the plan calls for, with what it does to the tree.
@@ -19,18 +20,18 @@ type Candidate struct {
 	marker.Member
 	Track  marker.Track
 	group  string
-	bump   tracker.Bump
+	bump   model.Bump
 	Change manifests.Change
 }
 
 // NewStep puts a bump on its track.
-func NewStep(bump tracker.Bump, change manifests.Change) Candidate {
+func NewStep(bump model.Bump, change manifests.Change) Candidate {
 	lead := cmp.Or(bump.MovesWith, &bump)
 	return Candidate{Member: marker.MemberOf(bump), Track: marker.TrackOf(*lead), group: lead.Rule.Group, bump: bump, Change: change}
 }
 
 // Bump is the step as the plan has it.
-func (c Candidate) Bump() tracker.Bump { return c.bump }
+func (c Candidate) Bump() model.Bump { return c.bump }
 
 // Lead returns the step whose pull request this one shares: its chart's, or else itself.
 func (c Candidate) Lead() Candidate {
@@ -89,8 +90,8 @@ func (o *Offer) Members() []marker.Member {
 }
 
 // Bumps are in the order of the steps.
-func (o *Offer) Bumps() []tracker.Bump {
-	return lists.Map(o.Steps, func(s Candidate) tracker.Bump { return s.bump })
+func (o *Offer) Bumps() []model.Bump {
+	return lists.Map(o.Steps, func(s Candidate) model.Bump { return s.bump })
 }
 
 // Changes are in the order of the steps.

@@ -8,15 +8,16 @@ import (
 	"testing/fstest"
 	"time"
 
+	"github.com/bumper/bumper/tracker/model"
+
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/tracker"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/forge"
 	"github.com/bumper/bumper/tracker/internal/lists"
 	"github.com/bumper/bumper/tracker/pulls/internal/marker"
-	"github.com/bumper/bumper/tracker/version"
 )
 
 const open, closed, merged = forge.Open, forge.Closed, forge.Merged
@@ -29,7 +30,7 @@ func part(name string) tweak    { return func(s *Candidate) { s.bump.Keys[0].Par
 func flavour(name string) tweak { return func(s *Candidate) { s.bump.Keys[0].Flavour = name } }
 func relocating(s *Candidate)   { s.bump.Relocates = true }
 func alongWith(image string) tweak {
-	return func(s *Candidate) { s.bump.Keys = append(s.bump.Keys, tracker.Key{Image: image}) }
+	return func(s *Candidate) { s.bump.Keys = append(s.bump.Keys, model.Key{Image: image}) }
 }
 
 func inFiles(count int) tweak {
@@ -41,12 +42,12 @@ func inFiles(count int) tweak {
 }
 
 func movingTo(name string) tweak {
-	return func(s *Candidate) { s.bump.Relocates, s.bump.Images = true, []tracker.BumpedImage{{NewName: name}} }
+	return func(s *Candidate) { s.bump.Relocates, s.bump.Images = true, []model.BumpedImage{{NewName: name}} }
 }
 
 func digest(value string) tweak {
 	return func(s *Candidate) {
-		s.bump.Images = make([]tracker.BumpedImage, 1)
+		s.bump.Images = make([]model.BumpedImage, 1)
 		s.bump.Images[0].To.Digest = value
 	}
 }
@@ -61,9 +62,9 @@ func bump(text string, tweaks ...tweak) Candidate {
 			level = max(level, l)
 		}
 	}
-	s := Candidate{bump: tracker.Bump{
+	s := Candidate{bump: model.Bump{
 		Name: name, From: from, To: to, Level: level,
-		Keys: []tracker.Key{{Image: "a.io/" + name}}, Pins: []manifests.Pin{{File: "apps/" + name + ".yaml"}},
+		Keys: []model.Key{{Image: "a.io/" + name}}, Pins: []manifests.Pin{{File: "apps/" + name + ".yaml"}},
 	}}
 	for _, apply := range tweaks {
 		apply(&s)
@@ -106,12 +107,12 @@ func (w *world) had(state forge.State, steps ...Candidate) *Pull {
 func (w *world) wants(steps ...Candidate) {
 	w.Steps = steps
 	for _, s := range steps {
-		w.finds(s, tracker.Outdated)
+		w.finds(s, model.Outdated)
 	}
 }
 
-func (w *world) finds(s Candidate, status tracker.Status) *tracker.Component {
-	c := tracker.Component{Name: s.Name, Keys: s.Keys, Current: s.From, Pins: s.bump.Pins, Status: status, Reason: "why"}
+func (w *world) finds(s Candidate, status model.Status) *model.Component {
+	c := model.Component{Name: s.Name, Keys: s.Keys, Current: s.From, Pins: s.bump.Pins, Status: status, Reason: "why"}
 	w.Scope.Components = append(w.Scope.Components, c)
 	return &w.Scope.Components[len(w.Scope.Components)-1]
 }
@@ -208,7 +209,7 @@ func TestReconcileOpenPullRequests(t *testing.T) {
 		{"a group keeps a member whose lookup failed", func(w *world) {
 			w.had(open, etcdInGroup, dnsInGroup)
 			w.wants(etcdInGroup)
-			w.finds(dnsInGroup, tracker.Failed)
+			w.finds(dnsInGroup, model.Failed)
 		}, "left #1: dns could not be checked in this run"},
 		{"no second one beside someone's work", func(w *world) {
 			w.Heads[w.had(open, etcd).Branch] = Head{Commit: "theirs"}
@@ -217,7 +218,7 @@ func TestReconcileOpenPullRequests(t *testing.T) {
 		{"a failed lookup splits a lockstep set", func(w *world) {
 			w.had(open, bump("etcd 1.0.0 1.0.1", alongWith("a.io/b"), alongWith("a.io/c")))
 			w.wants(etcd, bump("c 1.0.0 1.0.1"))
-			w.finds(bump("b 1.0.0 1.0.1"), tracker.Failed).Pins = etcd.bump.Pins
+			w.finds(bump("b 1.0.0 1.0.1"), model.Failed).Pins = etcd.bump.Pins
 		}, "left #1: etcd could not be checked in this run"},
 		{"a path hides more files than the marker lists", func(w *world) {
 			w.had(open, bump("etcd 1.0.0 1.0.1", inFiles(30)))
@@ -279,28 +280,28 @@ func TestReconcileClosesOnlyOnEvidence(t *testing.T) {
 	etcd := bump("etcd 1.0.0 1.0.1")
 	const unread = "left #1: apps/etcd.yaml was not read in this run"
 	cases := []reconcileCase{
-		{"bumped by hand", func(w *world) { w.finds(bump("etcd 1.0.2 1.0.2"), tracker.Current) }, "closed #1: etcd is at 1.0.2 now"},
+		{"bumped by hand", func(w *world) { w.finds(bump("etcd 1.0.2 1.0.2"), model.Current) }, "closed #1: etcd is at 1.0.2 now"},
 		{"removed", func(*world) {}, "closed #1: etcd is no longer pinned"},
-		{"held", func(w *world) { w.finds(etcd, tracker.Held) }, "closed #1: etcd is held (why)"},
-		{"tag withdrawn", func(w *world) { w.finds(etcd, tracker.Current) }, "closed #1: etcd 1.0.1 is no longer proposed"},
-		{"lookup failed", func(w *world) { w.finds(etcd, tracker.Failed) }, "left #1: etcd could not be checked in this run"},
+		{"held", func(w *world) { w.finds(etcd, model.Held) }, "closed #1: etcd is held (why)"},
+		{"tag withdrawn", func(w *world) { w.finds(etcd, model.Current) }, "closed #1: etcd 1.0.1 is no longer proposed"},
+		{"lookup failed", func(w *world) { w.finds(etcd, model.Failed) }, "left #1: etcd could not be checked in this run"},
 		{"hidden by name", func(w *world) { w.Scope.Partial = true }, "left #1: etcd was not looked at in this run"},
 		{"hidden by path", func(w *world) { w.Scope.ByPath = true }, unread},
 		{"excluded", func(w *world) { w.Scope.Config.Exclude = []string{"apps"} }, unread},
 		{"unreadable", func(w *world) { w.Scope.Problems = []manifests.Problem{{File: "apps/etcd.yaml"}} }, unread},
 		{"another file unreadable", func(w *world) { w.Scope.Problems = []manifests.Problem{{File: "x.yaml"}} }, "closed #1: etcd is no longer pinned"},
 		{"unresolved", func(w *world) {
-			w.Scope.Pins = []manifests.Pin{{File: "apps/etcd.yaml", Image: "$REGISTRY/etcd", Unresolved: "why"}}
+			w.Scope.Pins = []manifests.Pin{{File: "apps/etcd.yaml", Upstream: "$REGISTRY/etcd", Unresolved: "why"}}
 		}, unread},
 		{"an urgent fix", func(w *world) {
-			w.finds(etcd, tracker.Current).PassedOver = []tracker.PassedOver{{Tag: "1.0.1", Until: time.Unix(1, 0)}}
+			w.finds(etcd, model.Current).PassedOver = []model.PassedOver{{Tag: "1.0.1", Until: time.Unix(1, 0)}}
 		}, "left #1: 1.0.1 was proposed ahead of the minimum age"},
 		{"someone's commit", func(w *world) { w.Heads[w.Pulls[0].Branch] = Head{Commit: "theirs"} }, "left #1: its branch has someone else's commit"},
 		{"reopened", func(w *world) { w.Pulls[0].Body.Marker.Obsolete = true }, "left #1: someone reopened it"},
 		{"killed after closing", func(w *world) { w.Pulls[0].State, w.Pulls[0].Body.Marker.Obsolete = closed, true }, "closed #1: deleted a branch that an earlier run left"},
 		{"a move that this run does not make", func(w *world) {
 			w.Pulls[0].Body.Marker.Track = marker.MovesTrack
-			w.finds(etcd, tracker.Current).Stranded = &tracker.Stranded{}
+			w.finds(etcd, model.Current).Stranded = &model.Stranded{}
 		}, "left #1: this run does not move etcd"},
 	}
 	for i, test := range slices.Clone(cases) {

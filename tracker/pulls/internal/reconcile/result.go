@@ -1,9 +1,9 @@
 package reconcile
 
 import (
-	"github.com/bumper/bumper/tracker/internal/model"
+	"github.com/bumper/bumper/manifests/version"
+	"github.com/bumper/bumper/tracker/model"
 	"github.com/bumper/bumper/tracker/pulls/internal/marker"
-	"github.com/bumper/bumper/tracker/version"
 )
 
 // Result is what became of one pull request, or of a step that has none.

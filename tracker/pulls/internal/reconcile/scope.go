@@ -6,18 +6,17 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/tracker"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/internal/lists"
-	"github.com/bumper/bumper/tracker/internal/model"
+	"github.com/bumper/bumper/tracker/model"
 	"github.com/bumper/bumper/tracker/pulls/internal/marker"
-	"github.com/bumper/bumper/tracker/version"
 )
 
 // Scope is what a run learnt of a base, and what it did not look at. It tells a
 // pull request that is obsolete from one that this run knows too little about.
 type Scope struct {
-	Components []tracker.Component
+	Components []model.Component
 	Pins       []manifests.Pin
 	Problems   []manifests.Problem
 	Unread     []manifests.Problem
@@ -42,9 +41,9 @@ func (s Scope) doubt(m marker.Member, mark marker.Marker, steps []Candidate) str
 		return m.Name + " was not looked at in this run"
 	case m.More > 0 && s.ByPath && len(marker.FilesOf(c.Pins)) < len(m.Files)+m.More:
 		return "some files of " + m.Name + " were not read in this run"
-	case !found, t != marker.MovesTrack && m.ReachedBy(c), c.Status == tracker.Held:
+	case !found, t != marker.MovesTrack && m.ReachedBy(c), c.Status == model.Held:
 		return ""
-	case c.Status == tracker.Failed:
+	case c.Status == model.Failed:
 		return m.Name + " could not be checked in this run"
 	case t == marker.MovesTrack && c.Stranded != nil && !proposed:
 		return "this run does not move " + m.Name
@@ -54,7 +53,7 @@ func (s Scope) doubt(m marker.Member, mark marker.Marker, steps []Candidate) str
 		return "it was proposed with --level " + mark.Level.String()
 	case !proposed && (c.Unlisted || c.Missing != nil) && len(c.Updates) == 0:
 		return "the registry does not list the pinned tag of " + m.Name
-	case slices.ContainsFunc(c.PassedOver, func(p tracker.PassedOver) bool { return p.Tag == m.To && !p.Until.IsZero() && p.Part == "" }):
+	case slices.ContainsFunc(c.PassedOver, func(p model.PassedOver) bool { return p.Tag == m.To && !p.Until.IsZero() && p.Part == "" }):
 		return m.To + " was proposed ahead of the minimum age"
 	}
 	return ""
@@ -62,21 +61,21 @@ func (s Scope) doubt(m marker.Member, mark marker.Marker, steps []Candidate) str
 
 // Component finds a member's component. One from before a split matches every
 // part, and then the part that is least settled speaks for it.
-func (s Scope) Component(m marker.Member) (tracker.Component, bool) {
-	var matches []tracker.Component
+func (s Scope) Component(m marker.Member) (model.Component, bool) {
+	var matches []model.Component
 	for _, c := range s.Components {
 		if marker.SameComponent(m.Keys, m.From, c.Keys, c.Current) {
 			matches = append(matches, c)
 		}
 	}
 	if len(matches) == 0 {
-		return tracker.Component{}, false
+		return model.Component{}, false
 	}
-	failed := slices.IndexFunc(matches, func(c tracker.Component) bool { return c.Status == tracker.Failed })
+	failed := slices.IndexFunc(matches, func(c model.Component) bool { return c.Status == model.Failed })
 	if failed >= 0 {
 		return matches[failed], true
 	}
-	return matches[max(0, slices.IndexFunc(matches, func(c tracker.Component) bool { return !m.ReachedBy(c) }))], true
+	return matches[max(0, slices.IndexFunc(matches, func(c model.Component) bool { return !m.ReachedBy(c) }))], true
 }
 
 // FollowMoves brings a stored member's keys up to date: a key names an image's last
@@ -84,7 +83,7 @@ func (s Scope) Component(m marker.Member) (tracker.Component, bool) {
 // also lacks the program, which the member's files then tell.
 func (s Scope) FollowMoves(m marker.Member) {
 	for i, key := range m.Keys {
-		isKey := func(c tracker.Component) bool { return slices.Contains(c.Keys, key) } // as a chart's stays
+		isKey := func(c model.Component) bool { return slices.Contains(c.Keys, key) } // as a chart's stays
 		if homes := s.Config.Homes(key.Image); len(homes) > 0 && !slices.ContainsFunc(s.Components, isKey) {
 			m.Keys[i].Image = homes[len(homes)-1]
 		}
@@ -96,7 +95,7 @@ func (s Scope) FollowMoves(m marker.Member) {
 
 func (s Scope) programsIn(files []string, repository string) (programs []string) {
 	for _, pin := range s.Pins {
-		if pin.Image == repository && slices.Contains(files, pin.File) {
+		if pin.Upstream == repository && slices.Contains(files, pin.File) {
 			programs = append(programs, model.ProgramOf(pin))
 		}
 	}
@@ -108,14 +107,14 @@ func (s Scope) StillMatters(mark marker.Marker) bool {
 	return slices.ContainsFunc(mark.Members, func(m marker.Member) bool {
 		s.FollowMoves(m)
 		c, found := s.Component(m)
-		sameTag := slices.ContainsFunc(c.Bumps, func(b tracker.Bump) bool { return b.To == m.To })
+		sameTag := slices.ContainsFunc(c.Bumps, func(b model.Bump) bool { return b.To == m.To })
 		return found && (sameTag || mark.Track == marker.MovesTrack && c.Stranded != nil || !marker.AtMost(m.To, c.Current))
 	})
 }
 
 // unseenFile returns a file that pinned the member and in which the run could
 // not have found it.
-func (s Scope) unseenFile(m marker.Member, c tracker.Component) string {
+func (s Scope) unseenFile(m marker.Member, c model.Component) string {
 	for _, file := range m.Files {
 		here := func(pin manifests.Pin) bool { return pin.File == file }
 		switch {
@@ -139,7 +138,7 @@ func (s Scope) whyObsolete(mark marker.Marker, offers []*Offer) string {
 			return m.Name + " is no longer pinned"
 		case m.ReachedBy(c):
 			return m.Name + " is at " + c.Current + " now"
-		case c.Status == tracker.Held || c.Status == tracker.Skipped:
+		case c.Status == model.Held || c.Status == model.Skipped:
 			return fmt.Sprintf("%s is %s (%s)", m.Name, c.Status, WhyIdle(c))
 		case slices.ContainsFunc(offers, func(o *Offer) bool {
 			return o.moves(m) && (o.Track == marker.MajorTrack) == (mark.Track == marker.MajorTrack)
@@ -152,7 +151,7 @@ func (s Scope) whyObsolete(mark marker.Marker, offers []*Offer) string {
 }
 
 // WhyIdle is the reason of a component that is held or skipped, for use after that word.
-func WhyIdle(c tracker.Component) string {
+func WhyIdle(c model.Component) string {
 	if c.Hold != nil && c.Hold.Reason != "" && c.Hold.Until.Time.IsZero() {
 		return c.Hold.Reason
 	}

@@ -11,8 +11,8 @@ import (
 func TestAStoredKeyGainsItsProgram(t *testing.T) {
 	const kubernetes = "github.com/kubernetes/kubernetes"
 	scope := Scope{Pins: []manifests.Pin{
-		{Image: kubernetes, File: "tools.mk", Name: "kubectl", Apart: true},
-		{Image: kubernetes, File: "cluster.env", Name: "kubernetes"},
+		{Upstream: kubernetes, File: "tools.mk", Name: "kubectl", Apart: true},
+		{Upstream: kubernetes, File: "cluster.env", Name: "kubernetes"},
 	}}
 	for file, want := range map[string]string{"tools.mk": "kubectl", "cluster.env": "", "gone.mk": ""} {
 		var stored marker.Member

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/internal/lists"
 	"github.com/bumper/bumper/tracker/proposal"
-	"github.com/bumper/bumper/tracker/version"
 )
 
 // ByUrgency puts new pull requests last. Among them security comes first, then the

@@ -1,4 +1,4 @@
-package manifests
+package inventory
 
 import (
 	"cmp"
@@ -7,45 +7,46 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/manifests"
+
 	"go.yaml.in/yaml/v3"
 
 	"github.com/bumper/bumper/manifests/internal/finish"
 	"github.com/bumper/bumper/manifests/internal/formats"
 	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/reason"
-	"github.com/bumper/bumper/manifests/internal/source"
 	"github.com/bumper/bumper/manifests/internal/values"
 	"github.com/bumper/bumper/registry/imagename"
 )
 
 // pinEdits returns the edits that move one pin, and the pin as it then reads.
-func (inv *Inventory) pinEdits(pin *formats.Pin, move Move) ([]Edit, Pin, error) {
+func (inv *Inventory) pinEdits(pin *formats.Pin, move Move) ([]manifests.Edit, manifests.Pin, error) {
 	after := publicPin(inv.tree, pin)
-	after.Tag, after.Image = move.Tag, cmp.Or(move.Renames[pin.Image], pin.Image)
+	after.Tag, after.Upstream = move.Tag, cmp.Or(move.Renames[pin.Upstream], pin.Upstream)
 	if !imagename.IsTag(strings.ReplaceAll(move.Tag, "+", "_")) {
-		return nil, Pin{}, fmt.Errorf("%q is not a valid tag", move.Tag)
+		return nil, manifests.Pin{}, fmt.Errorf("%q is not a valid tag", move.Tag)
 	}
 	tag, version := move.Tag, pin.Version()
-	if place := version.Place(); pin.Kind == formats.Release && len(inv.index.UsesAt(place.Path, place.Offset, place.Offset+len(version.Text))) > 0 {
+	if place := version.Place(); pin.Kind == manifests.Release && len(inv.index.UsesAt(place.Path, place.Offset, place.Offset+len(version.Text))) > 0 {
 		tag = finish.SpelledAs(pin.Tag, tag) // where the v goes is settled for each URL
 	}
 	edits, ok := rewriteText(pin.TagText, tag, reason.PinnedVersion)
 	if !ok {
-		return nil, Pin{}, fmt.Errorf("the tag is put together as %s, which cannot spell %s; edit it by hand", pin.TagText.Pattern(), move.Tag)
+		return nil, manifests.Pin{}, fmt.Errorf("the tag is put together as %s, which cannot spell %s; edit it by hand", pin.TagText.Pattern(), move.Tag)
 	}
-	if digest := move.Digests[pin.Image]; pin.Digest != "" || move.PinDigests && pin.TakesDigest() && digest != "" {
-		if pin.Kind == formats.Action && len(digest) != len(pin.Digest) {
-			return nil, Pin{}, errors.New("the action is pinned by commit, so the new tag needs its commit too: give it as TAG@COMMIT")
+	if digest := move.Digests[pin.Upstream]; pin.Digest != "" || move.PinDigests && pin.TakesDigest() && digest != "" {
+		if pin.Kind == manifests.Action && len(digest) != len(pin.Digest) {
+			return nil, manifests.Pin{}, errors.New("the action is pinned by commit, so the new tag needs its commit too: give it as TAG@COMMIT")
 		}
-		if pin.Kind != formats.Action && !imageref.IsDigest(digest) {
-			return nil, Pin{}, errors.New("the pin has a digest, so the new tag needs one too: give it as TAG@sha256:…")
+		if pin.Kind != manifests.Action && !imageref.IsDigest(digest) {
+			return nil, manifests.Pin{}, errors.New("the pin has a digest, so the new tag needs one too: give it as TAG@sha256:…")
 		}
 		edits = withDigest(pin, move.Tag, digest, edits)
 	}
-	if after.Image != pin.Image {
-		more, ok := renameEdits(pin.NameText, after.Image)
+	if after.Upstream != pin.Upstream {
+		more, ok := renameEdits(pin.NameText, after.Upstream)
 		if !ok {
-			return nil, Pin{}, fmt.Errorf("the name is shared with other images or not written here; change it to %s by hand", after.Image)
+			return nil, manifests.Pin{}, fmt.Errorf("the name is shared with other images or not written here; change it to %s by hand", after.Upstream)
 		}
 		edits = append(edits, more...)
 	}
@@ -53,18 +54,18 @@ func (inv *Inventory) pinEdits(pin *formats.Pin, move Move) ([]Edit, Pin, error)
 }
 
 // withDigest returns the edits of a tag together with those of its digest.
-func withDigest(pin *formats.Pin, tag, digest string, edits []Edit) []Edit {
+func withDigest(pin *formats.Pin, tag, digest string, edits []manifests.Edit) []manifests.Edit {
 	if pin.Digest != "" {
 		more, _ := rewriteText(pin.DigestText, digest, reason.PinnedDigest)
 		return append(edits, more...)
 	}
 	written := pin.TagText[0] // the whole tag, since the pin takes a digest
-	return []Edit{newEdit(written.File, written.Offset, written.Text, tag+"@"+digest, reason.AddedDigest)}
+	return []manifests.Edit{finish.NewEdit(written.File, written.Offset, written.Text, tag+"@"+digest, reason.AddedDigest)}
 }
 
 // renameEdits writes a new name into one part, or into a registry key and a
 // repository key. A part that comes from a variable is left, as other images use it.
-func renameEdits(name values.Text, newName string) ([]Edit, bool) {
+func renameEdits(name values.Text, newName string) ([]manifests.Edit, bool) {
 	name = slices.Clone(name)
 	for i := range name {
 		if name[i].Variable != "" && len(name) > 1 {
@@ -84,12 +85,12 @@ func renameEdits(name values.Text, newName string) ([]Edit, bool) {
 }
 
 // rewriteText returns the edits after which text reads as want.
-func rewriteText(text values.Text, want string, cause reason.Reason) ([]Edit, bool) {
+func rewriteText(text values.Text, want string, cause reason.Reason) ([]manifests.Edit, bool) {
 	texts, ok := text.Fit(want)
 	if !ok {
 		return nil, false
 	}
-	var edits []Edit
+	var edits []manifests.Edit
 	for i, part := range text {
 		if texts[i] == part.Text {
 			continue
@@ -106,7 +107,7 @@ func rewriteText(text values.Text, want string, cause reason.Reason) ([]Edit, bo
 				texts[i] = texts[i][:last] + "+" + texts[i][last+1:]
 			}
 		}
-		edits = append(edits, newEdit(part.File, part.Offset, old, asString(texts[i], part.Plain), why))
+		edits = append(edits, finish.NewEdit(part.File, part.Offset, old, asString(texts[i], part.Plain), why))
 	}
 	return edits, true
 }
@@ -117,8 +118,4 @@ func asString(text string, isPlain bool) string {
 		return `"` + text + `"`
 	}
 	return text
-}
-
-func newEdit(file *source.File, offset int, old, replacement string, why reason.Reason) Edit {
-	return Edit(finish.NewEdit(file, offset, old, replacement, why))
 }

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/config"
-	"github.com/bumper/bumper/tracker/version"
 )
 
 // IsLive is false for a component of unresolved pins, test fixtures and the like.
@@ -24,7 +24,7 @@ func TracksDigestOf(c *Component, pin manifests.Pin) bool {
 // DigestOf returns the digest that an image is pinned at, or "".
 func DigestOf(c *Component, image string) string {
 	for _, pin := range c.Pins {
-		if pin.Image == image && pin.Digest != "" {
+		if pin.Upstream == image && pin.Digest != "" {
 			return pin.Digest
 		}
 	}
@@ -60,7 +60,7 @@ func ReleaseLine(c *Component, tag string) string {
 // RepositoryOf returns where the versions of one of a component's images are listed.
 func RepositoryOf(c *Component, image string) Repository {
 	repo := Repository{Kind: c.Kind, Name: image}
-	if i := slices.IndexFunc(c.Pins, func(pin manifests.Pin) bool { return pin.Image == image }); i >= 0 {
+	if i := slices.IndexFunc(c.Pins, func(pin manifests.Pin) bool { return pin.Upstream == image }); i >= 0 {
 		repo.TagPrefix = c.Pins[i].TagPrefix
 	}
 	return repo

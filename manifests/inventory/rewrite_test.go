@@ -1,4 +1,4 @@
-package manifests_test
+package inventory_test
 
 import (
 	"flag"
@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"github.com/bumper/bumper/manifests/inventory"
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
@@ -24,7 +26,7 @@ func treeOf(pathsAndTexts ...string) fstest.MapFS {
 	return tree
 }
 
-func rewritten(tb testing.TB, tree fstest.MapFS, inv *manifests.Inventory, moves ...manifests.Move) fstest.MapFS {
+func rewritten(tb testing.TB, tree fstest.MapFS, inv *inventory.Inventory, moves ...inventory.Move) fstest.MapFS {
 	tb.Helper()
 	files, err := inv.Rewrite(trace(tb, inv, moves...)...)
 	if err != nil {
@@ -60,7 +62,7 @@ func TestSettingATagAndSettingItBackRestoresTheBytes(t *testing.T) {
 		tag := digits.ReplaceAllStringFunc(pin.Tag, func(old string) string {
 			return fmt.Sprint(rapid.IntRange(700, 999).Draw(rt, "number")) + strings.Repeat("0", max(0, len(old)-3)) // a date stays as long
 		})
-		forth := moveOf(inv, []string{pin.Image}, pin.Tag, tag)
+		forth := moveOf(inv, []string{pin.Upstream}, pin.Tag, tag)
 		if trace(t, inv, forth)[0].Err != nil {
 			rt.Skip("another pin of the image has a digest")
 		}
@@ -69,7 +71,7 @@ func TestSettingATagAndSettingItBackRestoresTheBytes(t *testing.T) {
 			rt.Fatalf("setting %s changed nothing", tag)
 		}
 		inv = scan(t, moved)
-		restored := rewritten(t, moved, inv, moveOf(inv, []string{pin.Image}, tag, pin.Tag))
+		restored := rewritten(t, moved, inv, moveOf(inv, []string{pin.Upstream}, tag, pin.Tag))
 		unquoted := cmp.Comparer(func(a, b string) bool { return strings.ReplaceAll(a, `"`, "") == strings.ReplaceAll(b, `"`, "") })
 		if diff := cmp.Diff(texts(tree), texts(restored), unquoted); diff != "" {
 			rt.Fatalf("by way of %s (-before +after):\n%s", tag, diff)
@@ -81,7 +83,7 @@ func TestAFileThatChangedAfterTheScanIsRefused(t *testing.T) {
 	for name, now := range map[string]string{"shifted": "# new\nimage: example/app:1.0.0\n", "emptied": "", "binary": "\x00"} {
 		tree := treeOf("pod.yaml", "image: example/app:1.0.0\n")
 		inv := scan(t, tree)
-		changes := trace(t, inv, manifests.Move{Pins: inv.Pins, Tag: "1.1.0"})
+		changes := trace(t, inv, inventory.Move{Pins: inv.Pins, Tag: "1.1.0"})
 		tree["pod.yaml"].Data = []byte(now)
 		if _, err := inv.Rewrite(changes...); err == nil || !strings.HasSuffix(err.Error(), "run bumper again") {
 			t.Errorf("%s: got %v", name, err)
@@ -92,7 +94,7 @@ func TestAFileThatChangedAfterTheScanIsRefused(t *testing.T) {
 func TestAnEditThatWouldNotReadAsThePinIsRefused(t *testing.T) {
 	// Inside other text, a word needs a dotted number to be taken for an image.
 	inv := scan(t, treeOf("pod.yaml", "args: [--run=example.com/app:1.0.0]\n"))
-	_, err := inv.Rewrite(trace(t, inv, manifests.Move{Pins: inv.Pins, Tag: "stable"})...)
+	_, err := inv.Rewrite(trace(t, inv, inventory.Move{Pins: inv.Pins, Tag: "stable"})...)
 	if want := "pod.yaml:1: after the edit this would not read as example.com/app stable; edit it by hand"; err == nil || err.Error() != want {
 		t.Errorf("got %v, want %s", err, want)
 	}
@@ -101,7 +103,7 @@ func TestAnEditThatWouldNotReadAsThePinIsRefused(t *testing.T) {
 func TestTextThatIsNoTagIsNeverWritten(t *testing.T) {
 	inv := scan(t, treeOf("pod.yaml", "image: example/app:1.0.0\n"))
 	for _, tag := range []string{"", "1.1\nprivileged: true", `1.1"`, "-1", "$(id)"} {
-		if change := trace(t, inv, manifests.Move{Pins: inv.Pins, Tag: tag})[0]; change.Err == nil || len(change.Edits) > 0 {
+		if change := trace(t, inv, inventory.Move{Pins: inv.Pins, Tag: tag})[0]; change.Err == nil || len(change.Edits) > 0 {
 			t.Errorf("%q: got %+v", tag, change)
 		}
 	}
@@ -111,7 +113,7 @@ func TestALineThatTwoComponentsClaimIsLeftWhenTheyPartWays(t *testing.T) {
 	tree := treeOf("a.yaml", "image: redis:7.0.4\n", "b.yaml", "image: bitnami/redis:7.0.4\n", "up.sh", "REDIS_VERSION=7.0.4\n")
 	inv := scan(t, tree)
 	for other, want := range map[string]string{"7.0.5": "REDIS_VERSION=7.0.5\n", "7.2.0": "REDIS_VERSION=7.0.4\n"} {
-		after := rewritten(t, tree, inv, manifests.Move{Pins: inv.Pins[:1], Tag: "7.0.5"}, manifests.Move{Pins: inv.Pins[1:], Tag: other})
+		after := rewritten(t, tree, inv, inventory.Move{Pins: inv.Pins[:1], Tag: "7.0.5"}, inventory.Move{Pins: inv.Pins[1:], Tag: other})
 		if got := string(after["up.sh"].Data); got != want {
 			t.Errorf("with the other at %s: got %q, want %q", other, got, want)
 		}
@@ -120,7 +122,7 @@ func TestALineThatTwoComponentsClaimIsLeftWhenTheyPartWays(t *testing.T) {
 
 func TestTwoStepsOfOneComponentAreTracedApart(t *testing.T) {
 	inv := scan(t, treeOf("a.yaml", "image: redis:7.0.4\n", "up.sh", "REDIS_VERSION=7.0.4\n"))
-	changes := trace(t, inv, manifests.Move{Pins: inv.Pins, Tag: "7.2.0"}, manifests.Move{Pins: inv.Pins, Tag: "8.0.0"})
+	changes := trace(t, inv, inventory.Move{Pins: inv.Pins, Tag: "7.2.0"}, inventory.Move{Pins: inv.Pins, Tag: "8.0.0"})
 	if len(changes[0].Edits) != 2 || len(changes[1].Edits) != 2 {
 		t.Errorf("got %+v", changes)
 	}
@@ -133,7 +135,7 @@ func TestTheUsersSelectionOverrulesTheRules(t *testing.T) {
 	tree := treeOf("a.yaml", "image: redis:7.0.4\n", "docs/a.md", "Needs 7.0.4.\nWas 7.0.4.\n",
 		"old/up.sh", "REDIS_VERSION=7.0.4\n", "production/up.sh", "REDIS_VERSION=7.0.4\n")
 	inv := scan(t, tree)
-	got := rewritten(t, tree, inv, manifests.Move{
+	got := rewritten(t, tree, inv, inventory.Move{
 		Pins: inv.Pins, Tag: "7.2.0",
 		Include: []manifests.Lines{{Paths: []string{"docs/*.md"}, Pattern: regexp.MustCompile(`^Needs`)}},
 		Exclude: []manifests.Lines{{Paths: []string{"old"}}},
@@ -148,7 +150,7 @@ func TestTheUsersSelectionOverrulesTheRules(t *testing.T) {
 
 func TestACrowdOfMentionsIsOneEntry(t *testing.T) {
 	inv := scan(t, treeOf("a.yaml", "image: redis:7.0.4\n", "redis_test.go", strings.Repeat("\twant := \"7.0.4\"\n", 30)))
-	got := trace(t, inv, manifests.Move{Pins: inv.Pins, Tag: "7.2.0"})[0].Mentions
+	got := trace(t, inv, inventory.Move{Pins: inv.Pins, Tag: "7.2.0"})[0].Mentions
 	want := []manifests.Mention{{File: "redis_test.go", Line: 1, Text: `want := "7.0.4"`, Reason: "test data, as on 29 more lines of the file"}}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)

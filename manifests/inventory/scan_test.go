@@ -1,4 +1,4 @@
-package manifests_test
+package inventory_test
 
 import (
 	"bytes"
@@ -12,6 +12,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"testing/fstest"
+
+	"github.com/bumper/bumper/manifests/inventory"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -30,7 +32,7 @@ func TestLinksAreNotFollowed(t *testing.T) {
 			t.Skip("cannot make links here:", err)
 		}
 	}
-	inv, err := manifests.Scan(t.Context(), os.DirFS(root), manifests.Options{})
+	inv, err := inventory.Scan(t.Context(), os.DirFS(root), inventory.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -60,7 +62,7 @@ func TestWhatCannotBeReadIsAProblemAndTheRestIsScanned(t *testing.T) {
 		"huge.yaml", strings.Repeat(" ", 32<<20+1),
 	)
 	var early atomic.Int32
-	inv, err := manifests.Scan(t.Context(), brokenFS{tree}, manifests.Options{
+	inv, err := inventory.Scan(t.Context(), brokenFS{tree}, inventory.Options{
 		Exclude: []string{"excluded/"}, Found: func(manifests.Pin) { early.Add(1) },
 	})
 	if err != nil {
@@ -94,7 +96,7 @@ func TestAliasesAreNotExpanded(t *testing.T) {
 func TestACancelledScanStops(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := manifests.Scan(ctx, treeOf("pod.yaml", "image: example/app:1.0\n"), manifests.Options{}); !errors.Is(err, context.Canceled) {
+	if _, err := inventory.Scan(ctx, treeOf("pod.yaml", "image: example/app:1.0\n"), inventory.Options{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -120,7 +122,7 @@ func FuzzScanAndMove(f *testing.F) {
 			if lines := strings.Count(text, "\n") + strings.Count(text, "\r") + 1; pin.Line < 1 || pin.Line > lines {
 				t.Fatalf("%+v is outside the file", pin)
 			}
-			change := trace(t, inv, manifests.Move{Pins: []manifests.Pin{pin}, Tag: "v77.88.99"})[0]
+			change := trace(t, inv, inventory.Move{Pins: []manifests.Pin{pin}, Tag: "v77.88.99"})[0]
 			for _, edit := range change.Edits {
 				if !strings.HasPrefix(text[edit.Offset:], edit.Old) {
 					t.Fatalf("%+v does not match the file", edit)
@@ -139,17 +141,17 @@ func BenchmarkScanAndTrace(b *testing.B) {
 				b.Fatal(err)
 			}
 			for b.Loop() {
-				inv, err := manifests.Scan(b.Context(), os.DirFS(root), manifests.Options{})
+				inv, err := inventory.Scan(b.Context(), os.DirFS(root), inventory.Options{})
 				if err != nil {
 					b.Fatal(err)
 				}
 				byImage := map[string][]manifests.Pin{}
 				for _, pin := range inv.Pins {
-					byImage[pin.Image] = append(byImage[pin.Image], pin)
+					byImage[pin.Upstream] = append(byImage[pin.Upstream], pin)
 				}
-				var moves []manifests.Move
+				var moves []inventory.Move
 				for _, pins := range byImage {
-					moves = append(moves, manifests.Move{Pins: pins, Tag: "2.0.0"})
+					moves = append(moves, inventory.Move{Pins: pins, Tag: "2.0.0"})
 				}
 				if edited, err := inv.Rewrite(trace(b, inv, moves...)...); err != nil || len(edited) != files {
 					b.Fatalf("edited %d files: %v", len(edited), err)

@@ -1,4 +1,4 @@
-package manifests
+package inventory
 
 import (
 	"cmp"
@@ -7,17 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/manifests"
+
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/source"
 	"github.com/bumper/bumper/registry/imagename"
 )
-
-// Platform is a platform that a file builds for or schedules on.
-type Platform struct {
-	Name string // such as linux/s390x, or windows for all of that system's
-	File string
-	Line int
-}
 
 var (
 	// platformSetting starts a node selector, a build's flag or a list of architectures.
@@ -28,14 +23,14 @@ var (
 
 // Platforms returns the platforms beside linux/amd64 and linux/arm64 that the
 // tree names, each with the first place that does.
-func (inv *Inventory) Platforms(ctx context.Context) []Platform {
+func (inv *Inventory) Platforms(ctx context.Context) []manifests.Platform {
 	// The scan has reported the files that cannot be read.
 	all, _, _ := source.Collect(ctx, inv.tree, naming.IsMaintained, platformsIn)
-	slices.SortStableFunc(all, func(a, b Platform) int { return cmp.Compare(a.Name, b.Name) })
-	return slices.CompactFunc(all, func(a, b Platform) bool { return a.Name == b.Name })
+	slices.SortStableFunc(all, func(a, b manifests.Platform) int { return cmp.Compare(a.Name, b.Name) })
+	return slices.CompactFunc(all, func(a, b manifests.Platform) bool { return a.Name == b.Name })
 }
 
-func platformsIn(file *source.File) (found []Platform, _ error) {
+func platformsIn(file *source.File) (found []manifests.Platform, _ error) {
 	inSetting := false
 	for line := range file.Lines {
 		text := strings.ToLower(line.Text)
@@ -46,7 +41,7 @@ func platformsIn(file *source.File) (found []Platform, _ error) {
 		}
 		for _, word := range platformWord.FindAllString(text, -1) {
 			if name := platformName(word); name != "" {
-				found = append(found, Platform{name, file.Path, line.Number})
+				found = append(found, manifests.Platform{Name: name, File: file.Path, Line: line.Number})
 			}
 		}
 	}

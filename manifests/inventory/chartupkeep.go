@@ -1,4 +1,4 @@
-package manifests
+package inventory
 
 import (
 	"fmt"

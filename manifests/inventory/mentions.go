@@ -1,10 +1,12 @@
-package manifests
+package inventory
 
 import (
 	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/bumper/bumper/manifests"
 
 	"github.com/bumper/bumper/manifests/internal/companion"
 	"github.com/bumper/bumper/manifests/internal/reason"
@@ -19,12 +21,12 @@ const (
 
 // mention is a Mention whose reason can still be compared.
 type mention struct {
-	Mention
+	manifests.Mention
 	why reason.Reason
 }
 
 // mentionsOf lists the findings that have a reason, and whose lines neither an edit nor a task covers.
-func mentionsOf(findings []companion.Finding, change *Change) []Mention {
+func mentionsOf(findings []companion.Finding, change *manifests.Change) []manifests.Mention {
 	type line struct {
 		file   string
 		number int
@@ -53,7 +55,7 @@ func mentionsOf(findings []companion.Finding, change *Change) []Mention {
 
 // shortened replaces many mentions of one file and reason with the first, and says
 // how many follow. It keeps every checksum.
-func shortened(mentions []mention) (kept []Mention) {
+func shortened(mentions []mention) (kept []manifests.Mention) {
 	type kind struct {
 		file string
 		why  reason.Reason
@@ -75,12 +77,12 @@ func shortened(mentions []mention) (kept []Mention) {
 	return kept
 }
 
-func mentionOf(finding companion.Finding) Mention {
+func mentionOf(finding companion.Finding) manifests.Mention {
 	line := finding.File.LineAt(finding.Offset)
 	text := line.Text
 	if len(text) > excerptLength {
 		start := max(0, min(finding.Offset-line.Start-excerptLength/2, len(text)-excerptLength))
 		text = text[start : start+excerptLength]
 	}
-	return Mention{File: finding.File.Path, Line: line.Number, Text: strings.ToValidUTF8(strings.TrimSpace(text), ""), Reason: finding.Reason.String()}
+	return manifests.Mention{File: finding.File.Path, Line: line.Number, Text: strings.ToValidUTF8(strings.TrimSpace(text), ""), Reason: finding.Reason.String()}
 }

@@ -3,8 +3,8 @@ package model
 import (
 	"slices"
 
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry"
-	"github.com/bumper/bumper/tracker/version"
 )
 
 // ChartComparison is what two versions of a chart differ in, for the values that the tree

@@ -1,4 +1,4 @@
-package manifests_test
+package inventory_test
 
 import (
 	"context"
@@ -10,9 +10,9 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/google/go-cmp/cmp"
+	"github.com/bumper/bumper/manifests/inventory"
 
-	"github.com/bumper/bumper/manifests"
+	"github.com/google/go-cmp/cmp"
 )
 
 // repeat writes each file once for each number below count, with the number for § and the
@@ -30,13 +30,13 @@ func repeat(tree fstest.MapFS, count int, files map[string]string) fstest.MapFS 
 	return tree
 }
 
-func movesOfAll(inv *manifests.Inventory, to string) (moves []manifests.Move) {
+func movesOfAll(inv *inventory.Inventory, to string) (moves []inventory.Move) {
 	byImage := map[string]int{}
 	for _, pin := range inv.Pins {
-		if _, known := byImage[pin.Image]; !known {
-			byImage[pin.Image], moves = len(moves), append(moves, manifests.Move{Tag: to})
+		if _, known := byImage[pin.Upstream]; !known {
+			byImage[pin.Upstream], moves = len(moves), append(moves, inventory.Move{Tag: to})
 		}
-		moves[byImage[pin.Image]].Pins = append(moves[byImage[pin.Image]].Pins, pin)
+		moves[byImage[pin.Upstream]].Pins = append(moves[byImage[pin.Upstream]].Pins, pin)
 	}
 	return moves
 }
@@ -50,10 +50,10 @@ func TestAMoveIsTheSameAmongManyOfItsVersion(t *testing.T) {
 				continue
 			}
 			inv := scan(t, repeat(s.tree(asIs), 20, map[string]string{"zz/§/pod.yaml": "image: quay.io/zz/zz§:" + args[2] + "\n"}))
-			moves := []manifests.Move{moveOf(inv, strings.Split(args[1], ","), args[2], args[3])}
-			moves[0].Digests[moves[0].Pins[0].Image] = newDigest
+			moves := []inventory.Move{moveOf(inv, strings.Split(args[1], ","), args[2], args[3])}
+			moves[0].Digests[moves[0].Pins[0].Upstream] = newDigest
 			for _, other := range movesOfAll(inv, args[3]) {
-				if strings.HasPrefix(other.Pins[0].Image, "quay.io/zz/") {
+				if strings.HasPrefix(other.Pins[0].Upstream, "quay.io/zz/") {
 					moves = append(moves, other)
 				}
 			}
@@ -66,10 +66,10 @@ func TestAMoveIsTheSameAmongManyOfItsVersion(t *testing.T) {
 
 func TestHistoryReachesAnUnrelatedFileAmongManyOfOneVersion(t *testing.T) {
 	tree := repeat(fstest.MapFS{"conf/limits.conf": {Data: []byte("level 1.1.0\n")}}, 20, map[string]string{"apps/§/pod.yaml": "image: quay.io/acme/service§:1.1.0\n"})
-	history := func(_ context.Context, files []string) (revisions []manifests.Revision, _ error) {
+	history := func(_ context.Context, files []string) (revisions []inventory.Revision, _ error) {
 		for _, file := range files {
 			if now := tree[file].Data; file == "conf/limits.conf" || file == "apps/7/pod.yaml" {
-				revisions = append(revisions, manifests.Revision{Commit: "abc", File: file, Read: func() ([]byte, []byte, error) {
+				revisions = append(revisions, inventory.Revision{Commit: "abc", File: file, Read: func() ([]byte, []byte, error) {
 					return []byte(strings.ReplaceAll(string(now), "1.1.0", "1.0.0")), now, nil
 				}})
 			}
@@ -77,7 +77,7 @@ func TestHistoryReachesAnUnrelatedFileAmongManyOfOneVersion(t *testing.T) {
 		return revisions, nil
 	}
 	inv := scan(t, tree)
-	moves, finishing := movesOfAll(inv, "1.2.0"), &manifests.Finishing{History: history}
+	moves, finishing := movesOfAll(inv, "1.2.0"), &inventory.Finishing{History: history}
 	for i := range moves {
 		moves[i].Finish = finishing
 	}
@@ -85,7 +85,7 @@ func TestHistoryReachesAnUnrelatedFileAmongManyOfOneVersion(t *testing.T) {
 	for _, change := range trace(t, inv, moves...) {
 		for _, edit := range change.Edits {
 			if edit.File == "conf/limits.conf" {
-				editors = append(editors, change.Pins[0].Image)
+				editors = append(editors, change.Pins[0].Upstream)
 			}
 		}
 	}
@@ -162,7 +162,7 @@ func BenchmarkGrowth(b *testing.B) {
 					b.Fatal(err)
 				}
 				for b.Loop() {
-					inv, err := manifests.Scan(b.Context(), os.DirFS(root), manifests.Options{})
+					inv, err := inventory.Scan(b.Context(), os.DirFS(root), inventory.Options{})
 					if err != nil || len(inv.Pins) < size {
 						b.Fatalf("found %d pins: %v", len(inv.Pins), err)
 					}

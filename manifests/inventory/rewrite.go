@@ -1,4 +1,4 @@
-package manifests
+package inventory
 
 import (
 	"cmp"
@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing/fstest"
 
+	"github.com/bumper/bumper/manifests"
+
 	"github.com/bumper/bumper/manifests/internal/finish"
 	"github.com/bumper/bumper/manifests/internal/formats"
 	"github.com/bumper/bumper/manifests/internal/source"
@@ -17,10 +19,10 @@ import (
 
 // Rewrite returns the files as the changes leave them, and writes nothing. It
 // checks the old bytes first, and afterwards that a scan reads the new pins.
-func (inv *Inventory) Rewrite(changes ...Change) ([]File, error) {
-	byFile, isShifted := map[string][]Edit{}, map[string]bool{}
-	var pins []Pin
-	var files []File
+func (inv *Inventory) Rewrite(changes ...manifests.Change) ([]manifests.File, error) {
+	byFile, isShifted := map[string][]manifests.Edit{}, map[string]bool{}
+	var pins []manifests.Pin
+	var files []manifests.File
 	for _, change := range changes {
 		if change.Err != nil {
 			return nil, change.Err
@@ -41,13 +43,13 @@ func (inv *Inventory) Rewrite(changes ...Change) ([]File, error) {
 		}
 		files = append(files, file)
 	}
-	slices.SortFunc(files, func(a, b File) int { return cmp.Compare(a.Path, b.Path) })
+	slices.SortFunc(files, func(a, b manifests.File) int { return cmp.Compare(a.Path, b.Path) })
 	return files, inv.confirm(files, pins, isShifted)
 }
 
 // withoutYielding drops each derived edit whose bytes, but for a v, another edit has too.
-func withoutYielding(edits []Edit) []Edit {
-	kept := make([]Edit, 0, len(edits))
+func withoutYielding(edits []manifests.Edit) []manifests.Edit {
+	kept := make([]manifests.Edit, 0, len(edits))
 	for _, edit := range edits {
 		last := len(kept) - 1
 		switch {
@@ -64,24 +66,24 @@ func withoutYielding(edits []Edit) []Edit {
 }
 
 // splice makes the edits of one file. charts has the edited text of each chart so far, by its lock.
-func (inv *Inventory) splice(path string, edits []Edit, charts map[string]string) (File, error) {
+func (inv *Inventory) splice(path string, edits []manifests.Edit, charts map[string]string) (manifests.File, error) {
 	old, err := fs.ReadFile(inv.fsys, path)
 	if err != nil {
-		return File{}, err
+		return manifests.File{}, err
 	}
 	file, err := source.Decode(path, old)
 	if file == nil || err != nil {
-		return File{}, fmt.Errorf("%s is no longer text; run bumper again", path)
+		return manifests.File{}, fmt.Errorf("%s is no longer text; run bumper again", path)
 	}
 	var text strings.Builder
 	text.Grow(len(file.Text))
 	done := 0
 	for _, edit := range edits {
 		if edit.Offset < done {
-			return File{}, fmt.Errorf("%s:%d: two components need different versions here; move one at a time with --only, or put them in lockstep", path, edit.Line)
+			return manifests.File{}, fmt.Errorf("%s:%d: two components need different versions here; move one at a time with --only, or put them in lockstep", path, edit.Line)
 		}
 		if edit.Offset > len(file.Text) || !strings.HasPrefix(file.Text[edit.Offset:], edit.Old) {
-			return File{}, fmt.Errorf("%s:%d: the file changed after it was scanned; run bumper again", path, edit.Line)
+			return manifests.File{}, fmt.Errorf("%s:%d: the file changed after it was scanned; run bumper again", path, edit.Line)
 		}
 		text.WriteString(file.Text[done:edit.Offset])
 		text.WriteString(edit.New)
@@ -97,19 +99,19 @@ func (inv *Inventory) splice(path string, edits []Edit, charts map[string]string
 		charts[lock] = edited
 	}
 	content, err := file.Encode(edited)
-	return File{Path: path, Old: old, New: content}, err
+	return manifests.File{Path: path, Old: old, New: content}, err
 }
 
 // confirm scans the edited files, with the others that their pins depend on.
 // Lines do not count in a file whose edits add or remove some.
-func (inv *Inventory) confirm(files []File, want []Pin, isShifted map[string]bool) error {
+func (inv *Inventory) confirm(files []manifests.File, want []manifests.Pin, isShifted map[string]bool) error {
 	edited := fstest.MapFS{}
 	for _, file := range files {
 		edited[file.Path] = &fstest.MapFile{Data: file.New}
 	}
 	// A URL has the v that its release has, whichever the pin had.
-	placeOf := func(kind Kind, tag, file string, line int) pinKey {
-		if kind == Release {
+	placeOf := func(kind manifests.Kind, tag, file string, line int) pinKey {
+		if kind == manifests.Release {
 			tag = strings.TrimPrefix(tag, "v")
 		}
 		if isShifted[file] {
@@ -140,11 +142,11 @@ func (inv *Inventory) confirm(files []File, want []Pin, isShifted map[string]boo
 	}
 	read := map[pinKey]bool{}
 	for _, pin := range after {
-		read[placeOf(Kind(pin.Kind), pin.Tag, pin.File.Path, pin.Line().Number)] = true
+		read[placeOf(pin.Kind, pin.Tag, pin.File.Path, pin.Line().Number)] = true
 	}
 	for _, pin := range want {
 		if !read[placeOf(pin.Kind, pin.Tag, pin.File, pin.Line)] {
-			return fmt.Errorf("%s:%d: after the edit this would not read as %s %s; edit it by hand", pin.File, pin.Line, pin.Image, pin.Tag)
+			return fmt.Errorf("%s:%d: after the edit this would not read as %s %s; edit it by hand", pin.File, pin.Line, pin.Upstream, pin.Tag)
 		}
 	}
 	return nil

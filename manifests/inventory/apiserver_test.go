@@ -1,4 +1,4 @@
-package manifests_test
+package inventory_test
 
 import (
 	"bytes"

@@ -1,4 +1,4 @@
-package manifests_test
+package inventory_test
 
 import (
 	"flag"
@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"github.com/bumper/bumper/manifests/inventory"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/txtar"
@@ -84,19 +86,19 @@ func (s scenario) run(t *testing.T, tree fstest.MapFS) string {
 	return strings.NewReplacer(strings.Repeat("a", 64), "OLDSUM", strings.Repeat("b", 64), "NEWSUM").Replace(strings.Join(out, "\n") + "\n")
 }
 
-func scan(tb testing.TB, tree fstest.MapFS) *manifests.Inventory {
+func scan(tb testing.TB, tree fstest.MapFS) *inventory.Inventory {
 	tb.Helper()
-	inv, err := manifests.Scan(tb.Context(), tree, manifests.Options{})
+	inv, err := inventory.Scan(tb.Context(), tree, inventory.Options{})
 	if err != nil {
 		tb.Fatal(err)
 	}
 	return inv
 }
 
-func describePins(inv *manifests.Inventory) []string {
+func describePins(inv *inventory.Inventory) []string {
 	var out []string
 	for _, pin := range inv.Pins {
-		line := fmt.Sprintf("%s:%d %s %s", pin.File, pin.Line, pin.Kind, pin.Image)
+		line := fmt.Sprintf("%s:%d %s %s", pin.File, pin.Line, pin.Kind, pin.Upstream)
 		for _, field := range [][2]string{
 			{" ", pin.Tag}, {" @", pin.Digest}, {" | via ", pin.Variable}, {" | within ", pin.Constraint},
 			{" | unresolved: ", pin.Unresolved}, {" | skip: ", pin.Skip}, {" | after ", pin.TagPrefix},
@@ -122,7 +124,7 @@ func describePins(inv *manifests.Inventory) []string {
 	return out
 }
 
-func describeFaults(t *testing.T, inv *manifests.Inventory) []string {
+func describeFaults(t *testing.T, inv *inventory.Inventory) []string {
 	t.Helper()
 	faults, warnings, err := inv.Verify(t.Context())
 	if err != nil {
@@ -139,17 +141,17 @@ func describeFaults(t *testing.T, inv *manifests.Inventory) []string {
 	return out
 }
 
-func moveOf(inv *manifests.Inventory, images []string, from, to string) manifests.Move {
-	move := manifests.Move{Tag: to, Digests: map[string]string{}, Renames: map[string]string{}}
+func moveOf(inv *inventory.Inventory, images []string, from, to string) inventory.Move {
+	move := inventory.Move{Tag: to, Digests: map[string]string{}, Renames: map[string]string{}}
 	for _, pin := range inv.Pins {
-		if slices.Contains(images, pin.Image) && pin.Tag == from && pin.Skip+pin.Unresolved == "" {
+		if slices.Contains(images, pin.Upstream) && pin.Tag == from && pin.Skip+pin.Unresolved == "" {
 			move.Pins = append(move.Pins, pin)
 		}
 	}
 	return move
 }
 
-func trace(tb testing.TB, inv *manifests.Inventory, moves ...manifests.Move) []manifests.Change {
+func trace(tb testing.TB, inv *inventory.Inventory, moves ...inventory.Move) []manifests.Change {
 	tb.Helper()
 	changes, err := inv.Trace(tb.Context(), moves)
 	if err != nil {
@@ -158,7 +160,7 @@ func trace(tb testing.TB, inv *manifests.Inventory, moves ...manifests.Move) []m
 	return changes
 }
 
-func describeMove(t *testing.T, inv *manifests.Inventory, args []string) []string {
+func describeMove(t *testing.T, inv *inventory.Inventory, args []string) []string {
 	t.Helper()
 	images := strings.Split(args[0], ",")
 	move := moveOf(inv, images, args[1], args[2])

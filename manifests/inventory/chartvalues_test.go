@@ -1,4 +1,4 @@
-package manifests_test
+package inventory_test
 
 import (
 	"encoding/json"
@@ -7,19 +7,21 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/bumper/bumper/manifests/inventory"
+
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/bumper/bumper/manifests"
 )
 
-func describeInstallations(t *testing.T, inv *manifests.Inventory) (out []string) {
+func describeInstallations(t *testing.T, inv *inventory.Inventory) (out []string) {
 	t.Helper()
 	installations := inv.Installations()
 	for _, pin := range inv.Pins {
 		if pin.Kind != manifests.Chart {
 			continue
 		}
-		out = append(out, fmt.Sprintf("%s:%d %s %s", pin.File, pin.Line, pin.Image, pin.Tag))
+		out = append(out, fmt.Sprintf("%s:%d %s %s", pin.File, pin.Line, pin.Upstream, pin.Tag))
 		for _, each := range installations(t.Context(), pin) {
 			values, err := json.Marshal(each.Values)
 			if err != nil {

@@ -1,4 +1,5 @@
-package manifests
+// Package inventory scans a tree for pins, and works out the byte edits that move them.
+package inventory
 
 import (
 	"cmp"
@@ -9,6 +10,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/bumper/bumper/manifests"
 
 	"github.com/bumper/bumper/manifests/internal/finish"
 	"github.com/bumper/bumper/manifests/internal/formats"
@@ -22,38 +25,27 @@ type Options struct {
 	// Exclude has globs of files and folders to leave out.
 	Exclude []string
 	// Patterns describe pins that no rule can see.
-	Patterns []Pattern
+	Patterns []manifests.Pattern
 	// Found is called, concurrently, with pins as the scan meets them. It is a
 	// hint for starting lookups early: other files may yet change a pin.
-	Found func(Pin)
-}
-
-// Pattern says that each match in the files is a version of one upstream.
-type Pattern struct {
-	// Paths has globs of files and folders.
-	Paths []string
-	// Regexp has a group named version, and may have one named digest.
-	Regexp *regexp.Regexp
-	Kind   Kind
-	// Upstream is named as in Pin.Image. TagPrefix is as in Pin.
-	Upstream, TagPrefix string
+	Found func(manifests.Pin)
 }
 
 // Inventory is the pins of one tree.
 type Inventory struct {
 	// Pins is sorted by file and line.
-	Pins     []Pin
-	Problems []Problem
+	Pins     []manifests.Pin
+	Problems []manifests.Problem
 	// Untracked is sorted by file and line.
-	Untracked []Untracked
+	Untracked []manifests.Untracked
 	// Unread are the programs that were not read whole: past the limit of size, or in a
 	// syntax that their parser refuses. They are often data or templates, so that is no fault.
-	Unread []Problem
+	Unread []manifests.Problem
 	// IdlePatterns has the indexes of the options' patterns that matched nothing.
 	IdlePatterns []int
 
 	fsys     fs.FS
-	patterns []formats.Pattern
+	patterns []manifests.Pattern
 	tree     *source.Tree
 	scanned  formats.Result
 	index    *finish.Index
@@ -67,7 +59,9 @@ type pinKey struct {
 	line                     int
 }
 
-func keyOf(pin Pin) pinKey { return pinKey{pin.Image, pin.Tag, pin.Digest, pin.File, pin.Line} }
+func keyOf(pin manifests.Pin) pinKey {
+	return pinKey{pin.Upstream, pin.Tag, pin.Digest, pin.File, pin.Line}
+}
 
 // Scan finds the pins in fsys. A file that cannot be read is a Problem, not an
 // error.
@@ -76,10 +70,7 @@ func Scan(ctx context.Context, fsys fs.FS, opts Options) (*Inventory, error) {
 	if err != nil {
 		return nil, err
 	}
-	inv := &Inventory{fsys: fsys, tree: tree, written: map[pinKey][]*formats.Pin{}}
-	for _, p := range opts.Patterns {
-		inv.patterns = append(inv.patterns, formats.Pattern{Paths: p.Paths, Regexp: p.Regexp, Kind: formats.Kind(p.Kind), Upstream: p.Upstream, TagPrefix: p.TagPrefix})
-	}
+	inv := &Inventory{fsys: fsys, patterns: opts.Patterns, tree: tree, written: map[pinKey][]*formats.Pin{}}
 	options := formats.Options{Patterns: inv.patterns}
 	if opts.Found != nil {
 		options.Early = func(pin *formats.Pin) { opts.Found(publicPin(tree, pin)) }
@@ -102,14 +93,16 @@ func Scan(ctx context.Context, fsys fs.FS, opts Options) (*Inventory, error) {
 		}
 		inv.written[key] = append(inv.written[key], &inv.scanned.Pins[i])
 	}
-	slices.SortStableFunc(inv.Pins, func(a, b Pin) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) })
+	slices.SortStableFunc(inv.Pins, func(a, b manifests.Pin) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) })
 	for _, version := range inv.scanned.Untracked {
 		inv.Untracked = append(inv.Untracked, untrackedOf(&version))
 	}
-	slices.SortStableFunc(inv.Untracked, func(a, b Untracked) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) })
+	slices.SortStableFunc(inv.Untracked, func(a, b manifests.Untracked) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
+	})
 	for _, failure := range append(failures, inv.scanned.Failures...) {
 		if errors.Is(failure.Err, source.ErrTooLarge) && naming.RoleOf(failure.Path) == naming.Code {
-			inv.Unread = append(inv.Unread, Problem{File: failure.Path, Err: fmt.Errorf("it is %w", failure.Err)})
+			inv.Unread = append(inv.Unread, manifests.Problem{File: failure.Path, Err: fmt.Errorf("it is %w", failure.Err)})
 		} else {
 			inv.Problems = append(inv.Problems, problemOf(failure))
 		}
@@ -122,8 +115,8 @@ func Scan(ctx context.Context, fsys fs.FS, opts Options) (*Inventory, error) {
 	return inv, nil
 }
 
-func problemOf(failure source.Failure) Problem {
-	problem := Problem{File: failure.Path, Err: failure.Err}
+func problemOf(failure source.Failure) manifests.Problem {
+	problem := manifests.Problem{File: failure.Path, Err: failure.Err}
 	if at, ok := errors.AsType[*source.LineError](failure.Err); ok {
 		problem.Line = at.Line
 	}
@@ -132,7 +125,7 @@ func problemOf(failure source.Failure) Problem {
 
 // untrackedOf makes a pattern of what stands before the version: on its line, or from the
 // line above that names its block.
-func untrackedOf(version *formats.Pin) Untracked {
+func untrackedOf(version *formats.Pin) manifests.Untracked {
 	const maxContext, maxLines = 200, 4
 	line, end := version.Line(), version.Version().Offset
 	start := line.Start
@@ -146,15 +139,15 @@ func untrackedOf(version *formats.Pin) Untracked {
 	}
 	words := strings.Fields(strings.ToValidUTF8(strings.TrimLeft(version.File.Text[max(start, end-maxContext):end], "\ufeff \t-"), "") + "\x00")
 	pattern := strings.ReplaceAll(regexp.QuoteMeta(strings.Join(words, " ")), " ", `\s+`)
-	return Untracked{
+	return manifests.Untracked{
 		Name: version.VariableName(), Version: version.Tag, File: version.File.Path, Line: line.Number, Comment: version.Note,
 		Pattern: strings.TrimSuffix(pattern, "\x00") + `(?P<version>v?\d[\w.+-]*)`,
 	}
 }
 
-func publicPin(tree *source.Tree, pin *formats.Pin) Pin {
-	return Pin{
-		Kind: Kind(pin.Kind), Image: pin.Image, Tag: pin.Tag, Digest: pin.Digest, File: pin.File.Path, Line: pin.Line().Number,
+func publicPin(tree *source.Tree, pin *formats.Pin) manifests.Pin {
+	return manifests.Pin{
+		Kind: pin.Kind, Upstream: pin.Upstream, Tag: pin.Tag, Digest: pin.Digest, File: pin.File.Path, Line: pin.Line().Number,
 		Variable: pin.Variable(), Constraint: pin.Constraint, Unresolved: pin.Unresolved.String(), Skip: pin.Skip.String(),
 		Cause:   cmp.Or(pin.Unresolved, pin.Skip).Cause(),
 		Unused:  pin.IsOverridden() || tree.Frozen(pin.File.Path).IsSet() || pin.IsDerived() && pin.Skip.IsSet() && !pin.Skip.Is(reason.Ignored),

@@ -1,4 +1,4 @@
-package manifests_test
+package inventory_test
 
 import (
 	"bytes"
@@ -7,10 +7,10 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/bumper/bumper/manifests/inventory"
+
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
-
-	"github.com/bumper/bumper/manifests"
 )
 
 // savedForms are the ways in which editors and Windows save the same text.
@@ -63,7 +63,7 @@ func TestAnEditKeepsTheSavedForm(t *testing.T) {
 	forms["Latin-1"] = strings.NewReplacer("ö", "\xf6", "ß", "\xdf").Replace
 	for name, save := range forms {
 		inv := scan(t, fstest.MapFS{"pod.yaml": {Data: []byte(save(strings.Replace(text, "VERSION", "1.9.0", 1)))}})
-		files, err := inv.Rewrite(trace(t, inv, manifests.Move{Pins: inv.Pins, Tag: "1.10.0"})...)
+		files, err := inv.Rewrite(trace(t, inv, inventory.Move{Pins: inv.Pins, Tag: "1.10.0"})...)
 		if err != nil || len(files) != 1 {
 			t.Fatalf("%s: got %d files, %v", name, len(files), err)
 		}

@@ -1,4 +1,4 @@
-package manifests
+package inventory
 
 import (
 	"cmp"
@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+
+	"github.com/bumper/bumper/manifests"
 
 	"github.com/bumper/bumper/manifests/internal/companion"
 	"github.com/bumper/bumper/manifests/internal/finish"
@@ -16,21 +18,10 @@ import (
 // the lines that moved with it before. The moves of one Trace share one.
 type Finishing struct {
 	// Upstream is nil offline. What needs it is then left as a Task.
-	Upstream Upstream
+	Upstream manifests.Upstream
 	// History returns the recent revisions of some files, newest first. It may be nil.
 	History func(ctx context.Context, files []string) ([]Revision, error)
 }
-
-type (
-	// Upstream fetches what checksums, copies and archives come from.
-	Upstream = finish.Upstream
-	// Assets are the files of one release.
-	Assets = finish.Release
-	// Revision is what one commit did to one file.
-	Revision = finish.Revision
-	// Task is something that a person must still do.
-	Task = finish.Task
-)
 
 // Download is a file that the tree fetches at a pin's version.
 type Download struct {
@@ -58,7 +49,7 @@ func (d Download) String() string {
 }
 
 // Downloads returns what the tree fetches at the version of some pins. It is safe for concurrent use.
-func (inv *Inventory) Downloads(pins []Pin) (downloads []Download) {
+func (inv *Inventory) Downloads(pins []manifests.Pin) (downloads []Download) {
 	var versions []values.Part
 	for _, pin := range pins {
 		for _, written := range inv.written[keyOf(pin)] {
@@ -66,7 +57,7 @@ func (inv *Inventory) Downloads(pins []Pin) (downloads []Download) {
 		}
 	}
 	for _, follower := range inv.scanned.Followers {
-		if follower.Of == pins[0].Image && finish.IsSameVersion(follower.Version.Text, pins[0].Tag) {
+		if follower.Of == pins[0].Upstream && finish.IsSameVersion(follower.Version.Text, pins[0].Tag) {
 			versions = append(versions, follower.Version)
 		}
 	}
@@ -87,7 +78,7 @@ func (inv *Inventory) Downloads(pins []Pin) (downloads []Download) {
 
 // promoteByHistory makes edits of the findings that moved with their pins before. A move whose
 // history cannot be read fails, since its change would differ from one run to the next.
-func promoteByHistory(ctx context.Context, jobs []*finish.Job, moves []Move, changes []Change) {
+func promoteByHistory(ctx context.Context, jobs []*finish.Job, moves []Move, changes []manifests.Change) {
 	var asking []int
 	var wanted finish.HistoryFiles
 	for i, job := range jobs {
@@ -102,14 +93,14 @@ func promoteByHistory(ctx context.Context, jobs []*finish.Job, moves []Move, cha
 	history := finish.NewHistory(revisions)
 	for _, i := range asking {
 		if err := cmp.Or(unread, jobs[i].Recall(history)); err != nil {
-			changes[i], jobs[i] = Change{Err: err}, nil
+			changes[i], jobs[i] = manifests.Change{Err: err}, nil
 		}
 	}
 }
 
 // derive adds what follows from a move's edits, and returns the checksums that may or may not.
 func (inv *Inventory) derive(ctx context.Context, job *finish.Job, move Move) (unsure []companion.Finding, err error) {
-	if move.Published != "" && move.Pins[0].Kind == Release {
+	if move.Published != "" && move.Pins[0].Kind == manifests.Release {
 		job.FollowSpelling(move.Published)
 	}
 	if move.Finish == nil {
@@ -127,3 +118,6 @@ func (inv *Inventory) derive(ctx context.Context, job *finish.Job, move Move) (u
 	}
 	return unsure, err
 }
+
+// Revision is what one commit did to one file.
+type Revision = finish.Revision

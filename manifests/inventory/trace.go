@@ -1,4 +1,4 @@
-package manifests
+package inventory
 
 import (
 	"cmp"
@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+
+	"github.com/bumper/bumper/manifests"
 
 	"golang.org/x/sync/errgroup"
 
@@ -16,13 +18,37 @@ import (
 	"github.com/bumper/bumper/manifests/internal/source"
 )
 
+// Move asks for the pins of one component to go to another tag.
+type Move struct {
+	Pins []manifests.Pin
+	Tag  string
+	// Digests gives each image's digest at Tag. An image with a digest pin must
+	// have one.
+	Digests map[string]string
+	// PinDigests adds the digest to full references that have none.
+	PinDigests bool
+	// Renames gives the new full name of each image that changes its home.
+	Renames map[string]string
+	// Include and Exclude overrule the search for companion lines.
+	Include, Exclude []manifests.Lines
+	// Within, when set, keeps edits to the files that it accepts.
+	Within func(file string) bool
+	// RaiseChartVersion also raises the version of each local chart that the
+	// move edits.
+	RaiseChartVersion bool
+	// Published is a release's Tag as its project spells it, where that is known. URLs follow it.
+	Published string
+	// Finish, if set, also renews what is derived from the version, or says what is left.
+	Finish *Finishing
+}
+
 // maxFinishing is how many moves are finished at a time, which mostly waits on downloads.
 const maxFinishing = 4
 
 // Trace works out what each move changes, in one pass over the tree. Each Change
 // stands alone, and those of different components can also be made together.
-func (inv *Inventory) Trace(ctx context.Context, moves []Move) ([]Change, error) {
-	changes, jobs := make([]Change, len(moves)), make([]*finish.Job, len(moves))
+func (inv *Inventory) Trace(ctx context.Context, moves []Move) ([]manifests.Change, error) {
+	changes, jobs := make([]manifests.Change, len(moves)), make([]*finish.Job, len(moves))
 	var (
 		updates []companion.Update
 		moveOf  []int // by update
@@ -82,7 +108,7 @@ func (inv *Inventory) newJob(move Move) *finish.Job {
 }
 
 // complete adds to the edits of the pins those of the companions, and what is derived from both.
-func (inv *Inventory) complete(ctx context.Context, change *Change, job *finish.Job, move Move) {
+func (inv *Inventory) complete(ctx context.Context, change *manifests.Change, job *finish.Job, move Move) {
 	change.Edits = slices.Grow(change.Edits, len(job.Others))
 	for _, finding := range job.Others {
 		if finding.Sure && finding.New != finding.Old {
@@ -90,35 +116,26 @@ func (inv *Inventory) complete(ctx context.Context, change *Change, job *finish.
 		}
 	}
 	job.Others = slices.DeleteFunc(job.Others, func(f companion.Finding) bool { return f.Sure })
-	job.Edits = slices.Grow(job.Edits, len(change.Edits))
-	for _, edit := range inOrder(change.Edits) {
-		job.Edits = append(job.Edits, finish.Edit(edit))
-	}
+	job.Edits = inOrder(change.Edits)
 	unsure, err := inv.derive(ctx, job, move)
 	if err != nil {
-		*change = Change{Err: fmt.Errorf("nothing is changed, since a download failed: %w", err)}
+		*change = manifests.Change{Err: fmt.Errorf("nothing is changed, since a download failed: %w", err)}
 		return
 	}
-	change.Edits = change.Edits[:0]
-	for _, edit := range job.Edits {
-		change.Edits = append(change.Edits, Edit(edit))
-	}
-	for _, file := range job.Files {
-		change.Files = append(change.Files, File(file))
-	}
-	change.Edits, change.Unfinished, change.Notes = inOrder(change.Edits), job.Tasks, job.Notes
+	change.Edits, change.Files = inOrder(job.Edits), job.Files
+	change.Unfinished, change.Notes = job.Tasks, job.Notes
 	change.Mentions = mentionsOf(append(job.Others, unsure...), change)
 }
 
 // movePins edits the pins themselves, and returns them by their old tag.
-func (inv *Inventory) movePins(move Move) (Change, map[string][]*formats.Pin) {
-	change := Change{Edits: slices.Grow([]Edit(nil), len(move.Pins)), Pins: slices.Grow([]Pin(nil), len(move.Pins))}
+func (inv *Inventory) movePins(move Move) (manifests.Change, map[string][]*formats.Pin) {
+	change := manifests.Change{Edits: slices.Grow([]manifests.Edit(nil), len(move.Pins)), Pins: slices.Grow([]manifests.Pin(nil), len(move.Pins))}
 	byTag := map[string][]*formats.Pin{}
 	excludes := lineFilter(move.Exclude)
 	for _, pin := range move.Pins {
 		written := inv.written[keyOf(pin)]
 		if len(written) == 0 {
-			return Change{Err: fmt.Errorf("%s:%d: the scan found no pin of %s here", pin.File, pin.Line, pin.Image)}, nil
+			return manifests.Change{Err: fmt.Errorf("%s:%d: the scan found no pin of %s here", pin.File, pin.Line, pin.Upstream)}, nil
 		}
 		for _, each := range written {
 			if excludes != nil && excludes(pin.File, each.Line().Text) {
@@ -126,11 +143,11 @@ func (inv *Inventory) movePins(move Move) (Change, map[string][]*formats.Pin) {
 			}
 			edits, after, err := inv.pinEdits(each, move)
 			if err != nil {
-				return Change{Err: fmt.Errorf("%s:%d: %w", pin.File, pin.Line, err)}, nil
+				return manifests.Change{Err: fmt.Errorf("%s:%d: %w", pin.File, pin.Line, err)}, nil
 			}
 			change.Edits, change.Pins = append(change.Edits, edits...), append(change.Pins, after)
 			// An action's version is stated nowhere else.
-			if each.Kind != formats.Action {
+			if each.Kind != manifests.Action {
 				byTag[pin.Tag] = append(byTag[pin.Tag], each)
 			}
 		}
@@ -138,12 +155,12 @@ func (inv *Inventory) movePins(move Move) (Change, map[string][]*formats.Pin) {
 	return change, byTag
 }
 
-func lineFilter(selections []Lines) func(file, line string) bool {
+func lineFilter(selections []manifests.Lines) func(file, line string) bool {
 	if len(selections) == 0 {
 		return nil
 	}
 	return func(file, line string) bool {
-		return slices.ContainsFunc(selections, func(lines Lines) bool {
+		return slices.ContainsFunc(selections, func(lines manifests.Lines) bool {
 			return (len(lines.Paths) == 0 || source.Matches(lines.Paths, file)) && (lines.Pattern == nil || lines.Pattern.MatchString(line))
 		})
 	}
@@ -151,7 +168,7 @@ func lineFilter(selections []Lines) func(file, line string) bool {
 
 // demoteContested turns into a mention each companion that another component's
 // move would give another version: REDIS_VERSION when two redis images part ways.
-func demoteContested(moves []Move, changes []Change, jobs []*finish.Job) {
+func demoteContested(moves []Move, changes []manifests.Change, jobs []*finish.Job) {
 	findings := make([][]companion.Finding, len(jobs))
 	for i, job := range jobs {
 		if job != nil {
@@ -160,10 +177,10 @@ func demoteContested(moves []Move, changes []Change, jobs []*finish.Job) {
 	}
 	type claim struct {
 		move int
-		edit Edit
+		edit manifests.Edit
 	}
 	claims := map[source.Place][]claim{}
-	placeOf := func(edit Edit) source.Place {
+	placeOf := func(edit manifests.Edit) source.Place {
 		return source.Place{Path: edit.File, Offset: edit.Offset + firstDigit(edit.Old)}
 	}
 	for i := range moves {
@@ -193,19 +210,21 @@ func firstDigit(text string) int {
 	return max(0, slices.IndexFunc([]byte(text), func(c byte) bool { return '0' <= c && c <= '9' }))
 }
 
-func editOf(finding companion.Finding) Edit {
-	return newEdit(finding.File, finding.Offset, finding.Old, asString(finding.New, finding.Plain), finding.Reason)
+func editOf(finding companion.Finding) manifests.Edit {
+	return finish.NewEdit(finding.File, finding.Offset, finding.Old, asString(finding.New, finding.Plain), finding.Reason)
 }
 
 // inOrder sorts edits by place and drops those that repeat another.
-func inOrder(edits []Edit) []Edit {
-	slices.SortStableFunc(edits, func(a, b Edit) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Offset, b.Offset)) })
+func inOrder(edits []manifests.Edit) []manifests.Edit {
+	slices.SortStableFunc(edits, func(a, b manifests.Edit) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Offset, b.Offset))
+	})
 	return slices.CompactFunc(edits, sameEffect)
 }
 
 // sameEffect tells whether two edits give the same text, as v1 → v2 and 1 → 2 may.
-func sameEffect(a, b Edit) bool {
-	narrow := func(edit Edit) Edit {
+func sameEffect(a, b manifests.Edit) bool {
+	narrow := func(edit manifests.Edit) manifests.Edit {
 		for edit.Old != "" && edit.New != "" && edit.Old[0] == edit.New[0] {
 			edit.Offset, edit.Old, edit.New = edit.Offset+1, edit.Old[1:], edit.New[1:]
 		}
