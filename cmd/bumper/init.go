@@ -80,12 +80,13 @@ func (a *app) initialise(ctx context.Context, kind, action string, readsRenovate
 	if err != nil {
 		return setup, usageError{err}
 	}
+	w.ignored = a.ignoredIn(ctx, w.root)
 	settings, err := a.configuration(ctx, w.root, w.files())
 	if err != nil {
 		return setup, err
 	}
 	if _, err := fs.Lstat(w.files(), config.FileName); err != nil && readsRenovate {
-		if setup.Renovate, err = importRenovate(ctx, top, repo); err != nil {
+		if setup.Renovate, err = a.importRenovate(ctx, top, repo); err != nil {
 			return setup, fmt.Errorf("%w; mend it, or pass --no-renovate", err)
 		}
 	}
@@ -102,13 +103,13 @@ func (a *app) initialise(ctx context.Context, kind, action string, readsRenovate
 	return setup, err
 }
 
-func importRenovate(ctx context.Context, top string, repo scaffold.Repository) (*renovate.Result, error) {
+func (a *app) importRenovate(ctx context.Context, top string, repo scaffold.Repository) (*renovate.Result, error) {
 	root, err := os.OpenRoot(top) // no link leads out of it
 	if err != nil {
 		return nil, err
 	}
 	defer root.Close()
-	source := renovate.Repository{Files: root.FS(), Folder: repo.Folder, Name: repo.Name}
+	source := renovate.Repository{Files: a.ignoredIn(ctx, top).Hide(root.FS()), Folder: repo.Folder, Name: repo.Name}
 	if clone, err := git.Open(ctx, top); err == nil {
 		source.Branch = defaultBranch(ctx, clone)
 	}

@@ -21,6 +21,8 @@ type workspace struct {
 	// folder is root from the top of the git work tree: "." at the top, and
 	// outside git.
 	folder string
+	// ignored is what git ignores below root. It is set for the commands that scan.
+	ignored git.Ignored
 }
 
 // workspaceOf has dir for its root, unless a directory above it in the same
@@ -63,6 +65,7 @@ func (a *app) openFor(ctx context.Context, paths []string, opts *tracker.Options
 	if err != nil {
 		return nil, err
 	}
+	w.ignored = a.ignoredIn(ctx, w.root)
 	opts.Now, opts.Paths, opts.History = a.now(), w.paths, w.history
 	opts.Config, err = a.configuration(ctx, w.root, w.files())
 	return w, err
@@ -107,7 +110,22 @@ func (w *workspace) narrow(dir, arg string) error {
 	return nil
 }
 
-func (w *workspace) files() fs.FS { return os.DirFS(w.root) }
+func (w *workspace) files() fs.FS { return w.ignored.Hide(os.DirFS(w.root)) }
+
+// ignoredIn asks git what it ignores. Plain files need no git, and none of them is ignored.
+func (a *app) ignoredIn(ctx context.Context, dir string) (ignored git.Ignored) {
+	if _, inGit := nearestWith(dir, ".git"); !inGit {
+		return nil
+	}
+	repo, err := git.Open(ctx, dir)
+	if err == nil {
+		ignored, err = repo.Ignored(ctx)
+	}
+	if err != nil && ctx.Err() == nil && !errors.Is(err, git.ErrNotRepository) {
+		a.warnf("the files that git ignores are read too: %v", err)
+	}
+	return ignored
+}
 
 // history is as much as the clone has. Plain files have none.
 func (w *workspace) history(ctx context.Context, files []string) ([]git.FileRevision, error) {

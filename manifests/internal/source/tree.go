@@ -44,7 +44,7 @@ type Failure struct {
 	Err  error
 }
 
-// List walks fsys. It leaves out what git ignores, what exclude matches,
+// List walks fsys. It leaves out what exclude matches,
 // vendored trees and other repositories, and it follows no link.
 func List(ctx context.Context, fsys fs.FS, exclude []string) (*Tree, []Failure, error) {
 	walk := walker{fsys: fsys, exclude: exclude}
@@ -52,7 +52,7 @@ func List(ctx context.Context, fsys fs.FS, exclude []string) (*Tree, []Failure, 
 	if err != nil {
 		return nil, nil, err
 	}
-	walk.folder(ctx, "", entries, nil)
+	walk.folder(ctx, "", entries)
 	slices.Sort(walk.paths)
 	return Of(fsys, walk.paths), walk.failures, ctx.Err()
 }
@@ -69,20 +69,13 @@ type walker struct {
 	failures []Failure
 }
 
-func (w *walker) folder(ctx context.Context, prefix string, entries []fs.DirEntry, rules []ignoreRule) {
-	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".gitignore" && e.Type().IsRegular() }) {
-		if file, err := read(w.fsys, prefix+".gitignore"); err != nil {
-			w.failures = append(w.failures, Failure{prefix + ".gitignore", err})
-		} else if file != nil {
-			rules = append(slices.Clip(rules), parseIgnore(prefix, file)...)
-		}
-	}
+func (w *walker) folder(ctx context.Context, prefix string, entries []fs.DirEntry) {
 	for _, entry := range entries {
 		name := prefix + entry.Name()
 		switch {
 		case ctx.Err() != nil:
 			return
-		case ignored(rules, name, entry.Name(), entry.IsDir()), Matches(w.exclude, name):
+		case Matches(w.exclude, name):
 		case entry.Type().IsRegular():
 			if !isOwnFile(entry.Name()) {
 				w.paths = append(w.paths, name)
@@ -92,7 +85,7 @@ func (w *walker) folder(ctx context.Context, prefix string, entries []fs.DirEntr
 			if err != nil {
 				w.failures = append(w.failures, Failure{name, err})
 			} else if !slices.ContainsFunc(inside, func(e fs.DirEntry) bool { return e.Name() == ".git" }) {
-				w.folder(ctx, name+"/", inside, rules)
+				w.folder(ctx, name+"/", inside)
 			}
 		}
 	}
