@@ -33,10 +33,11 @@ func TestGitTagsReadsBothOfGitsProtocols(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			tags := mirroredBy(t, server, registry.Options{}).GitTags()
 			wantTags(t, tags, "git.example/team/app", "tool/v2.0.0", "v1.0.0")
-			if _, err := tags.Inspect(t.Context(), "git.example/team/app", "v1.0.0"); err != nil {
-				t.Error(err)
+			plain, err := tags.Inspect(t.Context(), "git.example/team/app", "v1.0.0")
+			if annotated, _ := tags.Digest(t.Context(), "git.example/team/app", "tool/v2.0.0"); err != nil || len(annotated) != 40 || annotated != plain.Digest {
+				t.Errorf("two tags of one commit are at %q and %q: %v", plain.Digest, annotated, err)
 			}
-			_, err := tags.Digest(t.Context(), "git.example/team/app", "v9.9.9")
+			_, err = tags.Digest(t.Context(), "git.example/team/app", "v9.9.9")
 			wantError(t, err, registry.ErrNotFound, "has no tag")
 			_, err = tags.Tags(t.Context(), "git.example/team/other")
 			wantError(t, err, registry.ErrNotFound, "404")

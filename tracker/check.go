@@ -30,6 +30,8 @@ func Check(ctx context.Context, tree fs.FS, options Options) (*Plan, error) {
 	if err := plan.scan(ctx, plan.lookUpEarly(ctx, &early)); err != nil {
 		return nil, err
 	}
+	plan.identifyCommits(ctx)
+	plan.group(ctx)
 	wanted, err := plan.wanted()
 	if err != nil {
 		return nil, err

@@ -68,6 +68,7 @@ func Scan(ctx context.Context, tree fs.FS, options Options) (*Plan, error) {
 	if err := plan.scan(ctx, nil); err != nil {
 		return nil, err
 	}
+	plan.group(ctx)
 	wanted, err := plan.wanted()
 	if err != nil {
 		return nil, err
@@ -107,6 +108,14 @@ func (p *Plan) scan(ctx context.Context, found func(manifests.Pin)) (err error) 
 		return err
 	}
 	p.Pins, p.Problems, p.Untracked, p.Unread = p.inventory.Pins, p.inventory.Problems, p.inventory.Untracked, p.inventory.Unread
+	for _, i := range p.inventory.IdlePatterns {
+		p.Warnings = append(p.Warnings, fmt.Sprintf("%s: the entry of pins for %s matches nothing: check its paths and its pattern", config.FileName, options.Patterns[i].Upstream))
+	}
+	return nil
+}
+
+// group sorts the pins into components, and then keeps to the part of the tree that is wanted.
+func (p *Plan) group(ctx context.Context) {
 	p.Components = group.Components(p.Pins, p.rules)
 	p.planner = policy.New(policy.Settings{
 		Config: p.Config, Now: p.options.Now, MaxLevel: p.options.MaxLevel, Moves: p.options.Moves, MajorsApart: p.options.MajorsApart,
@@ -117,10 +126,7 @@ func (p *Plan) scan(ctx context.Context, found func(manifests.Pin)) (err error) 
 	p.charts = chartplan.New(chartplan.Settings{
 		Inventory: p.inventory, Rules: p.rules, Fetcher: p.fetcher, Config: p.planner.Config, Opens: p.options.OpenCharts, Helm: p.options.Helm,
 	})
-	p.Warnings = p.planner.IdleHolds(p.Components)
-	for _, i := range p.inventory.IdlePatterns {
-		p.Warnings = append(p.Warnings, fmt.Sprintf("%s: the entry of pins for %s matches nothing: check its paths and its pattern", config.FileName, options.Patterns[i].Upstream))
-	}
+	p.Warnings = append(p.planner.IdleHolds(p.Components), p.Warnings...)
 	p.narrow()
 	if len(p.options.Only) > 0 {
 		p.Untracked = nil // no name selects one
@@ -133,7 +139,6 @@ func (p *Plan) scan(ctx context.Context, found func(manifests.Pin)) (err error) 
 			p.Warnings = append(p.Warnings, fmt.Sprintf("%s:%d: %s is untracked: bumper cannot follow its comment's %s", version.File, version.Line, version.Name, version.Comment))
 		}
 	}
-	return nil
 }
 
 func (p *Plan) within(file string) bool {

@@ -1,6 +1,7 @@
 package tracker
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -94,7 +95,7 @@ func (p *Plan) movable(name string) ([]*model.Component, error) {
 	hasTag := func(c *model.Component) bool { return c.Current != "" && c.Pins[0].Unresolved == "" }
 	if found = naming.Prefer(found, hasTag); !hasTag(found[0]) {
 		pin := found[0].Pins[0]
-		return nil, fmt.Errorf("%s:%d: %s has no tag to change: %s", pin.File, pin.Line, pin.Upstream, found[0].Reason)
+		return nil, fmt.Errorf("%s:%d: %s has no tag to change: %s", pin.File, pin.Line, pin.Upstream, cmp.Or(found[0].Reason, "name the tag of its commit in a comment, as in # v1.2.3"))
 	}
 	return found, nil
 }

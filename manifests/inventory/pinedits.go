@@ -19,8 +19,8 @@ import (
 	"github.com/bumper/bumper/registry/imagename"
 )
 
-// pinEdits returns the edits that move one pin, and the pin as it then reads.
-func (inv *Inventory) pinEdits(pin *formats.Pin, move Move) ([]manifests.Edit, manifests.Pin, error) {
+// pinEdits returns the edits that move one pin from a tag, and the pin as it then reads.
+func (inv *Inventory) pinEdits(pin *formats.Pin, from string, move Move) ([]manifests.Edit, manifests.Pin, error) {
 	after := publicPin(inv.tree, pin)
 	after.Tag, after.Upstream = move.Tag, cmp.Or(move.Renames[pin.Upstream], pin.Upstream)
 	if !imagename.IsTag(strings.ReplaceAll(move.Tag, "+", "_")) {
@@ -31,7 +31,9 @@ func (inv *Inventory) pinEdits(pin *formats.Pin, move Move) ([]manifests.Edit, m
 		tag = finish.SpelledAs(pin.Tag, tag) // where the v goes is settled for each URL
 	}
 	edits, ok := rewriteText(pin.TagText, tag, reason.PinnedVersion)
-	if !ok {
+	if isCommitAlone(pin) {
+		edits, after.Tag = freeCommentEdits(pin, from, tag), ""
+	} else if !ok {
 		return nil, manifests.Pin{}, fmt.Errorf("the tag is put together as %s, which cannot spell %s; edit it by hand", pin.TagText.Pattern(), move.Tag)
 	}
 	if digest := move.Digests[pin.Upstream]; pin.Digest != "" || move.PinDigests && pin.TakesDigest() && digest != "" {

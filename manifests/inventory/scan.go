@@ -60,6 +60,9 @@ type pinKey struct {
 }
 
 func keyOf(pin manifests.Pin) pinKey {
+	if pin.Kind == manifests.Action && pin.Digest != "" {
+		pin.Tag = "" // a lookup may have corrected what the comment says
+	}
 	return pinKey{pin.Upstream, pin.Tag, pin.Digest, pin.File, pin.Line}
 }
 

@@ -141,7 +141,7 @@ func (inv *Inventory) movePins(move Move) (manifests.Change, map[string][]*forma
 			if excludes != nil && excludes(pin.File, each.Line().Text) {
 				continue
 			}
-			edits, after, err := inv.pinEdits(each, move)
+			edits, after, err := inv.pinEdits(each, pin.Tag, move)
 			if err != nil {
 				return manifests.Change{Err: fmt.Errorf("%s:%d: %w", pin.File, pin.Line, err)}, nil
 			}

@@ -58,7 +58,6 @@ var (
 	ReleaseLine      = define("a release line, and no version")
 	OwnVersion       = define("the project's own version")
 	GeneratedInstall = define("one image of a generated install: run %s to upgrade all of it")
-	CommitAlone      = define("pinned by commit alone: name its tag in a comment, as in # v1.2.3")
 )
 
 // Why a pin is unresolved.

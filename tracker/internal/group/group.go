@@ -122,7 +122,9 @@ func whySkipped(c *model.Component) string {
 		return cmp.Or(pin.Unresolved, pin.Skip)
 	case c.Rule.Ignore:
 		return "ignored in " + config.FileName
-	case pin.Tag == "" && pin.Digest != "" && pin.Kind != manifests.Action:
+	case pin.Kind == manifests.Action && pin.Digest != "":
+		return "" // a lookup tells the tag of a commit
+	case pin.Tag == "" && pin.Digest != "":
 		return "pinned by digest alone: write TAG@DIGEST to have it tracked"
 	case pin.Tag == "":
 		return "no tag, so it floats"

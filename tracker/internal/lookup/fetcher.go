@@ -73,6 +73,20 @@ func (f *Fetcher) Tags(ctx context.Context, repo model.Repository) []string {
 	return f.fetch(ctx, question{about: aboutTags, repo: repo}).tags
 }
 
+// Commits returns the commit of each tag of a git repository, or nil if it cannot be listed.
+// That takes no further request, since a list of git tags has the commits.
+func (f *Fetcher) Commits(ctx context.Context, repo model.Repository) map[string]string {
+	listed := f.fetch(ctx, question{about: aboutTags, repo: repo})
+	if listed.err != nil {
+		return nil
+	}
+	commits := make(map[string]string, len(listed.tags))
+	for _, tag := range listed.tags {
+		commits[tag] = f.lookUp(ctx, question{aboutDigest, repo, tag}).image.Digest
+	}
+	return commits
+}
+
 func (f *Fetcher) fetch(ctx context.Context, q question) answer {
 	f.mu.Lock()
 	if f.asked == nil {
@@ -104,6 +118,9 @@ func (f *Fetcher) lookUp(ctx context.Context, q question) (found answer) {
 		}
 	default:
 		found.image.Digest, found.err = source.Digest(ctx, q.repo.Name, q.repo.TagPrefix+q.reference)
+	}
+	if q.repo.Kind == manifests.Release {
+		found.image.Digest = "" // only an action is pinned by commit
 	}
 	return found
 }

@@ -48,7 +48,8 @@ func (p *Planner) Shortlist(c *model.Component, known Facts) Shortlist {
 // available returns the steps that there are tags for.
 func (p *Planner) available(c *model.Component, known Facts) (list Shortlist) {
 	current := version.Parse(c.Current)
-	if !current.Versioned() {
+	// A commit lacks a version only when its repository could not be listed, which is then the error.
+	if !current.Versioned() && c.Kind != manifests.Action {
 		return list
 	}
 	tags, err := listsOf(c, c.Images, known)
