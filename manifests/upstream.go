@@ -9,10 +9,16 @@ type Upstream interface {
 	Release(ctx context.Context, repository, tagPrefix, tag string) (Assets, error)
 	Commit(ctx context.Context, repository, tagPrefix, tag string) (string, error)
 	Digest(ctx context.Context, image, tag string) (string, error)
-	// Sums returns the SHA-256 and the SHA-512 of a download, in hexadecimal.
-	Sums(ctx context.Context, url string) ([]string, error)
+	Sums(ctx context.Context, url string) (Sums, error)
 	Read(ctx context.Context, url string) ([]byte, error)
 	Chart(ctx context.Context, chart, version string) ([]byte, error)
+}
+
+// Sums are those of one download.
+type Sums struct {
+	// Values has the sum of each kind, in hexadecimal. Their lengths tell them apart.
+	Values []string
+	IsText bool
 }
 
 // Assets are the files of one release.

@@ -3,20 +3,21 @@ package registry
 import (
 	"bytes"
 	"context"
+	"crypto/md5"  //nolint:gosec // only to recognise a sum that a tree has
+	"crypto/sha1" //nolint:gosec // the same
 	"crypto/sha256"
 	"crypto/sha512"
+	"encoding/hex"
 	"errors"
 	"fmt"
+	"hash"
 	"io"
 	"net/http"
 	"net/url"
-	"os"
 	"path"
 	"regexp"
 	"strings"
 	"time"
-
-	v1 "github.com/google/go-containerregistry/pkg/v1"
 
 	"github.com/bumper/bumper/registry/netutil"
 )
@@ -24,96 +25,99 @@ import (
 const (
 	maxDownload      = 1 << 30
 	downloadDeadline = 10 * time.Minute
+	// sniffLength is how much of a download is read to tell what it is.
+	sniffLength = 4 << 10
 )
 
 // Downloads fetches the files that a repository names by URL: over HTTPS, through the mirrors,
 // without credentials, and from public addresses or allowed hosts only. What it refuses is ErrDenied.
 type Downloads struct {
 	client *Client
-	sums   netutil.Memo[[]string]
+	sums   netutil.Memo[Sums]
 }
 
 // Downloads returns the client's view of files on the web.
 func (c *Client) Downloads() *Downloads { return c.downloads }
 
-// Exists asks for a file without downloading it. A server that will not say is taken to have it.
+// Exists asks for a file without downloading it.
 func (d *Downloads) Exists(ctx context.Context, address string) (bool, error) {
 	_, err := d.fetch(ctx, http.MethodHead, address)
-	switch {
-	case errors.Is(err, ErrNotFound):
+	if errors.Is(err, ErrNotFound) {
 		return false, nil
-	case errors.Is(err, errUnsupported):
-		return true, nil
 	}
 	return err == nil, err
 }
 
-// Sums returns the SHA-256 and the SHA-512, in hexadecimal, of a file of 1 GiB at most.
-func (d *Downloads) Sums(ctx context.Context, address string) ([]string, error) {
-	return d.sums.Try(ctx, address, func() (sums []string, err error) {
-		if sums = d.cachedSums(address); sums != nil {
-			return sums, nil
-		}
+// Sums are those of one download.
+type Sums struct {
+	// Values has the SHA-256, SHA-512, SHA-384, SHA-1 and MD5, in hexadecimal.
+	Values []string
+	IsText bool
+}
+
+// Sums streams a file of 1 GiB at most. Nothing is kept between runs, since a project may replace a file.
+func (d *Downloads) Sums(ctx context.Context, address string) (Sums, error) {
+	return d.sums.Try(ctx, address, func() (Sums, error) {
+		var (
+			start  []byte
+			values []string
+		)
 		progress := &progressWriter{report: d.client.opts.Downloading, name: path.Base(address)}
 		defer progress.end()
 		streamed := withConsumer(withReplyLimit(ctx, maxDownload), func(body io.Reader) (err error) {
 			progress.written = 0
-			sums, err = sumsOf(io.TeeReader(body, progress))
+			if start, err = io.ReadAll(io.LimitReader(body, sniffLength)); err == nil {
+				values, err = sumsOf(io.TeeReader(io.MultiReader(bytes.NewReader(start), body), progress))
+			}
 			return err
 		})
 		if _, err := d.fetch(streamed, http.MethodGet, address); err != nil {
-			return nil, err
+			return Sums{}, err
 		}
-		d.cacheSums(address, sums)
-		return sums, nil
+		if err := checkDownload(start); err != nil {
+			return Sums{}, err
+		}
+		return Sums{values, strings.HasPrefix(http.DetectContentType(start), "text/")}, nil
 	})
 }
 
 // Read returns a file of 8 MiB at most.
 func (d *Downloads) Read(ctx context.Context, address string) ([]byte, error) {
-	if sums := d.cachedSums(address); sums != nil {
-		if body, ok := d.client.cache.read(v1.Hash{Algorithm: "sha256", Hex: sums[0]}); ok {
-			return body, nil
-		}
-	}
 	body, err := d.fetch(withReplyLimit(ctx, maxDocument), http.MethodGet, address)
+	if err == nil {
+		err = checkDownload(body)
+	}
 	if err != nil {
 		return nil, err
 	}
-	sums, err := sumsOf(bytes.NewReader(body))
-	d.client.cache.write(v1.Hash{Algorithm: "sha256", Hex: sums[0]}, body)
-	d.cacheSums(address, sums)
-	return body, err
+	return body, nil
 }
 
-func sumsOf(content io.Reader) ([]string, error) {
-	short, long := sha256.New(), sha512.New()
-	_, err := io.Copy(io.MultiWriter(short, long), content)
-	return []string{fmt.Sprintf("%x", short.Sum(nil)), fmt.Sprintf("%x", long.Sum(nil))}, err
-}
+// errorPage matches the start of HTML, and of the XML with which a bucket reports an error.
+var errorPage = regexp.MustCompile(`(?is)^\x{feff}?\s*(<\?xml.*?\?>\s*|<!--.*?-->\s*)*<(!doctype html|html|head|body|title|meta|script|div|h1|p|error)\b`)
 
-// cacheFile is named for the address after mirrors, since another mirror may have other bytes.
-func (d *Downloads) cacheFile(address string) string {
-	if parsed, err := url.Parse(address); err == nil {
-		target, _ := d.client.mirrors.route(parsed)
-		address = target.String()
-	}
-	return d.client.cache.path("downloads", fmt.Sprintf("%x", sha256.Sum256([]byte(address))))
-}
-
-var bothSums = regexp.MustCompile(`^[0-9a-f]{64} [0-9a-f]{128}$`)
-
-func (d *Downloads) cachedSums(address string) []string {
-	if file := d.cacheFile(address); d.client.cache.touch(file) {
-		if content, _ := os.ReadFile(file); bothSums.Match(content) { // a damaged file is only a miss
-			return strings.Fields(string(content))
-		}
+// checkDownload refuses what some servers send, with status 200, for a file that they lack.
+func checkDownload(content []byte) error {
+	switch start := content[:min(len(content), sniffLength)]; {
+	case len(bytes.TrimSpace(start)) == 0:
+		return fmt.Errorf("%w: the reply is empty", ErrNotFound)
+	case errorPage.Match(start):
+		return fmt.Errorf("%w: the reply is a web page", ErrNotFound)
 	}
 	return nil
 }
 
-func (d *Downloads) cacheSums(address string, sums []string) {
-	d.client.cache.put(d.cacheFile(address), []byte(strings.Join(sums, " ")))
+func sumsOf(content io.Reader) (values []string, _ error) {
+	hashes := []hash.Hash{sha256.New(), sha512.New(), sha512.New384(), sha1.New(), md5.New()} //nolint:gosec // see the imports
+	var writers []io.Writer
+	for _, each := range hashes {
+		writers = append(writers, each)
+	}
+	_, err := io.Copy(io.MultiWriter(writers...), content)
+	for _, each := range hashes {
+		values = append(values, hex.EncodeToString(each.Sum(nil)))
+	}
+	return values, err
 }
 
 func (d *Downloads) fetch(ctx context.Context, method, address string) ([]byte, error) {

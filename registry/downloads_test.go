@@ -20,7 +20,7 @@ import (
 
 const tool = "https://files.example/v1.0.0/tool"
 
-func TestADownloadIsStreamedOnceAndCachedByURL(t *testing.T) {
+func TestADownloadIsStreamedOnceInARunAndAgainInTheNext(t *testing.T) {
 	content, requests := strings.Repeat("x", 3<<20), 0
 	var progress []string
 	opts := registry.Options{
@@ -33,22 +33,44 @@ func TestADownloadIsStreamedOnceAndCachedByURL(t *testing.T) {
 			_, _ = io.WriteString(w, content)
 		}),
 	}
-	want := []string{fmt.Sprintf("%x", sha256.Sum256([]byte(content))), fmt.Sprintf("%x", sha512.Sum512([]byte(content)))}
-	for range 2 {
-		if got, err := newClient(t, opts).Downloads().Sums(t.Context(), tool); err != nil || !slices.Equal(got, want) {
-			t.Errorf("got %v, %v", got, err)
+	for _, build := range []string{"first", "second"} {
+		content += build
+		client := newClient(t, opts)
+		want := []string{fmt.Sprintf("%x", sha256.Sum256([]byte(content))), fmt.Sprintf("%x", sha512.Sum512([]byte(content)))}
+		for range 2 {
+			if got, err := client.Downloads().Sums(t.Context(), tool); err != nil || !slices.Equal(got.Values[:2], want) || !got.IsText {
+				t.Errorf("got %v, %v", got, err)
+			}
 		}
-	}
-	if requests != 2 || !slices.Equal(progress, []string{"tool1", "tool2", "tool3", "0"}) {
-		t.Errorf("%d requests, progress %q", requests, progress)
-	}
-	for range 2 {
-		if got, err := newClient(t, opts).Downloads().Read(t.Context(), tool); err != nil || string(got) != content {
+		if got, err := client.Downloads().Read(t.Context(), tool); err != nil || string(got) != content {
 			t.Errorf("read %d bytes, %v", len(got), err)
 		}
 	}
-	if requests != 3 {
-		t.Errorf("%d requests after two reads", requests)
+	if requests != 5 || !slices.Equal(progress[:4], []string{"tool1", "tool2", "tool3", "0"}) {
+		t.Errorf("%d requests, progress %q", requests, progress)
+	}
+}
+
+func TestAPageOrAnEmptyReplyIsNoDownload(t *testing.T) {
+	for reply, words := range map[string]string{
+		"":                                     "empty",
+		"\r\n":                                 "empty",
+		"\ufeff\n<!DOCTYPE HTML><p>Gone":       "a web page",
+		"<!-- login -->\n<html lang=en>":       "a web page",
+		`<?xml version="1.0"?><Error></Error>`: "a web page",
+	} {
+		client := newClient(t, registry.Options{Transport: internet(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, reply) })})
+		_, err := client.Downloads().Sums(t.Context(), tool)
+		wantError(t, err, registry.ErrNotFound, words)
+		_, err = client.Downloads().Read(t.Context(), tool)
+		wantError(t, err, registry.ErrNotFound, words)
+	}
+}
+
+func TestAServerThatRefusesHEADDoesNotSayThatAFileExists(t *testing.T) {
+	client := newClient(t, registry.Options{Transport: internet(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusMethodNotAllowed) })})
+	if exists, err := client.Downloads().Exists(t.Context(), tool); exists || err == nil {
+		t.Errorf("got %t, %v", exists, err)
 	}
 }
 

@@ -30,6 +30,8 @@ type Job struct {
 	Upstream manifests.Upstream
 	// Within accepts the files that may be edited.
 	Within func(file string) bool
+	// Excludes, if set, is true of the lines that the user keeps out of the move.
+	Excludes func(file, line string) bool
 	// Others are the places that state the old version and are not edited.
 	Others []companion.Finding
 	// Unrelated has more of those, which only history can make edits of.

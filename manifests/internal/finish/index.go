@@ -1,11 +1,12 @@
 package finish
 
 import (
-	"path"
+	"context"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/internal/formats"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/source"
@@ -19,9 +20,15 @@ type Index struct {
 
 	madeFrom func() map[string][]string
 	usesIn   func() map[fileLine][]*formats.Use
-	// namedFor has the files by each name that their paths give, and under "" those named for sums.
-	namedFor func() map[string][]string
-	digests  func() map[string]bool
+	// filesOfSums has every file of the tree that has a sum.
+	filesOfSums func() []*sumFile
+	// digestPlaces has where the pins' digests are written, by value.
+	digestPlaces func() map[string][]source.Place
+	digests      func() map[string]bool
+	// versionLines has, by file, the lines that state or download a version.
+	versionLines func() map[string][]int
+	// pinsOf has the pins whose version is written in the tree, by upstream.
+	pinsOf func() map[string][]*formats.Pin
 	// pinsAt has the live pins by their version's number, and then by file.
 	pinsAt func() map[string]map[string][]*formats.Pin
 	// owners has whose the pins' variables are.
@@ -31,13 +38,15 @@ type Index struct {
 
 	mu       sync.Mutex
 	files    map[string]*source.File
-	sumLines map[string][]source.Line
+	sumFiles map[string]*sumFile
 }
 
 // NewIndex reads nothing yet.
 func NewIndex(tree *source.Tree, scanned *formats.Result) *Index {
-	x := &Index{tree: tree, scanned: scanned, files: map[string]*source.File{}, sumLines: map[string][]source.Line{}}
-	x.madeFrom, x.usesIn, x.namedFor = sync.OnceValue(x.indexGenerated), sync.OnceValue(x.indexUses), sync.OnceValue(x.indexNames)
+	x := &Index{tree: tree, scanned: scanned, files: map[string]*source.File{}, sumFiles: map[string]*sumFile{}}
+	x.madeFrom, x.usesIn = sync.OnceValue(x.indexGenerated), sync.OnceValue(x.indexUses)
+	x.filesOfSums, x.digestPlaces = sync.OnceValue(x.indexSums), sync.OnceValue(x.indexDigestPlaces)
+	x.versionLines, x.pinsOf = sync.OnceValue(x.indexVersionLines), sync.OnceValue(x.indexUpstreams)
 	x.digests, x.dependents = sync.OnceValue(x.indexDigests), sync.OnceValue(x.indexDependents)
 	x.pinsAt, x.owners = sync.OnceValue(x.indexPins), sync.OnceValue(x.indexOwners)
 	return x
@@ -53,22 +62,52 @@ func (x *Index) file(name string) *source.File {
 	return x.files[name]
 }
 
-// linesWithSums returns the lines of a file that may have one.
-func (x *Index) linesWithSums(file *source.File) []source.Line {
+// sumFile is a file with its sums.
+type sumFile struct {
+	*source.File
+	sums []*sum
+	// squashed is its letters and digits, in which a name is found in any spelling.
+	squashed func() string
+}
+
+func newSumFile(file *source.File) *sumFile {
+	return &sumFile{file, readSums(file), sync.OnceValue(func() string { return naming.Squash(file.Text) })}
+}
+
+// isLockOfPackages tells a package manager's lock, whose many sums are of its libraries.
+func (f *sumFile) isLockOfPackages() bool {
+	const many = 20
+	return len(f.sums) > many && f.Role == naming.ReadOnly
+}
+
+func (x *Index) sumsIn(file *source.File) *sumFile {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	lines, known := x.sumLines[file.Path]
-	if known {
-		return lines
+	if x.sumFiles[file.Path] == nil {
+		x.sumFiles[file.Path] = newSumFile(file)
 	}
-	for line := range file.Lines {
-		if len(line.Text) <= source.MaxLineLength && hasLongWord(line.Text) && !strings.Contains(line.Text, "@sha256:") && !line.IsComment() && !file.Ignored(line) &&
-			sumText.MatchString(line.Text) {
-			lines = append(lines, line)
+	return x.sumFiles[file.Path]
+}
+
+// linesWithSums returns the lines of a file that have one, outside comments.
+func (x *Index) linesWithSums(file *source.File) (lines []source.Line) {
+	for _, each := range x.sumsIn(file).sums {
+		if !each.line().IsComment() {
+			lines = append(lines, each.line())
 		}
 	}
-	x.sumLines[file.Path] = lines
 	return lines
+}
+
+func (x *Index) indexSums() []*sumFile {
+	// The scan has reported the files that cannot be read.
+	files, _, _ := source.Collect(context.Background(), x.tree, func(string) bool { return true }, func(file *source.File) ([]*sumFile, error) {
+		if found := newSumFile(file); len(found.sums) > 0 {
+			return []*sumFile{found}, nil
+		}
+		return nil, nil
+	})
+	return files
 }
 
 type fileLine struct {
@@ -101,24 +140,43 @@ func (x *Index) UsesAt(file string, start, end int) []*formats.Use {
 	return slices.DeleteFunc(slices.Clone(onLine), func(use *formats.Use) bool { return !use.Has(file, start, end) })
 }
 
-func (x *Index) indexNames() map[string][]string {
-	named := map[string][]string{}
-	for _, file := range x.tree.Paths {
-		for _, name := range namesOfPath(file) {
-			named[name] = append(named[name], file)
-		}
-		if saysSum.MatchString(path.Base(file)) {
-			named[""] = append(named[""], file)
+func (x *Index) indexVersionLines() map[string][]int {
+	lines := map[string][]int{}
+	for _, pins := range [][]formats.Pin{x.scanned.Pins, x.scanned.Untracked} {
+		for i := range pins {
+			// A base image or an action has no checksum but its digest.
+			if at := pins[i].Version(); at.File != nil && !pins[i].Joined && pins[i].Kind != manifests.Action {
+				lines[at.File.Path] = append(lines[at.File.Path], at.File.LineAt(at.Offset).Number)
+			}
 		}
 	}
-	return named
+	for _, use := range x.scanned.Uses {
+		if file := x.file(use.At.Path); file != nil {
+			lines[file.Path] = append(lines[file.Path], file.LineAt(use.At.Offset).Number)
+		}
+	}
+	return lines
 }
 
-// namesOfPath returns whose a file may be, going by its name and its folder's or its role's.
-func namesOfPath(file string) []string {
-	stem, _, _ := strings.Cut(path.Base(file), ".")
-	names := []string{ownerOf(stem), naming.Squash(path.Base(path.Dir(file))), naming.Squash(path.Base(path.Dir(path.Dir(file))))}
-	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+func (x *Index) indexUpstreams() map[string][]*formats.Pin {
+	pins := map[string][]*formats.Pin{}
+	for i := range x.scanned.Pins {
+		if pin := &x.scanned.Pins[i]; pin.Version().File != nil {
+			pins[pin.Upstream] = append(pins[pin.Upstream], pin)
+		}
+	}
+	return pins
+}
+
+func (x *Index) indexDigestPlaces() map[string][]source.Place {
+	places := map[string][]source.Place{}
+	for i := range x.scanned.Pins {
+		value := strings.TrimPrefix(x.scanned.Pins[i].Digest, "sha256:")
+		for _, part := range x.scanned.Pins[i].DigestText {
+			places[value] = append(places[value], part.Place())
+		}
+	}
+	return places
 }
 
 func (x *Index) indexDigests() map[string]bool {

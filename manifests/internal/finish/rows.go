@@ -1,55 +1,195 @@
 package finish
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/manifests/version"
 )
 
-// renewRows writes the renewed sums, and returns those that stay. A table by version keeps its
-// rows and gains one; a sum that is not in one is replaced.
-func (j *Job) renewRows(sums []*sum, renewals map[string]renewal) (left []*sum) {
-	for len(sums) > 0 {
-		size := 1
-		for size < len(sums) && sums[0].row != 0 && sums[size].file == sums[0].file && sums[size].row == sums[0].row {
-			size++
-		}
-		together, file := sums[:size], sums[0].file
-		sums = sums[size:]
-		var table []source.Line
-		if together[0].row != 0 {
-			table = tableAround(file, file.Line(together[0].row))
-		}
-		unproved := slices.DeleteFunc(slices.Clone(together), func(s *sum) bool { return renewals[s.value].value != "" })
-		switch {
-		case slices.ContainsFunc(table, func(row source.Line) bool { return IsSameVersion(row.Text, j.To) }):
-		case len(unproved) > 0:
-			left = append(left, unproved...)
-		case len(table) > 1 || len(table) == 1 && startsWithVersion.MatchString(table[0].Text):
-			j.addRow(together, table, renewals)
-		default:
-			j.replace(together, renewals)
-		}
-	}
-	return left
+var (
+	// versionText takes the suffixes that make another release, and leaves a platform.
+	versionText = regexp.MustCompile(`\d+(?:\.\d+)+(?:[-.]?(?:alpha|beta|rc|pre)\.?\d*)?(?:-[a-z]?\d\d?\b)?(?:(?:\+|%2[Bb])[a-zA-Z0-9]+(?:\.\d+)*)?`)
+	// versionKey starts a row that is about one version.
+	versionKey = regexp.MustCompile(`^[\s-]*(?:case\s+)?\[?["']?v?(\d+\.\d[\w.+-]*)["']?\]?\s*(?:[:=)]|$)`)
+	// versionField states the version of the record that it is in.
+	versionField    = regexp.MustCompile(`(?i)^[\s-]*"?(?:version|tag)"?\s*[:=]\s*["']?v?(\d+\.\d[\w.+-]*)`)
+	trailingComment = regexp.MustCompile(`\s+(?:#|//).*`)
+	versionedWord   = regexp.MustCompile(`\d+\.\d[\w.+-]*`)
+	buildSigns      = strings.NewReplacer("+", "-", "%2B", "-", "%2b", "-", "_", "-")
+)
+
+// row is a line or a block that holds sums and states their version.
+type row struct {
+	header source.Line
+	// stated is the line that has the version.
+	stated  source.Line
+	version string
+	// isKeyed is set when the version is the row's key, so that even one row is a table.
+	isKeyed            bool
+	isOfAnotherVersion bool
 }
 
-var startsWithVersion = regexp.MustCompile(`^\s*\[?["']?v?\d+\.\d`)
+func (r row) exists() bool { return r.header.Number > 0 }
 
-func (j *Job) replace(sums []*sum, renewals map[string]renewal) {
-	file := sums[0].file
-	for _, s := range sums {
-		j.edit(file, s.offset, s.written, s.spell(renewals[s.value].value), reason.Derived.With(renewals[s.value].source))
-		if above := file.Line(s.line().Number - 1); above.IsComment() {
-			j.renewIn(file, above, reason.SumMarker)
+// rowAt reads the row that a line starts. Only a sum's own line may have the version anywhere.
+func rowAt(file *source.File, header source.Line, isSumsLine bool) row {
+	if len(header.Text) > source.MaxLineLength {
+		return row{}
+	}
+	if key := versionKey.FindStringSubmatch(header.Text); key != nil {
+		return row{header: header, stated: header, version: key[1], isKeyed: true}
+	}
+	if stated := versionText.FindString(trailingComment.ReplaceAllString(header.Text, "")); isSumsLine && stated != "" {
+		return row{header: header, stated: header, version: stated}
+	}
+	for number := header.Number; number <= header.Number+largestRecord; number++ {
+		line := file.Line(number)
+		if number > header.Number && line.Indent() <= header.Indent() {
+			break
+		}
+		if field := versionField.FindStringSubmatch(line.Text); field != nil && (line == header || headerOf(file, line) == header) {
+			return row{header: header, stated: line, version: field[1]}
 		}
 	}
-	if sums[0].row != 0 {
-		j.renewIn(file, file.Line(sums[0].row), reason.SumMarker)
+	return row{}
+}
+
+// rowOf returns the row of the old version that a sum is in, or says that it is in another's.
+func (j *Job) rowOf(s *sum) (found row) {
+	for depth, header := range append([]source.Line{s.line()}, headersOf(s.file, s.line())...) {
+		r := rowAt(s.file, header, depth == 0)
+		if !r.exists() {
+			continue
+		}
+		if j.isOldVersion(r.version) {
+			return r
+		}
+		// A number of another form is a platform's, as 22.04. One beside a sum proves nothing unless a table has it.
+		isAlike := strings.Count(firstVersion.FindString(r.version), ".") == strings.Count(firstVersion.FindString(j.from()), ".")
+		if isAlike && (r.isKeyed || depth > 0 || hasSeveralVersions(tableAround(s.file, r, true))) {
+			found.isOfAnotherVersion = true
+		}
+	}
+	return found
+}
+
+// isOldVersion also takes the old tag without its suffix, unless that is the new version.
+func (j *Job) isOldVersion(stated string) bool {
+	if isTag(stated, j.from()) {
+		return true
+	}
+	return !isTag(stated, j.To) && (stated == firstVersion.FindString(j.from()) || stated == versionText.FindString(j.from()))
+}
+
+func isTag(stated, tag string) bool {
+	return buildSigns.Replace(stated) == buildSigns.Replace(bare(tag))
+}
+
+// tableAround returns the rows that have a row's shape, in its block.
+func tableAround(file *source.File, r row, isSumsLine bool) (rows []row) {
+	shape := func(r row) string {
+		text := r.header.Text
+		if r.isKeyed {
+			return ""
+		} else if !isSumsLine {
+			text = block{r.header.Number, lastLineOf(file, r.header).Number}.text(file)
+		}
+		text = sumText.ReplaceAllString(trailingComment.ReplaceAllString(text, ""), " ")
+		return "record " + strings.TrimSuffix(strings.TrimSpace(strings.ReplaceAll(text, r.version, "")), ",")
+	}
+	wanted := shape(r)
+	for number := headerOf(file, r.header).Number + 1; number <= file.LineCount(); number++ {
+		switch line := file.Line(number); {
+		case isBlank(line) || line.IsComment():
+		case line.Indent() < r.header.Indent() && number > r.header.Number:
+			return rows
+		case line.Indent() == r.header.Indent():
+			if other := rowAt(file, line, isSumsLine); other.exists() && shape(other) == wanted {
+				rows = append(rows, other)
+			}
+		}
+	}
+	return rows
+}
+
+func hasSeveralVersions(table []row) bool {
+	return slices.ContainsFunc(table, func(r row) bool { return r.version != table[0].version })
+}
+
+// tableOf returns the table by version that a sum's row is in, if there is one.
+func tableOf(s *sum, r row) []row {
+	if table := tableAround(s.file, r, r.header == s.line()); r.isKeyed || hasSeveralVersions(table) {
+		return table
+	}
+	return nil
+}
+
+// keepRow takes back the edits of a row, which a pin may point at, and reports whether it had any.
+func (j *Job) keepRow(file *source.File, r row) bool {
+	lines, count := block{r.header.Number, lastLineOf(file, r.header).Number}, len(j.Edits)
+	j.Edits = slices.DeleteFunc(j.Edits, func(e manifests.Edit) bool { return e.File == file.Path && e.Old != "" && lines.has(e.Line) })
+	return len(j.Edits) < count
+}
+
+// addRow writes a copy of a row for the new version, with the renewed sums.
+func (j *Job) addRow(sums []*candidate, r row, table []row, renewals map[string]renewal) {
+	file := sums[0].file
+	text := j.renewed(block{r.header.Number, lastLineOf(file, r.header).Number}.text(file))
+	var sources []string
+	for _, s := range sums {
+		text, sources = strings.Replace(text, s.written, s.spell(renewals[s.value].value), 1), append(sources, renewals[s.value].source)
+	}
+	// The new row goes beside the newest of the older ones, on the side to which the table grows.
+	beside := r
+	for _, other := range table {
+		if compareVersions(other.version, beside.version) > 0 && compareVersions(other.version, j.To) < 0 {
+			beside = other
+		}
+	}
+	isNewestFirst := compareVersions(table[0].version, table[len(table)-1].version) > 0
+	goesBefore := isNewestFirst == (compareVersions(j.To, beside.version) > 0)
+	// A pin that reads the first row must read the new one afterwards.
+	if j.keepRow(file, r) && r == table[0] {
+		beside, goesBefore = r, true
+	}
+	end := lastLineOf(file, beside.header)
+	text, comma, why := strings.TrimSuffix(text, ","), "", reason.NewRow.With(strings.Join(sources, "; "))
+	if needsCommas(file, table) && !strings.HasSuffix(trailingComment.ReplaceAllString(text, ""), ",") {
+		comma = ","
+	}
+	switch {
+	case goesBefore:
+		j.edit(file, beside.header.Start, "", text+comma+lineEnding(file), why)
+	case endsInComma(end):
+		j.edit(file, end.Start+len(end.Text), "", lineEnding(file)+text+comma, why)
+	default:
+		j.edit(file, end.Start+len(end.Text), "", comma+lineEnding(file)+text, why)
+	}
+}
+
+func endsInComma(line source.Line) bool {
+	return strings.HasSuffix(trailingComment.ReplaceAllString(line.Text, ""), ",")
+}
+
+// needsCommas is true of JSON even while its table has one row, and so no comma to go by.
+func needsCommas(file *source.File, table []row) bool {
+	return endsInComma(lastLineOf(file, table[0].header)) || strings.HasSuffix(file.Path, ".json")
+}
+
+// replace writes a sum in place, and the new version where its row or the comment above names the old.
+func (j *Job) replace(s *sum, r row, renewed renewal) {
+	j.edit(s.file, s.offset, s.written, s.spell(renewed.value), reason.Derived.With(renewed.source))
+	if above := s.file.Line(s.line().Number - 1); above.IsComment() {
+		j.renewIn(s.file, above, reason.SumMarker)
+	}
+	j.renewIn(s.file, s.line(), reason.SumMarker)
+	if r.exists() {
+		j.renewIn(s.file, r.stated, reason.SumMarker)
 	}
 }
 
@@ -62,76 +202,9 @@ func (j *Job) renewIn(file *source.File, line source.Line, why reason.Reason) {
 	}
 }
 
-var versionedWord = regexp.MustCompile(`\d+\.\d[\w.+-]*`)
-
-// tableAround returns the first lines of the rows that have a row's shape, in its block.
-func tableAround(file *source.File, row source.Line) (rows []source.Line) {
-	shape := func(line source.Line) string { return strings.TrimSuffix(skeleton(line.Text), ",") }
-	for number := headerOf(file, row).Number + 1; number <= file.LineCount(); number++ {
-		switch line := file.Line(number); {
-		case strings.TrimSpace(line.Text) == "" || line.IsComment():
-		case line.Indent() < row.Indent() && number > row.Number:
-			return rows
-		case line.Indent() == row.Indent() && len(line.Text) <= source.MaxLineLength && shape(line) == shape(row):
-			rows = append(rows, line)
-		}
-	}
-	return rows
-}
-
-// lastLineOf returns where a row ends: with what is indented below it, and its closing bracket.
-func lastLineOf(file *source.File, row source.Line) source.Line {
-	for last := row; ; {
-		next := file.Line(last.Number + 1)
-		text := strings.TrimSpace(next.Text)
-		switch {
-		case text != "" && next.Indent() > row.Indent():
-			last = next
-		case last != row && next.Indent() == row.Indent() && text != "" && strings.ContainsAny(text[:1], "}]);"):
-			return next
-		default:
-			return last
-		}
-	}
-}
-
-func (j *Job) addRow(sums []*sum, table []source.Line, renewals map[string]renewal) {
-	file := sums[0].file
-	row := file.Line(sums[0].row)
-	last := lastLineOf(file, row)
-	text := j.renewed(file.Text[row.Start : last.Start+len(last.Text)])
-	var sources []string
-	for _, s := range sums {
-		text, sources = strings.Replace(text, s.written, s.spell(renewals[s.value].value), 1), append(sources, renewals[s.value].source)
-	}
-	// The new row goes beside the newest of the older ones, on the side to which the table grows.
-	beside := row
-	for _, other := range table {
-		if compareVersions(other.Text, beside.Text) > 0 && compareVersions(other.Text, j.To) < 0 {
-			beside = other
-		}
-	}
-	end := lastLineOf(file, beside)
-	text, comma, why := strings.TrimSuffix(text, ","), "", reason.NewRow.With(strings.Join(sources, "; "))
-	if strings.HasSuffix(lastLineOf(file, table[0]).Text, ",") {
-		comma = ","
-	}
-	switch isNewestFirst := compareVersions(table[0].Text, table[len(table)-1].Text) > 0; {
-	case isNewestFirst == (compareVersions(j.To, beside.Text) > 0):
-		j.edit(file, beside.Start, "", text+comma+lineEnding(file), why)
-	case strings.HasSuffix(end.Text, ","):
-		j.edit(file, end.Start+len(end.Text), "", lineEnding(file)+text+comma, why)
-	default:
-		j.edit(file, end.Start+len(end.Text), "", comma+lineEnding(file)+text, why)
-	}
-}
-
-// compareVersions orders two texts by the first dotted number in each.
 func compareVersions(a, b string) int {
-	return slices.CompareFunc(strings.Split(firstVersion.FindString(a), "."), strings.Split(firstVersion.FindString(b), "."), func(x, y string) int {
-		return cmp.Or(len(x)-len(y), cmp.Compare(x, y))
-	})
+	return version.Compare(version.Parse(bare(a)), version.Parse(bare(b)))
 }
 
 // IsSameVersion tells whether two texts have the same dotted number first.
-func IsSameVersion(a, b string) bool { return compareVersions(a, b) == 0 }
+func IsSameVersion(a, b string) bool { return firstVersion.FindString(a) == firstVersion.FindString(b) }

@@ -1,113 +1,107 @@
 package finish
 
 import (
-	"cmp"
-	"encoding/base64"
-	"encoding/hex"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
-
 	"github.com/bumper/bumper/manifests/internal/companion"
 	"github.com/bumper/bumper/manifests/internal/formats"
-	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
 	"github.com/bumper/bumper/registry/imagename"
 )
 
+// sumWords say what a checksum is of, and not whose it is.
+var sumWords = []string{"sha", "sha1", "sha256", "sha384", "sha512", "sha256sum", "sha512sum", "md5", "md5sum", "checksum", "checksums", "sum", "sums", "hash", "hashes", "digest", "integrity",
+	"commit", "rev", "revision", "ref", "archive", "binary", "bin", "url", "file", "tar", "tgz", "gz", "zip", "linux", "darwin", "windows", "x86", "64",
+	"add", "run", "echo", "arg", "env", "export", "readonly", "local", "c", "check", "case", "in", "v"}
+
+// tie is what the tree alone says of whose a sum is. It decides what becomes of a sum that
+// matches no file: the value is stronger evidence.
+type tie int
+
 const (
-	// maxSumDistance is how many lines from a version or its URL a checksum is looked for.
-	maxSumDistance = 6
-	maxHeaders     = 4
-	commitLength   = 40
+	// anothers is named for another component, or is of another version. Nothing is fetched for it.
+	anothers tie = iota
+	// untied has nothing in common with the component.
+	untied
+	// maybeOurs shares its block with the component and with something else.
+	maybeOurs
+	// ours is named for the component, or shares its block with the component alone.
+	ours
 )
 
-var (
-	sumText    = regexp.MustCompile(`\bsha(?:256|512)-([A-Za-z0-9+/]{43,86}={1,2})|\b([0-9a-fA-F]{128}|[0-9a-fA-F]{64}|[0-9a-fA-F]{40}|[0-9a-fA-F]{32})\b`)
-	saysSum    = regexp.MustCompile(`(?i)sha|sum|md5|hash`)
-	saysCommit = regexp.MustCompile(`(?i)commit|rev\b|revision|ref\b|_sha\b|\d@$`)
-	// sumWords say what a checksum is of, and not whose it is.
-	sumWords = []string{"sha", "sha1", "sha256", "sha512", "sha256sum", "sha512sum", "md5", "checksum", "checksums", "sum", "sums", "hash", "hashes", "digest", "integrity",
-		"commit", "rev", "revision", "ref", "archive", "binary", "bin", "url", "file", "tar", "tgz", "gz", "zip", "linux", "darwin", "windows", "x86", "64",
-		"add", "run", "echo", "arg", "env", "export", "readonly", "local", "c", "check", "case", "in", "v"}
-)
-
-// sum is a checksum or a commit that may be derived from the version.
-type sum struct {
-	file    *source.File
-	offset  int
-	written string
-	// value is in lower-case hexadecimal.
-	value string
-	// row is the line that starts its entry in a table by version, or 0.
-	row int
-	// isOurs is set when it is named for the component, or stands by it with no other's name.
-	isOurs bool
+// candidate is a sum, and what one job knows of it.
+type candidate struct {
+	*sum
+	tie tie
 }
 
-func (s *sum) line() source.Line { return s.file.LineAt(s.offset) }
-
-// spell writes another value as this one is written.
-func (s *sum) spell(value string) string {
-	switch {
-	case len(s.written) != len(s.value):
-		raw, _ := hex.DecodeString(value) // it was made by encoding
-		return base64.StdEncoding.EncodeToString(raw)
-	case s.written != s.value:
-		return strings.ToUpper(value)
-	}
-	return value
-}
-
-// sumSearch finds the sums of one job.
+// sumSearch weighs the sums of the tree for one job.
 type sumSearch struct {
 	*Job
 	names []string
 	// downloads is set for a release, or a version that is in a URL.
 	downloads bool
-	// near has, by file, the lines that state the version or download it.
-	near map[string][]int
+	// fileNames match what the tree downloads.
+	fileNames []*regexp.Regexp
+	// variables are the words of the blocks that download, among which is the name of the sum that they check.
+	variables map[string]bool
+	// moving has, by file, the lines that are edited or that download the new version.
+	moving map[string][]int
+	// staying are the component's pins that the job leaves as they are.
+	staying []*formats.Pin
 }
 
-// sums returns those near an edit or a download, named for the component, or in a row for the old version.
-func (j *Job) sums() (found []*sum) {
-	if j.from() == j.To {
-		return nil
-	}
-	s, uses := sumSearch{Job: j, names: j.names(), near: map[string][]int{}}, j.uses()
+func (j *Job) newSumSearch() *sumSearch {
+	s, uses := &sumSearch{Job: j, names: j.names(), moving: map[string][]int{}, variables: map[string]bool{}}, j.uses()
 	s.downloads = len(uses) > 0 || j.Pins[0].Kind == manifests.Release
-	hasOwnDigest := slices.ContainsFunc(j.Pins, func(pin *formats.Pin) bool { return pin.Digest != "" && !pin.Joined && pin.Kind != manifests.Action })
-	files := j.editedFiles()
 	for _, edit := range j.Edits {
-		if s.downloads || hasOwnDigest || naming.RoleOf(edit.File) == naming.Code {
-			s.near[edit.File] = append(s.near[edit.File], edit.Line)
-		}
+		s.moving[edit.File] = append(s.moving[edit.File], edit.Line)
 	}
 	for _, use := range uses {
 		if file := j.file(use.At.Path); file != nil {
-			files, s.near[file.Path] = append(files, file.Path), append(s.near[file.Path], file.LineAt(use.At.Offset).Number)
+			line := file.LineAt(use.At.Offset)
+			s.moving[file.Path] = append(s.moving[file.Path], line.Number)
+			s.addVariables(file, line)
+		}
+		if name := path.Base(use.URL.String()); len(use.URL) > 0 && ownerOf(name) != "" {
+			s.fileNames = append(s.fileNames, namePattern(name))
 		}
 	}
-	for _, other := range j.Others {
-		files = append(files, other.File.Path)
-	}
-	for _, name := range append(s.names, "") {
-		if s.downloads {
-			files = append(files, j.namedFor()[name]...)
+	for _, pin := range j.pinsOf()[j.Pins[0].Upstream] {
+		if at := pin.Version(); j.editAt(at.File.Path, at.Offset, at.Offset+len(at.Text)) < 0 {
+			s.staying = append(s.staying, pin)
 		}
 	}
-	slices.Sort(files)
-	for _, name := range slices.Compact(files) {
-		if naming.IsLive(name) && !j.tree.Frozen(name).IsSet() && j.Within(name) && j.file(name) != nil {
-			found = append(found, s.in(j.file(name))...)
+	return s
+}
+
+var (
+	reference  = regexp.MustCompile(`(?:\$[{(]?|\{\{-?\s*)([A-Za-z_]\w+)`)
+	definition = regexp.MustCompile(`(\w+)["']?\s*[:?]?[:=]`)
+)
+
+// addVariables takes those of the smallest block of several lines around a download.
+func (s *sumSearch) addVariables(file *source.File, download source.Line) {
+	blocks := blocksAround(file, download)
+	if around := blocks[min(1, len(blocks)-1)]; around.last-around.first <= largestRecord {
+		for _, match := range reference.FindAllStringSubmatch(around.text(file), -1) {
+			s.variables[match[1]] = true
 		}
 	}
-	return found
+}
+
+func (s *sumSearch) isUsedByADownload(each *sum) bool {
+	if len(s.variables) == 0 || !s.isMaintained(each.file.Path) {
+		return false
+	}
+	key := definition.FindStringSubmatch(each.before())
+	return key != nil && s.variables[key[1]] && !s.isForStayingPin(each)
 }
 
 // names are what variables call the component.
@@ -120,8 +114,108 @@ func (j *Job) names() (names []string) {
 	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" })
 }
 
+// candidates weighs the sums of some files. It leaves out those that the job has edited, that
+// the user excludes, or that are another pin's digest.
+func (s *sumSearch) candidates(files []*sumFile) (found []*candidate) {
+	for _, file := range files {
+		isRelated := s.isRelated(file)
+		for _, each := range file.sums {
+			if s.isSpokenFor(each) {
+				continue
+			}
+			next := &candidate{each, untied}
+			if isRelated {
+				next.tie = s.tieOf(each)
+			} else if file.isLockOfPackages() && !s.isBesideVersion(each) {
+				next.tie = anothers
+			}
+			if next.tie == untied && s.moving[file.Path] == nil && s.isUsedByADownload(each) {
+				next.tie = maybeOurs
+			}
+			found = append(found, next)
+		}
+	}
+	return found
+}
+
+func (s *sumSearch) isBesideVersion(each *sum) bool {
+	text := each.file.Text
+	return strings.Contains(text[max(0, each.offset-maxContext):min(len(text), each.offset+maxContext)], bare(s.from()))
+}
+
+func (s *sumSearch) isSpokenFor(each *sum) bool {
+	path := each.file.Path
+	isEdited := s.moving[path] != nil && s.editAt(path, each.offset, each.offset+len(each.written)) >= 0
+	isDigest := func(at source.Place) bool {
+		return at.Path == path && each.file.LineAt(at.Offset).Number == each.line().Number
+	}
+	return isEdited || slices.ContainsFunc(s.digestPlaces()[each.value], isDigest) || s.Excludes != nil && s.Excludes(path, each.line().Text)
+}
+
+// isRelated tells whether a sum in a file can be the component's by anything but its value.
+func (s *sumSearch) isRelated(file *sumFile) bool {
+	if !s.isMaintained(file.Path) {
+		return false
+	}
+	hasName := slices.ContainsFunc(s.names, func(name string) bool { return strings.Contains(file.squashed(), name) })
+	return hasName || s.moving[file.Path] != nil || s.downloads && (s.isNamedByPath(file.Path) || isListOfSums(file.Path))
+}
+
+// isMaintained is true of the files that programs read and people keep up.
+func (s *sumSearch) isMaintained(file string) bool {
+	return (naming.IsLive(file) || isListOfSums(file)) && !s.tree.Frozen(file).IsSet()
+}
+
 func (s *sumSearch) isNamedByPath(file string) bool {
-	return slices.ContainsFunc(namesOfPath(file), func(name string) bool { return slices.Contains(s.names, name) })
+	stem, _, _ := strings.Cut(path.Base(file), ".")
+	names := []string{ownerOf(stem), naming.Squash(path.Base(path.Dir(file))), naming.Squash(path.Base(path.Dir(path.Dir(file))))}
+	return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(s.names, name) })
+}
+
+func (s *sumSearch) tieOf(each *sum) tie {
+	if slices.Contains(s.movedSums, each.value) {
+		return ours
+	}
+	row := s.rowOf(each)
+	if each.line().InComment(each.offset) || row.isOfAnotherVersion || s.isForStayingPin(each) {
+		return anothers
+	}
+	key := keyOf(each)
+	switch owner := ownerOf(key); {
+	case slices.Contains(s.names, owner), s.isOfADownload(each):
+		return ours
+	case s.owners()[owner]:
+		return anothers
+	case s.downloads && s.isNamedInPart(key):
+		return ours
+	case row.exists():
+		if s.downloads && owner == "" && s.isNamedByPath(each.file.Path) {
+			return ours
+		}
+		return max(s.tieByBlock(each, owner == ""), maybeOurs)
+	default:
+		return s.tieByBlock(each, owner == "")
+	}
+}
+
+// keyOf returns the nearest words that say whose a sum is: those before it, the name of its
+// file, or a header above it.
+func keyOf(each *sum) string {
+	before := each.before()
+	// One line may set several variables.
+	if earlier := sumText.FindAllStringIndex(before, -1); len(earlier) > 0 {
+		before = before[earlier[len(earlier)-1][1]:]
+	}
+	keys := []string{before, path.Base(each.fileName())}
+	for _, header := range headersOf(each.file, each.line()) {
+		keys = append(keys, header.Text[:min(len(header.Text), maxContext)])
+	}
+	for _, key := range keys {
+		if key = versionText.ReplaceAllString(key, " "); ownerOf(key) != "" {
+			return key
+		}
+	}
+	return ""
 }
 
 // ownerOf returns whose sum a key holds, or "" if it does not say.
@@ -131,82 +225,116 @@ func ownerOf(key string) string {
 	}), " "))
 }
 
-func (s *sumSearch) in(file *source.File) (found []*sum) {
-	for _, line := range s.linesWithSums(file) {
-		for _, match := range sumText.FindAllStringSubmatchIndex(line.Text, -1) {
-			start, end := max(match[2], match[4]), max(match[3], match[5])
-			next := &sum{file: file, offset: line.Start + start, written: line.Text[start:end], value: strings.ToLower(line.Text[start:end])}
-			if raw, err := base64.StdEncoding.DecodeString(next.written); match[2] >= 0 && err == nil {
-				next.value = hex.EncodeToString(raw)
-			}
-			before := line.Text[:match[0]]
-			isLabelled := len(next.value) > commitLength || saysSum.MatchString(before) || len(next.value) == commitLength && saysCommit.MatchString(before)
-			if isLabelled && !s.digests()[next.value] && s.place(next, before, line.Text[end:]) {
-				found = append(found, next)
+// isNamedInPart is true of SHIM_SHA256_MUSL, unless the tree has a version for a longer name in it.
+func (s *sumSearch) isNamedInPart(key string) bool {
+	words, longest := naming.Words(key), ""
+	for start := range words {
+		for end := start + 1; end <= len(words); end++ {
+			if name := strings.Join(words[start:end], ""); len(name) > len(longest) && (s.owners()[name] || slices.Contains(s.names, name)) {
+				longest = name
 			}
 		}
 	}
-	return found
+	return slices.Contains(s.names, longest)
 }
 
-func hasLongWord(text string) bool {
-	length := 0
-	for i := 0; i < len(text) && length < 32; i++ {
-		if length++; !imageref.IsAlphanumeric(text[i]) && text[i] != '+' && text[i] != '/' {
-			length = 0
+func (s *sumSearch) isOfADownload(each *sum) bool {
+	name := path.Base(each.fileName())
+	return slices.ContainsFunc(s.fileNames, func(pattern *regexp.Regexp) bool { return pattern.MatchString(name) })
+}
+
+// tieByBlock goes by the smallest block around a sum that has a version or a download in it.
+func (s *sumSearch) tieByBlock(each *sum, isAnonymous bool) tie {
+	file := each.file
+	hasOwnDigest := slices.ContainsFunc(s.Pins, func(pin *formats.Pin) bool { return pin.Digest != "" && !pin.Joined && pin.Kind != manifests.Action })
+	if !s.downloads && !hasOwnDigest && file.Role != naming.Code {
+		return untied
+	}
+	moving := s.moving[file.Path]
+	for _, around := range blocksAround(file, each.line()) {
+		isShared := slices.ContainsFunc(s.versionLines()[file.Path], func(number int) bool { return around.has(number) && !slices.Contains(moving, number) })
+		isWholeFile := around == block{1, file.LineCount()}
+		switch {
+		case around.hasAny(moving) && !isShared && isAnonymous && (s.downloads || !isWholeFile):
+			return ours
+		case around.hasAny(moving):
+			return maybeOurs
+		case isShared:
+			return untied
+		case s.downloads && s.isNamedByField(file, around):
+			return ours
 		}
 	}
-	return length == 32
-}
-
-// place works out a sum's row and whose it is, from its line and the blocks around it. It
-// reports false for one of another version, or with nothing that ties it to this one.
-func (s *sumSearch) place(candidate *sum, before, after string) bool {
-	line := candidate.line()
-	isNear := slices.ContainsFunc(s.near[candidate.file.Path], func(other int) bool { return max(other-line.Number, line.Number-other) <= maxSumDistance })
-	owner, isNamed, hasVersion, isEdited := "", false, false, false
-	for depth, text := 0, before+" "+after; depth <= maxHeaders && line.Text != ""; depth, line = depth+1, headerOf(candidate.file, line) {
-		key := before
-		if depth > 0 {
-			key, text = line.Text, line.Text
-		}
-		if versions := firstVersion.FindAllString(text, -1); len(versions) > 0 && !hasVersion && (depth == 0 || versionKey.MatchString(line.Text)) {
-			if !slices.Contains(versions, firstVersion.FindString(s.from())) {
-				return false
-			}
-			if hasVersion, isEdited = true, s.editAt(candidate.file.Path, line.Start, line.Start+len(line.Text)) >= 0; !isEdited {
-				candidate.row = line.Number
-			}
-			name, _, _ := strings.Cut(path.Base(strings.TrimSpace(after)), firstVersion.FindString(s.from()))
-			isNamed = isNamed || slices.Contains(s.names, ownerOf(name))
-		}
-		owner = cmp.Or(owner, ownerOf(firstVersion.ReplaceAllString(key, "")))
+	if s.downloads && isAnonymous && s.isNamedByPath(file.Path) {
+		return ours
 	}
-	isNamed = isNamed || slices.Contains(s.names, owner) || owner == "" && s.downloads && s.isNamedByPath(candidate.file.Path)
-	candidate.isOurs = isNamed || isEdited || slices.Contains(s.movedSums, candidate.value) || isNear && owner == "" && candidate.row == 0
-	return candidate.isOurs || isNear && !s.owners()[owner] || hasVersion
+	return untied
 }
 
-// versionKey starts a block that is about one version.
-var versionKey = regexp.MustCompile(`^[\s-]*(?:(?:case|version:)\s+)?\[?["']?v?\d+\.\d[\w.+-]*["']?\]?\s*(?:[:=)]|$)`)
+var namingField = regexp.MustCompile(`(?im)^[\s-]*"?(name|repo|urls?)"?\s*[:=](.*)`)
 
-// headerOf returns the line that opens the block around a line, or an empty one.
-func headerOf(file *source.File, line source.Line) source.Line {
-	const farthest = 2000
-	for number := line.Number - 1; number > max(0, line.Number-farthest) && line.Indent() > 0; number-- {
-		if above := file.Line(number); above.Indent() < line.Indent() && strings.TrimSpace(above.Text) != "" && !above.IsComment() {
-			return above
+// isNamedByField tells whether a block is a record whose only name, or whose URL, is the component's.
+func (s *sumSearch) isNamedByField(file *source.File, record block) bool {
+	if record.last-record.first > largestRecord {
+		return false
+	}
+	fields := namingField.FindAllStringSubmatch(record.text(file), -1)
+	return len(fields) > 0 && !slices.ContainsFunc(fields, func(field []string) bool { return !s.isNamedInPart(field[2]) })
+}
+
+// isForStayingPin tells whether a sum is nearer to a pin of the component that stays than to any that moves.
+func (s *sumSearch) isForStayingPin(each *sum) bool {
+	if len(s.staying) == 0 {
+		return false
+	}
+	toMoving, toStaying := 0, 0
+	for file := range s.moving {
+		toMoving = max(toMoving, source.Closeness(each.file.Path, file))
+	}
+	var lines []int
+	for _, pin := range s.staying {
+		at := pin.Version()
+		if toStaying = max(toStaying, source.Closeness(each.file.Path, at.File.Path)); at.File.Path == each.file.Path {
+			lines = append(lines, at.File.LineAt(at.Offset).Number)
 		}
 	}
-	return source.Line{}
+	for _, around := range blocksAround(each.file, each.line()) {
+		if around.hasAny(s.moving[each.file.Path]) {
+			return false
+		} else if around.hasAny(lines) {
+			return true
+		}
+	}
+	return toStaying > toMoving
 }
 
-// SumsToCheck returns the lines of the sums that may have to change, for a move that is not finished.
+// SumsToCheck returns the lines of the sums that may have to change, for a move that is not
+// finished. It reads only the files that state the version.
 func (j *Job) SumsToCheck() (findings []companion.Finding) {
-	for _, s := range j.sums() {
-		if s.isOurs || s.row == 0 {
-			findings = append(findings, companion.Finding{File: s.file, Offset: s.line().Start, Reason: reason.Checksum})
+	if j.from() == j.To {
+		return nil
+	}
+	names := j.editedFiles()
+	for _, other := range j.Others {
+		names = append(names, other.File.Path)
+	}
+	var files []*sumFile
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+		if file := j.file(name); file != nil && len(j.sumsIn(file).sums) > 0 {
+			files = append(files, j.sumsIn(file))
+		}
+	}
+	if len(files) == 0 {
+		return nil
+	}
+	for _, c := range j.newSumSearch().candidates(files) {
+		if c.tie >= maybeOurs {
+			findings = append(findings, c.mention())
 		}
 	}
 	return findings
+}
+
+func (s *sum) mention() companion.Finding {
+	return companion.Finding{File: s.file, Offset: s.line().Start, Reason: reason.Checksum}
 }

@@ -51,9 +51,9 @@ func (u upstream) resolve(ctx context.Context, repo model.Repository, tag string
 	return digest, markLasting(err)
 }
 
-func (u upstream) Sums(ctx context.Context, url string) ([]string, error) {
+func (u upstream) Sums(ctx context.Context, url string) (manifests.Sums, error) {
 	sums, err := u.fetcher.Downloads.Sums(ctx, url)
-	return sums, markLasting(err)
+	return manifests.Sums(sums), markLasting(err)
 }
 
 func (u upstream) Read(ctx context.Context, url string) ([]byte, error) {
