@@ -60,8 +60,11 @@ func TestPRDownloadsOnlyForWhatItWritesAndTriesAgain(t *testing.T) {
 	branch := s.sync("unchanged db:1.0.1, opened shim:v1.0.1").Results[1].Branch
 	s.equal("installer", s.File(branch, "install.sh"), shimInstaller("v1.0.1", "v1.0.1"))
 	s.contains(s.pull(2).Body, "the SHA-256 of shim, computed from the download")
+	s.equal("downloads", fmt.Sprint(shim.downloads.Load()), "2")
+
+	// While a pull request is set to merge by itself, its sums are checked again.
 	s.idle("unchanged db:1.0.1, unchanged shim:v1.0.1")
-	s.equal("auto-merge and downloads", fmt.Sprint(s.AutoMerge(2), shim.downloads.Load()), "true 2")
+	s.equal("auto-merge and downloads", fmt.Sprint(s.AutoMerge(2), shim.downloads.Load()), "true 4")
 }
 
 func TestPRSaysWhatIsUnfinishedAndWaitsForAPerson(t *testing.T) {
