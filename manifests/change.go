@@ -3,6 +3,7 @@ package manifests
 import (
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // Lines selects the lines that match Pattern in the files that match one of
@@ -57,6 +58,13 @@ type Task struct {
 	File string
 	Line int
 	Text string
+	// Stale is text that the file must lose, such as an old checksum. It may be empty.
+	Stale string
+}
+
+// IsDoneIn tells whether a command that changed the task's file to this content has done the task.
+func (t Task) IsDoneIn(content []byte) bool {
+	return t.Stale == "" || !strings.Contains(string(content), t.Stale)
 }
 
 // Mention is a line that is left as it is.

@@ -111,6 +111,18 @@ func TestPRTellsThePostEditCommandWhatMoved(t *testing.T) {
 	s.equal("unfinished", fmt.Sprint(result.Unfinished), "[]")
 }
 
+func TestPRKeepsASumUnfinishedThatThePostEditCommandLeaves(t *testing.T) {
+	files := cluster("")
+	files["install.sh"] = "curl -LO https://github.com/example/shim/releases/download/v1.0.0/shim\n"
+	files["sums.env"] = "SHIM_MD5=" + strings.Repeat("1", 32) + "\n"
+	for command, want := range map[string]string{"echo >>sums.env": "1", "echo SHIM_MD5=new >sums.env": "0"} {
+		s := onStandIn(t, files)
+		s.serveShim()
+		result := s.sync("opened shim:v1.0.1", "--post-edit", command).Results[0]
+		s.equal("tasks after "+command, fmt.Sprint(len(result.Unfinished)), want)
+	}
+}
+
 func TestPRReplacesTheCommittedArchiveOfAChart(t *testing.T) {
 	chart := func(version string) map[string]string {
 		return map[string]string{"Chart.yaml": "apiVersion: v2\nname: store\nversion: " + version + "\n"}

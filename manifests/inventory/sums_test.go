@@ -165,6 +165,7 @@ func bumpShim(t *testing.T, files map[string]string, w *web) (map[string]string,
 		tree[name] = &fstest.MapFile{Data: []byte(text)}
 	}
 	inv, move := scan(t, tree), inventory.Move{Tag: "v" + newVersion, Finish: &inventory.Finishing{}}
+	move.Exclude = []manifests.Lines{{Paths: []string{"excluded/**"}}}
 	for _, pin := range inv.Pins {
 		if pin.Upstream == project && strings.HasSuffix(pin.Tag, oldVersion) && pin.Skip == "" && !strings.HasPrefix(pin.File, "held/") {
 			move.Pins, move.Tag = append(move.Pins, pin), strings.Replace(pin.Tag, oldVersion, newVersion, 1)

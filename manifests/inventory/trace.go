@@ -97,7 +97,7 @@ func (inv *Inventory) Trace(ctx context.Context, moves []Move) ([]manifests.Chan
 }
 
 func (inv *Inventory) newJob(move Move) *finish.Job {
-	job := &finish.Job{Index: inv.index, To: move.Tag, Within: move.Within}
+	job := &finish.Job{Index: inv.index, To: move.Tag, Within: move.Within, Excludes: lineFilter(move.Exclude)}
 	if move.Within == nil {
 		job.Within = func(string) bool { return true }
 	}

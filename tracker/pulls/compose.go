@@ -2,7 +2,10 @@ package pulls
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
+	"slices"
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
@@ -50,7 +53,7 @@ func (j *job) describe(old marker.Body, generated []string) (marker.Body, string
 			j.result.Title, j.result.CommitMessage, j.result.Body = text.Title, text.CommitMessage, text.Body
 			j.result.Labels, j.result.Reviewers, j.result.Unfinished = text.Labels, text.Reviewers, nil
 			for _, change := range j.Offer.Changes() {
-				j.result.Unfinished = append(j.result.Unfinished, lists.Map(change.Unfinished, func(t manifests.Task) Task { return Task(t) })...)
+				j.result.Unfinished = append(j.result.Unfinished, lists.Map(change.Unfinished, func(t manifests.Task) Task { return Task{File: t.File, Line: t.Line, Text: t.Text} })...)
 			}
 			return b, text.Title, nil
 		}
@@ -96,8 +99,25 @@ func (j *job) push(ctx context.Context) (commit string, generated []string, err 
 	for _, change := range j.Offer.Changes() {
 		generated = lists.Without(change.Paths(), generated)
 	}
-	j.Offer.Strike(generated)
+	if err == nil && len(generated) > 0 {
+		err = j.strikeDoneTasks(ctx, commit, generated)
+	}
 	return commit, generated, err
+}
+
+func (j *job) strikeDoneTasks(ctx context.Context, commit string, generated []string) error {
+	tree, err := j.git.Tree(ctx, commit)
+	if err != nil {
+		return err
+	}
+	j.Offer.Strike(func(task manifests.Task) bool {
+		if !slices.Contains(generated, task.File) {
+			return false
+		}
+		content, err := tree.ReadFile(task.File)
+		return errors.Is(err, fs.ErrNotExist) || err == nil && task.IsDoneIn(content)
+	})
+	return tree.Close()
 }
 
 func (j *job) commit(ctx context.Context) (string, error) {

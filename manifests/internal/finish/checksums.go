@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/internal/companion"
 	"github.com/bumper/bumper/manifests/internal/formats"
 	"github.com/bumper/bumper/manifests/internal/naming"
@@ -96,7 +97,14 @@ func (p *proof) settle(r row, sums []*candidate) (unsure []companion.Finding) {
 }
 
 func (p *proof) leaveSum(c *candidate, why string) {
-	p.leave(c.file.Path, c.line().Number, "Renew this checksum for %s: %s.", p.To, why)
+	task := manifests.Task{File: c.file.Path, Line: c.line().Number, Text: "Renew this checksum for " + p.To + ": " + why + ".", Stale: c.written}
+	// A table keeps its old row, so there only a change of the file can be asked for.
+	if r := p.rowOf(c.sum); r.exists() && tableOf(c.sum, r) != nil {
+		task.Stale = ""
+	}
+	if !slices.ContainsFunc(p.Tasks, func(t manifests.Task) bool { return t.File == task.File && t.Line == task.Line }) {
+		p.Tasks = append(p.Tasks, task)
+	}
 }
 
 // whyUnfinished returns "" for a sum that is not known to be the component's, and need not be.

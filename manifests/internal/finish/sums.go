@@ -263,12 +263,25 @@ func (s *sumSearch) tieByBlock(each *sum, isAnonymous bool) tie {
 			return untied
 		case s.downloads && s.isNamedByField(file, around):
 			return ours
+		case s.downloadsSomethingElse(file, around):
+			return untied
 		}
 	}
 	if s.downloads && isAnonymous && s.isNamedByPath(file.Path) {
 		return ours
 	}
 	return untied
+}
+
+var webAddress = regexp.MustCompile(`https?://\S+`)
+
+// downloadsSomethingElse is for a small block whose URLs the scan could not work out.
+func (s *sumSearch) downloadsSomethingElse(file *source.File, around block) bool {
+	if around.last-around.first > largestRecord {
+		return false
+	}
+	urls := naming.Squash(strings.Join(webAddress.FindAllString(trailingComment.ReplaceAllString(around.text(file), ""), -1), " "))
+	return urls != "" && !slices.ContainsFunc(s.names, func(name string) bool { return strings.Contains(urls, name) })
 }
 
 var namingField = regexp.MustCompile(`(?im)^[\s-]*"?(name|repo|urls?)"?\s*[:=](.*)`)

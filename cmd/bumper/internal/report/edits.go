@@ -66,7 +66,7 @@ func newChangeJSON(change manifests.Change) changeJSON {
 		Edits:      each(change.Edits, func(e manifests.Edit) editJSON { return editJSON{e.File, e.Line, e.Old, e.New, e.Reason} }),
 		Mentions:   each(change.Mentions, func(m manifests.Mention) mentionJSON { return mentionJSON{m.File, m.Line, m.Text, m.Reason} }),
 		Notes:      texts(change.Notes),
-		Unfinished: each(change.Unfinished, func(t manifests.Task) pulls.Task { return pulls.Task(t) }),
+		Unfinished: each(change.Unfinished, func(t manifests.Task) pulls.Task { return pulls.Task{File: t.File, Line: t.Line, Text: t.Text} }),
 	}
 	if change.Err != nil {
 		out.Error = change.Err.Error()

@@ -54,10 +54,10 @@ func (a Action) AfterFinishing() Action {
 	return a
 }
 
-// Strike drops the tasks in files that the post-edit command has changed.
-func (o *Offer) Strike(changed []string) {
+// Strike drops the tasks that the post-edit command has done.
+func (o *Offer) Strike(isDone func(manifests.Task) bool) {
 	for i := range o.Steps {
 		change := &o.Steps[i].Change
-		change.Unfinished = slices.DeleteFunc(change.Unfinished, func(task manifests.Task) bool { return slices.Contains(changed, task.File) })
+		change.Unfinished = slices.DeleteFunc(change.Unfinished, isDone)
 	}
 }
