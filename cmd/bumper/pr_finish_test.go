@@ -116,10 +116,12 @@ func TestPRKeepsASumUnfinishedThatThePostEditCommandLeaves(t *testing.T) {
 	files["install.sh"] = "curl -LO https://github.com/example/shim/releases/download/v1.0.0/shim\n"
 	files["sums.env"] = "SHIM_MD5=" + strings.Repeat("1", 32) + "\n"
 	for command, want := range map[string]string{"echo >>sums.env": "1", "echo SHIM_MD5=new >sums.env": "0"} {
-		s := onStandIn(t, files)
-		s.serveShim()
-		result := s.sync("opened shim:v1.0.1", "--post-edit", command).Results[0]
-		s.equal("tasks after "+command, fmt.Sprint(len(result.Unfinished)), want)
+		t.Run(command, func(t *testing.T) {
+			s := onStandIn(t, files)
+			s.serveShim()
+			result := s.sync("opened shim:v1.0.1", "--post-edit", command).Results[0]
+			s.equal("tasks", fmt.Sprint(len(result.Unfinished)), want)
+		})
 	}
 }
 
