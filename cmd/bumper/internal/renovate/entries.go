@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bumper/bumper/tracker/model"
+	"github.com/bumper/bumper/tracker"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -19,37 +19,47 @@ import (
 )
 
 func (m *importer) isIgnored(file string) bool {
-	if only := m.global.includePaths; len(only) > 0 && matchList(only, file) != yes {
+	fits := func(glob string) bool { return glob == file || doublestar.MatchUnvalidated(glob, file) }
+	if only := m.global.includePaths; len(only) > 0 && !slices.ContainsFunc(only, fits) {
 		return true
 	}
-	return slices.ContainsFunc(m.global.ignorePaths, func(pattern string) bool {
-		return strings.Contains(file, pattern) || doublestar.MatchUnvalidated(pattern, file)
+	return slices.ContainsFunc(m.global.ignorePaths, func(glob string) bool {
+		// A glob that only Renovate can read is taken to cover all below its fixed folders.
+		fixed, _, isExtended := strings.Cut(glob, "(")
+		return strings.Contains(file, glob) || fits(glob) || isExtended && fits(path.Join(path.Dir(fixed), "**"))
 	})
 }
 
-// addExcludes leaves out the files that Renovate ignores, or that a rule about files turns off
-// as a whole. Ignoring their components would stop the pins in other files too.
-func (m *importer) addExcludes(pins []manifests.Pin) {
-	globs, isOff, isKept := slices.Clone(m.global.ignorePaths), map[string]bool{}, map[string]bool{}
+// addExcludes leaves out the files that Renovate ignores. So it does with a file whose pins are all
+// turned off while one of their upstreams moves elsewhere: ignoring that would stop it there too.
+func (m *importer) addExcludes(plan *tracker.Plan) error {
+	globs, isOff, isKept, moves := slices.Clone(m.global.ignorePaths), map[string]bool{}, map[string]bool{}, map[upstream]bool{}
 	for _, r := range m.rules {
-		if len(r.matchers) == 1 && r.options["enabled"] != nil && r.holds() {
-			globs = append(globs, r.matchers["matchFileNames"]...)
+		if len(r.matchers) == 1 && r.on(policy{}).disabled {
+			globs = append(globs, r.matchers["matchFileNames"].globs()...)
 		}
 	}
-	for _, pin := range pins {
-		d := m.dependencyOf(pin)
-		elsewhere := d
-		elsewhere.file, elsewhere.managers = "\x00", []string{"none"} // no rule names either
-		switch {
-		case m.isIgnored(d.file):
+	var disabled []manifests.Pin
+	for _, pin := range plan.Pins {
+		if m.isIgnored(path.Join(m.Folder, pin.File)) {
 			isOff[pin.File] = true
-		case !m.evaluate(d, "").disabled:
-			isKept[pin.File] = true
-		case pin.Kind != manifests.Action && !m.evaluate(elsewhere, "").disabled && pin.Skip+pin.Unresolved == "":
-			isOff[pin.File], m.excluded = true, append(m.excluded, d)
+			continue
+		}
+		all := m.dependenciesOf(pin)
+		m.today = append(m.today, all...)
+		if all[0].isDisabled() {
+			disabled = append(disabled, pin)
+		} else {
+			isKept[pin.File], moves[all[0].upstream] = true, true
+		}
+	}
+	for _, pin := range disabled {
+		if moves[upstream{pin.Kind, pin.Upstream}] {
+			isOff[pin.File] = true
 		}
 	}
 	m.writeExcludes(globs, slices.Sorted(maps.Keys(isOff)), slices.Collect(maps.Keys(isKept)))
+	return nil
 }
 
 var globSyntax = regexp.MustCompile(`[!(\\[{]`)
@@ -58,12 +68,9 @@ var globSyntax = regexp.MustCompile(`[!(\\[{]`)
 func (m *importer) writeExcludes(globs, off, kept []string) {
 	for _, glob := range globs {
 		own, isBelow := strings.CutPrefix(glob, m.Folder+"/")
-		switch own = strings.TrimSuffix(own, "/"); {
-		case !isBelow && m.Folder != "." && !strings.HasPrefix(glob, "**/"):
-		case isGlob(own) && !slices.ContainsFunc(kept, config.Globs{own}.Covers):
+		own, isForFolder := strings.TrimSuffix(own, "/"), isBelow || m.Folder == "." || strings.HasPrefix(glob, "**/")
+		if isForFolder && isGlob(own) && !slices.ContainsFunc(kept, config.Globs{own}.Covers) {
 			m.out.Exclude = union(m.out.Exclude, []string{own})
-		case slices.Contains(m.global.ignorePaths, glob):
-			m.note(m.global.places["ignorePaths"], Changed, "where a glob would mean something else to bumper, today's files are listed")
 		}
 	}
 	for _, file := range off {
@@ -79,27 +86,20 @@ type settings map[string]string
 // policies is a policy for each level. That of level 0 holds before the type of an update is known.
 type policies [len(updateTypes)]policy
 
-func (m *importer) strictest(all []dependency) (by policies, hasDigest bool) {
-	isRead := no
-	for i, d := range all {
-		for level, update := range updateTypes {
-			p := m.evaluate(d, update)
-			// bumper sees more than Renovate's managers do, and nobody has trusted those pins.
-			p.autoMerge = p.autoMerge && m.isRead(d) == yes
-			if i > 0 {
-				p = by[level].and(p)
-			}
-			by[level] = p
+func strictest(all []dependency) (by policies) {
+	for level := range by {
+		by[level] = all[0].evaluate(version.Level(level))
+		for _, d := range all[1:] {
+			by[level] = by[level].and(d.evaluate(version.Level(level)))
 		}
-		isRead, hasDigest = max(isRead, m.isRead(d)), hasDigest || d.hasDigest || by[0].pinDigests && d.kind == manifests.Image
 	}
-	by[0].disabled = by[0].disabled || isRead == no
-	return by, hasDigest
+	return by
 }
 
 // settingsFor gives the most that bumper can do within what Renovate allows each of the dependencies.
 func (m *importer) settingsFor(all ...dependency) settings {
-	by, hasDigest := m.strictest(all)
+	by := strictest(all)
+	hasDigest := slices.ContainsFunc(all, func(d dependency) bool { return d.hasDigest || by[0].pinDigests && d.kind == manifests.Image })
 	if by[0].disabled || by[version.Patch].isHeld() && by[version.Digest].isHeld() {
 		return settings{"ignore": "true"}
 	}
@@ -121,6 +121,9 @@ func (m *importer) settingsFor(all ...dependency) settings {
 		}
 		p.group = ""
 		usual = usual.and(p)
+	}
+	if usual.hasTwoSchedules {
+		autoMerge = "none"
 	}
 	s := settings{
 		"ignore": "false", "level": level.String(), "autoMerge": autoMerge, "pinDigests": fmt.Sprint(by[0].pinDigests), "minAge": "", "constraint": "", "tagPattern": "",
@@ -149,100 +152,90 @@ func (m *importer) addLimits(s settings, p policy) {
 			m.note(m.global.places["timezone"], Lost, "this zone is unknown, so schedules are in UTC")
 		}
 	}
+	var ranges []string
 	for _, allowed := range p.allowed {
-		switch expression, isRegexp := regexpIn(allowed); {
-		case isRegexp && s["tagPattern"] == "":
+		if expression, isRegexp := regexpIn(allowed); !isRegexp {
+			ranges = append(ranges, allowed)
+		} else if s["tagPattern"] == "" {
 			s["tagPattern"] = expression
-		case isRegexp:
+		} else {
 			s["ignore"] = "true" // one pattern cannot say both
-		case s["constraint"] == "":
-			s["constraint"] = allowed
-		default:
-			var both []string
-			for a := range strings.SplitSeq(s["constraint"], "||") {
-				both = append(both, each(strings.Split(allowed, "||"), func(b string) string { return strings.TrimSpace(a) + ", " + strings.TrimSpace(b) })...)
-			}
-			s["constraint"] = strings.Join(both, " || ")
 		}
+	}
+	if s["constraint"] = strings.Join(ranges, ", "); len(ranges) > 1 && strings.Contains(s["constraint"], "||") {
+		s["ignore"] = "true" // a range has no brackets
 	}
 }
 
-// addPolicy writes from the general to the particular: for all, for each kind, for the rules'
-// globs, and for today's components. Each entry has what those before it get wrong.
-func (m *importer) addPolicy(components []model.Component) error {
-	kinds := []manifests.Kind{manifests.Image, manifests.Chart, manifests.Release, manifests.Action}
-	m.out.setTop(m.settingsFor(dependency{}))
-	wishes := []wish{{glob: "**", settings: m.settingsFor(dependency{})}}
-	if err := m.out.add(wishes); err != nil {
-		return err
-	}
-	if err := m.out.add(each(kinds, func(kind manifests.Kind) wish {
-		return wish{glob: "**", kind: kind, settings: m.settingsFor(anyOfKind(kind))}
-	})); err != nil {
-		return err
-	}
-	var today []dependency
+var kinds = []manifests.Kind{manifests.Image, manifests.Chart, manifests.Release, manifests.Action}
+
+// addPolicy writes from the general to the particular: for all, for each kind, for the globs
+// of holds, and for today's components. Each entry has what those before it get wrong.
+func (m *importer) addPolicy(plan *tracker.Plan) error {
+	m.out.setTop(m.futureTarget("", "").settings)
+	layers := [][]target{{m.futureTarget("", "")}, each(kinds, func(kind manifests.Kind) target { return m.futureTarget(kind, "") }), m.heldGlobs()}
+
 	together, names := map[upstream][]dependency{}, map[upstream][]string{}
-	for _, c := range components {
-		if c.Pins[0].Skip+c.Pins[0].Unresolved != "" {
-			continue
+	for _, c := range plan.Components {
+		var all []dependency
+		for _, pin := range c.Pins {
+			if pin.Skip+pin.Unresolved == "" {
+				all = append(all, m.dependenciesOf(pin)...)
+			}
 		}
-		pins := each(c.Pins, m.dependencyOf)
-		today = append(today, pins...)
 		for _, image := range c.Images {
-			u := upstream{c.Kind, image}
-			together[u], names[u] = append(together[u], pins...), append(names[u], c.Name, c.Pins[0].Name)
-		}
-	}
-	for _, r := range m.rules {
-		if err := m.out.add(m.globsOf(r, kinds, today)); err != nil {
-			return err
+			if u := (upstream{c.Kind, image}); len(all) > 0 {
+				together[u], names[u] = append(together[u], all...), append(names[u], c.Name, c.Pins[0].Name)
+			}
 		}
 	}
 	written := map[upstream]settings{}
 	upstreams := slices.SortedFunc(maps.Keys(together), func(a, b upstream) int { return cmp.Or(cmp.Compare(a.name, b.name), cmp.Compare(a.kind, b.kind)) })
-	wishes = each(upstreams, func(u upstream) wish {
-		written[u] = m.settingsFor(together[u]...)
-		isAlone := !slices.ContainsFunc(kinds, func(kind manifests.Kind) bool { return kind != u.kind && together[upstream{kind, u.name}] != nil })
-		return wish{glob: u.name, kind: u.kind, shortNames: names[u], omitsKind: isAlone, settings: written[u]}
+	today := each(upstreams, func(u upstream) target {
+		if written[u] = m.settingsFor(together[u]...); !slices.ContainsFunc(together[u], m.isEnabled) {
+			written[u] = settings{"ignore": "true"}
+		}
+		return target{glob: u.name, kind: u.kind, shortNames: names[u], settings: written[u]}
 	})
-	for _, r := range m.rules {
-		m.review(r, today, written)
-	}
+	m.review(m.today, written)
 	// A stranded image also answers to its new home's entry, which a second pass undoes.
-	return cmp.Or(m.out.add(wishes), m.out.add(wishes))
+	for _, layer := range append(layers, today, today) {
+		if err := m.out.add(layer); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-// globsOf keeps a rule's globs, for the components that the tree may get. A plain name is
-// kept only for a restriction of something that is not there: otherwise its full name is written.
-func (m *importer) globsOf(r *rule, kinds []manifests.Kind, today []dependency) (wishes []wish) {
-	patterns := slices.Concat(r.matchers["matchPackageNames"], r.matchers["matchDepNames"])
-	if r.matchers["matchDatasources"] == nil && r.matchers["matchManagers"] == nil {
-		kinds = []manifests.Kind{""}
+// futureTarget is for the components that the tree may get: those of a glob, of a kind, or all.
+func (m *importer) futureTarget(kind manifests.Kind, glob string) target {
+	t := target{glob: cmp.Or(strings.ToLower(glob), "**"), kind: kind, settings: m.settingsFor(m.withRules(futureDependency(kind, glob)))}
+	if isOnForge := kind == manifests.Release || kind == manifests.Action; isOnForge && glob != "" {
+		t.glob = "github.com/" + strings.TrimPrefix(t.glob, "github.com/")
 	}
-	for _, glob := range patterns {
-		isHere := slices.ContainsFunc(today, func(d dependency) bool { return matchList(words{glob}, d.names...) == yes })
-		isWanted := r.holds() || r.denies()
-		if strings.ContainsAny(glob, "*{") {
-			isWanted = isWanted || isHere
-		} else if isHere && !r.denies() {
-			continue
-		}
-		// A name on github.com is a Go module's.
-		if !isWanted || !isGlob(glob) || glob == "*" || strings.HasPrefix(glob, "github.com/") {
-			continue
-		}
-		for _, kind := range kinds {
-			d := anyOfKind(kind)
-			if d.names = []string{glob}; m.appliesToAny(r, d) == no {
-				continue
-			}
-			w := wish{glob: strings.ToLower(glob), kind: kind, settings: m.settingsFor(d), restricts: r.denies() || r.holds()}
-			if kind == manifests.Release || kind == manifests.Action {
-				w.glob = path.Join("github.com", glob)
-			}
-			wishes = append(wishes, w)
+	return t
+}
+
+// heldGlobs keeps the names in holds, but for those of today's components, which get entries anyway.
+func (m *importer) heldGlobs() (targets []target) {
+	isHere := map[string]bool{"*": true}
+	for _, d := range m.today {
+		for _, name := range d.spellings {
+			isHere[name] = true
 		}
 	}
-	return wishes
+	for _, r := range m.rules {
+		own := kinds
+		if r.matchers["matchDatasources"] == nil && r.matchers["matchManagers"] == nil {
+			own = []manifests.Kind{""}
+		}
+		for _, glob := range r.names().globs() {
+			for _, kind := range own {
+				if r.holds() && !r.isBuiltin && !isHere[glob] && m.selectionBy(r, futureDependency(kind, glob)).verdict > unknown {
+					targets = append(targets, m.futureTarget(kind, glob))
+				}
+			}
+		}
+	}
+	return targets
 }

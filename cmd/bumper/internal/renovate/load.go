@@ -34,6 +34,13 @@ func (w *words) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*[]string)(w))
 }
 
+func (all *patterns) UnmarshalJSON(data []byte) error {
+	var texts words
+	err := json.Unmarshal(data, &texts)
+	*all = compile(texts...)
+	return err
+}
+
 // decode reads JSON5 by way of JSON, whose library keeps raw values apart from comments.
 func decode[T any](data []byte, into *T) error {
 	var value any
@@ -44,20 +51,28 @@ func decode[T any](data []byte, into *T) error {
 	return cmp.Or(err, json.Unmarshal(data, into))
 }
 
-// text is empty for a file that cannot be read.
-func (m *importer) text(file string) string {
-	if _, isRead := m.texts[file]; !isRead {
+// textFile is a file of the repository, with LF for its line ends.
+type textFile struct {
+	text     string
+	lines    []string
+	managers []manager // see managersOf
+}
+
+// file has no text if it cannot be read.
+func (m *importer) file(name string) *textFile {
+	if m.files[name] == nil {
 		var data []byte
-		if info, err := fs.Stat(m.Files, file); err == nil && info.Mode().IsRegular() && info.Size() <= maxFileSize {
-			data, _ = fs.ReadFile(m.Files, file)
+		if info, err := fs.Stat(m.Files, name); err == nil && info.Mode().IsRegular() && info.Size() <= maxFileSize {
+			data, _ = fs.ReadFile(m.Files, name)
 		}
-		m.texts[file] = strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n")
+		text := strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n")
+		m.files[name] = &textFile{text: text, lines: strings.Split(text, "\n")}
 	}
-	return m.texts[file]
+	return m.files[name]
 }
 
 func (m *importer) parse(file string) (content object, err error) {
-	data := []byte(m.text(file))
+	data := []byte(m.file(file).text)
 	if err = decode(data, &content); err == nil {
 		return content, nil
 	}
@@ -88,7 +103,7 @@ func (m *importer) load() (string, error) {
 	}
 	const file = "package.json"
 	var manifest struct{ Renovate object }
-	if decode([]byte(m.text(file)), &manifest) != nil || manifest.Renovate == nil {
+	if decode([]byte(m.file(file).text), &manifest) != nil || manifest.Renovate == nil {
 		return "", nil
 	}
 	return file, m.readConfig(manifest.Renovate, place{file: file, path: "renovate"}, []string{file}, nil)
@@ -139,7 +154,7 @@ var (
 
 // preset returns nil for one that is neither known nor a file of the repository.
 func (m *importer) preset(name string, named place) (content object, from place, err error) {
-	if m.read++; m.read > maxPresets {
+	if m.presets++; m.presets > maxPresets {
 		return nil, from, named.fault(fmt.Sprintf("is past the limit of %d presets", maxPresets))
 	}
 	name, arguments, _ := strings.Cut(strings.TrimSuffix(name, ")"), "(")
@@ -178,16 +193,14 @@ func (m *importer) presetFile(name, parent string) (file string) {
 	return file
 }
 
+// leavePreset adds a rule for a preset that is not read, since that may hold back any update.
 func (m *importer) leavePreset(name string, at place) {
-	name, _, _ = strings.Cut(name, "(")
-	isBuiltin := builtinPreset.MatchString(name)
-	if isBuiltin {
-		m.leaveOut(at, name)
+	name, _, _ = strings.Cut(strings.TrimPrefix(name, "default"), "(")
+	r := &rule{place: at, options: map[string]func(*policy){}}
+	if builtinPreset.MatchString(name) {
+		m.leaveOut(r, at, name)
 	} else {
-		m.note(at, Hold, "this preset is not in the repository, so its holds are unknown; only later package rules grant auto-merge")
+		r.fallShort(at, Hold, "this preset is not in the repository, so its holds are unknown and nothing is merged unread")
 	}
-	if !isBuiltin || strings.HasPrefix(name, "schedule:automerge") {
-		deny := func(p *policy) { p.autoMerge, p.needsPerson = false, p.needsPerson || isBuiltin }
-		m.rules = append(m.rules, &rule{place: at, phase: packageRule, isImplied: true, options: map[string]func(*policy){"automerge": deny}})
-	}
+	m.rules = append(m.rules, r)
 }

@@ -1,294 +1,169 @@
 package renovate
 
 import (
-	"cmp"
-	"maps"
-	"path"
 	"regexp"
 	"slices"
-	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
-	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/config"
 )
 
-// verdict says whether a rule applies. The least of its matchers' is the rule's.
-type verdict int
-
-const (
-	no verdict = iota
-	maybe
-	yes
-)
-
-type upstream struct {
-	kind manifests.Kind
-	name string
+// selection is a rule that may apply to a dependency.
+type selection struct {
+	*rule
+	verdict verdict
+	// doubts are the matchers whose verdict is unknown.
+	doubts []string
 }
 
-// dependency is a pin as Renovate would see it, or any pin that the tree may get. Empty fields are unknown.
-type dependency struct {
-	upstream
-	file, tag          string
-	names, datasources []string // each is a spelling of the same
-	managers           []string // all that read it
-	hasDigest          bool
-}
-
-const customManagerName = "regex"
-
-func (m *importer) managerNames() []string {
-	return append(each(m.known.Managers, func(m struct{ Name, Files, Text string }) string { return m.Name }), customManagerName)
-}
-
-func managerName(name string) string { return strings.TrimPrefix(name, "custom.") }
-
-func anyOfKind(kind manifests.Kind) dependency {
-	datasource := map[manifests.Kind]string{manifests.Image: "docker", manifests.Action: "github-tags"}[kind]
-	d := dependency{upstream: upstream{kind: kind}, datasources: strings.Fields(datasource)}
-	if kind == manifests.Action {
-		d.managers = []string{"github-actions"}
+// withRules finds the rules that may apply to a dependency, for any type of update.
+func (m *importer) withRules(d dependency) dependency {
+	d.spellings = slices.DeleteFunc(union(d.spellings), func(name string) bool { return name == "" && d.file != "" })
+	for _, r := range m.rules {
+		if s := m.selectionBy(r, d); s.verdict != no {
+			d.selections = append(d.selections, s)
+		}
 	}
 	return d
 }
 
-var annotation = regexp.MustCompile(`renovate:.*\bdatasource=(\S+)(?:.*\bdepName=(\S+))?`)
-
-func (m *importer) dependencyOf(pin manifests.Pin) dependency {
-	d := anyOfKind(pin.Kind)
-	d.name = pin.Upstream
-	d.file, d.tag, d.hasDigest, d.names = path.Join(m.Folder, pin.File), pin.Tag, pin.Digest != "", []string{pin.Upstream}
-	switch _, short, _ := strings.Cut(pin.Upstream, "/"); {
-	case pin.Kind == manifests.Chart && strings.Contains(pin.Upstream, "://"):
-		d.names, d.datasources = []string{path.Base(pin.Upstream)}, []string{"helm"}
-	case pin.Kind == manifests.Chart:
-		d.names, d.datasources = append(d.names, path.Base(pin.Upstream)), []string{"docker"}
-	case pin.Kind != manifests.Image: // with its host, the name would be a Go module's
-		d.names = []string{short, "https://" + pin.Upstream}
-	case strings.HasPrefix(pin.Upstream, "docker.io/"):
-		d.names = append(d.names, short, strings.TrimPrefix(short, "library/"), "docker.io/"+strings.TrimPrefix(short, "library/"))
-	}
-	lines := strings.Split(m.text(d.file), "\n")
-	comment := annotation.FindStringSubmatch(strings.Join(lines[min(len(lines), max(0, pin.Line-2)):min(len(lines), pin.Line)], "\n"))
-	if fields := m.stated[line{pin.File, pin.Line}]; fields != nil {
-		d.managers, d.datasources = append(d.managers, customManagerName), strings.Fields(fields["datasource"])
-		d.names = append(d.names, strings.Fields(fields["depName"]+" "+fields["packageName"])...)
-	} else if comment != nil {
-		d.managers, d.datasources = append(d.managers, customManagerName), comment[1:2]
-		d.names = append(d.names, ifKnown(comment[2])...)
-	} else if pin.Kind == manifests.Release && strings.HasPrefix(pin.Upstream, "github.com/") {
-		d.datasources = []string{"github-releases"}
-	}
-	for _, manager := range m.known.Managers {
-		if doublestar.MatchUnvalidated(manager.Files, d.file) && strings.Contains(m.text(d.file), manager.Text) {
-			d.managers = append(d.managers, manager.Name)
-			break
+func (m *importer) selectionBy(r *rule, d dependency) selection {
+	s, isNamed := selection{rule: r, verdict: yes}, false
+	for name, patterns := range r.matchers {
+		fits := m.match(name, patterns, d)
+		if s.verdict = min(s.verdict, fits); fits == no {
+			return s
+		} else if fits == unknown {
+			s.doubts = append(s.doubts, name)
+		} else if name == "matchPackageNames" || name == "matchDepNames" || name == "matchFileNames" {
+			isNamed = isNamed || patterns.match("") == no
 		}
 	}
-	if slices.Contains(d.managers, "mise") || slices.Contains(d.managers, "asdf") { // they go by a tool's name
-		d.names = append(d.names, cmp.Or(pin.Name, path.Base(pin.Upstream)))
+	// Whoever names a dependency in a rule means its restrictions, unless they are for a later version.
+	if s.verdict == unknown && isNamed && !slices.Contains(s.doubts, "matchCurrentVersion") && !slices.Contains(s.doubts, "matchCurrentValue") {
+		s.verdict = likely
 	}
-	return d
+	return s
 }
 
-// regexpIn returns the expression of a pattern in the form /…/ or /…/i.
-func regexpIn(pattern string) (expression string, ok bool) {
-	parts := slashed.FindStringSubmatch(pattern)
-	if parts == nil {
-		return "", false
-	}
-	return map[string]string{"i": "(?i)"}[parts[2]] + parts[1], true
-}
-
-var slashed = regexp.MustCompile(`(?s)^/(.*)/(i?)$`)
-
-// matcher returns nil for a pattern that only Renovate's libraries can read.
-func matcher(pattern string) func(string) bool {
-	if expression, isRegexp := regexpIn(pattern); isRegexp {
-		if compiled, err := regexp.Compile(expression); err == nil {
-			return compiled.MatchString
-		}
-	} else if glob := strings.ToLower(pattern); doublestar.ValidatePattern(glob) && !strings.Contains(glob, "(") {
-		return func(text string) bool { return glob == "*" || doublestar.MatchUnvalidated(glob, strings.ToLower(text)) }
-	}
-	return nil
-}
-
-// matchList needs a spelling to fit one of the plain patterns, and none to fit a negated one.
-func matchList(patterns words, spellings ...string) verdict {
-	found, limit, hasPlain := no, yes, false
-	for _, pattern := range patterns {
-		pattern, isNegated := strings.CutPrefix(pattern, "!")
-		fits := no
-		if matches := matcher(pattern); pattern == "*" || pattern == "**" || pattern == "/.*/" || matches != nil && slices.ContainsFunc(spellings, matches) {
-			fits = yes
-		} else if matches == nil || len(spellings) == 0 {
-			fits = maybe
-		}
-		if isNegated {
-			limit = min(limit, yes-fits)
-		} else {
-			found, hasPlain = max(found, fits), true
-		}
-	}
-	if len(patterns) > 0 && !hasPlain {
-		return limit
-	}
-	return min(found, limit)
-}
-
-// matchAmong is matchList where, if the value is unknown, it is one of some.
-func matchAmong(patterns words, known, possible []string) verdict {
-	if len(known) > 0 {
-		return matchList(patterns, known...)
-	}
-	verdicts := each(possible, func(value string) verdict { return matchList(patterns, value) })
-	if least := slices.Min(verdicts); least == slices.Max(verdicts) {
-		return least
-	}
-	return maybe
-}
-
-// isGlob tells whether an entry's match can stand for a pattern.
-func isGlob(pattern string) bool {
-	return pattern != "" && !strings.ContainsAny(pattern, `!(\`) && pattern[0] != '/' && doublestar.ValidatePattern(pattern)
-}
-
-func (m *importer) match(name string, patterns words, d dependency, update string) verdict {
+func (m *importer) match(name string, patterns patterns, d dependency) verdict {
 	switch name {
-	case "matchPackageNames", "matchDepNames":
-		fits := matchList(patterns, d.names...)
-		switch areGlobs := !slices.Contains(each(patterns, isGlob), false); {
-		case d.file != "" || fits == yes && (areGlobs || d.names == nil):
-			return fits
-		case areGlobs: // what fits one of them gets an entry of its own
-			return no
-		}
-		return maybe
 	case "matchUpdateTypes":
-		if slices.Contains(patterns, update) {
-			return yes
-		}
-		return no
+		return patterns.match(updateTypes[1:]...) // evaluate tells the types apart
+	case "matchPackageNames":
+		return matchName(patterns, d.packageName, d.spellings)
+	case "matchDepNames":
+		return matchName(patterns, d.depName, d.spellings)
 	case "matchFileNames":
-		return matchList(patterns, ifKnown(d.file)...)
+		return patterns.match(d.file)
 	case "matchBaseBranches":
-		return matchList(patterns, ifKnown(m.Branch)...)
+		return matchIfKnown(patterns, m.Branch)
 	case "matchRepositories":
-		return matchList(patterns, ifKnown(m.Name)...)
+		return matchIfKnown(patterns, m.Name)
 	case "matchDatasources":
-		return matchAmong(patterns, d.datasources, datasources(d.kind))
+		return patterns.matchAmong(d.datasources)
 	case "matchManagers":
-		return m.matchManagers(each(patterns, managerName), d)
+		return m.matchManagers(patterns, d)
 	case "matchCurrentValue", "matchCurrentVersion":
-		return matchVersion(name, patterns, d.tag)
+		return matchVersion(patterns, d.tag)
 	case "matchDepTypes", "matchCategories":
-		if !slices.ContainsFunc(patterns, func(word string) bool { return !slices.Contains(m.known.Languages, word) }) {
-			return no
+		if patterns.areAmong(m.known.Languages) {
+			return patterns.match("")
 		}
 	}
-	return maybe
+	return unknown
 }
 
-func (m *importer) matchManagers(patterns words, d dependency) verdict {
-	if d.file == "" || d.managers != nil {
-		return matchAmong(patterns, d.managers, m.managerNames())
+func matchIfKnown(patterns patterns, value string) verdict {
+	if value == "" {
+		return unknown
 	}
-	known := slices.Concat(m.managerNames(), m.known.Languages)
-	if slices.ContainsFunc(patterns, func(name string) bool { return !slices.Contains(known, name) }) {
-		return maybe
+	return patterns.match(value)
+}
+
+// matchName is sure only of the name that Renovate uses, or of what holds for any name.
+func matchName(patterns patterns, name string, spellings []string) verdict {
+	loosely := patterns.match(spellings...)
+	if (name != "" || loosely == yes) && patterns.match(name) == yes {
+		return yes
 	}
-	return no
+	return min(loosely, likely)
 }
 
-// isRead tells whether one of the enabled managers reads a dependency.
-func (m *importer) isRead(d dependency) verdict {
-	switch {
-	case len(m.global.enabledManagers) > 0:
-		return m.matchManagers(m.global.enabledManagers, d)
-	case d.file != "" && d.managers == nil:
-		return maybe
+func (m *importer) matchManagers(patterns patterns, d dependency) verdict {
+	fits := patterns.matchAmong(d.managers)
+	if fits == no && !d.isRead && !patterns.areAmong(m.known.managerNames) {
+		return unknown // a manager that is not known here may read it
 	}
-	return yes
+	return fits
 }
 
-func ifKnown(value string) []string {
-	return slices.DeleteFunc([]string{value}, func(value string) bool { return value == "" })
+// isEnabled tells whether enabledManagers may let one of a dependency's managers run.
+func (m *importer) isEnabled(d dependency) bool {
+	return m.global.enabled == nil || m.matchManagers(m.global.enabled, d) != no
 }
 
-func datasources(kind manifests.Kind) []string {
-	chart, release := []string{"docker", "helm"}, []string{"github-releases", "github-tags", "gitlab-releases", "gitlab-tags", "git-tags"}
-	if some := map[manifests.Kind][]string{manifests.Chart: chart, manifests.Release: release}[kind]; some != nil {
-		return some
+var numbers = regexp.MustCompile(`\d+(?:\.\d+)*`)
+
+// matchVersion is sure only of what stays true as the version rises. It tries a very high
+// version, and the higher ones that the pattern itself names.
+func matchVersion(patterns patterns, tag string) verdict {
+	if len(patterns) != 1 || tag == "" {
+		return unknown
 	}
-	return append(chart, release...)
-}
-
-// matchVersion is sure only of what stays true as the version rises.
-func matchVersion(name string, patterns words, tag string) verdict {
 	fits := func(tag string) verdict {
 		var within config.Constraint
-		switch text := strings.Join(patterns, " "); {
-		case name == "matchCurrentValue" || strings.Contains(text, "/"):
-			return matchList(patterns, tag)
-		case within.UnmarshalText([]byte(text)) != nil:
-			return maybe
-		case within.Allows(version.Parse(tag)):
+		switch p := patterns[0]; {
+		case slashed.MatchString(p.text):
+			return patterns.match(tag)
+		case within.UnmarshalText([]byte(p.text)) != nil:
+			return unknown
+		case within.Allows(version.Parse(tag)) != p.isNegated:
 			return yes
 		}
 		return no
 	}
-	if tag == "" {
-		return maybe
-	}
-	return min(fits(tag), max(maybe, fits("99999999.99.99")))
-}
-
-func (m *importer) applies(r *rule, d dependency, update string) verdict {
-	result := yes
-	for _, name := range slices.Sorted(maps.Keys(r.matchers)) {
-		if result = min(result, m.match(name, r.matchers[name], d, update)); result == no {
-			break
+	later := []verdict{fits(numbers.ReplaceAllString(tag, "9999.99.99"))}
+	for _, named := range numbers.FindAllString(patterns[0].text, -1) {
+		if version.Compare(version.Parse(named), version.Parse(numbers.FindString(tag))) > 0 {
+			later = append(later, fits(named), fits(named+".0"))
 		}
 	}
-	return result
+	if today := fits(tag); today != no {
+		return min(today, max(likely, slices.Min(later)))
+	}
+	return min(unknown, slices.Max(later))
 }
 
-// singlesOut tells whether a rule names a dependency or its file, so that its holds can be kept in doubt.
-func (m *importer) singlesOut(r *rule, d dependency) bool {
-	return d.file != "" && slices.ContainsFunc([]string{"matchPackageNames", "matchDepNames", "matchFileNames", "matchCurrentValue", "matchCurrentVersion"}, func(name string) bool {
-		patterns := r.matchers[name]
-		return patterns != nil && matchList(patterns) != yes && (strings.HasPrefix(name, "matchCurrent") || m.match(name, patterns, d, "") == yes)
-	})
-}
-
-// evaluate applies the rules as Renovate does. One that may or may not apply grants nothing.
-func (m *importer) evaluate(d dependency, update string) (p policy) {
+// evaluate applies the rules for one type of update as Renovate does. Level 0 is before the type is known.
+func (d dependency) evaluate(level version.Level) (p policy) {
 	var isOff bool // a repository or a manager that is off reads no package rule
-	for _, r := range m.rules {
-		fits, next := m.applies(r, d, update), p
-		if fits == no {
+	for _, s := range d.selections {
+		if !s.isFor(level) {
 			continue
 		}
-		next = r.on(next)
-		switch {
-		case fits == yes:
+		switch next := s.on(p); s.verdict {
+		case yes:
 			p = next
-		case m.singlesOut(r, d):
+		case likely:
 			next.group = p.group
 			p = p.and(next)
 		default:
-			p.autoMerge = p.autoMerge && next.autoMerge && !next.needsPerson && !r.holds()
+			p.autoMerge, p.needsPerson = p.autoMerge && next.autoMerge, next.needsPerson || s.holds()
 		}
-		if r.phase <= managerBlock {
+		if s.phase <= managerBlock {
 			isOff = p.disabled
 		}
 	}
-	p.disabled = p.disabled || isOff
+	p.disabled, p.autoMerge = p.disabled || isOff, p.autoMerge && d.isRead
 	return p
+}
+
+func (d dependency) isDisabled() bool { return d.evaluate(0).disabled }
+
+func (r *rule) isFor(level version.Level) bool {
+	types, isLimited := r.matchers["matchUpdateTypes"]
+	return !isLimited || level > 0 && types.match(updateTypes[level]) != no
 }
 
 // on returns a policy with the rule's options set.
@@ -302,5 +177,6 @@ func (r *rule) on(p policy) policy {
 // holds tells whether the rule keeps any update back.
 func (r *rule) holds() bool {
 	p := r.on(policy{})
-	return p.isHeld() || p.allowed != nil || p.minAge != nil && *p.minAge > 0 || p.schedule != ""
+	isDelayed := p.minAge != nil && *p.minAge > 0 || p.schedule != ""
+	return p.isHeld() || p.allowed != nil || isDelayed
 }

@@ -1,9 +1,9 @@
 package renovate
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,9 +18,9 @@ import (
 
 // output is .bumper.yaml. Its maps hold text, flags, numbers and lists, under the file's keys.
 type output struct {
-	Version      int            `yaml:"version"`
-	Policy       map[string]any `yaml:",inline"`
-	Exclude      config.Globs   `yaml:"exclude,omitempty"`
+	// Policy is the top level's own keys, which come first.
+	Policy       map[string]any `yaml:"-"`
+	Exclude      config.Globs   `yaml:"exclude,omitempty,flow"`
 	Pins         []pinEntry     `yaml:"pins,omitempty"`
 	Components   []entry        `yaml:"components,omitempty"`
 	PullRequests map[string]any `yaml:"pullRequests,omitempty"`
@@ -38,7 +38,7 @@ type pin struct {
 }
 
 type pinEntry struct {
-	Paths []string `yaml:"paths"`
+	Paths []string `yaml:"paths,flow"`
 	Pin   pin      `yaml:",inline"`
 }
 
@@ -48,14 +48,12 @@ type entry struct {
 	Keys  map[string]any `yaml:",inline"`
 }
 
-// wish is the settings that what a glob matches should end up with.
-type wish struct {
+// target is the settings that the components of a glob should end up with.
+type target struct {
 	glob       string
 	kind       manifests.Kind
 	settings   settings
 	shortNames []string // of today's component, whose full name the glob is
-	omitsKind  bool     // no other kind has that name
-	restricts  bool
 }
 
 func (o *output) addPin(p pin, file string) {
@@ -66,10 +64,24 @@ func (o *output) addPin(p pin, file string) {
 	}
 }
 
+func (o *output) text() (string, error) {
+	text := bytes.NewBufferString("version: 1\n")
+	for _, part := range []any{o.Policy, o} {
+		var own bytes.Buffer
+		encoder := yaml.NewEncoder(&own)
+		encoder.SetIndent(2)
+		if err := cmp.Or(encoder.Encode(part), encoder.Close()); err != nil {
+			return "", err
+		}
+		text.Write(bytes.TrimPrefix(own.Bytes(), []byte("{}\n")))
+	}
+	return text.String(), nil
+}
+
 func (o *output) config() (*config.Config, error) {
-	text, err := yaml.Marshal(o)
+	text, err := o.text()
 	loaded := config.Default()
-	return loaded, cmp.Or(err, yaml.Unmarshal(text, loaded))
+	return loaded, cmp.Or(err, yaml.Unmarshal([]byte(text), loaded))
 }
 
 func valueOf(key, text string) any {
@@ -87,8 +99,8 @@ func (o *output) setTop(s settings) {
 	o.top, o.Policy, o.PullRequests = s, map[string]any{}, map[string]any{}
 	for key, text := range s {
 		switch {
-		case text == "" || key == "autoMerge" && text == "none" || text == "false" && key != "group":
-		case key == "autoMerge" || key == "labels" || key == "reviewers":
+		case text == "" || key == "autoMerge" || text == "false" && key != "group":
+		case key == "labels" || key == "reviewers":
 			o.PullRequests[key] = valueOf(key, text)
 		case key != "schedule":
 			o.Policy[key] = valueOf(key, text)
@@ -97,8 +109,8 @@ func (o *output) setTop(s settings) {
 }
 
 // settingsOf is what a configuration gives, with labels and reviewers beside those of the top level.
-func settingsOf(c *config.Config, w wish) settings {
-	r := c.Rule(cmp.Or(w.kind, "any"), w.shortNames, []string{w.glob}, version.Tag{})
+func settingsOf(c *config.Config, t target) settings {
+	r := c.Rule(cmp.Or(t.kind, "any"), t.shortNames, []string{t.glob}, version.Tag{})
 	s := settings{
 		"ignore": fmt.Sprint(r.Ignore), "level": r.Level.String(), "autoMerge": cmp.Or(r.AutoMerge.Or(c.PullRequests.AutoMerge).String(), "none"),
 		"pinDigests": fmt.Sprint(r.PinDigests), "minAge": r.MinAge.String(), "constraint": r.Constraint.String(), "group": r.Group,
@@ -110,55 +122,39 @@ func settingsOf(c *config.Config, w wish) settings {
 	return s
 }
 
-// add writes the keys in which the file so far differs from the wishes. Wishes with the same keys share an entry.
-func (o *output) add(wishes []wish) error {
-	if len(wishes) == 0 {
-		return nil
-	}
+// add writes the keys in which the file so far differs from the targets. Those with the same keys share an entry.
+func (o *output) add(targets []target) error {
 	sofar, err := o.config()
 	if err != nil {
 		return err
 	}
-	first := len(o.Components)
-	for _, w := range wishes {
-		e := entry{[]string{w.glob}, w.kind, o.missing(sofar, w)}
-		if w.omitsKind {
-			e.Kind = ""
-		}
-		same := slices.IndexFunc(o.Components[first:], func(other entry) bool {
-			return other.Kind == e.Kind && fmt.Sprintf("%q", other.Keys) == fmt.Sprintf("%q", e.Keys)
-		})
-		if same >= 0 {
-			o.Components[first+same].Match = union(o.Components[first+same].Match, e.Match)
+	positions := map[string]int{}
+	for _, t := range targets {
+		e := entry{[]string{t.glob}, t.kind, o.missing(sofar, t)}
+		content := fmt.Sprintf("%s %#v", e.Kind, e.Keys)
+		if i, isThere := positions[content]; isThere {
+			o.Components[i].Match = union(o.Components[i].Match, e.Match)
 		} else if len(e.Keys) > 0 {
-			o.Components = append(o.Components, e)
+			positions[content], o.Components = len(o.Components), append(o.Components, e)
 		}
 	}
 	return nil
 }
 
-func (o *output) missing(sofar *config.Config, w wish) map[string]any {
+// missing leaves bumper's built-in rules in force where Renovate has no limit.
+func (o *output) missing(sofar *config.Config, t target) map[string]any {
 	unconfigured := config.Default()
 	unconfigured.Level = version.Major
-	has, builtin, keys := settingsOf(sofar, w), settingsOf(unconfigured, w), map[string]any{}
-	for key, want := range w.settings {
-		switch key {
-		case "labels", "reviewers":
+	has, builtin, keys := settingsOf(sofar, t), settingsOf(unconfigured, t), map[string]any{}
+	for key, want := range t.settings {
+		switch {
+		case key == "labels" || key == "reviewers":
 			common := strings.Split(o.top[key], "\n")
 			want = strings.Join(slices.DeleteFunc(strings.Split(want, "\n"), func(name string) bool { return slices.Contains(common, name) }), "\n")
-		case "level":
-			if want == "major" {
-				want = builtin[key]
-			}
-		default:
-			want = cmp.Or(want, builtin[key])
+		case want == "" || key == "level" && want == "major":
+			want = builtin[key]
 		}
-		// Two globs may overlap in a name that neither shows.
-		overrides := w.restricts && (key == "autoMerge" && want == "none" || key == "ignore" && want == "true") &&
-			slices.ContainsFunc(o.Components, func(e entry) bool { return e.Keys[key] != nil && e.Keys[key] != valueOf(key, want) })
-		// bumper also tries a glob on short names, so it may match more than in Renovate.
-		reachesFurther := key == "autoMerge" && want != "none" && w.shortNames == nil && w.glob != "**" && !strings.Contains(w.glob, "/")
-		if overrides || want != has[key] && !reachesFurther {
+		if want != has[key] {
 			keys[key] = valueOf(key, want)
 		}
 	}
@@ -171,7 +167,7 @@ func (m *importer) render(file string) (string, error) {
 	g, o := &m.global, &m.out
 	signOff := slices.Equal(g.trailers, words{"Signed-off-by: {{{gitAuthor}}}"})
 	if len(g.trailers) > 0 && !signOff {
-		m.leaveOut(g.places["commitTrailers"], "commitTrailers")
+		m.note(g.places["commitTrailers"], Lost, "pullRequests.commitMessage words commits")
 	}
 	if identity.MatchString(g.author) {
 		o.PullRequests["author"] = g.author
@@ -181,9 +177,12 @@ func (m *importer) render(file string) (string, error) {
 	if g.limit != nil {
 		o.PullRequests["limit"] = max(0, *g.limit)
 	}
-	flags := map[string]any{"signOff": signOff, "dashboard": g.dashboard}
-	maps.DeleteFunc(flags, func(_ string, isOn any) bool { return isOn == false })
-	maps.Copy(o.PullRequests, flags)
+	if signOff {
+		o.PullRequests["signOff"] = true
+	}
+	if g.dashboard {
+		o.PullRequests["dashboard"] = true
+	}
 
 	var text strings.Builder
 	fmt.Fprintf(&text, "# Written from %s. All keys are in bumper's docs/configuration.md.\n", file)
@@ -192,28 +191,6 @@ func (m *importer) render(file string) (string, error) {
 			fmt.Fprintf(&text, "# NOT HELD: %s\n", term.Text(note.String()))
 		}
 	}
-	o.Version = 1
-	encoder := yaml.NewEncoder(&text)
-	encoder.SetIndent(2)
-	var document yaml.Node
-	if err := document.Encode(o); err != nil {
-		return "", err
-	}
-	// The library writes inline keys last.
-	if last := len(document.Content) - 2*len(o.Policy); last > 2 {
-		document.Content = slices.Concat(document.Content[:2], document.Content[last:], document.Content[2:last])
-	}
-	foldLists(&document)
-	err := cmp.Or(encoder.Encode(&document), encoder.Close())
-	return text.String(), err
-}
-
-// foldLists puts each list of one word on its key's line.
-func foldLists(node *yaml.Node) {
-	if node.Kind == yaml.SequenceNode && len(node.Content) == 1 && node.Content[0].Kind == yaml.ScalarNode {
-		*node = *node.Content[0]
-	}
-	for _, child := range node.Content {
-		foldLists(child)
-	}
+	keys, err := o.text()
+	return text.String() + keys, err
 }

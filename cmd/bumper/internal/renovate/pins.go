@@ -11,12 +11,14 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/tracker"
 )
 
 type customManager struct {
 	place
+	filePatterns
 	CustomType, MatchStringsStrategy             string
-	ManagerFilePatterns, FileMatch, MatchStrings words
+	MatchStrings                                 words
 	DepNameTemplate, PackageNameTemplate         string
 	DatasourceTemplate, RegistryURLTemplate      string
 	CurrentValueTemplate, ExtractVersionTemplate string
@@ -27,8 +29,15 @@ type line struct {
 	number int
 }
 
+// statement is what a custom manager says of a version that it matches.
+type statement struct {
+	value, depName, packageName, datasource string
+	// isWhole is set when Renovate certainly takes it in the same way.
+	isWhole bool
+}
+
 // addPins runs the custom managers, and writes an entry for what they find and bumper does not.
-func (m *importer) addPins(found []manifests.Pin) error {
+func (m *importer) addPins(plan *tracker.Plan) error {
 	if len(m.custom) == 0 {
 		return nil
 	}
@@ -43,15 +52,12 @@ func (m *importer) addPins(found []manifests.Pin) error {
 		return nil
 	})
 	for _, c := range m.custom {
-		if m.isRead(dependency{managers: []string{customManagerName}}) == no {
+		if !m.isEnabled(dependency{isRead: true, managers: []string{customManagerName}}) {
 			m.note(c.place, Unused, "enabledManagers leaves it out")
 			continue
 		}
-		patterns := slices.Concat(c.ManagerFilePatterns, each(c.FileMatch, func(expression string) string { return "/" + expression + "/" }))
-		matchers := each(patterns, matcher)
-		own := slices.DeleteFunc(slices.Clone(files), func(file string) bool {
-			return !slices.ContainsFunc(matchers, func(matches func(string) bool) bool { return matches != nil && matches(file) })
-		})
+		patterns := c.compile()
+		own := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return patterns.match(file) != yes })
 		matches, before, lost := 0, len(m.notes), []line{}
 		for _, expression := range c.MatchStrings {
 			compiled, err := regexp.Compile(expression)
@@ -60,7 +66,7 @@ func (m *importer) addPins(found []manifests.Pin) error {
 				continue
 			}
 			for _, file := range own {
-				count, unstated := m.search(c, compiled, file, found)
+				count, unstated := m.search(c, compiled, file, plan.Pins)
 				matches, lost = matches+count, append(lost, unstated...)
 			}
 		}
@@ -75,7 +81,7 @@ func (m *importer) addPins(found []manifests.Pin) error {
 
 // search returns the number of versions that it found, and those that bumper will not track.
 func (m *importer) search(c customManager, expression *regexp.Regexp, file string, found []manifests.Pin) (count int, lost []line) {
-	text, value := m.text(file), 2*expression.SubexpIndex("currentValue")
+	text, value := m.file(file).text, 2*expression.SubexpIndex("currentValue")
 	if m.Folder != "." {
 		file = strings.TrimPrefix(file, m.Folder+"/")
 	}
@@ -91,13 +97,17 @@ func (m *importer) search(c customManager, expression *regexp.Regexp, file strin
 			}
 		}
 		at, fields := line{file, 1 + strings.Count(text[:match[value]], "\n")}, c.fields(groups)
-		m.stated[at] = fields
+		stated := statement{value: groups["currentValue"], datasource: fields["datasource"]}
+		stated.depName, stated.packageName = cmp.Or(fields["depName"], fields["packageName"]), cmp.Or(fields["packageName"], fields["depName"])
+		isAlone := cmp.Or(c.MatchStringsStrategy, "any") == "any" && c.CurrentValueTemplate == "" // no other match or template has a say
+		stated.isWhole = isAlone && stated.datasource != "" && upstreamName.MatchString(stated.depName) && upstreamName.MatchString(stated.packageName)
+		m.stated[at] = stated
 		if slices.ContainsFunc(found, func(pin manifests.Pin) bool {
 			return pin.File == file && pin.Unresolved == "" && (pin.Line == at.number || pin.Tag == groups["currentValue"] && path.Base(pin.Upstream) == path.Base(fields["depName"]))
 		}) {
 			continue
 		}
-		if entry, ok := pinOf(expression.String(), groups, fields); ok && cmp.Or(c.MatchStringsStrategy, "any") == "any" && c.CurrentValueTemplate == "" && isGlob(file) {
+		if entry, ok := pinOf(expression.String(), groups, fields); ok && isAlone && isGlob(file) {
 			m.out.addPin(entry, file)
 		} else {
 			lost = append(lost, at)

@@ -2,10 +2,12 @@
 //
 // The two match and combine rules differently, so rules are not translated one by one.
 // Renovate's are evaluated for each pin of the tree, and the answers are written down.
+//
+// Doubt can only restrict. Auto-merge is granted by full name, and only to a component all of
+// whose pins Renovate certainly reads. A hold applies under any name that may mean the pin.
 package renovate
 
 import (
-	"cmp"
 	"context"
 	_ "embed"
 	"encoding/json"
@@ -51,6 +53,9 @@ func (n Note) String() string { return n.File + ": " + n.Place + ": " + n.Reason
 type Result struct {
 	File  string `json:"file"`
 	Notes []Note `json:"notes"`
+	// Ignored names the components that are set to ignore, and Excluded the paths that are left out.
+	Ignored  []string `json:"ignored"`
+	Excluded []string `json:"excluded"`
 	// Text is .bumper.yaml, and Config what it says.
 	Text   string         `json:"-"`
 	Config *config.Config `json:"-"`
@@ -61,67 +66,76 @@ var knownFile []byte
 
 type knowledge struct {
 	Presets   map[string]json.RawMessage
-	Managers  []struct{ Name, Files, Text string }
+	Managers  []manager
 	Languages []string
 	Reasons   []struct {
 		Names, Reason string
 		Effect        Effect
 	}
+	managerNames []string // with those of languages
 }
 
 type importer struct {
 	Repository
-	known  knowledge
-	global global
-	rules  []*rule
-	custom []customManager
-	notes  []Note
-	read   int // presets and files so far
-	texts  map[string]string
-	// stated is what custom managers say of the versions that they match.
-	stated   map[line]map[string]string
-	excluded []dependency
-	out      output
+	known   knowledge
+	global  global
+	rules   []*rule
+	custom  []customManager
+	notes   []Note
+	presets int // how many have been read
+	files   map[string]*textFile
+	stated  map[line]statement
+	// today has the tree's dependencies, also those of the files that become excluded.
+	today []dependency
+	out   output
 }
 
 // Import returns nil for a repository without a configuration. One that
 // cannot be read gives a *config.Error.
 func Import(ctx context.Context, repo Repository) (*Result, error) {
-	m := &importer{Repository: repo, notes: []Note{}, texts: map[string]string{}, stated: map[line]map[string]string{}}
-	m.global.places = map[string]place{}
+	m := &importer{Repository: repo, global: global{places: map[string]place{}}, notes: []Note{}, files: map[string]*textFile{}, stated: map[line]statement{}}
 	if err := decode(knownFile, &m.known); err != nil {
 		return nil, err
 	}
+	m.known.managerNames = slices.Concat(each(m.known.Managers, func(m manager) string { return m.Name }), m.known.Languages, []string{customManagerName})
 	file, err := m.load()
 	if file == "" || err != nil {
 		return nil, err
 	}
 	m.finishRules()
-	plan, err := m.scan(ctx)
-	if err == nil {
-		err = m.addPins(plan.Pins)
-	}
-	if err == nil && len(m.out.Pins) > 0 {
-		plan, err = m.scan(ctx)
-	}
+	plan, err := m.translate(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if m.addExcludes(plan.Pins); len(m.out.Exclude) > 0 {
-		plan, err = m.scan(ctx)
+	result := &Result{File: file, Ignored: []string{}, Excluded: append([]string{}, m.out.Exclude...)}
+	for _, c := range plan.Components {
+		if c.Rule.Ignore {
+			result.Ignored = append(result.Ignored, c.Name)
+		}
 	}
-	if err == nil {
-		err = m.addPolicy(plan.Components)
-	}
-	if err != nil {
+	if result.Text, err = m.render(file); err != nil {
 		return nil, err
 	}
-	text, err := m.render(file)
-	loaded, loadErr := m.out.config()
-	return &Result{file, m.notes, text, loaded}, cmp.Or(err, loadErr)
+	result.Notes = m.notes
+	result.Config, err = m.out.config()
+	return result, err
 }
 
-// scan sees the tree through what has been written so far.
+// translate fills the output in steps, each of which changes what the next one sees of the tree.
+// It returns the tree under the whole of it.
+func (m *importer) translate(ctx context.Context) (plan *tracker.Plan, err error) {
+	for _, step := range []func(*tracker.Plan) error{m.addPins, m.addExcludes, m.addPolicy} {
+		if plan, err = m.scan(ctx); err != nil {
+			return nil, err
+		}
+		if err = step(plan); err != nil {
+			return nil, err
+		}
+	}
+	return m.scan(ctx)
+}
+
+// scan finds the tree's pins under the configuration that has been written so far.
 func (m *importer) scan(ctx context.Context) (*tracker.Plan, error) {
 	settings, err := m.out.config()
 	if err != nil {
@@ -161,17 +175,13 @@ func (m *importer) note(at place, effect Effect, reason string) {
 	}
 }
 
+// reasonFor says what it means to leave out an option or a built-in preset. One that is not
+// known to be harmless may be a hold.
 func (k *knowledge) reasonFor(name string) (effect Effect, reason string, isKnown bool) {
 	for _, known := range k.Reasons {
 		if doublestar.MatchUnvalidated(known.Names, name) {
 			return known.Effect, known.Reason, true
 		}
 	}
-	return Lost, "bumper has no counterpart", false
-}
-
-// leaveOut notes an option or a built-in preset that is not read.
-func (m *importer) leaveOut(at place, name string) {
-	effect, reason, _ := m.known.reasonFor(name)
-	m.note(at, effect, reason)
+	return Hold, "bumper does not know what this may hold back, so it merges nothing that this covers", false
 }

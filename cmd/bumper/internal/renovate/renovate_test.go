@@ -18,10 +18,13 @@ import (
 	"github.com/bumper/bumper/tracker/config"
 )
 
+// readsPods gives the manager of Kubernetes manifests its files, since it has none by default.
+const readsPods = `kubernetes: {managerFilePatterns: ["**/pod.yaml"]}, `
+
 type files map[string]string
 
 func pod(images ...string) string {
-	return "kind: Pod\nspec:\n  containers:\n  - image: " + strings.Join(images, "\n  - image: ") + "\n"
+	return "apiVersion: v1\nkind: Pod\nspec:\n  containers:\n  - image: " + strings.Join(images, "\n  - image: ") + "\n"
 }
 
 func treeWith(more files) fstest.MapFS {
@@ -79,58 +82,70 @@ func valueIn(plan *tracker.Plan, question string) string {
 func TestPolicy(t *testing.T) {
 	rules := func(list string) string { return "packageRules: [" + list + "]" }
 	for name, test := range map[string]struct{ config, want, notes string }{
-		"nothing":           {"", "shop.level=major; shop.autoMerge=; shop.minAge=3d; shop.ignore=false", ""},
-		"top level":         {`minimumReleaseAge: "1 week", pinDigests: true, labels: "deps", reviewers: ["team:ops"]`, "shop.minAge=7d; shop.pinDigests=true; shop.labels=[deps]; shop.reviewers=[acme/ops]", ""},
-		"all off":           {`enabled: false, ` + rules(`{matchPackageNames: ["postgres"], enabled: true}`), "postgres.ignore=true; a.io/new.ignore=true", ""},
-		"only one":          {rules(`{matchPackageNames: ["*"], enabled: false}, {matchDepNames: ["postgres"], enabled: true}`), "postgres.ignore=false; shop.ignore=true; a.io/new.ignore=true", ""},
-		"ignoreDeps":        {`ignoreDeps: ["cache", "shop", "a.io/new"]`, "cache.ignore=true; shop.ignore=false; a.io/new.ignore=true", ""},
-		"range":             {rules(`{matchPackageNames: ["postgres"], allowedVersions: "<17"}`), "postgres.constraint=<17; shop.constraint=", ""},
-		"pattern":           {rules(`{matchPackageNames: ["actions/checkout"], allowedVersions: "/^V4/i"}`), "checkout.tagPattern=(?i)^V4", ""},
-		"negated pattern":   {`automerge: true, ` + rules(`{matchPackageNames: ["postgres"], allowedVersions: "!/^17/"}`), "postgres.tagPattern=<nil>; postgres.autoMerge=; shop.autoMerge=major", "hold packageRules[0].allowedVersions"},
-		"glob":              {rules(`{matchPackageNames: ["ghcr.io/ACME/**"], groupName: "ours"}`), "shop.group=ours; ghcr.io/acme/new.group=ours; base.group=", ""},
-		"negation":          {rules(`{matchPackageNames: ["/acme/", "!/shop/"], automerge: true}`), "tool.autoMerge=major; shop.autoMerge=; ghcr.io/acme/new.autoMerge=", "changed packageRules[0]"},
-		"older names":       {rules(`{matchPackagePrefixes: ["ghcr.io/ac"], excludePackagePatterns: ["shop"], enabled: false}`), "tool.ignore=true; shop.ignore=false", "changed packageRules[0]"},
-		"no majors":         {`major: {enabled: false}, ` + rules(`{matchDatasources: ["helm"], matchUpdateTypes: ["minor", "major"], enabled: false}`), "shop.level=minor; cache.level=patch", ""},
-		"a gap in levels":   {rules(`{matchPackageNames: ["postgres"], matchUpdateTypes: ["minor"], enabled: false}`), "postgres.level=patch", "changed packageRules[0]"},
-		"no digests":        {`digest: {enabled: false}`, "sealed.ignore=false", "hold digest"},
-		"approval":          {`major: {dependencyDashboardApproval: true}`, "shop.level=minor", "changed major.dependencyDashboardApproval"},
-		"steps add up":      {`patch: {automerge: true}, ` + rules(`{matchDepNames: ["cache"], matchUpdateTypes: ["minor"], automerge: true}`), "cache.autoMerge=minor; shop.autoMerge=patch; sealed.autoMerge=", "changed patch.automerge"},
-		"minor alone":       {`minor: {automerge: true}`, "shop.autoMerge=", "changed minor.automerge"},
-		"the later wins":    {`automerge: true, ` + rules(`{matchPackageNames: ["postgres"], automerge: false}`), "postgres.autoMerge=; shop.autoMerge=major; a.io/new.autoMerge=major", ""},
-		"globs overlap":     {rules(`{matchPackageNames: ["ghcr.io/acme/*"], automerge: true}, {matchPackageNames: ["**/*-db"], automerge: false}`), "ghcr.io/acme/new.autoMerge=major; ghcr.io/acme/new-db.autoMerge=", "unused packageRules[1]"},
-		"short names":       {rules(`{matchPackageNames: ["post*"], automerge: true}`), "postgres.autoMerge=major; a.io/b/postfix.autoMerge=", ""},
-		"denied by pattern": {`automerge: true, ` + rules(`{matchPackageNames: ["/gres/"], automerge: false}`), "shop.autoMerge=major; a.io/postgres.autoMerge=", "changed packageRules[0]"},
-		"grant in doubt":    {rules(`{matchJsonata: ["x"], automerge: true}`), "shop.autoMerge=; a.io/new.autoMerge=", "lost packageRules[0]"},
-		"grant by a preset": {rules(`{extends: ["packages:linters"], automerge: true}`), "shop.autoMerge=", "lost packageRules[0]"},
-		"denial in doubt":   {`automerge: true, ` + rules(`{matchSourceUrls: ["x"], automerge: false}`), "shop.autoMerge=", "changed packageRules[0]"},
-		"hold in doubt":     {`automerge: true, ` + rules(`{matchPackageNames: ["/^(?!a)/"], enabled: false}`), "shop.ignore=false; shop.autoMerge=", "hold packageRules[0], changed packageRules[0]"},
-		"named in doubt":    {rules(`{matchPackageNames: ["postgres"], matchDepTypes: ["final"], enabled: false}`), "postgres.ignore=true; shop.ignore=false", "changed packageRules[0]"},
-		"language packages": {`npm: {automerge: true}, ` + rules(`{matchDepTypes: ["devDependencies"], automerge: true}, {matchDatasources: ["go"], enabled: false}`), "shop.autoMerge=; shop.ignore=false", "unused npm, unused packageRules[0], unused packageRules[1]"},
-		"stable only":       {`extends: [":automergeStableNonMajor"]`, "shop.autoMerge=minor; young.autoMerge=", "changed extends[:automergeStableNonMajor]"},
-		"grant that ends":   {rules(`{matchCurrentVersion: "<2", automerge: true}`), "shop.autoMerge=", "lost packageRules[0], changed packageRules[0]"},
-		"hold that begins":  {rules(`{matchCurrentVersion: ">=20", enabled: false}`), "shop.ignore=false", "hold packageRules[0]"},
-		"by the clock":      {`automerge: true, automergeSchedule: ["before 4am"]`, "shop.autoMerge=", "changed automergeSchedule"},
-		"unread preset":     {`extends: ["github>acme/policy"], automerge: true, ` + rules(`{matchDepNames: ["cache"], automerge: true}`), "shop.autoMerge=; cache.autoMerge=major", "hold extends[github>acme/policy]"},
-		"files off":         {rules(`{matchFileNames: ["dev/**"], enabled: false}`), "tool.ignore=absent; shop.ignore=false", ""},
-		"files trusted":     {rules(`{matchFileNames: ["dev/**"], automerge: true}`), "tool.autoMerge=major; shop.autoMerge=", "changed packageRules[0]"},
-		"part of a path":    {`ignorePaths: ["ev/po"]`, "tool.ignore=absent; shop.ignore=false", ""},
-		"includePaths":      {`includePaths: ["dev/**"]`, "tool.ignore=false; shop.ignore=absent", "changed includePaths"},
-		"enabledManagers":   {`enabledManagers: ["dockerfile"], automerge: true`, "base.autoMerge=major; shop.ignore=true; checkout.ignore=true; a.io/new.autoMerge=", "changed enabledManagers"},
-		"a manager's block": {`"github-actions": {automerge: true}, dockerfile: {enabled: false}`, "checkout.autoMerge=major; shop.autoMerge=; base.ignore=absent", ""},
-		"branches":          {`baseBranches: ["dev"], ` + rules(`{matchBaseBranches: ["dev"], automerge: true}, {matchBaseBranches: ["main"], groupName: "g"}`), "shop.autoMerge=; shop.group=g", "hold baseBranches, lost packageRules[0]"},
-		"schedule":          {`extends: ["schedule:weekends", ":timezone(Europe/Berlin)"]`, "shop.schedule=CRON_TZ=Europe/Berlin * * * * 0,6", ""},
-		"odd schedule":      {`schedule: "every 2 weeks", automerge: true`, "shop.schedule=; shop.autoMerge=", "hold schedule"},
-		"labels by step":    {`labels: ["{{manager}}"], major: {addLabels: ["big"]}`, `shop.labels=[{{if eq .Level "major"}}big{{end}}]`, "lost labels"},
-		"unknown option":    {`rebaseWhen: "never", hostRules: [{password: "hush"}]`, "shop.ignore=false", "lost hostRules, lost rebaseWhen"},
+		"nothing":                     {"", "shop.level=major; shop.autoMerge=; shop.minAge=3d; shop.ignore=false", ""},
+		"top level":                   {`minimumReleaseAge: "1 week", pinDigests: true, labels: "deps", reviewers: ["team:ops"]`, "shop.minAge=7d; shop.pinDigests=true; shop.labels=[deps]; shop.reviewers=[acme/ops]", ""},
+		"all off":                     {`enabled: false, ` + rules(`{matchPackageNames: ["postgres"], enabled: true}`), "postgres.ignore=true; a.io/new.ignore=true", ""},
+		"only one":                    {rules(`{matchPackageNames: ["*"], enabled: false}, {matchDepNames: ["postgres"], enabled: true}`), "postgres.ignore=false; shop.ignore=true; a.io/new.ignore=true", ""},
+		"ignoreDeps":                  {`ignoreDeps: ["cache", "shop", "a.io/new"]`, "cache.ignore=true; shop.ignore=false; a.io/new.ignore=true", ""},
+		"range":                       {rules(`{matchPackageNames: ["postgres"], allowedVersions: "<17"}`), "postgres.constraint=<17; shop.constraint=", ""},
+		"pattern":                     {rules(`{matchPackageNames: ["actions/checkout"], allowedVersions: "/^V4/i"}`), "checkout.tagPattern=(?i)^V4", ""},
+		"negated pattern":             {`automerge: true, ` + rules(`{matchPackageNames: ["postgres"], allowedVersions: "!/^17/"}`), "postgres.tagPattern=<nil>; postgres.autoMerge=; shop.autoMerge=major", "hold packageRules[0].allowedVersions"},
+		"glob":                        {rules(`{matchPackageNames: ["ghcr.io/ACME/**"], groupName: "ours"}`), "shop.group=ours; base.group=", ""},
+		"held glob":                   {rules(`{matchPackageNames: ["ghcr.io/ACME/**"], allowedVersions: "<3"}`), "shop.constraint=<3; ghcr.io/acme/new.constraint=<3; base.constraint=", ""},
+		"held glob, but for one":      {rules(`{matchPackageNames: ["ghcr.io/acme/*"], enabled: false}, {matchDepNames: ["ghcr.io/acme/shop"], enabled: true}`), "shop.ignore=false; tool.ignore=true; ghcr.io/acme/new.ignore=true", ""},
+		"grant by another spelling":   {rules(`{matchPackageNames: ["docker.io/library/postgres"], automerge: true}`), "postgres.autoMerge=", ""},
+		"all but one":                 {rules(`{matchPackageNames: ["!postgres"], enabled: false}`), "postgres.ignore=false; shop.ignore=true; a.io/new.ignore=true", "changed packageRules[0]"},
+		"denial that ends":            {`automerge: true, ` + rules(`{matchCurrentVersion: "<1.0.0", automerge: false}`), "shop.autoMerge=major; young.autoMerge=", ""},
+		"hold in between":             {`automerge: true, ` + rules(`{matchDepNames: ["postgres"], matchCurrentVersion: ">=18 <19", enabled: false}`), "postgres.ignore=false; postgres.autoMerge=; shop.autoMerge=major", "hold packageRules[0]"},
+		"grant after a doubtful hold": {rules(`{matchSourceUrls: ["x"], allowedVersions: "<2"}, {matchDepNames: ["postgres"], automerge: true}`), "postgres.autoMerge=", "hold packageRules[0]"},
+		"unheard-of option":           {`automerge: true, mode: "silent"`, "shop.autoMerge=", "hold mode"},
+		"unheard-of preset":           {`automerge: true, extends: ["schedule:never"]`, "shop.autoMerge=", "hold extends[schedule:never]"},
+		"own versioning":              {`automerge: true, ` + rules(`{matchDepNames: ["postgres"], versioning: "loose"}`), "postgres.autoMerge=; shop.autoMerge=major", "changed packageRules[0].versioning"},
+		"security only":               {`extends: ["security:only-security-updates"]`, "shop.ignore=true", ""},
+		"two schedules":               {`automerge: true, schedule: "on monday", major: {schedule: "on friday"}`, "shop.autoMerge=", "hold schedule, hold major.schedule, changed major.schedule"},
+		"negation":                    {rules(`{matchPackageNames: ["/acme/", "!/shop/"], automerge: true}`), "tool.autoMerge=major; shop.autoMerge=; ghcr.io/acme/new.autoMerge=", ""},
+		"older names":                 {rules(`{matchPackagePrefixes: ["ghcr.io/ac"], excludePackagePatterns: ["shop"], enabled: false}`), "tool.ignore=true; shop.ignore=false", "changed packageRules[0]"},
+		"no majors":                   {`major: {enabled: false}, ` + rules(`{matchDatasources: ["helm"], matchUpdateTypes: ["minor", "major"], enabled: false}`), "shop.level=minor; cache.level=patch", ""},
+		"a gap in levels":             {rules(`{matchPackageNames: ["postgres"], matchUpdateTypes: ["minor"], enabled: false}`), "postgres.level=patch", "changed packageRules[0]"},
+		"no digests":                  {`digest: {enabled: false}`, "sealed.ignore=false", "hold digest"},
+		"approval":                    {`major: {dependencyDashboardApproval: true}`, "shop.level=minor", "changed major.dependencyDashboardApproval"},
+		"steps add up":                {`patch: {automerge: true}, ` + rules(`{matchDepNames: ["cache"], matchUpdateTypes: ["minor"], automerge: true}`), "cache.autoMerge=minor; shop.autoMerge=patch; sealed.autoMerge=", ""},
+		"minor alone":                 {`minor: {automerge: true}`, "shop.autoMerge=", ""},
+		"the later wins":              {`automerge: true, ` + rules(`{matchPackageNames: ["postgres"], automerge: false}`), "postgres.autoMerge=; shop.autoMerge=major; a.io/new.autoMerge=", ""},
+		"short names":                 {rules(`{matchPackageNames: ["post*"], automerge: true}`), "postgres.autoMerge=major; a.io/b/postfix.autoMerge=", ""},
+		"denied by pattern":           {`automerge: true, ` + rules(`{matchPackageNames: ["/gres/"], automerge: false}`), "shop.autoMerge=major; postgres.autoMerge=", ""},
+		"grant in doubt":              {rules(`{matchJsonata: ["x"], automerge: true}`), "shop.autoMerge=; a.io/new.autoMerge=", "lost packageRules[0]"},
+		"grant by a preset":           {rules(`{extends: ["packages:linters"], automerge: true}`), "shop.autoMerge=", "lost packageRules[0]"},
+		"denial in doubt":             {`automerge: true, ` + rules(`{matchSourceUrls: ["x"], automerge: false}`), "shop.autoMerge=", "lost packageRules[0]"},
+		"hold in doubt":               {`automerge: true, ` + rules(`{matchPackageNames: ["/^(?!a)/"], enabled: false}`), "shop.ignore=false; shop.autoMerge=", "hold packageRules[0]"},
+		"named in doubt":              {rules(`{matchPackageNames: ["postgres"], matchDepTypes: ["final"], enabled: false}`), "postgres.ignore=true; shop.ignore=false", ""},
+		"language packages":           {`npm: {automerge: true}, ` + rules(`{matchDepTypes: ["devDependencies"], automerge: true}, {matchDatasources: ["go"], enabled: false}`), "shop.autoMerge=; shop.ignore=false", "unused npm, unused packageRules[0], unused packageRules[1]"},
+		"stable only":                 {`extends: [":automergeStableNonMajor"]`, "shop.autoMerge=minor; young.autoMerge=", "lost extends[:automergeStableNonMajor]"},
+		"grant that ends":             {rules(`{matchCurrentVersion: "<2", automerge: true}`), "shop.autoMerge=", ""},
+		"hold that begins":            {rules(`{matchCurrentVersion: ">=20", enabled: false}`), "shop.ignore=false", "hold packageRules[0]"},
+		"by the clock":                {`automerge: true, automergeSchedule: ["before 4am"]`, "shop.autoMerge=", "changed automergeSchedule"},
+		"unread preset":               {`extends: ["github>acme/policy"], automerge: true, ` + rules(`{matchDepNames: ["cache"], automerge: true}`), "shop.autoMerge=; cache.autoMerge=", "hold extends[github>acme/policy]"},
+		"files off":                   {rules(`{matchFileNames: ["dev/**"], enabled: false}`), "tool.ignore=absent; shop.ignore=false", ""},
+		"files trusted":               {rules(`{matchFileNames: ["dev/**"], automerge: true}`), "tool.autoMerge=major; shop.autoMerge=", ""},
+		"part of a path":              {`ignorePaths: ["ev/po"]`, "tool.ignore=absent; shop.ignore=false", ""},
+		"includePaths":                {`includePaths: ["dev/**"]`, "tool.ignore=false; shop.ignore=absent", "changed includePaths"},
+		"enabledManagers":             {`enabledManagers: ["dockerfile"], automerge: true`, "base.autoMerge=major; shop.ignore=true; checkout.ignore=true; a.io/new.autoMerge=", "changed enabledManagers"},
+		"a manager's block":           {`"github-actions": {automerge: true}, dockerfile: {enabled: false}`, "checkout.autoMerge=major; shop.autoMerge=; base.ignore=true", ""},
+		"branches":                    {`baseBranches: ["dev"], ` + rules(`{matchBaseBranches: ["dev"], automerge: true}, {matchBaseBranches: ["main"], groupName: "g"}`), "shop.autoMerge=; shop.group=g", "hold baseBranches, lost packageRules[0]"},
+		"schedule":                    {`extends: ["schedule:weekends", ":timezone(Europe/Berlin)"]`, "shop.schedule=CRON_TZ=Europe/Berlin * * * * 0,6", ""},
+		"odd schedule":                {`schedule: "every 2 weeks", automerge: true`, "shop.schedule=; shop.autoMerge=", "hold schedule"},
+		"labels by step":              {`labels: ["{{manager}}"], major: {addLabels: ["big"]}`, `shop.labels=[{{if eq .Level "major"}}big{{end}}]`, "lost labels"},
+		"harmless option":             {`rebaseWhen: "never", hostRules: [{password: "hush"}]`, "shop.ignore=false", "lost hostRules, lost rebaseWhen"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			result, plan := imported(t, files{"renovate.json": "{" + test.config + "}"})
+			result, plan := imported(t, files{"renovate.json": "{" + readsPods + test.config + "}"})
 			for pair := range strings.SplitSeq(test.want, "; ") {
 				if question, want, _ := strings.Cut(pair, "="); valueIn(plan, question) != want {
 					t.Errorf("%s is %q, want %q, with\n%s", question, valueIn(plan, question), want, result.Text)
 				}
 			}
-			if got := strings.Join(each(result.Notes, func(n Note) string { return string(n.Effect) + " " + n.Place }), ", "); got != test.notes {
+			notes := slices.DeleteFunc(result.Notes, func(n Note) bool { return strings.HasPrefix(n.Reason, "it is granted by name") })
+			if got := strings.Join(each(notes, func(n Note) string { return string(n.Effect) + " " + n.Place }), ", "); got != test.notes {
 				t.Errorf("got the notes %q, want %q: %v", got, test.notes, result.Notes)
 			}
 			if strings.Contains(result.Text, "NOT HELD") != strings.Contains(test.notes, "hold ") {
@@ -142,15 +157,113 @@ func TestPolicy(t *testing.T) {
 
 func TestTheStrictestPinDecides(t *testing.T) {
 	_, plan := imported(t, files{"dev/more.yaml": pod("ghcr.io/acme/shop:1.2.3", "postgres:16.1"), "renovate.json": `{packageRules: [
-		{matchFileNames: ["dev/**"], automerge: true, allowedVersions: "<3 || >5"}, {matchFileNames: ["prod/**"], allowedVersions: "<9"}]}`})
-	if got := valueIn(plan, "shop.autoMerge") + valueIn(plan, "shop.constraint"); got != "<3, <9 || >5, <9" {
+		{matchFileNames: ["dev/**"], automerge: true, allowedVersions: ">0.5"}, {matchFileNames: ["prod/**"], allowedVersions: "<9"}]}`})
+	if got := valueIn(plan, "shop.autoMerge") + valueIn(plan, "shop.constraint"); got != "<9, >0.5" {
 		t.Errorf("got %q", got)
 	}
 }
 
-func TestWhatRenovateDoesNotReadIsNotMerged(t *testing.T) {
-	_, plan := imported(t, files{"run.sh": "docker run ghcr.io/acme/job:1.0.0\n", "renovate.json": `{automerge: true}`})
-	if got := valueIn(plan, "job.autoMerge") + valueIn(plan, "job.ignore"); got != "false" {
+// pinned is a file with one pin of "it", for the tests of what Renovate reads and what it calls that.
+type pinned struct{ file, text string }
+
+const (
+	deployment = "apiVersion: v1\nkind: Pod\nspec:\n  containers:\n  - image: r.io/it:1.0.0\n"
+	onGitHub   = "module \"a\" {\n  source = \"git::https://github.com/acme/it.git//sub?ref=v1.0.0\"\n}\n"
+	argoChart  = "apiVersion: argoproj.io/v1alpha1\nkind: Application\nspec:\n  source:\n    repoURL: https://c.example\n    chart: it\n    targetRevision: 1.0.0\n"
+	fluxValues = "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nspec:\n  values:\n    image:\n      repository: r.io/it\n      tag: 1.0.0\n"
+	annotated  = "# renovate: datasource=docker depName=r.io/it\nIT_VERSION = 1.0.0\n"
+)
+
+func TestOnlyWhatRenovateReadsIsMerged(t *testing.T) {
+	const custom = `customManagers: [{managerFilePatterns: ["Makefile"], matchStrings: ["datasource=(?<datasource>\\S+) depName=(?<depName>\\S+)\\s\\w+ = (?<currentValue>\\S+)"]}]`
+	for name, test := range map[string]struct {
+		pinned
+		config   string
+		isMerged bool
+	}{
+		"manifest without patterns": {pinned{"a/x.yaml", deployment}, "", false},
+		"outside the patterns":      {pinned{"a/x.yaml", deployment}, `kubernetes: {managerFilePatterns: ["/^b\\//"]}`, false},
+		"within the patterns":       {pinned{"a/x.yaml", deployment}, `kubernetes: {managerFilePatterns: ["a/**"]}`, true},
+		"within older patterns":     {pinned{"a/x.yaml", deployment}, `kubernetes: {fileMatch: ["^a/"]}`, true},
+		"another's patterns":        {pinned{"a/x.yaml", deployment}, `flux: {managerFilePatterns: ["a/**"]}`, false},
+		"its manager is off":        {pinned{"a/x.yaml", deployment}, `enabledManagers: ["flux", "tekton"], kubernetes: {fileMatch: ["^a/"]}`, false},
+		"Argo CD without patterns":  {pinned{"x.yaml", argoChart}, "", false},
+		"Argo CD":                   {pinned{"x.yaml", argoChart}, `argocd: {fileMatch: ["x"]}`, true},
+		"Flux without patterns":     {pinned{"x.yaml", fluxValues}, "", false},
+		"Flux":                      {pinned{"x.yaml", fluxValues}, `flux: {fileMatch: ["x"]}`, true},
+		"FROM":                      {pinned{"a/Dockerfile", "ARG V=1.0.0\r\nFROM r.io/it:${V}\r\n"}, "", true},
+		"command in a Dockerfile":   {pinned{"a/Dockerfile", "FROM scratch\nRUN docker pull r.io/it:1.0.0\n"}, "", false},
+		"download in a Dockerfile":  {pinned{"a/Dockerfile", "FROM scratch\nADD https://github.com/acme/it/releases/download/v1.0.0/it /\n"}, "", false},
+		"Compose":                   {pinned{"compose.yaml", "services:\n  a:\n    image: 'r.io/it:1.0.0' # ours\n"}, "", true},
+		"variable in Compose":       {pinned{"compose.yaml", "services:\n  a:\n    image: r.io/it:${TAG:-1.0.0}\n"}, "", false},
+		"values":                    {pinned{"a/values.yaml", "db:\n  image:\n    tag: 1.0.0\n    repository: r.io/it\n"}, "", true},
+		"values with other keys":    {pinned{"a/values.yaml", "image:\n  name: r.io/it\n  tag: 1.0.0\n"}, "", false},
+		"values of one environment": {pinned{"a/values-prod.yaml", "image:\n  repository: r.io/it\n  tag: 1.0.0\n"}, "", false},
+		"kustomize":                 {pinned{"kustomization.yaml", "images:\n- name: r.io/it\n  newTag: 1.0.0\n"}, "", true},
+		"kustomize's remote base":   {pinned{"kustomization.yaml", "resources:\n- https://github.com/acme/it//a?ref=v1.0.0\n"}, "", true},
+		"download in kustomize":     {pinned{"kustomization.yaml", "resources:\n- https://github.com/acme/it/releases/download/v1.0.0/a.yaml\n"}, "", false},
+		"command in a workflow":     {pinned{".github/workflows/b.yaml", "jobs:\n  a:\n    steps:\n    - run: docker run r.io/it:1.0.0\n"}, "", false},
+		"service in a workflow":     {pinned{".github/workflows/b.yaml", "jobs:\n  a:\n    services:\n      b:\n        image: r.io/it:1.0.0\n"}, "", true},
+		"GitLab's job":              {pinned{".gitlab-ci.yml", "test:\n  image: r.io/it:1.0.0\n"}, "", true},
+		"module":                    {pinned{"main.tf", onGitHub}, "", true},
+		"helm_release":              {pinned{"main.tf", "resource \"helm_release\" \"a\" {\n  repository = \"https://c.example\"\n  chart = \"it\"\n  version = \"1.0.0\"\n}\n"}, "", true},
+		"script":                    {pinned{"run.sh", "docker run r.io/it:1.0.0\n"}, "", false},
+		"comment that nobody reads": {pinned{"Makefile", annotated}, "", false},
+		"comment with its manager":  {pinned{"Makefile", annotated}, custom, true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			result, plan := imported(t, files{test.file: test.text, "renovate.json": "{automerge: true, " + test.config + "}"})
+			if got := valueIn(plan, "it.autoMerge"); got != map[bool]string{true: "major"}[test.isMerged] || valueIn(plan, "it.ignore") != "false" {
+				t.Errorf("got %q with\n%s", got, result.Text)
+			}
+			if isNamed := strings.Contains(fmt.Sprint(result.Notes), "/it"); isNamed == test.isMerged {
+				t.Errorf("got the notes %v", result.Notes)
+			}
+		})
+	}
+}
+
+func TestOnePinThatIsNotReadEndsAutoMerge(t *testing.T) {
+	_, plan := imported(t, files{"run.sh": "docker run ghcr.io/other/base:2.0.0\n", "renovate.json": `{automerge: true}`})
+	if got := valueIn(plan, "base.autoMerge") + "," + valueIn(plan, "cache.autoMerge"); got != ",major" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestHoldsUseRenovatesNames(t *testing.T) {
+	compose := func(image string) pinned {
+		return pinned{"compose.yaml", "services:\n  a:\n    image: " + image + ":1.0.0\n"}
+	}
+	registryModule := pinned{"main.tf", "module \"a\" {\n  source  = \"acme/it/aws//modules/a\"\n  version = \"1.0.0\"\n}\n"}
+	for matcher, at := range map[string]pinned{
+		`matchDepNames: ["github.com/acme/it"]`:              {"main.tf", onGitHub},
+		`matchPackageNames: ["acme/it"]`:                     {"main.tf", onGitHub},
+		`matchDatasources: ["github-tags"]`:                  {"main.tf", onGitHub},
+		`matchPackageNames: ["https://git.example/acme/it"]`: {"main.tf", strings.Replace(onGitHub, "github.com", "git.example", 1)},
+		`matchDepNames: ["acme/it/aws"]`:                     registryModule,
+		`matchDatasources: ["terraform-module"]`:             registryModule,
+		`matchDepNames: ["index.docker.io/library/it"]`:      compose("index.docker.io/library/it"),
+		`matchDepNames: ["it"]`:                              compose("library/it"),
+		`matchDepNames: ["golang"]`:                          {".tool-versions", "golang 1.22.0\n"},
+		`matchDatasources: ["golang-version"]`:               {".tool-versions", "golang 1.22.0\n"},
+		`matchManagers: ["argocd"]`:                          {"x.yaml", argoChart},
+		`matchManagers: ["custom.regex"]`:                    {"Makefile", annotated},
+		`matchDepNames: ["ours"]`: {"x.yaml", "apiVersion: source.toolkit.fluxcd.io/v1\nkind: GitRepository\nmetadata:\n  name: ours\n" +
+			"spec:\n  url: https://github.com/acme/it\n  ref:\n    tag: v1.0.0\n"},
+	} {
+		t.Run(matcher, func(t *testing.T) {
+			result, plan := imported(t, files{at.file: at.text, "renovate.json": "{packageRules: [{enabled: false, " + matcher + "}]}"})
+			i := slices.IndexFunc(plan.Components, func(c model.Component) bool { return c.Pins[0].File == at.file })
+			if i < 0 || !plan.Components[i].Rule.Ignore || !slices.Contains(result.Ignored, plan.Components[i].Name) || valueIn(plan, "shop.ignore") != "false" {
+				t.Errorf("it ignores %v, with\n%s", result.Ignored, result.Text)
+			}
+		})
+	}
+}
+
+func TestRecommendedKeepsToLongTermReleases(t *testing.T) {
+	_, plan := imported(t, files{"a/Dockerfile": "FROM eclipse-temurin:21.0.1\nFROM node:22.1.0\n", "renovate.json": `{extends: ["config:recommended"], automerge: true}`})
+	if got := valueIn(plan, "eclipse-temurin.tagPattern") + " " + valueIn(plan, "node.autoMerge"); got != `^(8|11|17|21|25)\b minor` {
 		t.Errorf("got %q", got)
 	}
 }
@@ -193,7 +306,7 @@ func TestEachKnownPresetLoads(t *testing.T) {
 	for name := range known.Presets {
 		result, _ := imported(t, files{"renovate.json": `{extends: ["` + name + `(UTC, b)"]}`})
 		for _, note := range result.Notes {
-			if note.Reason == "bumper has no counterpart" {
+			if strings.HasPrefix(note.Reason, "bumper does not know") {
 				t.Errorf("%s states what is not read", name)
 			}
 		}

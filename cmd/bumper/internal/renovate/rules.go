@@ -25,15 +25,38 @@ const (
 // rule is options, and the matchers that say what they are for.
 type rule struct {
 	place
-	phase     phase
-	isImplied bool // by a preset that is not read, which has its own note
-	matchers  map[string]words
-	options   map[string]func(*policy)
+	phase    phase
+	matchers map[string]patterns
+	options  map[string]func(*policy)
+	// notes are on its options. They count only if the rule selects something.
+	notes []Note
+}
+
+func (r *rule) names() patterns {
+	return slices.Concat(r.matchers["matchPackageNames"], r.matchers["matchDepNames"])
+}
+
+// fallShort notes an option that is not carried over as it is. Where that may lose a hold,
+// what the rule selects waits for a person.
+func (r *rule) fallShort(at place, effect Effect, reason string) {
+	r.notes = append(r.notes, Note{at.file, at.path, effect, reason})
+	if effect == Hold {
+		r.options[at.path] = waitForPerson
+	}
+}
+
+// leaveOut is for an option or a built-in preset that is not read.
+func (m *importer) leaveOut(r *rule, at place, name string) {
+	effect, reason, _ := m.known.reasonFor(name)
+	if r.fallShort(at, effect, reason); effect == Changed {
+		r.options[name] = waitForPerson
+	}
 }
 
 // global is the options that only the top level has.
 type global struct {
 	ignorePaths, includePaths, enabledManagers, trailers, bases words
+	enabled                                                     patterns // of enabledManagers
 	timezone, author                                            string
 	limit                                                       *int
 	dashboard                                                   bool
@@ -54,14 +77,14 @@ func (g *global) read(key string, raw json.RawMessage, at place) (isKnown bool, 
 }
 
 // child starts a rule that holds only where r does.
-func (r *rule) child(key string, phase phase, matcher string, patterns ...string) *rule {
-	child := &rule{place: r.at(key), phase: phase, matchers: map[string]words{}}
+func (r *rule) child(key string, phase phase, matcher string, values ...string) *rule {
+	child := &rule{place: r.at(key), phase: phase, matchers: map[string]patterns{}}
 	maps.Copy(child.matchers, r.matchers)
-	if outer, isSet := r.matchers[matcher]; isSet && matchList(outer, patterns...) != yes {
-		patterns = nil
+	if outer, isSet := r.matchers[matcher]; isSet && outer.match(values...) == no {
+		values = nil
 	}
 	if matcher != "" {
-		child.matchers[matcher] = patterns
+		child.matchers[matcher] = compile(values...)
 	}
 	return child
 }
@@ -71,23 +94,32 @@ func (m *importer) readRule(content object, r *rule) error {
 	if take(content, "extends", &presets) != nil {
 		return r.at("extends").fault("takes a list of names")
 	}
+	var unread []string
 	for _, name := range slices.Backward(presets) {
 		preset := object{}
 		if json.Unmarshal(m.known.Presets[name], &preset) != nil {
-			r.matchers["extends"] = presets // it may hold matchers
+			unread = append(unread, name)
 		}
 		maps.Copy(preset, content)
 		content = preset
 	}
 	r.options = map[string]func(*policy){}
 	m.rules = append(m.rules, r)
+	for _, name := range unread {
+		r.matchers["extends"] = nil // it may have matchers
+		if !builtinPreset.MatchString(name) {
+			r.fallShort(r.at("extends"), Hold, "this preset is not read, so its holds are unknown")
+		} else if !strings.HasPrefix(name, "packages:") && !strings.HasPrefix(name, "monorepo:") {
+			m.leaveOut(r, r.at("extends"), name)
+		}
+	}
 	for _, key := range slices.Sorted(maps.Keys(content)) {
 		if name, spell := matcherOf(key); name != "" && r.phase == packageRule {
-			var patterns words
-			if take(content, key, &patterns) != nil {
-				name, patterns = key+" in this form", nil
+			var texts words
+			if take(content, key, &texts) != nil {
+				name, texts = key+" in this form", nil
 			}
-			r.matchers[name] = slices.Concat(r.matchers[name], each(patterns, spell))
+			r.matchers[name] = slices.Concat(r.matchers[name], compile(each(texts, spell)...))
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(content)) {
@@ -122,6 +154,8 @@ func (m *importer) readOption(r *rule, key string, raw json.RawMessage) error {
 			m.custom = append(m.custom, manager)
 			return nil
 		})
+	case (key == "managerFilePatterns" || key == "fileMatch") && r.phase == managerBlock:
+		return m.addFilePatterns(r, object{key: raw})
 	case key == "ignoreDeps":
 		var names words
 		err := json.Unmarshal(raw, &names)
@@ -135,7 +169,7 @@ func (m *importer) readOption(r *rule, key string, raw json.RawMessage) error {
 	case key == "docker": // the older form of a rule for all images
 		child = r.child(key, managerBlock, "matchDatasources", key)
 	case raw[0] == '{' && !hasReason && r.phase == topLevel:
-		child = r.child(key, managerBlock, "matchManagers", key)
+		child = r.child(key, managerBlock, "matchManagers", managerName(key))
 	default:
 		return m.readSetting(r, key, raw)
 	}
@@ -144,6 +178,29 @@ func (m *importer) readOption(r *rule, key string, raw json.RawMessage) error {
 		return err
 	}
 	return m.readRule(block, child)
+}
+
+func managerName(name string) string { return strings.Replace(name, "custom.", "", 1) }
+
+// filePatterns is the files of a manager, in today's form and in the older one.
+type filePatterns struct{ ManagerFilePatterns, FileMatch words }
+
+// compile leaves out negated patterns: in Renovate each pattern adds files by itself.
+func (f filePatterns) compile() patterns {
+	all := compile(slices.Concat(f.ManagerFilePatterns, each(f.FileMatch, func(expression string) string { return "/" + expression + "/" }))...)
+	return slices.DeleteFunc(all, func(p pattern) bool { return p.isNegated })
+}
+
+// addFilePatterns adds to a manager's default files, as Renovate does.
+func (m *importer) addFilePatterns(r *rule, option object) error {
+	var files filePatterns
+	err := errors.Join(take(option, "managerFilePatterns", &files.ManagerFilePatterns), take(option, "fileMatch", &files.FileMatch))
+	for i, manager := range m.known.Managers {
+		if r.matchers["matchManagers"].match(manager.Name) == yes {
+			m.known.Managers[i].Files = append(manager.Files, files.compile()...)
+		}
+	}
+	return err
 }
 
 func eachEntry[T any](raw json.RawMessage, read func(int, T) error) error {
@@ -175,6 +232,9 @@ func matcherOf(key string) (name string, spell func(string) string) {
 		if name == "" && (strings.HasPrefix(key, "match") || strings.HasPrefix(key, "exclude")) {
 			name = key
 		}
+		if name == "matchManagers" {
+			return name, managerName
+		}
 		return name, func(pattern string) string { return pattern }
 	}
 	return "match" + cmp.Or(parts[2], "Package") + "Names", func(pattern string) string {
@@ -188,16 +248,16 @@ func matcherOf(key string) (name string, spell func(string) string) {
 // finishRules puts them in Renovate's order, and notes what the top level cannot keep.
 func (m *importer) finishRules() {
 	g := &m.global
-	g.enabledManagers = each(g.enabledManagers, managerName)
 	if len(g.enabledManagers) > 0 {
+		g.enabled = compile(each(g.enabledManagers, managerName)...)
 		m.note(g.places["enabledManagers"], Changed, "the components that none of these reads today are ignored")
 	}
 	if len(g.includePaths) > 0 {
 		m.note(g.places["includePaths"], Changed, "the other files that have pins today are excluded")
 	}
 	slices.SortStableFunc(m.rules, func(a, b *rule) int { return cmp.Compare(a.phase, b.phase) })
-	if len(g.bases) > 0 && matchList(g.bases, m.Branch, "$default") != yes {
-		m.note(g.places["baseBranchPatterns"], Hold, "bumper proposes to the default branch: list others under pullRequests.bases, once each has its own .bumper.yaml")
+	if len(g.bases) > 0 && compile(g.bases...).match(m.Branch, "$default") != yes {
+		m.rules[0].fallShort(g.places["baseBranchPatterns"], Hold, "bumper proposes to the default branch: list others under pullRequests.bases, once each has its own .bumper.yaml")
 	} else if len(g.bases) > 1 {
 		m.note(g.places["baseBranchPatterns"], Changed, "only the default branch is set up: list others under pullRequests.bases, once each has its own .bumper.yaml")
 	}

@@ -12,8 +12,8 @@ import (
 
 const always = "* * * * *"
 
-func (m *importer) readSchedule(at place, windows words) func(*policy) {
-	var cron string
+func readSchedule(r *rule, windows words) func(*policy) {
+	at, cron := r.at("schedule"), ""
 	for _, window := range windows {
 		cron = cmp.Or(cron, cronOf(window))
 	}
@@ -21,12 +21,12 @@ func (m *importer) readSchedule(at place, windows words) func(*policy) {
 	case len(windows) == 0 || cron == always:
 		cron = ""
 	case cron == "":
-		m.note(at, Hold, "bumper cannot read this time: write schedule as cron")
+		r.fallShort(at, Hold, "bumper cannot read this time: write schedule as cron")
 		return nil
 	case len(windows) > 1:
-		m.note(at, Changed, "a component has one schedule, so only "+cron+" is kept: run bumper within it")
+		r.fallShort(at, Changed, "a component has one schedule, so only "+cron+" is kept: run bumper within it")
 	case !strings.HasPrefix(cron, "* * "):
-		m.note(at, Changed, "bumper must run within these hours: see that the workflow's own schedule does")
+		r.fallShort(at, Changed, "bumper must run within these hours: see that the workflow's own schedule does")
 	}
 	return func(p *policy) { p.schedule = cron }
 }

@@ -20,6 +20,7 @@ var updateTypes = [...]string{version.Digest: "digest", version.Patch: "patch", 
 // policy is what Renovate does with one type of update of one dependency.
 type policy struct {
 	disabled, needsApproval, autoMerge, needsPerson, pinDigests bool
+	hasTwoSchedules                                             bool // of which only the first is kept
 	minAge                                                      *config.Age
 	group, schedule                                             string
 	allowed, labels, addedLabels, reviewers, addedReviewers     []string
@@ -34,6 +35,8 @@ func (p policy) and(q policy) policy {
 	if p.minAge == nil || q.minAge != nil && *q.minAge > *p.minAge {
 		p.minAge = q.minAge
 	}
+	differ := p.schedule != q.schedule && p.schedule != "" && q.schedule != ""
+	p.hasTwoSchedules = p.hasTwoSchedules || q.hasTwoSchedules || differ
 	p.group, p.schedule, p.allowed = cmp.Or(p.group, q.group), cmp.Or(p.schedule, q.schedule), union(p.allowed, q.allowed)
 	return p
 }
@@ -59,14 +62,13 @@ func (m *importer) readSetting(r *rule, key string, raw json.RawMessage) (err er
 		set = func(p *policy) { p.disabled = !on }
 	case "dependencyDashboardApproval":
 		if set = func(p *policy) { p.needsApproval = on }; on {
-			m.note(at, Changed, "these updates are not proposed: use bumper set for one")
+			r.fallShort(at, Changed, "these updates are not proposed: use bumper set for one")
 		}
 	case "automerge":
 		set = func(p *policy) { p.autoMerge = on }
 	case "automergeSchedule":
 		if text != "" && text != "at any time" {
-			set = waitForPerson
-			m.leaveOut(at, key)
+			m.leaveOut(r, at, key)
 		}
 	case "pinDigests":
 		set = func(p *policy) { p.pinDigests = on }
@@ -74,23 +76,23 @@ func (m *importer) readSetting(r *rule, key string, raw json.RawMessage) (err er
 		if age, ok := parseAge(text); ok {
 			set = func(p *policy) { p.minAge = &age }
 		} else {
-			m.note(at, Hold, "this is no age that bumper reads: set minAge")
+			r.fallShort(at, Hold, "this is no age that bumper reads: set minAge")
 		}
 	case "allowedVersions":
 		if isExpressible(text) {
 			set = func(p *policy) { p.allowed = list }
 		} else {
-			m.note(at, Hold, "constraint takes a semver range, and tagPattern a regular expression that is not negated")
+			r.fallShort(at, Hold, "constraint takes a semver range, and tagPattern a regular expression that is not negated")
 		}
 	case "schedule":
-		set = m.readSchedule(at, list)
+		set = readSchedule(r, list)
 	case "groupName", "labels", "addLabels", "reviewers", "additionalReviewers":
 		set = m.readNames(r, key, list)
 	default:
-		m.leaveOut(at, key)
-	}
-	if slices.ContainsFunc(m.notes, func(n Note) bool { return n.Effect == Hold && n.File == at.file && n.Place == at.path }) && set == nil {
-		set = waitForPerson
+		// Where a condition is switched off, nothing is lost.
+		if !slices.Contains([]string{"false", "null", `"immediate"`}, string(raw)) {
+			m.leaveOut(r, at, key)
+		}
 	}
 	if set != nil {
 		r.options[key] = set
@@ -103,11 +105,11 @@ func waitForPerson(p *policy) { p.needsPerson = true }
 
 func (m *importer) readNames(r *rule, key string, names words) func(*policy) {
 	if plain := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return strings.Contains(name, "{{") }); len(plain) < len(names) {
-		m.note(r.at(key), Lost, "Handlebars templates are not translated")
+		r.fallShort(r.at(key), Lost, "Handlebars templates are not translated")
 		names = plain
 	}
 	if r.phase != topLevel && (key == "labels" || key == "reviewers") {
-		m.note(r.at(key), Changed, "these add to those of the top level, and do not replace them")
+		r.fallShort(r.at(key), Changed, "these add to those of the top level, and do not replace them")
 	}
 	owner, _, _ := strings.Cut(m.Name, "/")
 	people := each(names, strings.NewReplacer("team:", owner+"/", "@", "").Replace)

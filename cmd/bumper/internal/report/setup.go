@@ -24,12 +24,12 @@ func (s Setup) sentences(quote func(string) string) []string {
 	if s.Renovate != nil {
 		found += " The policy is that of " + quote(s.Renovate.File) + "."
 	}
-	return append([]string{found}, each(s.Files, func(file scaffold.Outcome) string {
+	return slices.Concat([]string{found}, each(s.Files, func(file scaffold.Outcome) string {
 		if file.Written {
 			return "Wrote " + quote(file.Path)
 		}
 		return "Kept " + quote(file.Path) + ", which was there already"
-	})...)
+	}), s.leftAlone(quote))
 }
 
 // eachEffect yields the notes on Renovate's options under a title, the gravest last, where it stays in sight.
@@ -47,6 +47,17 @@ func (s Setup) eachEffect(yield func(title string, notes []renovate.Note) bool) 
 			return
 		}
 	}
+}
+
+// leftAlone says what Renovate's policy keeps bumper from, since nothing will propose its fixes.
+func (s Setup) leftAlone(quote func(string) string) (sentences []string) {
+	if s.Renovate != nil && len(s.Renovate.Ignored) > 0 {
+		sentences = append(sentences, "Set to ignore, and never proposed: "+strings.Join(each(s.Renovate.Ignored, quote), ", "))
+	}
+	if s.Renovate != nil && len(s.Renovate.Excluded) > 0 {
+		sentences = append(sentences, "Excluded, and never read: "+strings.Join(each(s.Renovate.Excluded, quote), ", "))
+	}
+	return sentences
 }
 
 func (s Setup) text(screen *term.Screen) {
