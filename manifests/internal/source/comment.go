@@ -10,7 +10,7 @@ const MaxLineLength = 8 << 10
 
 var (
 	bumperComment = regexp.MustCompile(`(?i)(?:^|\s)(?:#+|//)\s*bumper:[ \t]*(\S.*)`)
-	ignoreWord    = regexp.MustCompile(`(?i)(#|//)\s*bumper:\s*ignore\b`)
+	ignoreWord    = regexp.MustCompile(`(?i)(#|//)\s*(bumper|renovate):\s*ignore\b`)
 	settingWord   = regexp.MustCompile(`(?i)^(image|chart|release|git|tagPrefix|datasource|depName|packageName|registryUrl)=`)
 )
 
@@ -25,7 +25,7 @@ func (f *File) readDirectives() (d directives) {
 	for line := range f.LinesWith(`$imagepolicy"`) {
 		d.ownedByFlux[line.Number] = true
 	}
-	for line := range f.LinesWith("umper:", "UMPER:") {
+	for line := range f.LinesWith("umper:", "UMPER:", "enovate:") {
 		match := bumperComment.FindStringSubmatchIndex(line.Text)
 		isUnknown := match != nil && !InString(line.Text[:match[0]]) && !settingWord.MatchString(line.Text[match[2]:])
 		if ignoreWord.MatchString(line.Text) {
@@ -63,8 +63,8 @@ func (l Line) InComment(offset int) bool {
 	return l.IsComment() || strings.Contains(before, " # ") || strings.Contains(before, "\t# ") || strings.Contains(before, " // ")
 }
 
-// Ignored tells whether a "bumper: ignore" comment stands on the line, or alone
-// on the line above.
+// Ignored tells whether a "bumper: ignore" or "renovate: ignore" comment stands on the line,
+// or alone on the line above.
 func (f *File) Ignored(line Line) bool {
 	ignored := f.directives().ignored
 	return ignored[line.Number] || ignored[line.Number-1] && f.Line(line.Number-1).IsComment()

@@ -15,6 +15,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"go.yaml.in/yaml/v3"
 
@@ -41,6 +42,8 @@ type Chart struct {
 	defaults mapping
 	// comments has, by dotted key, the comment of a default.
 	comments map[string]string
+	// terms has, in lower case, the words and numbers of all its files.
+	terms func() map[string]bool
 	reads
 }
 
@@ -95,7 +98,7 @@ func Open(archive []byte) (*Chart, error) {
 	if o.defaults, err = o.add(part{files: content}, about); err != nil {
 		return nil, err
 	}
-	o.reads = readsOf(o.Chart)
+	o.reads, o.terms = readsOf(o.Chart), sync.OnceValue(o.readTerms)
 	return o.Chart, nil
 }
 

@@ -121,7 +121,7 @@ func (c *Comparison) fail(use chartvalues.Installation, verb, cause string, isSu
 func (c *Comparison) addRendering(use chartvalues.Installation, r *Rendering) {
 	before, oldErr := parseObjects(r.From, use.Namespace)
 	after, newErr := parseObjects(r.To, use.Namespace)
-	conceal := newConcealer(use, c.from, before, after)
+	conceal := newConcealer(use, c.step, before, after)
 	explain := func(failure string) string {
 		return clip(strings.Join(strings.Fields(conceal.message(failure)), " "), 400)
 	}

@@ -224,14 +224,37 @@ func TestSecretsStayOutOfTheDiff(t *testing.T) {
 		{"config: 'password = hunter'", "a: 'password = hunter'"},
 		{"url: 'amqp://me:hunter@queue'", "a: 'amqp://me:hunter@queue'"},
 		{"hook: https://chat.example/hunter1Xy2Zq3Lm4Np5", "a: https://chat.example/hunter1Xy2Zq3Lm4Np5"},
+		{"mail: 'smtps://me@example.com:hunter@mail:465'", "a: 'smtps://me@example.com:hunter@mail:465'"},
+		{"store: 'app:hunter@tcp(db)/app'", "a: 'app:hunter@tcp(db)/app'"},
+		{"args: [--requirepass, hunter]", `a: '["--requirepass","hunter"]'`},
+		{"cut: 'redis://:hunter/b@cache'", "a: hunter/b"},
+		{"shouted: HUNTER", "a: hunter"},
+		{"escaped: 'a&hunter'", `a: '"a\u0026hunter"'`},
+		{"decoded: aHVudGVy", "a: hunter"},
+		{"asKey: hunter", "hunter: a"},
+		{"tokens: {hunter: a}", "hunter: a"},
 		{"{}", "adminPassword: hunter"},
 		{"{}", "a: \"-----BEGIN KEY-----\\nhunter\""},
 	} {
-		found := compare(t, nil, nil, c.ours, &Rendering{To: []byte("kind: ConfigMap\nmetadata: {name: a}\ndata:\n  shown: plain\n  " + c.data)})
+		found := compare(t, nil, chartOf("{} | kind ConfigMap data a shown plain adminPassword"), c.ours, &Rendering{To: []byte("kind: ConfigMap\nmetadata: {name: a}\ndata:\n  shown: plain\n  " + c.data)})
 		if strings.Contains(found.Diff, secret) || !strings.Contains(found.Diff, hidden) || !strings.Contains(found.Diff, "shown: plain") {
 			t.Errorf("%s: got\n%s", c.ours, found.Diff)
 		}
 	}
+}
+
+func TestTheDiffShowsWhatIsPlainlySafe(t *testing.T) {
+	const ours = "{image: {repository: r.example/ours/app}, size: 50Gi, port: 8443, pin: '4711', pull: Always, note: plain words}"
+	const data = "{a: 'r.example/ours/app:7.3.0', b: 50Gi, c: 8443, d: 4711, e: Always, f: plain words, g: 1048576}"
+	chart := chartOf("pull: Always | kind ConfigMap data a b c d e f g words plain")
+	found := compare(t, chart, chart, ours, &Rendering{To: []byte("kind: ConfigMap\nmetadata: {name: a}\ndata: " + data)})
+	wantLines(t, "diff", strings.Split(strings.TrimSpace(found.Diff), "\n"), "# ConfigMap a (new)", "+ data.a: r.example/ours/app:7.3.0", "+ data.b: 50Gi",
+		"+ data.c: 8443", "+ data.d: (hidden)", "+ data.e: Always", "+ data.f: (hidden)", "+ data.g: 1048576")
+}
+
+func TestAFailureQuotesNoPieceOfOurValues(t *testing.T) {
+	found := compare(t, nil, nil, "url: 'db://me:huntersmoon@host'", &Rendering{ToFailure: "cannot unmarshal `hunters...` or aHVudGVyc21vb24 into a map"})
+	wantLines(t, "cautions", found.Cautions, "The new chart's templates fail on the values of f: cannot unmarshal `(hidden)...` or (hidden) into a map.")
 }
 
 func TestNotes(t *testing.T) {

@@ -62,7 +62,11 @@ func diff(before, after objects, conceal concealer) string {
 		if object == nil {
 			return nil
 		}
-		return flatten("", without(conceal.object(object), isVolatile))
+		lines := flatten("", without(conceal.object(object), isVolatile))
+		for i := range lines {
+			lines[i].path = conceal.key(lines[i].path)
+		}
+		return lines
 	}
 	var changed, added strings.Builder
 	for _, id := range idsOf(before, after) {

@@ -22,9 +22,14 @@ var (
 	// referenceName is that of a value which only says where a secret is.
 	referenceName = regexp.MustCompile(`(?i)^existing|(?:secret|token|key)[_.-]?(?:name|ref|file|path)s?$|^(?:name|enabled|create|type|kind|namespace|mountPath|topologyKey|imagePullSecrets|pullSecrets|automountServiceAccountToken)$`)
 	// secretText finds, in any string, what follows a secret's name, a URL's password, and a block of PEM.
-	secretText = regexp.MustCompile(`(?im)((?:` + secretWords + `)["']?[ \t]*[:=][ \t]*)\S.*|(://[^/\s:@]*:)[^/\s]+(@)|-----BEGIN(?s:.*)`)
-	// token finds the runs that may be random.
-	token = regexp.MustCompile(`(?:sha256:)?[A-Za-z0-9+]{16,}=*`)
+	secretText = regexp.MustCompile(`(?im)((?:` + secretWords + `)["']?[ \t]*[:=][ \t]*)\S.*|(://[^/\s:@]*:)\S+(@)|-----BEGIN(?s:.*)`)
+	// nameKey is the key of a value that names an image or an object, and plainName such a value.
+	nameKey   = regexp.MustCompile(`^(?:name|namespace|image|registry|repository|tag|digest)$|(?:Name|Override|Class|Claim)$`)
+	plainName = regexp.MustCompile(`^[\w./-]+(?::[\w.-]+)?(?:@sha256:\w+)?$`)
+	// amount is a size or a duration with its unit.
+	amount = regexp.MustCompile(`^\d{1,5}(?:\.\d+)?(?:[KMGT]i?|[mshd%])$`)
+	// term is the unit in which rendered text is shown or hidden.
+	term = regexp.MustCompile(`[\pL\pN]+`)
 )
 
 // isSecretKey goes by the last name, or by a block's for what does not say otherwise.
@@ -32,36 +37,77 @@ func isSecretKey(key []string) bool {
 	return !referenceName.MatchString(last(key)) && slices.ContainsFunc(key, secretName.MatchString)
 }
 
-// concealer hides what may be secret in the text that a chart makes of our values.
+// concealer lets through only what is plainly no secret. A chart may cut, join or encode our
+// values in any way, so a term of its output is shown only if its source is known.
 type concealer struct {
-	// ours has each of our strings that is not the chart's too, and secrets matches those that may be secret.
-	ours    []string
-	secrets *regexp.Regexp
+	// private matches our values that are not plainly safe, and privateText has them in lower case.
+	private     *regexp.Regexp
+	privateText string
+	// public has, in lower case, the terms of the charts and of our safe values.
+	public []map[string]bool
 }
 
-// newConcealer takes a value of ours for a secret if its key or its variable is named like
-// one, if it looks like one, or if it turns up in a rendered Secret.
-func newConcealer(use chartvalues.Installation, chart *Chart, objects ...objects) concealer {
+func newConcealer(use chartvalues.Installation, s step, objects ...objects) concealer {
 	stored := storedSecrets(objects)
-	var ours, secrets []string
+	// The last terms are those that helm or bumper adds.
+	public, private := []string{use.Name, use.Namespace, "release default helm true false null", hidden}, []string{}
 	visit(use.Values, nil, func(key []string, value any) {
 		if isSecretVariable(value) {
-			secrets = append(secrets, plainText(at(value, "value")))
+			private = append(private, plainText(at(value, "value")))
+		}
+		if len(key) > 0 && !isSecretKey(key[:len(key)-1]) {
+			public = append(public, last(key))
 		}
 		if !isText(value) {
 			return
 		}
 		text := plainText(value)
 		isStored := slices.ContainsFunc(stored, func(datum string) bool { return datum == text || len(text) >= 6 && strings.Contains(datum, text) })
-		isOurs := text != use.Name && text != use.Namespace && !chart.mentions(text)
-		if isOurs {
-			ours = append(ours, text)
-		}
-		if isSecretKey(key) || isStored && isOurs {
-			secrets = append(secrets, text)
+		isTheCharts := text == use.Name || text == use.Namespace || s.from.hasPhrase(text)
+		if !isSecretKey(key) && (isTheCharts || !isStored && isPlain(key, value)) {
+			public = append(public, text)
+		} else {
+			private = append(private, text)
 		}
 	})
-	return concealer{slices.Concat(ours, secrets), anyOf(secrets)}
+	own := map[string]bool{}
+	addTerms(own, strings.Join(public, " "))
+	return concealer{anyOf(private), strings.ToLower(strings.Join(private, " ")), []map[string]bool{own, s.from.terms(), s.to.terms()}}
+}
+
+// isPlain is true of an amount, of a number up to a port's, and of the name of an image or an object.
+func isPlain(key []string, value any) bool {
+	text := plainText(value)
+	if textOf(value) == "" {
+		return len(text) <= len("65535")
+	}
+	return amount.MatchString(text) || nameKey.MatchString(last(key)) && plainName.MatchString(text)
+}
+
+func addTerms(terms map[string]bool, text string) {
+	for _, found := range term.FindAllString(strings.ToLower(text), -1) {
+		terms[found] = true
+	}
+}
+
+// readTerms returns the terms of all that the chart publishes.
+func (c *Chart) readTerms() map[string]bool {
+	terms := map[string]bool{}
+	for _, p := range c.parts {
+		addTerms(terms, dotted(p.key))
+		for name, content := range p.files {
+			if !strings.HasPrefix(name, "charts/") { // those are parts too
+				addTerms(terms, name+" "+string(content))
+			}
+		}
+	}
+	return terms
+}
+
+// hasPhrase tells whether the chart itself has a text, and not only as a part of longer terms.
+func (c *Chart) hasPhrase(text string) bool {
+	found := term.FindAllString(strings.ToLower(text), -1)
+	return c.mentions(text) && !slices.ContainsFunc(found, func(t string) bool { return !c.terms()[t] })
 }
 
 // isText is true of a string or a number.
@@ -134,22 +180,35 @@ func markChanged(lines []line, before, after mapping) {
 	}
 }
 
+// text hides our private values, a chart's own passwords, and each term of unknown source but a number that the chart has worked out.
 func (c concealer) text(text string) string {
-	text = secretText.ReplaceAllString(c.secrets.ReplaceAllLiteralString(text, hidden), "${1}${2}"+hidden+"${3}")
-	return token.ReplaceAllStringFunc(text, func(run string) string {
-		if strings.HasPrefix(run, "sha256:") || len(digitRun.FindAllString(run, 2)) < 2 {
-			return run
+	return c.keepTerms(secretText.ReplaceAllString(c.private.ReplaceAllLiteralString(text, hidden), "${1}${2}"+hidden+"${3}"), number)
+}
+
+// key is for the path of a field, since a chart may make keys of our values.
+func (c concealer) key(path string) string { return c.keepTerms(path, number) }
+
+// message also keeps the ordinary words in which helm says what failed.
+func (c concealer) message(text string) string {
+	return c.keepTerms(c.private.ReplaceAllLiteralString(text, hidden), numberOrWord)
+}
+
+var (
+	number       = regexp.MustCompile(`^v?\d+$`)
+	numberOrWord = regexp.MustCompile(`^(?:v?\d+|[A-Z]?[a-z]{1,15}(?:[A-Z][a-z]{2,15})*|YAML|JSON)$`)
+)
+
+// keepTerms keeps the public terms, and those of a harmless form that are no piece of a private value.
+func (c concealer) keepTerms(text string, harmless *regexp.Regexp) string {
+	return term.ReplaceAllStringFunc(text, func(found string) string {
+		lower := strings.ToLower(found)
+		isPublic := slices.ContainsFunc(c.public, func(terms map[string]bool) bool { return terms[lower] })
+		if isPublic || harmless.MatchString(found) && (len(found) < 4 || !strings.Contains(c.privateText, lower)) {
+			return found
 		}
 		return hidden
 	})
 }
-
-// message hides all our strings, since a failed render cannot show which would have gone into a Secret.
-func (c concealer) message(text string) string {
-	return anyOf(c.ours).ReplaceAllLiteralString(text, hidden)
-}
-
-var digitRun = regexp.MustCompile(`\d+`)
 
 // object returns a copy without secrets. A Secret keeps only the names of its data.
 func (c concealer) object(object mapping) any {

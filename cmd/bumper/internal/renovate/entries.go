@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bumper/bumper/tracker"
+	"github.com/bumper/bumper/tracker/model"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -32,7 +32,7 @@ func (m *importer) isIgnored(file string) bool {
 
 // addExcludes leaves out the files that Renovate ignores. So it does with a file whose pins are all
 // turned off while one of their upstreams moves elsewhere: ignoring that would stop it there too.
-func (m *importer) addExcludes(plan *tracker.Plan) error {
+func (m *importer) addExcludes(pins []manifests.Pin) {
 	globs, isOff, isKept, moves := slices.Clone(m.global.ignorePaths), map[string]bool{}, map[string]bool{}, map[upstream]bool{}
 	for _, r := range m.rules {
 		if len(r.matchers) == 1 && r.on(policy{}).disabled {
@@ -40,7 +40,7 @@ func (m *importer) addExcludes(plan *tracker.Plan) error {
 		}
 	}
 	var disabled []manifests.Pin
-	for _, pin := range plan.Pins {
+	for _, pin := range pins {
 		if m.isIgnored(path.Join(m.Folder, pin.File)) {
 			isOff[pin.File] = true
 			continue
@@ -59,7 +59,6 @@ func (m *importer) addExcludes(plan *tracker.Plan) error {
 		}
 	}
 	m.writeExcludes(globs, slices.Sorted(maps.Keys(isOff)), slices.Collect(maps.Keys(isKept)))
-	return nil
 }
 
 var globSyntax = regexp.MustCompile(`[!(\\[{]`)
@@ -171,12 +170,12 @@ var kinds = []manifests.Kind{manifests.Image, manifests.Chart, manifests.Release
 
 // addPolicy writes from the general to the particular: for all, for each kind, for the globs
 // of holds, and for today's components. Each entry has what those before it get wrong.
-func (m *importer) addPolicy(plan *tracker.Plan) error {
+func (m *importer) addPolicy(components []model.Component) error {
 	m.out.setTop(m.futureTarget("", "").settings)
 	layers := [][]target{{m.futureTarget("", "")}, each(kinds, func(kind manifests.Kind) target { return m.futureTarget(kind, "") }), m.heldGlobs()}
 
 	together, names := map[upstream][]dependency{}, map[upstream][]string{}
-	for _, c := range plan.Components {
+	for _, c := range components {
 		var all []dependency
 		for _, pin := range c.Pins {
 			if pin.Skip+pin.Unresolved == "" {
@@ -197,6 +196,11 @@ func (m *importer) addPolicy(plan *tracker.Plan) error {
 		}
 		return target{glob: u.name, kind: u.kind, shortNames: names[u], settings: written[u]}
 	})
+	for _, c := range components {
+		if slices.ContainsFunc(c.Images, func(name string) bool { return written[upstream{c.Kind, name}]["ignore"] == "true" }) {
+			m.ignored = append(m.ignored, c.Name)
+		}
+	}
 	m.review(m.today, written)
 	// A stranded image also answers to its new home's entry, which a second pass undoes.
 	for _, layer := range append(layers, today, today) {

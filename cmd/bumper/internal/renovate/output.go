@@ -20,7 +20,7 @@ import (
 type output struct {
 	// Policy is the top level's own keys, which come first.
 	Policy       map[string]any `yaml:"-"`
-	Exclude      config.Globs   `yaml:"exclude,omitempty,flow"`
+	Exclude      config.Globs   `yaml:"exclude,omitempty"`
 	Pins         []pinEntry     `yaml:"pins,omitempty"`
 	Components   []entry        `yaml:"components,omitempty"`
 	PullRequests map[string]any `yaml:"pullRequests,omitempty"`

@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/tracker"
 )
 
 type customManager struct {
@@ -37,7 +36,7 @@ type statement struct {
 }
 
 // addPins runs the custom managers, and writes an entry for what they find and bumper does not.
-func (m *importer) addPins(plan *tracker.Plan) error {
+func (m *importer) addPins(found []manifests.Pin) error {
 	if len(m.custom) == 0 {
 		return nil
 	}
@@ -66,7 +65,7 @@ func (m *importer) addPins(plan *tracker.Plan) error {
 				continue
 			}
 			for _, file := range own {
-				count, unstated := m.search(c, compiled, file, plan.Pins)
+				count, unstated := m.search(c, compiled, file, found)
 				matches, lost = matches+count, append(lost, unstated...)
 			}
 		}

@@ -86,8 +86,9 @@ type importer struct {
 	files   map[string]*textFile
 	stated  map[line]statement
 	// today has the tree's dependencies, also those of the files that become excluded.
-	today []dependency
-	out   output
+	today   []dependency
+	ignored []string // names of components
+	out     output
 }
 
 // Import returns nil for a repository without a configuration. One that
@@ -103,16 +104,10 @@ func Import(ctx context.Context, repo Repository) (*Result, error) {
 		return nil, err
 	}
 	m.finishRules()
-	plan, err := m.translate(ctx)
-	if err != nil {
+	if err := m.translate(ctx); err != nil {
 		return nil, err
 	}
-	result := &Result{File: file, Ignored: []string{}, Excluded: append([]string{}, m.out.Exclude...)}
-	for _, c := range plan.Components {
-		if c.Rule.Ignore {
-			result.Ignored = append(result.Ignored, c.Name)
-		}
-	}
+	result := &Result{File: file, Ignored: append([]string{}, m.ignored...), Excluded: append([]string{}, m.out.Exclude...)}
 	if result.Text, err = m.render(file); err != nil {
 		return nil, err
 	}
@@ -121,18 +116,24 @@ func Import(ctx context.Context, repo Repository) (*Result, error) {
 	return result, err
 }
 
-// translate fills the output in steps, each of which changes what the next one sees of the tree.
-// It returns the tree under the whole of it.
-func (m *importer) translate(ctx context.Context) (plan *tracker.Plan, err error) {
-	for _, step := range []func(*tracker.Plan) error{m.addPins, m.addExcludes, m.addPolicy} {
+// translate fills the output in steps. It scans again after one that changes which pins are found.
+func (m *importer) translate(ctx context.Context) error {
+	plan, err := m.scan(ctx)
+	if err == nil {
+		err = m.addPins(plan.Pins)
+	}
+	if err == nil && len(m.out.Pins) > 0 {
+		plan, err = m.scan(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	if m.addExcludes(plan.Pins); len(m.out.Exclude) > 0 {
 		if plan, err = m.scan(ctx); err != nil {
-			return nil, err
-		}
-		if err = step(plan); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return m.scan(ctx)
+	return m.addPolicy(plan.Components)
 }
 
 // scan finds the tree's pins under the configuration that has been written so far.
