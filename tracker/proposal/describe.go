@@ -195,7 +195,7 @@ func (c *component) addLines(change manifests.Change, tree Tree) {
 		c.Files = append(c.Files, file{Path: tree.fromRoot(whole.Path), Reasons: []string{what}})
 	}
 	for _, m := range change.Mentions {
-		c.Mentions = append(c.Mentions, mention{tree.fromRoot(m.File), m.Line, clip(strings.TrimSpace(m.Text), maxLineLength), m.Reason})
+		c.Mentions = append(c.Mentions, mention{tree.fromRoot(m.File), m.Line, clip(excerpt(m.Text, c.Name, c.From), maxLineLength), m.Reason})
 	}
 }
 

@@ -114,7 +114,7 @@ func (e *execution) escape(value any) markdown {
 	if safe, ok := value.(markdown); ok {
 		return safe
 	}
-	s := clip(fmt.Sprint(value), maxValueLength)
+	s := printable(fmt.Sprint(value))
 	if e.isMarkdown {
 		return markdown(inert.Text(s))
 	}
@@ -122,7 +122,7 @@ func (e *execution) escape(value any) markdown {
 }
 
 func (e *execution) code(s string) (markdown, error) {
-	return e.safe(inert.Code(clip(s, maxValueLength)))
+	return e.safe(inert.Code(printable(s)))
 }
 
 // codeSpan is set apart by spaces, so that the text around it can form nothing with it.
@@ -131,7 +131,7 @@ var codeSpan = regexp.MustCompile(" ?`([^`<|&]+)`(?:[,.:;]? |[.]?$)")
 // prose shows a sentence literally, but what it has between backticks as code.
 func (e *execution) prose(s string) (markdown, error) {
 	var words []string
-	s, done := clip(s, maxValueLength), 0
+	s, done := printable(s), 0
 	for _, span := range codeSpan.FindAllStringSubmatchIndex(s, -1) {
 		words = append(words, inert.Text(s[done:span[0]]), inert.Code(s[span[2]:span[3]])+strings.TrimSpace(s[span[3]+1:span[1]]))
 		done = span[1]
@@ -153,11 +153,11 @@ func (e *execution) link(label, address string) (markdown, error) {
 	if len(address) > maxValueLength {
 		address = ""
 	}
-	return e.safe(inert.Link(clip(label, maxValueLength), address))
+	return e.safe(inert.Link(printable(label), address))
 }
 
 func (e *execution) releaseNote(s string) (markdown, error) {
-	return e.safe("```release-note\n" + inert.Plain(clip(s, maxValueLength)) + "\n```")
+	return e.safe("```release-note\n" + inert.Plain(printable(s)) + "\n```")
 }
 
 func (e *execution) quote(document string) (markdown, error) {
