@@ -33,6 +33,8 @@ type Pin struct {
 	Digest   string // "sha256:…", or empty
 	File     string
 	Line     int
+	// FoundBy names the extractor.
+	FoundBy string
 	// Variable identifies the definition that gives the pin its tag, when that
 	// stands apart from the name. Pins that share one cannot move separately.
 	Variable string

@@ -7,7 +7,6 @@ import (
 	"strconv"
 
 	"github.com/bumper/bumper/manifests/internal/finish"
-	"github.com/bumper/bumper/manifests/internal/formats"
 	"github.com/bumper/bumper/manifests/internal/reason"
 )
 
@@ -18,7 +17,7 @@ var chartVersion = regexp.MustCompile(`^version:\s*["']?(v?\d+\.\d+\.(\d+))["']?
 func (inv *Inventory) raiseChartVersions(job *finish.Job) {
 	raised := map[string]bool{}
 	for i := 0; i < len(job.Edits); i++ {
-		if folder, found := formats.ChartFolder(inv.tree, job.Edits[i].File); found && !raised[folder] {
+		if folder, found := inv.tree.ChartFolder(job.Edits[i].File); found && !raised[folder] {
 			raised[folder] = true
 			inv.raiseVersion(job, folder)
 		}

@@ -5,21 +5,21 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/finish"
-	"github.com/bumper/bumper/manifests/internal/formats"
 	"github.com/bumper/bumper/manifests/internal/reason"
 )
 
 var dottedVersion = regexp.MustCompile(`\bv?\d+\.\d(?:[\w.+-]*\w)?`)
 
 // isCommitAlone is true of an action whose commit has no comment in a known form.
-func isCommitAlone(pin *formats.Pin) bool {
+func isCommitAlone(pin *claim.Claim) bool {
 	return pin.Kind == manifests.Action && len(pin.TagText) == 0
 }
 
 // freeCommentEdits renews the tag of such a commit in its line's comment and in a comment on the line
 // above. These are free text, so only the very tag that the commit was is taken to be about it.
-func freeCommentEdits(pin *formats.Pin, from, to string) (edits []manifests.Edit) {
+func freeCommentEdits(pin *claim.Claim, from, to string) (edits []manifests.Edit) {
 	own := pin.Line()
 	for number := max(1, own.Number-1); number <= own.Number; number++ {
 		line := pin.File.Line(number)

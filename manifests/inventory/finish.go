@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
-
 	"github.com/bumper/bumper/manifests/internal/companion"
 	"github.com/bumper/bumper/manifests/internal/finish"
 	"github.com/bumper/bumper/manifests/internal/values"
@@ -57,8 +56,8 @@ func (inv *Inventory) Downloads(pins []manifests.Pin) (downloads []Download) {
 		}
 	}
 	for _, follower := range inv.scanned.Followers {
-		if follower.Of == pins[0].Upstream && finish.IsSameVersion(follower.Version.Text, pins[0].Tag) {
-			versions = append(versions, follower.Version)
+		if follower.Of == pins[0].Upstream && finish.IsSameVersion(follower.Version().Text, pins[0].Tag) {
+			versions = append(versions, follower.Version())
 		}
 	}
 	for _, version := range versions {

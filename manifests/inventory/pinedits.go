@@ -7,12 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bumper/bumper/manifests"
-
 	"go.yaml.in/yaml/v3"
 
+	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/finish"
-	"github.com/bumper/bumper/manifests/internal/formats"
 	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/values"
@@ -20,7 +19,7 @@ import (
 )
 
 // pinEdits returns the edits that move one pin from a tag, and the pin as it then reads.
-func (inv *Inventory) pinEdits(pin *formats.Pin, from string, move Move) ([]manifests.Edit, manifests.Pin, error) {
+func (inv *Inventory) pinEdits(pin *claim.Claim, from string, move Move) ([]manifests.Edit, manifests.Pin, error) {
 	after := publicPin(inv.tree, pin)
 	after.Tag, after.Upstream = move.Tag, cmp.Or(move.Renames[pin.Upstream], pin.Upstream)
 	if !imagename.IsTag(strings.ReplaceAll(move.Tag, "+", "_")) {
@@ -56,7 +55,7 @@ func (inv *Inventory) pinEdits(pin *formats.Pin, from string, move Move) ([]mani
 }
 
 // withDigest returns the edits of a tag together with those of its digest.
-func withDigest(pin *formats.Pin, tag, digest string, edits []manifests.Edit) []manifests.Edit {
+func withDigest(pin *claim.Claim, tag, digest string, edits []manifests.Edit) []manifests.Edit {
 	if pin.Digest != "" {
 		more, _ := rewriteText(pin.DigestText, digest, reason.PinnedDigest)
 		return append(edits, more...)

@@ -11,9 +11,8 @@ import (
 	"testing/fstest"
 
 	"github.com/bumper/bumper/manifests"
-
 	"github.com/bumper/bumper/manifests/internal/finish"
-	"github.com/bumper/bumper/manifests/internal/formats"
+	"github.com/bumper/bumper/manifests/internal/scan"
 	"github.com/bumper/bumper/manifests/internal/source"
 )
 
@@ -136,7 +135,7 @@ func (inv *Inventory) confirm(files []manifests.File, want []manifests.Pin, isSh
 		}
 	}
 	tree := source.Of(edited, slices.Sorted(maps.Keys(edited)))
-	after, err := formats.Read(context.Background(), tree, formats.Options{Patterns: inv.patterns})
+	after, err := scan.Read(context.Background(), tree, scan.Options{Patterns: inv.patterns})
 	if err != nil {
 		return err
 	}

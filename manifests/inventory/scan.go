@@ -12,11 +12,11 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
-
+	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/finish"
-	"github.com/bumper/bumper/manifests/internal/formats"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/reason"
+	"github.com/bumper/bumper/manifests/internal/scan"
 	"github.com/bumper/bumper/manifests/internal/source"
 )
 
@@ -47,11 +47,11 @@ type Inventory struct {
 	fsys     fs.FS
 	patterns []manifests.Pattern
 	tree     *source.Tree
-	scanned  formats.Result
+	scanned  scan.Result
 	index    *finish.Index
 	// written leads from a Pin to its bytes. One Pin has several entries when
 	// more than one file defines its variable.
-	written map[pinKey][]*formats.Pin
+	written map[pinKey][]*claim.Claim
 }
 
 type pinKey struct {
@@ -73,12 +73,12 @@ func Scan(ctx context.Context, fsys fs.FS, opts Options) (*Inventory, error) {
 	if err != nil {
 		return nil, err
 	}
-	inv := &Inventory{fsys: fsys, patterns: opts.Patterns, tree: tree, written: map[pinKey][]*formats.Pin{}}
-	options := formats.Options{Patterns: inv.patterns}
+	inv := &Inventory{fsys: fsys, patterns: opts.Patterns, tree: tree, written: map[pinKey][]*claim.Claim{}}
+	options := scan.Options{Patterns: inv.patterns}
 	if opts.Found != nil {
-		options.Early = func(pin *formats.Pin) { opts.Found(publicPin(tree, pin)) }
+		options.Early = func(pin *claim.Claim) { opts.Found(publicPin(tree, pin)) }
 	}
-	if inv.scanned, err = formats.Find(ctx, tree, options); err != nil {
+	if inv.scanned, err = scan.Find(ctx, tree, options); err != nil {
 		return nil, err
 	}
 	inv.index = finish.NewIndex(tree, &inv.scanned)
@@ -128,11 +128,11 @@ func problemOf(failure source.Failure) manifests.Problem {
 
 // untrackedOf makes a pattern of what stands before the version: on its line, or from the
 // line above that names its block.
-func untrackedOf(version *formats.Pin) manifests.Untracked {
+func untrackedOf(version *claim.Claim) manifests.Untracked {
 	const maxContext, maxLines = 200, 4
 	line, end := version.Line(), version.Version().Offset
 	start := line.Start
-	if block, _, isField := strings.Cut(version.VariableName(), "."); isField {
+	if block, _, isField := strings.Cut(version.ByName, "."); isField {
 		for number := line.Number; number >= max(1, line.Number-maxLines); number-- {
 			if above := version.File.Line(number); strings.Contains(above.Text[:min(len(above.Text), maxContext)], block) {
 				start = above.Start
@@ -143,17 +143,17 @@ func untrackedOf(version *formats.Pin) manifests.Untracked {
 	words := strings.Fields(strings.ToValidUTF8(strings.TrimLeft(version.File.Text[max(start, end-maxContext):end], "\ufeff \t-"), "") + "\x00")
 	pattern := strings.ReplaceAll(regexp.QuoteMeta(strings.Join(words, " ")), " ", `\s+`)
 	return manifests.Untracked{
-		Name: version.VariableName(), Version: version.Tag, File: version.File.Path, Line: line.Number, Comment: version.Note,
+		Name: version.ByName, Version: version.Tag, File: version.File.Path, Line: line.Number, Comment: version.Note,
 		Pattern: strings.TrimSuffix(pattern, "\x00") + `(?P<version>v?\d[\w.+-]*)`,
 	}
 }
 
-func publicPin(tree *source.Tree, pin *formats.Pin) manifests.Pin {
+func publicPin(tree *source.Tree, pin *claim.Claim) manifests.Pin {
 	return manifests.Pin{
 		Kind: pin.Kind, Upstream: pin.Upstream, Tag: pin.Tag, Digest: pin.Digest, File: pin.File.Path, Line: pin.Line().Number,
-		Variable: pin.Variable(), Constraint: pin.Constraint, Unresolved: pin.Unresolved.String(), Skip: pin.Skip.String(),
+		FoundBy: pin.By.Name, Variable: pin.Variable(), Constraint: pin.Constraint, Unresolved: pin.Unresolved.String(), Skip: pin.Skip.String(),
 		Cause:   cmp.Or(pin.Unresolved, pin.Skip).Cause(),
-		Unused:  pin.IsOverridden() || tree.Frozen(pin.File.Path).IsSet() || pin.IsDerived() && pin.Skip.IsSet() && !pin.Skip.Is(reason.Ignored),
+		Unused:  pin.IsOverridden() || tree.Frozen(pin.File.Path).IsSet() || pin.IsDerived && pin.Skip.IsSet() && !pin.Skip.Is(reason.Ignored),
 		InTable: pin.Skip.Is(reason.InTable), TakesDigest: pin.TakesDigest(), TagPrefix: pin.TagPrefix, Name: pin.Name, Apart: pin.IsApart, Guessed: pin.IsGuess,
 	}
 }

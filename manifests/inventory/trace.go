@@ -7,13 +7,12 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/bumper/bumper/manifests"
-
 	"golang.org/x/sync/errgroup"
 
+	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/companion"
 	"github.com/bumper/bumper/manifests/internal/finish"
-	"github.com/bumper/bumper/manifests/internal/formats"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
 )
@@ -54,7 +53,7 @@ func (inv *Inventory) Trace(ctx context.Context, moves []Move) ([]manifests.Chan
 		moveOf  []int // by update
 	)
 	for i, move := range moves {
-		var byTag map[string][]*formats.Pin
+		var byTag map[string][]*claim.Claim
 		if changes[i], byTag = inv.movePins(move); len(byTag) > 0 {
 			jobs[i] = inv.newJob(move)
 		}
@@ -128,9 +127,9 @@ func (inv *Inventory) complete(ctx context.Context, change *manifests.Change, jo
 }
 
 // movePins edits the pins themselves, and returns them by their old tag.
-func (inv *Inventory) movePins(move Move) (manifests.Change, map[string][]*formats.Pin) {
+func (inv *Inventory) movePins(move Move) (manifests.Change, map[string][]*claim.Claim) {
 	change := manifests.Change{Edits: slices.Grow([]manifests.Edit(nil), len(move.Pins)), Pins: slices.Grow([]manifests.Pin(nil), len(move.Pins))}
-	byTag := map[string][]*formats.Pin{}
+	byTag := map[string][]*claim.Claim{}
 	excludes := lineFilter(move.Exclude)
 	for _, pin := range move.Pins {
 		written := inv.written[keyOf(pin)]

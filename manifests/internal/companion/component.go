@@ -6,8 +6,7 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
-
-	"github.com/bumper/bumper/manifests/internal/formats"
+	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/source"
@@ -19,7 +18,7 @@ type component struct {
 	Result
 	// from is the old tag, and core its first number.
 	from, core string
-	moving     map[*formats.Pin]bool
+	moving     map[*claim.Claim]bool
 	images     []string
 	// places are the folders, or the files, of its pins.
 	places map[string]bool
@@ -34,12 +33,12 @@ type component struct {
 	objects []object
 	noted   map[string]bool
 	// stayingPins have the same name and version, but do not move.
-	stayingPins []*formats.Pin
+	stayingPins []*claim.Claim
 }
 
 func (x *index) newComponent(update Update) *component {
 	from := update.Pins[0].Tag
-	c := &component{Update: update, from: from, core: core(from), moving: map[*formats.Pin]bool{}, places: map[string]bool{}, apps: map[string]bool{}, noted: map[string]bool{}}
+	c := &component{Update: update, from: from, core: core(from), moving: map[*claim.Claim]bool{}, places: map[string]bool{}, apps: map[string]bool{}, noted: map[string]bool{}}
 	for _, pin := range update.Pins {
 		c.moving[pin], c.places[x.placeOf(pin)] = true, true
 		if !slices.Contains(c.images, pin.Upstream) {
@@ -50,7 +49,7 @@ func (x *index) newComponent(update Update) *component {
 		c.names = appendNew(c.names, x.imageNames[image]...)
 		for _, pin := range x.byName[naming.Owner(imageref.Short(image))] {
 			// What a script has of another registry or kind says little about whose its variables are.
-			if !c.moves(pin) && runs(pin, c.core) && (!pin.IsDerived() || pin.Upstream == image && pin.IsActive()) {
+			if !c.moves(pin) && runs(pin, c.core) && (!pin.IsDerived || pin.Upstream == image && pin.IsActive()) {
 				c.stayingPins = append(c.stayingPins, pin)
 			}
 		}
@@ -63,7 +62,7 @@ func (x *index) newComponent(update Update) *component {
 }
 
 // runs tells whether the pin deploys the version with this core.
-func runs(pin *formats.Pin, number string) bool {
+func runs(pin *claim.Claim, number string) bool {
 	return !pin.IsOverridden() && !pin.Unresolved.IsSet() && core(pin.Tag) == number
 }
 
@@ -97,13 +96,13 @@ func appendNew[T comparable](list []T, items ...T) []T {
 
 func (c *component) name() string { return imageref.Short(c.images[0]) }
 
-func (c *component) moves(pin *formats.Pin) bool { return c.moving[pin] }
+func (c *component) moves(pin *claim.Claim) bool { return c.moving[pin] }
 
-func (c *component) movesAny(pins []*formats.Pin) bool { return slices.ContainsFunc(pins, c.moves) }
+func (c *component) movesAny(pins []*claim.Claim) bool { return slices.ContainsFunc(pins, c.moves) }
 
 // sharesName tells whether one of the pins has the short name of one of the component's images.
-func (c *component) sharesName(pins []*formats.Pin) bool {
-	return slices.ContainsFunc(pins, func(pin *formats.Pin) bool {
+func (c *component) sharesName(pins []*claim.Claim) bool {
+	return slices.ContainsFunc(pins, func(pin *claim.Claim) bool {
 		return slices.ContainsFunc(c.images, func(image string) bool { return imageref.Short(image) == imageref.Short(pin.Upstream) })
 	})
 }
@@ -126,7 +125,7 @@ func (c *component) isDotted() bool { return strings.Contains(c.core, ".") || le
 func (c *component) isDistinct() bool { return strings.Count(c.core, ".") >= 2 }
 
 // nearest returns the first pin that is closest to file, if any, and its closeness.
-func nearest(pins []*formats.Pin, file string) (pin *formats.Pin, shared int) {
+func nearest(pins []*claim.Claim, file string) (pin *claim.Claim, shared int) {
 	for _, each := range pins {
 		if count := source.Closeness(each.File.Path, file); pin == nil || count > shared {
 			pin, shared = each, count

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/bumper/bumper/manifests/internal/formats"
+	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/reason"
 )
 
@@ -27,7 +27,7 @@ func zeitgeistListing(o *occurrence) (*edit, *veto) {
 		if !slices.Contains(listed.components, o.component) {
 			continue
 		}
-		if slices.ContainsFunc(o.owners, func(pin *formats.Pin) bool { return pin.Digest != "" }) || o.isLonger() && !rebuildCounter.MatchString(o.tail) {
+		if slices.ContainsFunc(o.owners, func(pin *claim.Claim) bool { return pin.Digest != "" }) || o.isLonger() && !rebuildCounter.MatchString(o.tail) {
 			return nil, &veto{why: reason.ListedUnsafe.With(listed.Name, listed.File.Path)}
 		}
 		e := cmp.Or(imageReference(o), &edit{})

@@ -7,23 +7,23 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
-
-	"github.com/bumper/bumper/manifests/internal/formats"
+	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/naming"
+	"github.com/bumper/bumper/manifests/internal/scan"
 	"github.com/bumper/bumper/manifests/internal/source"
 )
 
 // Drift is a line that a bump of Pin would change, but that has another version.
 type Drift struct {
 	Finding
-	Pin *formats.Pin
+	Pin *claim.Claim
 	// MustAgree is set where the two must agree: in a label, in an object's name,
 	// and in a variable of the pin's own file.
 	MustAgree bool
 }
 
 // Drifts asks the rules about each version in the tree that no pin has.
-func Drifts(ctx context.Context, tree *source.Tree, scanned formats.Result) ([]Drift, error) {
+func Drifts(ctx context.Context, tree *source.Tree, scanned scan.Result) ([]Drift, error) {
 	x := newIndex(tree, scanned)
 	byName := map[string][]*component{}
 	for _, c := range x.components(inPlace(scanned.Pins)) {
@@ -36,7 +36,7 @@ func Drifts(ctx context.Context, tree *source.Tree, scanned formats.Result) ([]D
 }
 
 // inPlace returns, for each image and dotted tag, an update that leaves it as it is.
-func inPlace(pins []formats.Pin) (updates []Update) {
+func inPlace(pins []claim.Claim) (updates []Update) {
 	known := map[[2]string]int{}
 	for i, pin := range pins {
 		if key := [2]string{pin.Upstream, pin.Tag}; pin.Kind == manifests.Image && pin.IsActive() && strings.Contains(core(pin.Tag), ".") {

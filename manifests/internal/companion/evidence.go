@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bumper/bumper/manifests/internal/formats"
+	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/reason"
@@ -124,7 +124,7 @@ func namedRecord(o *occurrence) *edit {
 		return nil
 	}
 	name := o.recordName()
-	isFolder := func(pin *formats.Pin) bool { return path.Base(path.Dir(pin.File.Path)) == name }
+	isFolder := func(pin *claim.Claim) bool { return path.Base(path.Dir(pin.File.Path)) == name }
 	if name != "" && (o.isCalled(naming.Owner(name)) || slices.ContainsFunc(o.Pins, isFolder)) {
 		return &edit{why: reason.NamedRecord.With(name)}
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bumper/bumper/manifests/internal/formats"
+	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/outline"
 )
@@ -37,12 +37,12 @@ func (o *occurrence) isChartField() bool {
 // is named for the component, or that holds it and no other pin of the same version.
 func (o *occurrence) isOwnAppVersion() bool {
 	field, folder := o.node(), path.Dir(o.file.Path)
-	holdsPin := slices.ContainsFunc(o.Pins, func(pin *formats.Pin) bool {
-		own, _ := formats.ChartFolder(o.tree, pin.File.Path)
+	holdsPin := slices.ContainsFunc(o.Pins, func(pin *claim.Claim) bool {
+		own, _ := o.tree.ChartFolder(pin.File.Path)
 		return own == folder
 	})
 	isNamed := o.isCalled(naming.Owner(field.Parent.Get("name").Text())) || o.isCalled(naming.Owner(path.Base(folder)))
-	holdsOther := slices.ContainsFunc(o.byFile[path.Join(folder, "values.yaml")], func(pin *formats.Pin) bool {
+	holdsOther := slices.ContainsFunc(o.byFile[path.Join(folder, "values.yaml")], func(pin *claim.Claim) bool {
 		return !o.moves(pin) && core(pin.Tag) == o.core
 	})
 	return field.Is("appVersion") && (isNamed || holdsPin && !holdsOther)

@@ -7,22 +7,22 @@ import (
 	"sort"
 
 	"github.com/bumper/bumper/manifests"
-
-	"github.com/bumper/bumper/manifests/internal/formats"
+	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/outline"
 	"github.com/bumper/bumper/manifests/internal/reason"
+	"github.com/bumper/bumper/manifests/internal/scan"
 	"github.com/bumper/bumper/manifests/internal/source"
 )
 
 // index finds a tree's pins by name and by place.
 type index struct {
 	tree   *source.Tree
-	byName map[string][]*formats.Pin
+	byName map[string][]*claim.Claim
 	// imageNames has what people call each image.
 	imageNames map[string][]string
-	byFile     map[string][]*formats.Pin
+	byFile     map[string][]*claim.Claim
 	// spans has, by file and in order, the bytes that spell tags and digests.
 	spans map[string][]span
 	// followers has the upstream that each follows, by where its version starts.
@@ -35,7 +35,7 @@ type index struct {
 
 // placeOf returns a pin's folder, or its file where so many images share the folder and the
 // version that standing there says nothing of whose a line is.
-func (x *index) placeOf(pin *formats.Pin) string {
+func (x *index) placeOf(pin *claim.Claim) string {
 	if folder := path.Dir(pin.File.Path); len(x.neighbours[[2]string{folder, pin.Tag}]) <= fewPeers {
 		return folder
 	}
@@ -44,16 +44,16 @@ func (x *index) placeOf(pin *formats.Pin) string {
 
 type span struct {
 	start, end int
-	pin        *formats.Pin
+	pin        *claim.Claim
 }
 
-func newIndex(tree *source.Tree, scanned formats.Result) *index {
+func newIndex(tree *source.Tree, scanned scan.Result) *index {
 	pins := scanned.Pins
-	x := &index{tree: tree, byName: map[string][]*formats.Pin{}, byFile: map[string][]*formats.Pin{}, spans: map[string][]span{}}
+	x := &index{tree: tree, byName: map[string][]*claim.Claim{}, byFile: map[string][]*claim.Claim{}, spans: map[string][]span{}}
 	x.followers, x.followedIn = map[source.Place]string{}, map[string][]string{}
 	for _, follower := range scanned.Followers {
-		x.followers[afterV(follower.Version.File, follower.Version.Offset)] = follower.Of
-		x.followedIn[follower.Version.File.Path] = append(x.followedIn[follower.Version.File.Path], follower.Of)
+		x.followers[afterV(follower.Version().File, follower.Version().Offset)] = follower.Of
+		x.followedIn[follower.Version().File.Path] = append(x.followedIn[follower.Version().File.Path], follower.Of)
 	}
 	x.neighbours = map[[2]string][]string{}
 	names := map[string]string{}
@@ -104,7 +104,7 @@ func (x *index) open(file *source.File) *searchedFile {
 }
 
 // pinsAt returns the pins whose tag or digest is written at offset.
-func (f *searchedFile) pinsAt(offset int) (pins []*formats.Pin) {
+func (f *searchedFile) pinsAt(offset int) (pins []*claim.Claim) {
 	spans := f.spans[f.file.Path]
 	for i := sort.Search(len(spans), func(i int) bool { return spans[i].start > offset }) - 1; i >= 0 && offset < spans[i].end; i-- {
 		pins = append(pins, spans[i].pin)
@@ -123,7 +123,7 @@ func afterV(file *source.File, offset int) source.Place {
 }
 
 // pinsEnding returns the pins whose tag or digest ends a node's value.
-func (f *searchedFile) pinsEnding(node *outline.Node) []*formats.Pin {
+func (f *searchedFile) pinsEnding(node *outline.Node) []*claim.Claim {
 	if node == nil {
 		return nil
 	}

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/bumper/bumper/manifests/internal/formats"
+	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/outline"
 	"github.com/bumper/bumper/manifests/internal/reason"
@@ -26,7 +26,7 @@ type occurrence struct {
 	spelling
 	line source.Line
 	// owners are the pins whose tag or digest is written here.
-	owners   []*formats.Pin
+	owners   []*claim.Claim
 	listings []listing
 }
 

@@ -7,8 +7,6 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
-
-	"github.com/bumper/bumper/manifests/internal/formats"
 	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/source"
@@ -75,7 +73,7 @@ func (p *peers) add(tree *source.Tree, c *component, followed map[string]bool) {
 	}
 	for _, pin := range c.Pins {
 		enter(p.byFolderName, path.Base(path.Dir(pin.File.Path)))
-		if chart, found := formats.ChartFolder(tree, pin.File.Path); found {
+		if chart, found := tree.ChartFolder(pin.File.Path); found {
 			enter(p.byFolder, chart)
 		}
 		isDownloaded = isDownloaded || pin.Kind != manifests.Image || pin.Version().Variable != "" || followed[pin.Upstream]

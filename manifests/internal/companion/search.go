@@ -6,16 +6,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bumper/bumper/manifests/internal/formats"
+	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/reason"
+	"github.com/bumper/bumper/manifests/internal/scan"
 	"github.com/bumper/bumper/manifests/internal/source"
 )
 
 // Update moves pins that have one tag to another.
 type Update struct {
-	Pins []*formats.Pin
+	Pins []*claim.Claim
 	To   string
 	// Digests and Renames are by image.
 	Digests, Renames map[string]string
@@ -75,7 +76,7 @@ type fileResult struct {
 }
 
 // Search reads the tree once for all updates.
-func Search(ctx context.Context, tree *source.Tree, scanned formats.Result, updates []Update) ([]Result, error) {
+func Search(ctx context.Context, tree *source.Tree, scanned scan.Result, updates []Update) ([]Result, error) {
 	s := &search{index: newIndex(tree, scanned), byCore: map[string][]*component{}, byRelease: map[release][]*component{}}
 	components := s.components(updates)
 	for _, c := range components {

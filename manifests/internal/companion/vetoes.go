@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bumper/bumper/manifests/internal/formats"
+	"github.com/bumper/bumper/manifests/internal/extract"
 	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/reason"
@@ -45,7 +45,7 @@ func notLive(o *occurrence) *veto {
 		return o.mentionIfRelated(o.frozen)
 	case o.line.InComment(o.start):
 		return o.mentionIfRelated(reason.Comment)
-	case formats.IsProse(o.node()):
+	case extract.IsProse(o.node()):
 		return o.mentionIfRelated(reason.Description)
 	}
 	return nil

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bumper/bumper/manifests/internal/formats"
+	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/outline"
 )
@@ -28,15 +28,15 @@ func appsOf(object *outline.Node) []string {
 
 // workload is a Kubernetes object with the pins inside it.
 type workload struct {
-	pins []*formats.Pin
+	pins []*claim.Claim
 	apps []string
 	// mainPins are the pins that the object is named for, and its first container's.
-	mainPins []*formats.Pin
+	mainPins []*claim.Claim
 }
 
 // pinsWith returns the pins that run the version with this core.
-func (w *workload) pinsWith(number string) []*formats.Pin {
-	return slices.DeleteFunc(slices.Clone(w.pins), func(pin *formats.Pin) bool { return !runs(pin, number) })
+func (w *workload) pinsWith(number string) []*claim.Claim {
+	return slices.DeleteFunc(slices.Clone(w.pins), func(pin *claim.Claim) bool { return !runs(pin, number) })
 }
 
 func (f *searchedFile) workload(object *outline.Node) *workload {
@@ -52,7 +52,7 @@ func (f *searchedFile) workload(object *outline.Node) *workload {
 	return &workload{}
 }
 
-func (f *searchedFile) addToWorkload(pin *formats.Pin) {
+func (f *searchedFile) addToWorkload(pin *claim.Claim) {
 	node := f.nodeAt(pin.Offset)
 	object := node.Object()
 	if object == nil {
@@ -72,25 +72,25 @@ func (f *searchedFile) addToWorkload(pin *formats.Pin) {
 // isMainIn tells whether a workload takes its version from the component, and not
 // from another of its containers.
 func (c *component) isMainIn(w *workload) bool {
-	stays := func(pin *formats.Pin) bool {
+	stays := func(pin *claim.Claim) bool {
 		return !c.moves(pin) && (!pin.IsOverridden() || !slices.Contains(c.images, pin.Upstream))
 	}
 	switch {
-	case !slices.ContainsFunc(w.pins, func(pin *formats.Pin) bool { return !stays(pin) }):
+	case !slices.ContainsFunc(w.pins, func(pin *claim.Claim) bool { return !stays(pin) }):
 		return false
 	case slices.ContainsFunc(w.apps, func(app string) bool { return slices.Contains(c.names, app) }):
 		return true
 	case len(w.mainPins) > 0:
 		return !slices.ContainsFunc(w.mainPins, stays)
 	}
-	return !slices.ContainsFunc(w.pins, func(pin *formats.Pin) bool { return stays(pin) && core(pin.Tag) == c.core })
+	return !slices.ContainsFunc(w.pins, func(pin *claim.Claim) bool { return stays(pin) && core(pin.Tag) == c.core })
 }
 
 // components returns one for each update. It reads each file that holds a pin of theirs once.
 func (x *index) components(updates []Update) (components []*component) {
 	type moving struct {
 		component *component
-		pin       *formats.Pin
+		pin       *claim.Claim
 	}
 	byFile := map[string][]moving{}
 	for _, update := range updates {

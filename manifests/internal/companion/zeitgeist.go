@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/bumper/bumper/manifests/internal/formats"
+	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/source"
@@ -65,7 +65,7 @@ func (s *search) linesOf(entry zeitgeist.Entry) (lines []source.Place, notes []s
 }
 
 func (c *component) isEntry(entry zeitgeist.Entry, lines []source.Place) bool {
-	return slices.ContainsFunc(c.Pins, func(pin *formats.Pin) bool {
+	return slices.ContainsFunc(c.Pins, func(pin *claim.Claim) bool {
 		version := pin.Version()
 		return naming.Squash(entry.Name) == naming.Squash(imageref.Short(pin.Upstream)) && entry.Upstream == nil ||
 			version.File != nil && slices.Contains(lines, lineStart(version.File, version.Offset))

@@ -10,8 +10,7 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
-
-	"github.com/bumper/bumper/manifests/internal/formats"
+	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/scope"
 	"github.com/bumper/bumper/manifests/internal/values"
@@ -43,7 +42,7 @@ type pair struct{ old, changed download }
 
 // pairs returns the files that each of the tree's URLs may stand for, and the other files of the release.
 func (p *proof) pairs(ctx context.Context) (fetched [][]pair, others []pair, err error) {
-	uses := slices.DeleteFunc(p.uses(), func(use *formats.Use) bool { return len(use.URL) == 0 })
+	uses := slices.DeleteFunc(p.uses(), func(use *claim.Use) bool { return len(use.URL) == 0 })
 	isFetched := map[string]bool{}
 	for _, use := range uses {
 		found, err := p.pairsOf(ctx, use)
@@ -61,7 +60,7 @@ func (p *proof) pairs(ctx context.Context) (fetched [][]pair, others []pair, err
 	if pin := p.Pins[0]; pin.Kind == manifests.Release {
 		repository := "https://" + pin.Upstream
 		everything := values.Implied(repository + "/releases/download/" + pin.Tag + "/" + values.HoleMark)
-		others, err = p.pairsOf(ctx, &formats.Use{URL: everything, Repository: pin.Upstream, TagPrefix: pin.TagPrefix, Tag: pin.TagText})
+		others, err = p.pairsOf(ctx, &claim.Use{URL: everything, Repository: pin.Upstream, TagPrefix: pin.TagPrefix, Tag: pin.TagText})
 		if sources := repository + "/archive/refs/tags/" + pin.TagPrefix + pin.Tag + ".tar.gz"; len(uses) == 0 && strings.HasPrefix(pin.Upstream, "github.com/") {
 			others = append(others, pair{download{url: sources}, download{url: p.renewed(sources)}})
 		}
@@ -84,7 +83,7 @@ func (p *proof) likeliestFirst(pairs []pair) []pair {
 	return slices.CompactFunc(pairs, func(a, b pair) bool { return a.old.url == b.old.url })
 }
 
-func (p *proof) pairsOf(ctx context.Context, use *formats.Use) (pairs []pair, err error) {
+func (p *proof) pairsOf(ctx context.Context, use *claim.Use) (pairs []pair, err error) {
 	pattern := AssetName(use)
 	if pattern == "" {
 		for _, url := range Filled(use.URL) {
@@ -127,7 +126,7 @@ func assetOf(repository string, release manifests.Assets, name string) download 
 }
 
 // AssetName returns the name, with its holes, of the GitHub release's asset that a URL fetches, or "".
-func AssetName(use *formats.Use) string {
+func AssetName(use *claim.Use) string {
 	if match := assetURL.FindStringSubmatch(use.URL.String()); match != nil && use.Repository != "" {
 		return match[1]
 	}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/internal/companion"
-	"github.com/bumper/bumper/manifests/internal/formats"
 	"github.com/bumper/bumper/manifests/internal/naming"
+	"github.com/bumper/bumper/manifests/internal/role"
 	"github.com/bumper/bumper/manifests/internal/source"
 )
 
@@ -129,7 +129,7 @@ func (p *proof) whyNotEdited(file *source.File) string {
 		return "its file is outside the paths that this bump changes"
 	case p.moving[file.Path] != nil:
 		return ""
-	case p.tree.Frozen(file.Path).IsSet(), !naming.IsEditable(file.Path) && !isListOfSums(file.Path), formats.IsGenerated(file):
+	case p.tree.Frozen(file.Path).IsSet(), !naming.IsEditable(file.Path) && !isListOfSums(file.Path), role.IsGenerated(file):
 		return "it is of " + p.from() + ", in a file that bumper does not edit"
 	}
 	return ""

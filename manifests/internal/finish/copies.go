@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
-
-	"github.com/bumper/bumper/manifests/internal/formats"
+	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/reason"
+	"github.com/bumper/bumper/manifests/internal/settle"
 	"github.com/bumper/bumper/manifests/internal/source"
 )
 
@@ -27,15 +27,15 @@ func (j *Job) MergeCopies(ctx context.Context) error {
 }
 
 // moves tells whether a copy is of the version that moves: its header or one of its images does.
-func (j *Job) moves(copied formats.Copy) bool {
-	isFollower := func(f formats.Follower) bool {
-		return f.Version.File == copied.File && slices.ContainsFunc(j.Pins, func(pin *formats.Pin) bool { return pin.Upstream == f.Of })
+func (j *Job) moves(copied claim.Copy) bool {
+	isFollower := func(f settle.Follower) bool {
+		return f.Version().File == copied.File && slices.ContainsFunc(j.Pins, func(pin *claim.Claim) bool { return pin.Upstream == f.Of })
 	}
-	isInside := func(pin *formats.Pin) bool { return pin.File.Path == copied.File.Path }
+	isInside := func(pin *claim.Claim) bool { return pin.File.Path == copied.File.Path }
 	return IsSameVersion(copied.Tag, j.from()) && (slices.ContainsFunc(j.Pins, isInside) || slices.ContainsFunc(j.scanned.Followers, isFollower))
 }
 
-func (j *Job) mergeCopy(ctx context.Context, copied formats.Copy) error {
+func (j *Job) mergeCopy(ctx context.Context, copied claim.Copy) error {
 	file, header, url := copied.File, copied.File.LineAt(copied.Address.Offset), j.renewed(copied.URL)
 	leave := func(line int, why string) {
 		j.leave(file.Path, line, "Bring in upstream's changes from %s: %s.", url, why)

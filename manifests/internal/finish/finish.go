@@ -9,9 +9,8 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
-
+	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/companion"
-	"github.com/bumper/bumper/manifests/internal/formats"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
 )
@@ -24,7 +23,7 @@ func NewEdit(file *source.File, offset int, old, replacement string, why reason.
 // Job is one move, while it is finished.
 type Job struct {
 	*Index
-	Pins []*formats.Pin
+	Pins []*claim.Claim
 	To   string
 	// Upstream is nil offline.
 	Upstream manifests.Upstream
@@ -77,7 +76,7 @@ func (j *Job) editAt(file string, start, end int) int {
 }
 
 // uses returns the URLs and git references that the edits change.
-func (j *Job) uses() (changed []*formats.Use) {
+func (j *Job) uses() (changed []*claim.Use) {
 	for _, edit := range j.Edits {
 		for _, use := range j.UsesAt(edit.File, edit.Offset, edit.Offset+len(edit.Old)) {
 			if !slices.Contains(changed, use) {

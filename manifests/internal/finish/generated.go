@@ -7,8 +7,7 @@ import (
 	"slices"
 
 	"github.com/bumper/bumper/manifests"
-
-	"github.com/bumper/bumper/manifests/internal/formats"
+	"github.com/bumper/bumper/manifests/internal/role"
 )
 
 // NameGenerated says which generated files the move leaves behind: those that still state the
@@ -28,7 +27,7 @@ func (j *Job) NameGenerated() {
 	for _, other := range j.Others {
 		name := other.File.Path
 		isSaid := slices.ContainsFunc(j.Tasks, func(t manifests.Task) bool { return t.File == name })
-		if other.Reason.IsSet() && !isSaid && !slices.Contains(edited, name) && formats.IsGenerated(other.File) {
+		if other.Reason.IsSet() && !isSaid && !slices.Contains(edited, name) && role.IsGenerated(other.File) {
 			j.leave(name, 0, "Generate this file again: it still has %s.", j.from())
 		}
 	}

@@ -7,8 +7,8 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/companion"
-	"github.com/bumper/bumper/manifests/internal/formats"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
@@ -155,8 +155,8 @@ func (j *Job) recallBump(h History, commit, previous string) error {
 }
 
 // isAnothers is false of the job's own pins, and of others that take their version from the same bytes.
-func (j *Job) isAnothers(pin *formats.Pin) bool {
-	return !slices.ContainsFunc(j.Pins, func(own *formats.Pin) bool {
+func (j *Job) isAnothers(pin *claim.Claim) bool {
+	return !slices.ContainsFunc(j.Pins, func(own *claim.Claim) bool {
 		return own.Upstream == pin.Upstream || own.Version().File != nil && own.Version().Place() == pin.Version().Place()
 	})
 }

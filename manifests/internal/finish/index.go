@@ -7,8 +7,9 @@ import (
 	"sync"
 
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/manifests/internal/formats"
+	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/naming"
+	"github.com/bumper/bumper/manifests/internal/scan"
 	"github.com/bumper/bumper/manifests/internal/source"
 )
 
@@ -16,10 +17,10 @@ import (
 // It is safe for concurrent use.
 type Index struct {
 	tree    *source.Tree
-	scanned *formats.Result
+	scanned *scan.Result
 
 	madeFrom func() map[string][]string
-	usesIn   func() map[fileLine][]*formats.Use
+	usesIn   func() map[fileLine][]*claim.Use
 	// filesOfSums has every file of the tree that has a sum.
 	filesOfSums func() []*sumFile
 	// digestPlaces has where the pins' digests are written, by value.
@@ -28,9 +29,9 @@ type Index struct {
 	// versionLines has, by file, the lines that state or download a version.
 	versionLines func() map[string][]int
 	// pinsOf has the pins whose version is written in the tree, by upstream.
-	pinsOf func() map[string][]*formats.Pin
+	pinsOf func() map[string][]*claim.Claim
 	// pinsAt has the live pins by their version's number, and then by file.
-	pinsAt func() map[string]map[string][]*formats.Pin
+	pinsAt func() map[string]map[string][]*claim.Claim
 	// owners has whose the pins' variables are.
 	owners func() map[string]bool
 	// dependents has, by a local chart's folder, the files of the charts that depend on it.
@@ -42,7 +43,7 @@ type Index struct {
 }
 
 // NewIndex reads nothing yet.
-func NewIndex(tree *source.Tree, scanned *formats.Result) *Index {
+func NewIndex(tree *source.Tree, scanned *scan.Result) *Index {
 	x := &Index{tree: tree, scanned: scanned, files: map[string]*source.File{}, sumFiles: map[string]*sumFile{}}
 	x.madeFrom, x.usesIn = sync.OnceValue(x.indexGenerated), sync.OnceValue(x.indexUses)
 	x.filesOfSums, x.digestPlaces = sync.OnceValue(x.indexSums), sync.OnceValue(x.indexDigestPlaces)
@@ -115,8 +116,8 @@ type fileLine struct {
 	number int
 }
 
-func (x *Index) indexUses() map[fileLine][]*formats.Use {
-	byLine := map[fileLine][]*formats.Use{}
+func (x *Index) indexUses() map[fileLine][]*claim.Use {
+	byLine := map[fileLine][]*claim.Use{}
 	for i := range x.scanned.Uses {
 		use := &x.scanned.Uses[i]
 		for _, part := range slices.Concat(use.URL, use.Tag) {
@@ -132,17 +133,17 @@ func (x *Index) indexUses() map[fileLine][]*formats.Use {
 }
 
 // UsesAt returns the URLs and git references that have any of the bytes between two offsets of one line.
-func (x *Index) UsesAt(file string, start, end int) []*formats.Use {
+func (x *Index) UsesAt(file string, start, end int) []*claim.Use {
 	if len(x.usesIn()) == 0 || x.file(file) == nil {
 		return nil
 	}
 	onLine := x.usesIn()[fileLine{file, x.file(file).LineAt(start).Number}]
-	return slices.DeleteFunc(slices.Clone(onLine), func(use *formats.Use) bool { return !use.Has(file, start, end) })
+	return slices.DeleteFunc(slices.Clone(onLine), func(use *claim.Use) bool { return !use.Has(file, start, end) })
 }
 
 func (x *Index) indexVersionLines() map[string][]int {
 	lines := map[string][]int{}
-	for _, pins := range [][]formats.Pin{x.scanned.Pins, x.scanned.Untracked} {
+	for _, pins := range [][]claim.Claim{x.scanned.Pins, x.scanned.Untracked} {
 		for i := range pins {
 			// A base image or an action has no checksum but its digest.
 			if at := pins[i].Version(); at.File != nil && !pins[i].Joined && pins[i].Kind != manifests.Action {
@@ -158,8 +159,8 @@ func (x *Index) indexVersionLines() map[string][]int {
 	return lines
 }
 
-func (x *Index) indexUpstreams() map[string][]*formats.Pin {
-	pins := map[string][]*formats.Pin{}
+func (x *Index) indexUpstreams() map[string][]*claim.Claim {
+	pins := map[string][]*claim.Claim{}
 	for i := range x.scanned.Pins {
 		if pin := &x.scanned.Pins[i]; pin.Version().File != nil {
 			pins[pin.Upstream] = append(pins[pin.Upstream], pin)
@@ -187,13 +188,13 @@ func (x *Index) indexDigests() map[string]bool {
 	return digests
 }
 
-func (x *Index) indexPins() map[string]map[string][]*formats.Pin {
-	byVersion := map[string]map[string][]*formats.Pin{}
+func (x *Index) indexPins() map[string]map[string][]*claim.Claim {
+	byVersion := map[string]map[string][]*claim.Claim{}
 	for i := range x.scanned.Pins {
 		pin := &x.scanned.Pins[i]
 		if file, version := pin.Version().File, firstVersion.FindString(pin.Tag); file != nil && !pin.Skip.IsSet() {
 			if byVersion[version] == nil {
-				byVersion[version] = map[string][]*formats.Pin{}
+				byVersion[version] = map[string][]*claim.Claim{}
 			}
 			byVersion[version][file.Path] = append(byVersion[version][file.Path], pin)
 		}
@@ -203,7 +204,7 @@ func (x *Index) indexPins() map[string]map[string][]*formats.Pin {
 
 func (x *Index) indexOwners() map[string]bool {
 	owners := map[string]bool{}
-	for _, pins := range [][]formats.Pin{x.scanned.Pins, x.scanned.Untracked} {
+	for _, pins := range [][]claim.Claim{x.scanned.Pins, x.scanned.Untracked} {
 		for i := range pins {
 			owners[naming.Owner(pins[i].Name)], owners[naming.Owner(pins[i].Version().Variable)] = true, true
 		}

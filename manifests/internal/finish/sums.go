@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/companion"
-	"github.com/bumper/bumper/manifests/internal/formats"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
@@ -54,7 +54,7 @@ type sumSearch struct {
 	// moving has, by file, the lines that are edited or that download the new version.
 	moving map[string][]int
 	// staying are the component's pins that the job leaves as they are.
-	staying []*formats.Pin
+	staying []*claim.Claim
 }
 
 func (j *Job) newSumSearch() *sumSearch {
@@ -246,7 +246,7 @@ func (s *sumSearch) isOfADownload(each *sum) bool {
 // tieByBlock goes by the smallest block around a sum that has a version or a download in it.
 func (s *sumSearch) tieByBlock(each *sum, isAnonymous bool) tie {
 	file := each.file
-	hasOwnDigest := slices.ContainsFunc(s.Pins, func(pin *formats.Pin) bool { return pin.Digest != "" && !pin.Joined && pin.Kind != manifests.Action })
+	hasOwnDigest := slices.ContainsFunc(s.Pins, func(pin *claim.Claim) bool { return pin.Digest != "" && !pin.Joined && pin.Kind != manifests.Action })
 	if !s.downloads && !hasOwnDigest && file.Role != naming.Code {
 		return untied
 	}

@@ -60,6 +60,15 @@ var (
 	GeneratedInstall = define("one image of a generated install: run %s to upgrade all of it")
 )
 
+// Why a claim loses to another.
+var (
+	ReadBy         = define("the extractor %s reads this value more surely")
+	SurerClaim     = define("the version is that of %s, as the extractor %s found")
+	StartOfName    = define("its name is only the start of %s")
+	PinnedInValues = define("the template only puts together what the chart's values pin")
+	PinnedInCopy   = define("the copy has a pin of its own at this version")
+)
+
 // Why a pin is unresolved.
 var (
 	UnknownName           = define("the name depends on %s, which has no value here")

@@ -68,6 +68,22 @@ func (l *Library) Document(name string) *Document {
 	})
 }
 
+// Read is Document for a file that is in memory already. A Kubernetes object is not kept, since
+// there are thousands and no other file takes its variables from one.
+func (l *Library) Read(file *source.File) *Document {
+	if isPlainObject(file) {
+		return Read(file)
+	}
+	return l.documents.get(file.Path, func() *Document { return Read(l.files.get(file.Path, func() *source.File { return file })) })
+}
+
+// isPlainObject tells a Kubernetes object that holds no variables. Only a ConfigMap or a template does.
+func isPlainObject(file *source.File) bool {
+	head := file.Text[:min(len(file.Text), objectHead)]
+	isObject := file.Role == naming.Manifest && strings.Contains(head, "apiVersion: ") && strings.Contains(head, "\nkind: ")
+	return isObject && !file.HasAny("kind: ConfigMap", "{% set", "{%- set")
+}
+
 // packageFolder returns the folder that an import path ends in, if it is in the tree.
 func (l *Library) packageFolder(importPath string) (string, bool) {
 	for rest, found := importPath, true; found; {
@@ -140,8 +156,7 @@ func indexDefiners(ctx context.Context, tree *source.Tree) map[string][]string {
 		return (slices.Contains(definerEndings, path.Ext(name)) || strings.HasPrefix(name, "makefile")) && naming.IsMaintained(file)
 	}
 	entries, _, _ := source.Collect(ctx, tree, mayDefine, func(file *source.File) (found []entry, _ error) {
-		// Of Kubernetes objects, only a ConfigMap holds variables.
-		if head := file.Text[:min(len(file.Text), objectHead)]; strings.Contains(head, "apiVersion: ") && strings.Contains(head, "\nkind: ") && file.Role == naming.Manifest && !file.HasAny("kind: ConfigMap", "{% set", "{%- set") {
+		if isPlainObject(file) {
 			return nil, nil
 		}
 		for line := range file.Lines {

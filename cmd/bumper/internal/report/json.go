@@ -5,9 +5,8 @@ import (
 	"io"
 	"time"
 
-	"github.com/bumper/bumper/tracker/model"
-
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // jsonVersion goes up only if a field is removed or changes its meaning.
@@ -40,6 +39,7 @@ type pinJSON struct {
 	File       string `json:"file"`
 	Line       int    `json:"line"`
 	Component  string `json:"component,omitempty"`
+	FoundBy    string `json:"foundBy,omitempty"`
 	Unresolved string `json:"unresolved,omitempty"`
 	Skipped    string `json:"skipped,omitempty"`
 	TagPrefix  string `json:"tagPrefix,omitempty"`

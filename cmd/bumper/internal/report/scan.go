@@ -29,7 +29,7 @@ func (scan Scan) json(w io.Writer) error {
 	}
 	pins := each(plan.Pins, func(pin manifests.Pin) pinJSON {
 		converted := newPinJSON(pin)
-		converted.Component = owners[pin]
+		converted.Component, converted.FoundBy = owners[pin], pin.FoundBy
 		return converted
 	})
 	return writeJSON(w, struct {

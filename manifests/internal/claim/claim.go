@@ -1,0 +1,141 @@
+// Package claim has what extractors say of a file: that a place holds a version of some upstream.
+// A claim may be doubtful or wrong. Package settle decides which of them are pins.
+package claim
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/internal/imageref"
+	"github.com/bumper/bumper/manifests/internal/reason"
+	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/manifests/internal/values"
+)
+
+// Claim says that a place holds a version, and has the places where its parts are written.
+type Claim struct {
+	// Kind is empty when nothing names the upstream.
+	Kind                  manifests.Kind
+	Upstream, Tag, Digest string
+	Constraint            string
+	// TagPrefix is what a release's git tags have before Tag, and Name what people call it.
+	TagPrefix, Name string
+	// IsApart keeps a program from moving with the rest of its project.
+	IsApart bool
+
+	// File and Offset are where the claim stands.
+	File   *source.File
+	Offset int
+	// NameText is empty when the name cannot be rewritten.
+	NameText, TagText, DigestText values.Text
+	// BeforeTag is what a URL has in front of the tag.
+	BeforeTag values.Text
+
+	// By is the extractor that made the claim, while it read the file Origin.
+	By     Reader
+	Origin *source.File
+	// From has the values that the claim is read from. It loses where a surer extractor reads one of them.
+	From [2]Value
+	// Doubts speak against a proposal.
+	Doubts []Evidence
+	// Unresolved says why the name or the version is not known.
+	Unresolved reason.Reason
+	// Skip is the doubt that decided against a proposal. Only package settle sets it.
+	Skip reason.Reason
+
+	// IsDerived is set when a program or a name suggests the pin, and no manifest states it.
+	// Such a claim stands where its version is written.
+	IsDerived bool
+	// IsGuess is set while only a lookup can confirm the upstream.
+	IsGuess bool
+	// IsBuildVersion is set when the tag is the plain VERSION of a build, or of a whole program.
+	IsBuildVersion bool
+	// IsHeader is set for the address in a copy's header, which the copy's own pins may stand in for.
+	IsHeader bool
+	// Joined is set for name:tag in one value, which a digest can follow.
+	Joined bool
+	// IsContainer is set for an image key and for a kustomize override of one.
+	IsContainer bool
+
+	// ByName is the variable's name, when that is all that is known of the version.
+	ByName string
+	// Note is the setting of a comment that cannot be followed.
+	Note string
+	// Repository is the known end of a name whose registry is a placeholder.
+	Repository string
+	// ChartSource is the chart repository that the claim names, which is mostly defined in another file.
+	ChartSource *ChartRepository
+	// Slot is where a value stands in its object or values file. A claim that Inherits takes
+	// its upstream from the base that has the same slot.
+	Slot     string
+	Inherits bool
+	// Serves is the release line that the claim's entry says it is for.
+	Serves *Declaration
+}
+
+// Declaration is what an entry of a list says of the release line that it serves.
+type Declaration struct {
+	// Major is the major version of the upstream itself. Without one, the entry is for some clusters.
+	Major string
+	// Minor is the first minor version of Kubernetes that the entry's range names.
+	Minor int
+	// IsOpen is set for a range with no upper end, and IsBounded for one that states it.
+	IsOpen, IsBounded bool
+}
+
+// Unresolve keeps the first reason that it is given.
+func (c *Claim) Unresolve(why reason.Reason) { c.Unresolved = cmp.Or(c.Unresolved, why) }
+
+// IsActive tells whether the claim is neither skipped nor unresolved.
+func (c *Claim) IsActive() bool { return !c.Skip.IsSet() && !c.Unresolved.IsSet() }
+
+// IsOverridden tells whether the pin is skipped only because kustomize replaces its tag.
+func (c *Claim) IsOverridden() bool { return c.Skip.Is(reason.Overridden) }
+
+// LacksRegistry tells whether the image's name is written without a host.
+func (c *Claim) LacksRegistry() bool {
+	host, _ := imageref.SplitHost(c.NameText.String())
+	return host == ""
+}
+
+// Line returns the line on which the claim stands.
+func (c *Claim) Line() source.Line { return c.File.LineAt(c.Offset) }
+
+// Version returns the part of the tag that holds its first number, or else its
+// first written part.
+func (c *Claim) Version() values.Part {
+	var version values.Part
+	for _, part := range c.TagText {
+		if part.File != nil && strings.ContainsAny(part.Text, "0123456789") {
+			return part
+		}
+		if version.File == nil {
+			version = part
+		}
+	}
+	return version
+}
+
+// Variable identifies the definition that the version comes from, if any.
+func (c *Claim) Variable() string {
+	version := c.Version()
+	switch {
+	case version.File == nil, version.Variable == "" && version.DefaultOf == "":
+		return ""
+	case version.Variable == "":
+		return fmt.Sprintf("%s, by default %s (%s)", version.DefaultOf, version.Text, version.File.Path)
+	}
+	return fmt.Sprintf("%s (%s)", version.Variable, version.File.Position(version.Offset))
+}
+
+// TakesDigest tells whether a digest can be written after the tag. After a
+// default or a variable it would stay when someone overrides the tag.
+func (c *Claim) TakesDigest() bool {
+	if !c.Joined || len(c.TagText) != 1 || c.Unresolved.IsSet() {
+		return false
+	}
+	tag := c.TagText[0]
+	return tag.File != nil && tag.Variable == "" && strings.HasSuffix(tag.File.Text[:tag.Offset], ":")
+}

@@ -1,0 +1,76 @@
+package claim
+
+import (
+	"slices"
+
+	"github.com/bumper/bumper/manifests/internal/reason"
+)
+
+// Basis is how an extractor knows what a value means. Where two read one value, the greater wins.
+type Basis int
+
+// The bases, from the weakest to the surest.
+const (
+	ByName Basis = iota
+	ByText
+	ByKey
+	ByNeighbours
+	ByRecord
+	ByFormat
+	ByList
+	ByComment
+	ByConfiguration
+)
+
+func (b Basis) String() string {
+	return [...]string{
+		ByName:          "its name suggests it",
+		ByText:          "the text has that form",
+		ByKey:           "its key says so",
+		ByNeighbours:    "the keys beside it say so",
+		ByRecord:        "its record names the upstream",
+		ByFormat:        "the file's format defines it",
+		ByList:          "a list of dependencies names it",
+		ByComment:       "a comment names it",
+		ByConfiguration: "the configuration names it",
+	}[b]
+}
+
+// Reader is an extractor, as its claims know it.
+type Reader struct {
+	Name  string
+	Basis Basis
+}
+
+// Value identifies one value of a file. A script inside YAML is read as both, and its words are other values.
+type Value struct {
+	Offset, Length int
+	InProgram      bool
+}
+
+// Strength is the kind of a piece of evidence. A stronger kind overrules a weaker.
+type Strength int
+
+// The kinds of evidence, from the weakest to the strongest.
+const (
+	// Name is what a key, a variable or a folder is called.
+	Name Strength = iota + 1
+	// Tree is what the files state or do.
+	Tree
+	// User is the configuration, or a comment that is addressed to bumper.
+	User
+)
+
+// Evidence is one fact that speaks for or against a proposal.
+type Evidence struct {
+	Strength Strength
+	Reason   reason.Reason
+}
+
+// Doubt adds a reason not to propose the claim, if the reason is set.
+func (c *Claim) Doubt(strength Strength, why reason.Reason) {
+	if why.IsSet() {
+		// Copies of a claim must not share what is added.
+		c.Doubts = append(slices.Clip(c.Doubts), Evidence{strength, why})
+	}
+}

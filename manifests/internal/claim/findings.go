@@ -1,0 +1,63 @@
+package claim
+
+import (
+	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/manifests/internal/values"
+	"github.com/bumper/bumper/manifests/internal/zeitgeist"
+)
+
+// Findings is all that the extractors say of one file.
+type Findings struct {
+	File   *source.File
+	Claims []Claim
+	// Readers has the surest extractor that knows what a value means, also where the value is no version.
+	Readers map[Value]Reader
+	// Context has the paths of the other files that the claims are read from.
+	Context []string
+
+	// Bases name a chart or an image, and leave its version to overlays.
+	Bases             []Claim
+	Kustomizations    []Kustomization
+	ChartRepositories []ChartRepository
+	// Built has the names of the images that the file builds or pushes.
+	Built []string
+
+	Entries []zeitgeist.Entry
+	Uses    []Use
+	Copies  []Copy
+	// Matched has the indexes of the configured patterns that matched.
+	Matched  []int
+	Failures []source.Failure
+}
+
+// ChartRepository is Flux's HelmRepository, or an alias of Helm's.
+type ChartRepository struct {
+	Name, Namespace, URL string
+	IsAlias              bool
+}
+
+// Kustomization is one of kustomize's files.
+type Kustomization struct {
+	Folder string
+	// Includes has the files and folders that it builds on.
+	Includes []string
+	// Overrides are keyed by the full name that they replace.
+	Overrides map[string]Override
+}
+
+// Override is an entry of a kustomization's images.
+type Override struct {
+	// NewName is empty if the name stays.
+	NewName  string
+	HasTag   bool
+	Position string
+}
+
+// Copy is a manifest whose header names the file that it was copied from, at a version.
+type Copy struct {
+	File *source.File
+	// Address is as the header writes it, and URL is where its content is.
+	Address values.Part
+	URL     string
+	Tag     string
+}

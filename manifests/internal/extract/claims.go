@@ -1,0 +1,175 @@
+package extract
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/internal/claim"
+	"github.com/bumper/bumper/manifests/internal/imageref"
+	"github.com/bumper/bumper/manifests/internal/known"
+	"github.com/bumper/bumper/manifests/internal/naming"
+	"github.com/bumper/bumper/manifests/internal/outline"
+	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/manifests/internal/values"
+	"github.com/bumper/bumper/registry/imagename"
+)
+
+// Found is where an extractor adds what is no claim, such as a chart repository.
+func (f *File) Found() *claim.Findings { return &f.found }
+
+func (f *File) valueOf(node *outline.Node) claim.Value {
+	if node == nil {
+		return claim.Value{}
+	}
+	return claim.Value{Offset: node.Offset, Length: len(node.Value), InProgram: f.InProgram}
+}
+
+// Reads says that the extractor knows what the nodes mean. Claims that weaker ones make of them lose.
+func (f *File) Reads(nodes ...*outline.Node) {
+	for _, node := range nodes {
+		for _, read := range []*outline.Node{node, node.Scalar()} {
+			if known, isRead := f.found.Readers[f.valueOf(read)]; read != nil && (!isRead || known.Basis < f.reader.Basis) {
+				f.found.Readers[f.valueOf(read)] = f.reader
+			}
+		}
+	}
+}
+
+// Add records a claim that stands at offset or, in a program, where its version is written.
+// It gives way to a surer extractor that reads one of the nodes that it is from, of which there are at most two.
+func (f *File) Add(c claim.Claim, offset int, from ...*outline.Node) {
+	if f.InProgram {
+		f.AddDerived(c, from...)
+	} else {
+		f.AddAt(c, f.Source, offset, from...)
+	}
+}
+
+// AddAt is Add for a claim that a program states as surely as a manifest would.
+func (f *File) AddAt(c claim.Claim, file *source.File, offset int, from ...*outline.Node) {
+	c.By, c.Origin, c.File, c.Offset = f.reader, f.Source, file, offset
+	for i, node := range from {
+		c.From[i] = f.valueOf(node)
+	}
+	if file == f.Source {
+		c.Serves = declarationAt(f.Document.Manifest.At(offset))
+	}
+	if len(f.found.Claims) == cap(f.found.Claims) {
+		f.found.Claims = slices.Grow(f.found.Claims, len(f.found.Claims)) // a claim is large, and a rendered file has thousands
+	}
+	f.found.Claims = append(f.found.Claims, c)
+}
+
+// AddDerived records a claim that no manifest states, where its version is written. Programs put
+// together much that only looks like a reference, so there is no claim without a version.
+func (f *File) AddDerived(c claim.Claim, from ...*outline.Node) {
+	version := c.Version()
+	hasVersion := version.File != nil && c.TagText.IsKnown() && (strings.ContainsAny(version.Text, "0123456789") || c.Digest != "")
+	isNameless := c.Kind == manifests.Image && c.Unresolved.IsSet() && c.Repository == ""
+	if !hasVersion || isNameless {
+		return
+	}
+	if c.Kind == manifests.Image {
+		f.describeImage(&c, version)
+	}
+	c.IsDerived = true
+	f.AddAt(c, version.File, version.Offset, from...)
+}
+
+// describeImage adds what a program's words suggest of an image.
+func (f *File) describeImage(c *claim.Claim, version values.Part) {
+	if name := c.NameText.String(); c.LacksRegistry() {
+		c.IsGuess = true // a program may put any registry before it
+		if component := known.Named(name); component != nil && component.Image != "" && !strings.Contains(name, "/") {
+			c.Upstream = component.Image
+		}
+	}
+	// People know kubernetes_version as Kubernetes, whichever image it is the tag of.
+	if component := known.Named(naming.Subject(version.Variable)); component != nil && !strings.Contains(c.Upstream, component.Names[0]) {
+		c.Name = component.Names[0]
+	}
+	c.IsBuildVersion = f.isBuildVersion(version)
+}
+
+func (f *File) isBuildVersion(version values.Part) bool {
+	if version.Variable == "" || !naming.IsAnonymous(naming.Squash(version.Variable)) {
+		return false
+	}
+	if language := f.Document.Language; language == naming.Make || language == naming.Shell {
+		return f.builds()
+	}
+	return f.Document.Language != naming.Docker && version.File.Path != f.Source.Path
+}
+
+// AddStated records the version that a comment or a pattern points at.
+func (f *File) AddStated(c claim.Claim, tag, digest values.Text) {
+	node := f.Document.Manifest.At(tag[0].Offset)
+	tag[0].Plain = node != nil && node.Plain && node.Value == tag[0].Text
+	if node != nil && node.Anchor != "" {
+		tag = tag.From("&" + node.Anchor)
+	}
+	c.SetTag(tag)
+	if c.Kind != "" && node != nil {
+		f.Reads(node)
+		if digest == nil {
+			digest = f.Value(node.Parent.Get("digest"))
+		}
+	}
+	c.SetDigest(digest)
+	f.AddAt(c, f.Source, tag[0].Offset)
+}
+
+// AddChart takes a name alone, as ALIAS/NAME or as an OCI address, or a name and its repository.
+// It reports false for a chart that is in the tree.
+func (f *File) AddChart(version *outline.Node, repository, name string) bool {
+	alias, aliased, hasAlias := strings.Cut(name, "/")
+	isAliased := hasAlias && imagename.IsTag(alias) && imagename.IsTag(aliased)
+	switch {
+	case strings.HasPrefix(name, "oci://"):
+		repository, name = name, ""
+	case repository == "" && isAliased:
+		repository, name = "@"+alias, aliased
+	case hasAlias && strings.HasPrefix(repository, "http"):
+		name = imageref.LastPart(name)
+	}
+	if repository == "" || strings.HasPrefix(repository, "file:") {
+		return false
+	}
+	f.Reads(version)
+	for _, tag := range f.Values(version) {
+		c := claim.Chart(tag)
+		if alias, isAlias := strings.CutPrefix(strings.Replace(repository, "alias:", "@", 1), "@"); isAlias {
+			c.Upstream, c.ChartSource = name, &claim.ChartRepository{Name: alias, IsAlias: true}
+		} else {
+			c.SetChart(repository, name)
+		}
+		f.Add(c, version.Offset, version)
+	}
+	return true
+}
+
+// AddGitTags records each tag of a repository that a node may stand for.
+func (f *File) AddGitTags(repository string, revision *outline.Node) {
+	for _, value := range f.Values(revision) {
+		if c, ok := claim.GitTag(repository, value); ok {
+			f.AddUse(nil, c, 0)
+			f.AddDerived(c, revision)
+		}
+	}
+}
+
+// AddUse records a URL or a git reference, with the claim that it makes or the zero Claim.
+func (f *File) AddUse(url values.Text, c claim.Claim, offset int) {
+	if naming.IsMaintained(f.Source.Path) && !naming.IsOnTheSide(f.Source.Path) {
+		use := claim.Use{URL: url, Repository: c.Upstream, TagPrefix: c.TagPrefix, Tag: c.TagText, Before: c.BeforeTag, At: f.Source.At(offset)}
+		f.found.Uses = append(f.found.Uses, use)
+	}
+}
+
+// Fail reports a fault in the file, unless the file is test data.
+func (f *File) Fail(line source.Line, message string) {
+	if !naming.Frozen(f.Source.Path).IsSet() {
+		f.found.Failures = append(f.found.Failures, source.Failure{Path: f.Source.Path, Err: &source.LineError{Line: line.Number, Message: message}})
+	}
+}

@@ -1,0 +1,147 @@
+// Package variable reads the variables that hold a version. A link in their comment, or their
+// name, may tell the upstream. The others are untracked.
+package variable
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/internal/claim"
+	"github.com/bumper/bumper/manifests/internal/extract"
+	"github.com/bumper/bumper/manifests/internal/imageref"
+	"github.com/bumper/bumper/manifests/internal/known"
+	"github.com/bumper/bumper/manifests/internal/naming"
+	"github.com/bumper/bumper/manifests/internal/outline"
+	"github.com/bumper/bumper/manifests/internal/reason"
+	"github.com/bumper/bumper/manifests/internal/values"
+)
+
+// maxValue is the length past which a value is no plain version.
+const maxValue = 200
+
+// commentedHome is a link to a repository, its releases or its tags.
+var commentedHome = regexp.MustCompile(`(?:#|//).*https://(github\.com/[\w.-]+/[\w.-]*\w)(?:/releases(?:/latest|/tag/\S+)?|/tags)?/?(?:[\s)]|$)`)
+
+// Extractor reads variables and keys in any language.
+func Extractor() extract.Extractor {
+	return extract.Extractor{Name: "variable", Basis: claim.ByName, Wants: (*extract.Candidate).StatesVersion, InNodes: find}
+}
+
+func find(f *extract.File) {
+	if naming.IsPackageList(f.Source.Path) || !f.InProgram && f.Document.Language != naming.YAML {
+		return
+	}
+	for _, node := range f.Nodes {
+		if len(node.Value) > maxValue || !claim.HasDottedNumber(node.Value) {
+			continue
+		}
+		if name := cmp.Or(nameOf(node), nameByPath(f, node)); name != "" && !naming.IsBound(name) && !extract.IsProse(node) {
+			add(f, node, name)
+		}
+	}
+}
+
+func add(f *extract.File, node *outline.Node, name string) {
+	expr := f.Document.Expr(node)
+	if extract.IsInTable(node) {
+		expr = values.InTable(expr)
+	}
+	for _, tag := range values.Evaluate(expr, extract.NoVariables{}) {
+		if component := claim.KnownAs(name, tag.String()); component != nil && strings.HasPrefix(tag.String(), component.TagPrefix) {
+			tag = tag.Slice(len(component.TagPrefix), len(tag.String()))
+		}
+		if tag.IsKnown() && claim.IsPlainVersion(tag.String()) && claim.Numbers(tag.String()) != "0.0.0" {
+			f.AddDerived(claimOf(f, node, name, tag), node)
+		}
+	}
+}
+
+// nameOf returns a name that says both "version" and whose, or "".
+func nameOf(node *outline.Node) string {
+	above, record := node.Up(), node.Parent
+	isVersion, isField := naming.SaysVersion(node.Key), above == record
+	isObjectsField := node.Object() != nil || node.Document().Get("kind") != nil && node.Under("spec") != nil
+	switch name := record.Get("name").Text(); {
+	case node.Key == "", strings.Contains(node.Key, "/"), node.Is("cniVersion"), // of the specification
+		node.Under("labels", "annotations", "matchLabels", "matrix", "dependencies", "required_providers", "properties", "status", "panels", "rows", "__requires") != nil:
+		return ""
+	case node.Is("default") && isField && naming.SaysVersion(above.Key):
+		return above.Key // of a Terraform variable or a workflow's input
+	case isVersion && !naming.IsVersionKey(node.Key), isVersion && known.Named(naming.Subject(node.Key)) != nil:
+		return node.Key
+	case isObjectsField:
+		return "" // it is about that object
+	case !isVersion && isField && (above.Is("tools") || naming.SaysVersion(above.Key)):
+		return node.Key + ".version"
+	case !isVersion || record.Parent == nil:
+		return ""
+	case name != "" && !strings.Contains(name, " "):
+		return name + "." + node.Key
+	case isField:
+		return above.Key + "." + node.Key
+	}
+	return ""
+}
+
+// nameByPath names a script's plain VERSION, or what a script called version prints, for the
+// well-known component that its file or its folder is named for.
+func nameByPath(f *extract.File, node *outline.Node) string {
+	if !f.IsScript() || strings.Count(node.Value, ".") < 2 {
+		return ""
+	}
+	stem, _, _ := strings.Cut(path.Base(f.Source.Path), ".")
+	isPrinted := node.Parent.IsCommand && strings.EqualFold(stem, "version") && len(node.Parent.Children) == 2
+	if !isPrinted && !naming.IsVersionKey(node.Key) {
+		return ""
+	}
+	for _, owner := range []string{stem, path.Base(path.Dir(f.Source.Path))} {
+		if claim.KnownAs(owner, node.Value) != nil {
+			return owner + ".version"
+		}
+	}
+	return ""
+}
+
+func claimOf(f *extract.File, node *outline.Node, name string, tag values.Text) claim.Claim {
+	c := claim.Claim{Upstream: name, ByName: name, IsGuess: true}
+	digest, words := f.Value(node.Parent.Get("digest")), naming.Words(name)
+	component, home := cmp.Or(claim.KnownAs(name, tag.String()), &known.Component{}), homeInComment(f, node)
+	saysImage := slices.Contains(words, "image") || imageref.IsDigest(digest.String())
+	isOnlyAnImage := component.Git == "" && !naming.IsOperatingSystem(naming.Subject(name))
+	switch {
+	case slices.Contains(words, "chart") || slices.Contains(words, "provider"):
+	case component.Image != "" && (saysImage || isOnlyAnImage):
+		c.Kind, c.Upstream = manifests.Image, component.Image
+		if node.Is("version", "tag") {
+			c.SetDigest(digest)
+		}
+	case home != "" && !strings.EqualFold(component.Git, home):
+		c.SetRelease(home, "")
+	case component.Git != "":
+		c.SetRelease(component.Git, component.TagPrefix)
+		c.Name, c.IsApart = component.Names[0], component.IsApart
+	}
+	c.SetTag(tag)
+	// Two numbers mostly name a release line, in which something else picks the patch.
+	if c.Kind == manifests.Release && strings.Count(claim.Numbers(c.Tag), ".") < 2 {
+		c.Doubt(claim.Name, reason.ReleaseLine)
+	}
+	return c
+}
+
+// homeInComment returns the repository that a comment on the node's line, or above it, links to.
+func homeInComment(f *extract.File, node *outline.Node) string {
+	line := f.Source.LineAt(node.Offset)
+	comments := line.Text
+	if above := f.Source.Line(line.Number - 1); above.IsComment() {
+		comments += "\n" + above.Text
+	}
+	if match := commentedHome.FindStringSubmatch(comments); match != nil {
+		return match[1]
+	}
+	return ""
+}

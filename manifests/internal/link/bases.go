@@ -1,0 +1,60 @@
+package link
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bumper/bumper/manifests/internal/claim"
+	"github.com/bumper/bumper/manifests/internal/reason"
+	"github.com/bumper/bumper/manifests/internal/source"
+)
+
+// baseFolders hold what their sibling folders override.
+var baseFolders = []string{"base", "common", "default", "defaults", "shared"}
+
+// inheritFromBases gives a patch, or the values for one environment, the name that its base has in the same slot.
+func inheritFromBases(claims, bases []*claim.Claim) {
+	named := map[string][]*claim.Claim{}
+	for _, c := range slices.Concat(claims, bases) {
+		if c.Slot != "" && !c.Inherits && !strings.ContainsAny(c.Upstream, "{$") {
+			named[c.Slot] = append(named[c.Slot], c)
+		}
+	}
+	for _, c := range claims {
+		if !c.Inherits || !c.TagText.IsKnown() {
+			continue
+		}
+		if base := nearestBase(c, named[c.Slot]); base != nil {
+			c.Upstream, c.ChartSource, c.Unresolved = base.Upstream, base.ChartSource, reason.Reason{}
+		}
+	}
+}
+
+// nearestBase is nil if the nearest ones disagree.
+func nearestBase(overlay *claim.Claim, candidates []*claim.Claim) (nearest *claim.Claim) {
+	best := -1
+	// Values have no object's name to go by, so only those in or above the overlay's folder count.
+	isValues := !strings.Contains(overlay.Slot, " ")
+	for _, base := range candidates {
+		if isValues && (base.File == overlay.File || !isAbove(base.File.Path, overlay.File.Path)) {
+			continue
+		}
+		switch closeness := source.Closeness(base.File.Path, overlay.File.Path); {
+		case closeness > best:
+			nearest, best = base, closeness
+		case closeness == best && nearest != nil && nearest.Upstream != base.Upstream:
+			nearest = nil
+		}
+	}
+	return nearest
+}
+
+// isAbove tells whether the values in one file reach another. Those at the root reach only the root.
+func isAbove(base, overlay string) bool {
+	home, folder := path.Dir(base), path.Dir(overlay)
+	if slices.Contains(baseFolders, path.Base(home)) {
+		home = path.Dir(home)
+	}
+	return home == folder || home != "." && strings.HasPrefix(folder, home+"/")
+}

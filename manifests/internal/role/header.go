@@ -1,0 +1,57 @@
+// Package role tells whose a file is: the repository's own source, a copy, or a program's output.
+package role
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/bumper/bumper/manifests/internal/naming"
+	"github.com/bumper/bumper/manifests/internal/source"
+)
+
+const (
+	// maxHeaderLines is how far down a file's leading comments are read.
+	maxHeaderLines = 25
+	// headerSize is enough for a licence and the lines after it.
+	headerSize    = 2 << 10
+	maxHeaderLine = 1000
+)
+
+var generatedHeader = regexp.MustCompile(`(?i)code generated|@generated|do not edit|auto-?generated|automatically generated|(file|manifest) (is|was) generated`)
+
+// Header returns the comments that a file starts with.
+func Header(file *source.File) (lines []source.Line) {
+	for number := 1; number <= maxHeaderLines; number++ {
+		line := file.Line(number)
+		text := strings.TrimSpace(line.Text)
+		switch {
+		case line.IsComment():
+			line.Text = line.Text[:min(len(line.Text), maxHeaderLine)]
+			lines = append(lines, line)
+		case file.Role == naming.Manifest && text != "" && text != "---":
+			return lines
+		}
+	}
+	return lines
+}
+
+// HeaderText returns the lines of Header as one text.
+func HeaderText(file *source.File) string {
+	var text strings.Builder
+	for _, line := range Header(file) {
+		text.WriteString(line.Text + "\n")
+	}
+	return text.String()
+}
+
+// IsGenerated tells whether a file's header says that a program writes it.
+func IsGenerated(file *source.File) bool {
+	start := file.Text[:min(len(file.Text), headerSize)]
+	return naming.ContainsAny(start, "enerated", "ENERATED", "EDIT", " edit") && generatedHeader.MatchString(HeaderText(file))
+}
+
+// IsGeneratedGo tells whether a Go file has the comment that Go's tools agree on.
+func IsGeneratedGo(file *source.File) bool {
+	header, _, _ := strings.Cut(file.Text[:min(len(file.Text), headerSize)], "package ")
+	return strings.Contains(header, "// Code generated ")
+}

@@ -1,0 +1,47 @@
+package scan
+
+import (
+	"github.com/bumper/bumper/manifests/internal/extract"
+	"github.com/bumper/bumper/manifests/internal/extract/action"
+	"github.com/bumper/bumper/manifests/internal/extract/baseimage"
+	"github.com/bumper/bumper/manifests/internal/extract/chart"
+	"github.com/bumper/bumper/manifests/internal/extract/comment"
+	"github.com/bumper/bumper/manifests/internal/extract/dependencies"
+	"github.com/bumper/bumper/manifests/internal/extract/download"
+	"github.com/bumper/bumper/manifests/internal/extract/embedded"
+	"github.com/bumper/bumper/manifests/internal/extract/flux"
+	"github.com/bumper/bumper/manifests/internal/extract/gitsource"
+	"github.com/bumper/bumper/manifests/internal/extract/header"
+	"github.com/bumper/bumper/manifests/internal/extract/imagekey"
+	"github.com/bumper/bumper/manifests/internal/extract/kustomize"
+	"github.com/bumper/bumper/manifests/internal/extract/operator"
+	"github.com/bumper/bumper/manifests/internal/extract/parameter"
+	"github.com/bumper/bumper/manifests/internal/extract/pattern"
+	"github.com/bumper/bumper/manifests/internal/extract/script"
+	"github.com/bumper/bumper/manifests/internal/extract/splitimage"
+	"github.com/bumper/bumper/manifests/internal/extract/variable"
+)
+
+// extractors lists each folder of extract, in any order.
+func extractors() []extract.Extractor {
+	return []extract.Extractor{
+		action.Extractor(),
+		baseimage.Extractor(),
+		chart.Extractor(),
+		comment.Extractor(),
+		dependencies.Extractor(),
+		download.Extractor(),
+		embedded.Extractor(),
+		flux.Extractor(),
+		gitsource.Extractor(),
+		header.Extractor(),
+		imagekey.Extractor(),
+		kustomize.Extractor(),
+		operator.Extractor(),
+		parameter.Extractor(),
+		pattern.Extractor(),
+		script.Extractor(),
+		splitimage.Extractor(),
+		variable.Extractor(),
+	}
+}

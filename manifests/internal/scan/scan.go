@@ -1,0 +1,143 @@
+// Package scan runs the steps from files to pins: extract, find each file's role, settle.
+package scan
+
+import (
+	"context"
+	"regexp"
+
+	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/internal/claim"
+	"github.com/bumper/bumper/manifests/internal/extract"
+	"github.com/bumper/bumper/manifests/internal/naming"
+	"github.com/bumper/bumper/manifests/internal/role"
+	"github.com/bumper/bumper/manifests/internal/scope"
+	"github.com/bumper/bumper/manifests/internal/settle"
+	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/manifests/internal/zeitgeist"
+)
+
+// Options adjust a scan.
+type Options struct {
+	Patterns []manifests.Pattern
+	// Early is called, concurrently, with likely pins as they are met. Other files may yet change them.
+	Early func(*claim.Claim)
+}
+
+// Result is what a tree pins.
+type Result struct {
+	settle.Verdict
+	// Library has the files that were parsed, but for plain Kubernetes objects.
+	Library *scope.Library
+	Entries []zeitgeist.Entry
+	Uses    []claim.Use
+	Copies  []claim.Copy
+	// Generated has the header of each generated file, by its path.
+	Generated map[string]string
+	// Matched has the indexes of the patterns that matched.
+	Matched []int
+	// Failures are files that could not be read, and Unparsed those that were read only line by line.
+	Failures, Unparsed []source.Failure
+	// Context has, by file, the files that its pins are read from.
+	Context map[string][]string
+}
+
+// Find returns the pins of a tree.
+func Find(ctx context.Context, tree *source.Tree, options Options) (Result, error) {
+	return find(ctx, tree, options, extractors())
+}
+
+func find(ctx context.Context, tree *source.Tree, options Options, all []extract.Extractor) (Result, error) {
+	files, result, err := extractAll(ctx, tree, options, all)
+	if err != nil {
+		return Result{}, err
+	}
+	role.MarkUnpackedCharts(tree, files)
+	result.Verdict = settle.Decide(settle.Facts{Files: files, Frozen: tree.Frozen, Module: goModule(tree)})
+	return result, nil
+}
+
+// Read returns the claims as each file alone has them, which a part of a tree is enough for.
+func Read(ctx context.Context, tree *source.Tree, options Options) (claims []*claim.Claim, _ error) {
+	files, _, err := extractAll(ctx, tree, options, extractors())
+	for _, found := range files {
+		claims = append(claims, settle.Undisputed(found)...)
+	}
+	return claims, err
+}
+
+// readFile is what one file adds to a scan.
+type readFile struct {
+	claim.Findings
+	generatedHeader string
+	// unparsed says why the file was only read line by line.
+	unparsed error
+}
+
+func extractAll(ctx context.Context, tree *source.Tree, options Options, all []extract.Extractor) ([]claim.Findings, Result, error) {
+	result := Result{Library: scope.NewLibrary(ctx, tree), Context: map[string][]string{}, Generated: map[string]string{}}
+	run := extract.NewRun(tree, result.Library, all, options.Patterns)
+	read, failures, err := source.Collect(ctx, tree, run.Opens, func(file *source.File) ([]readFile, error) { return extractOne(run, file, options.Early) })
+	result.Failures = failures
+	files := make([]claim.Findings, len(read))
+	for i, file := range read {
+		files[i] = file.Findings
+		result.add(file)
+	}
+	return files, result, err
+}
+
+func extractOne(run *extract.Run, file *source.File, early func(*claim.Claim)) ([]readFile, error) {
+	read := readFile{Findings: claim.Findings{File: file}}
+	if role.IsGenerated(file) {
+		read.generatedHeader = role.HeaderText(file)
+	}
+	document := run.Document(file)
+	switch {
+	case document == nil && read.generatedHeader == "":
+		return nil, nil
+	case document == nil:
+		return []readFile{read}, nil
+	case document.Err != nil && document.Language == naming.YAML:
+		return nil, document.Err
+	case naming.IsMaintained(file.Path) && !naming.IsOnTheSide(file.Path):
+		read.unparsed = document.Err
+	}
+	read.Findings = run.Extract(document)
+	if early != nil {
+		for _, c := range settle.Likely(read.Findings) {
+			early(c)
+		}
+	}
+	return []readFile{read}, nil
+}
+
+func (r *Result) add(file readFile) {
+	path := file.File.Path
+	r.Entries, r.Matched = append(r.Entries, file.Entries...), append(r.Matched, file.Matched...)
+	r.Uses, r.Copies = append(r.Uses, file.Uses...), append(r.Copies, file.Copies...)
+	r.Failures = append(r.Failures, file.Failures...)
+	if file.unparsed != nil {
+		r.Unparsed = append(r.Unparsed, source.Failure{Path: path, Err: file.unparsed})
+	}
+	if file.generatedHeader != "" {
+		r.Generated[path] = file.generatedHeader
+	}
+	homes := map[string]bool{}
+	for i := range file.Claims {
+		if home := file.Claims[i].File.Path; !homes[home] {
+			homes[home], r.Context[home] = true, append(append(r.Context[home], path), file.Context...)
+		}
+	}
+}
+
+var moduleLine = regexp.MustCompile(`(?m)^module\s+(\S+?)(?:/v\d+)?\s`)
+
+// goModule returns the project's own home, if it is written in Go.
+func goModule(tree *source.Tree) string {
+	if file, _ := tree.Read("go.mod"); file != nil {
+		if match := moduleLine.FindStringSubmatch(file.Text); match != nil {
+			return match[1]
+		}
+	}
+	return ""
+}

@@ -1,0 +1,121 @@
+// Package settle decides what the claims of a tree come to. It is pure, and it deletes nothing:
+// each claim ends in one list of the Verdict.
+package settle
+
+import (
+	"slices"
+
+	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/internal/claim"
+	"github.com/bumper/bumper/manifests/internal/link"
+	"github.com/bumper/bumper/manifests/internal/reason"
+)
+
+// Facts are what the decision rests on.
+type Facts struct {
+	Files []claim.Findings
+	// Frozen says why a file's versions must stay as they are, if they must.
+	Frozen func(file string) reason.Reason
+	// Module is the path of the Go module at the root, if there is one.
+	Module string
+}
+
+// Verdict has each claim once.
+type Verdict struct {
+	// Pins are proposed, unless they are skipped or unresolved.
+	Pins []claim.Claim
+	// Followers name the release of a pin, and move with it.
+	Followers []Follower
+	// Companions state a pin's version too. The search for companions decides whether they move.
+	Companions []Follower
+	// Untracked are versions whose upstream nothing names.
+	Untracked []claim.Claim
+	// Aside are such versions that would be skipped even if something did.
+	Aside []*claim.Claim
+	// Losers gave way to another claim on their place.
+	Losers []Loser
+}
+
+// Follower is a version that a program or a name suggests, and that is a pin's too.
+type Follower struct {
+	*claim.Claim
+	// Of is the upstream of that pin.
+	Of string
+}
+
+// Loser is a claim that another one overruled.
+type Loser struct {
+	*claim.Claim
+	Why reason.Reason
+}
+
+// Decide settles the claims on each place, and weighs the evidence on those that stand.
+func Decide(facts Facts) Verdict {
+	var d decision
+	var claims []*claim.Claim
+	for _, found := range facts.Files {
+		found.Claims = slices.Clone(found.Claims)
+		standing := d.inFile(found)
+		holdToDeclaredLines(standing)
+		claims = append(claims, standing...)
+	}
+	for _, c := range claims {
+		doubtByPlace(c)
+	}
+	claims = d.withoutTemplateRepeats(claims)
+	link.Complete(claims, facts.Files)
+	for _, c := range claims {
+		c.Doubt(claim.Tree, facts.Frozen(c.File.Path))
+		weigh(c)
+	}
+	claims = d.withoutRepeats(d.withoutNamespaces(claims))
+	doubtTables(claims)
+	leaders := leadersAmong(claims)
+	doubtOwnProducts(claims, facts)
+	d.Pins = make([]claim.Claim, 0, len(claims))
+	for _, c := range claims {
+		switch leader := leaders.of(c); {
+		case leader != "" && c.Kind == manifests.Release && !c.Skip.IsSet():
+			d.Followers = append(d.Followers, Follower{c, leader})
+		case leader != "":
+			d.Companions = append(d.Companions, Follower{c, leader})
+		case c.Kind != "":
+			d.Pins = append(d.Pins, *c)
+		case c.Skip.IsSet():
+			d.Aside = append(d.Aside, c)
+		default:
+			d.Untracked = append(d.Untracked, *c)
+		}
+	}
+	return d.Verdict
+}
+
+// Undisputed returns the claims of one file that no other claim of that file overrules.
+func Undisputed(found claim.Findings) []*claim.Claim { return new(decision).inFile(found) }
+
+// Likely returns the claims of one file that will be proposed, unless another file says otherwise.
+func Likely(found claim.Findings) (likely []*claim.Claim) {
+	for _, undisputed := range Undisputed(found) {
+		c := *undisputed
+		doubtByPlace(&c)
+		if weigh(&c); c.IsActive() && !c.IsDerived && c.ChartSource == nil {
+			likely = append(likely, &c)
+		}
+	}
+	return likely
+}
+
+type decision struct{ Verdict }
+
+// keep returns the claims that have no reason to lose, and records the others.
+func (d *decision) keep(claims []*claim.Claim, loses func(*claim.Claim) reason.Reason) []*claim.Claim {
+	kept := make([]*claim.Claim, 0, len(claims))
+	for _, c := range claims {
+		if why := loses(c); why.IsSet() {
+			d.Losers = append(d.Losers, Loser{c, why})
+		} else {
+			kept = append(kept, c)
+		}
+	}
+	return kept
+}
