@@ -1,10 +1,13 @@
 package tracker
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"testing"
 
+	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/registry"
 	"github.com/bumper/bumper/tracker/model"
 )
 
@@ -46,4 +49,41 @@ func TestATagThatIsGone(t *testing.T) {
 		"pruned outdated 1.0.0",
 		"redis gone 7.2.4 docker.io/bitnamilegacy/redis",
 	})
+}
+
+func TestYoungTagsHideNoOlderOne(t *testing.T) {
+	for _, young := range []int{5, 10, 11, 12, 60} {
+		tags := "1.0.0 1.0.1!new 1.1.0 1.2.0 1.3.0!missing"
+		for i := range young {
+			tags += fmt.Sprintf(" 1.%d.0!new", 4+i)
+		}
+		options, _ := catalog{"example.com/app": tags}.serve(t)
+		asked := spyOn(&options)
+		plan := mustCheck(t, files{"app.yaml": pod("example.com/app:1.0.0")}, options)
+		expectText(t, outline(plan), "->1.2.0 ")
+		expectText(t, outline(plan), " -1.4.0 -1.3.0")
+		if len(asked.asked) > 22 {
+			t.Errorf("%d young tags took %d lookups", young, len(asked.asked))
+		}
+	}
+}
+
+// labelled is a source whose images state their version. It takes every digest for one of version 2.0.0.
+type labelled struct{ model.Source }
+
+func (l labelled) Inspect(ctx context.Context, repository, reference string) (registry.Image, error) {
+	if strings.HasPrefix(reference, "sha256:") {
+		reference = "2.0.0"
+	}
+	image, err := l.Source.Inspect(ctx, repository, reference)
+	image.Labels = map[string]string{"org.opencontainers.image.version": reference}
+	return image, err
+}
+
+func TestATagThatLagsTakesNoDigestBack(t *testing.T) {
+	options, _ := catalog{"example.com/app": "1.0.0 1.0.1 2.0.0"}.serve(t)
+	options.Sources[manifests.Image] = labelled{options.Sources[manifests.Image]}
+	plan := mustCheck(t, files{"app.yaml": pod("example.com/app:1.0.0@sha256:" + strings.Repeat("a", 64))}, options)
+	expect(t, len(plan.Bumps()), 0)
+	expectText(t, plan.Components[0].PassedOver, "the pinned digest is of the later version 2.0.0")
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"path"
 	"slices"
+	"sort"
 	"strings"
 	"time"
 
@@ -15,9 +16,13 @@ import (
 	"github.com/bumper/bumper/tracker/model"
 )
 
-// maxTries bounds the tags that are inspected for one bump, because registries
-// count manifest requests. Past it, each smaller level still gets one try.
-const maxTries = 5
+// Registries count manifest requests, so few tags are inspected for one bump.
+const (
+	// maxTries bounds the tags that fail for good. Past it, each smaller level still gets one try.
+	maxTries = 5
+	// maxYoungTries bounds the tags that are too young. Past it, the first that is old enough is found by bisection.
+	maxYoungTries = 10
+)
 
 // decision is the work on one component.
 type decision struct {
@@ -120,19 +125,26 @@ func (d *decision) proposeUpTo(level version.Level) error {
 
 // proposeBetween adds a bump to the newest step of these levels that passes the gates.
 func (d *decision) proposeBetween(lowest, highest version.Level) error {
-	tries, tried := 0, version.Level(0)
+	tries, youngTries, tried := 0, 0, version.Level(0)
 	for i := len(d.steps) - 1; i >= 0; i-- {
 		next := d.steps[i]
 		if next.level < lowest || next.level > highest || tries >= maxTries && next.level == tried {
 			continue
 		}
-		tries, tried = tries+1, next.level
 		passed, err := d.try(d.targetOf(d.c, next.tag), next.level)
 		if err != nil || passed.refusal == nil {
 			return err
 		}
+		first := i
+		if passed.refusal.Until.IsZero() {
+			tries, tried = tries+1, next.level
+		} else if youngTries++; youngTries >= maxYoungTries {
+			if first, err = d.firstYoung(i); err != nil {
+				return err
+			}
+		}
 		// What is below a leftover on its line is older still.
-		first, parts := i, int(version.Major-next.level)+1
+		parts := int(version.Major-next.level) + 1
 		for passed.leftover && next.level > version.Patch && first > 0 && d.steps[first-1].tag.Line(parts) == next.tag.Line(parts) {
 			first--
 		}
@@ -141,12 +153,38 @@ func (d *decision) proposeBetween(lowest, highest version.Level) error {
 	return nil
 }
 
-// try puts a target through the gates, and adds a bump to it or notes why not.
-func (d *decision) try(to model.Target, level version.Level) (verdict, error) {
+// firstYoung returns where the run of too young steps begins that ends at last. It keeps to
+// that step's level, since an older line may have patches of any age.
+func (d *decision) firstYoung(last int) (first int, err error) {
+	start := slices.IndexFunc(d.steps, func(s step) bool { return s.level == d.steps[last].level })
+	first = start + sort.Search(last-start, func(i int) bool {
+		if err != nil {
+			return true
+		}
+		var v verdict
+		v, err = d.inspect(d.targetOf(d.c, d.steps[start+i].tag))
+		return v.refusal != nil && !v.refusal.Until.IsZero()
+	})
+	if err != nil || first == last {
+		return last, err
+	}
+	// The oldest of them is the next to come of age.
+	_, err = d.try(d.targetOf(d.c, d.steps[first].tag), d.steps[first].level)
+	return first, err
+}
+
+// inspect puts a target through the gates of the component, and of its partners.
+func (d *decision) inspect(to model.Target) (verdict, error) {
 	v, err := d.gateUnlessReleased(d.c, to)
 	if err == nil && v.refusal == nil {
 		v.refusal, err = d.gatePartners(to.Tag)
 	}
+	return v, err
+}
+
+// try adds a bump to a target, or notes why the gates refuse it.
+func (d *decision) try(to model.Target, level version.Level) (verdict, error) {
+	v, err := d.inspect(to)
 	switch {
 	case err != nil:
 	case v.refusal != nil:

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry"
 	"github.com/bumper/bumper/tracker/model"
 )
@@ -56,6 +57,9 @@ func (p *Planner) gate(c *model.Component, to model.Target, known Facts) (v verd
 			err = cmp.Or(err, toErr)
 		default:
 			p.compareImages(c, image, &v)
+			if actual := laterVersionOfDigest(c, image, to.Tag); actual != "" {
+				v.refuse(c, image, model.PassedOver{Reason: fmt.Sprintf("the pinned digest is of the later version %s: correct the tag beside it", actual)})
+			}
 		}
 		v.images = append(v.images, image)
 	}
@@ -79,6 +83,9 @@ func (p *Planner) compareImages(c *model.Component, image model.BumpedImage, v *
 	} else if len(lost) > 0 {
 		v.caution("The new version drops the platform " + strings.Join(lost, ", ") + ": check that no node of yours needs it.")
 	}
+	if len(from.Platforms) > 0 && len(to.Platforms) == 0 {
+		v.caution("The new version names no platform: check that it runs on your nodes.")
+	}
 	if !to.Created.IsZero() && from.Created.Sub(to.Created) > leftoverAge {
 		v.leftover = true
 		v.refuse(c, image, model.PassedOver{Reason: fmt.Sprintf("it was built on %s, long before the current tag: a leftover of an older numbering", to.Created.UTC().Format(time.DateOnly))})
@@ -91,6 +98,18 @@ func (p *Planner) compareImages(c *model.Component, image model.BumpedImage, v *
 	case p.Now.Sub(released) < time.Duration(c.Rule.MinAge):
 		v.refuse(c, image, model.PassedOver{Reason: "it is younger than the minimum age of " + c.Rule.MinAge.String(), Until: released.Add(time.Duration(c.Rule.MinAge))})
 	}
+}
+
+// laterVersionOfDigest returns the version that a pinned digest is labelled with, if a step to the tag would
+// go back from it. Labels are often a base image's, so they count only where the new image's states its tag.
+func laterVersionOfDigest(c *model.Component, image model.BumpedImage, tag string) string {
+	const label = "org.opencontainers.image.version"
+	pinned, next := version.Parse(image.From.Labels[label]), version.Parse(image.To.Labels[label])
+	labelsAreOwn := next.Versioned() && next.Core() == version.Parse(tag).Core()
+	if labelsAreOwn && model.DigestOf(c, image.Name) != "" && slices.Compare(pinned.Numbers(), next.Numbers()) > 0 {
+		return pinned.String()
+	}
+	return ""
 }
 
 // refuse keeps the refusal that lasts longest.

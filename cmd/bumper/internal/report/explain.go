@@ -71,12 +71,22 @@ func answers(e tracker.Explanation) []answer {
 
 func alsoAllowed(c model.Component) (lines []string) {
 	for _, update := range c.Updates {
+		var why string
 		switch {
-		case len(c.Bumps) == 0 || update.Level > c.Bumps[0].Level:
-			lines = append(lines, update.Tag+" ("+update.Level.String()+"): above the level asked for")
-		case update.Tag != c.Bumps[0].To:
-			lines = append(lines, update.Tag+" ("+update.Level.String()+"): a smaller step")
+		case update.Checked:
+			continue
+		case update.Level > c.Rule.Level:
+			why = "above the level asked for"
+		case c.Status == model.Failed:
+			why = "not inspected, since a lookup failed"
+		case len(c.Bumps) > 0 && c.Bumps[0].Relocates:
+			why = "after the move"
+		case len(c.Bumps) > 0 && update.Level < c.Bumps[0].Level:
+			why = "a smaller step"
+		default:
+			why = "not inspected, since so many newer tags failed"
 		}
+		lines = append(lines, update.Tag+" ("+update.Level.String()+"): "+why)
 	}
 	return lines
 }
