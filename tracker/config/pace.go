@@ -2,6 +2,7 @@ package config
 
 import (
 	"fmt"
+	"math/bits"
 	"slices"
 	"strings"
 	"time"
@@ -43,6 +44,11 @@ func (a AutoMerge) String() string {
 	return a.level.String()
 }
 
+// HasAutoMerge reports whether any step may be merged unread.
+func (c *Config) HasAutoMerge() bool {
+	return c.PullRequests.AutoMerge != 0 || slices.ContainsFunc(c.Components, func(entry Component) bool { return entry.AutoMerge.level != 0 })
+}
+
 // Schedule is the times at which a run may propose a component. The zero Schedule is all.
 type Schedule struct {
 	text  string
@@ -50,7 +56,7 @@ type Schedule struct {
 }
 
 // UnmarshalText reads a cron expression, in UTC unless it begins with CRON_TZ=. No job starts on the
-// minute, so one that names minutes stands for its whole days. With * for the minute, its hours count.
+// minute, so one that names a single minute stands for its whole days, and any other for its whole hours.
 func (s *Schedule) UnmarshalText(text []byte) error {
 	written := strings.Join(strings.Fields(string(text)), " ")
 	if *s = (Schedule{}); written == "" {
@@ -62,9 +68,10 @@ func (s *Schedule) UnmarshalText(text []byte) error {
 		return fmt.Errorf(`%q is not a time that cron knows: write minute, hour, day, month and weekday (0 to 6), such as "0 6 * * mon"`, text)
 	}
 	const everyMinute, everyHour = 1<<60 - 1, 1<<24 - 1
-	if times.Minute&everyMinute != everyMinute {
-		times.Minute, times.Hour = everyMinute, everyHour
+	if bits.OnesCount64(times.Minute&everyMinute) == 1 {
+		times.Hour = everyHour
 	}
+	times.Minute = everyMinute
 	*s = Schedule{written, times}
 	return nil
 }
