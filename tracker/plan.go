@@ -38,6 +38,8 @@ type Plan struct {
 	// Partial is set when Only or Paths hid something.
 	Partial bool
 
+	// pinned has the components of the whole tree, as they are before any lookup.
+	pinned     []model.Component
 	tree       fs.FS
 	options    Options
 	inventory  *inventory.Inventory
@@ -57,6 +59,12 @@ func (p *Plan) Bumps() []model.Bump {
 	}
 	return bumps
 }
+
+// Pinned returns the components of the whole tree as a scan finds them, whatever the options select.
+func (p *Plan) Pinned() []model.Component { return p.pinned }
+
+// Objection says why the rules forbid a component's step to a tag, or returns "". It needs no lookup.
+func (p *Plan) Objection(c model.Component, to string) string { return p.planner.Objection(&c, to) }
 
 // Scan finds the components of a tree. It uses no network, so they have no
 // updates, and a status only when they are skipped.
@@ -116,7 +124,8 @@ func (p *Plan) scan(ctx context.Context, found func(manifests.Pin)) (err error) 
 
 // group sorts the pins into components, and then keeps to the part of the tree that is wanted.
 func (p *Plan) group(ctx context.Context) {
-	p.Components = group.Components(p.Pins, p.rules)
+	p.pinned = group.Components(p.Pins, p.rules)
+	p.Components = slices.Clone(p.pinned)
 	p.planner = policy.New(policy.Settings{
 		Config: p.Config, Now: p.options.Now, MaxLevel: p.options.MaxLevel, Moves: p.options.Moves, MajorsApart: p.options.MajorsApart,
 		Released: p.options.Released, Downloads: p.inventory.Downloads,
@@ -126,7 +135,7 @@ func (p *Plan) group(ctx context.Context) {
 	p.charts = chartplan.New(chartplan.Settings{
 		Inventory: p.inventory, Rules: p.rules, Fetcher: p.fetcher, Config: p.planner.Config, Opens: p.options.OpenCharts, Helm: p.options.Helm,
 	})
-	p.Warnings = append(p.planner.IdleHolds(p.Components), p.Warnings...)
+	p.Warnings = slices.Concat(p.planner.IdleHolds(p.Components), p.planner.IdleRules(p.Components), p.Warnings)
 	p.narrow()
 	if len(p.options.Only) > 0 {
 		p.Untracked = nil // no name selects one
@@ -160,7 +169,7 @@ func (p *Plan) narrow() {
 	}
 	p.Untracked = slices.DeleteFunc(slices.Clone(p.Untracked), func(version manifests.Untracked) bool { return !p.within(version.File) })
 	for i := range p.Components {
-		p.Components[i].Pins = slices.DeleteFunc(p.Components[i].Pins, outside)
+		p.Components[i].Pins = slices.DeleteFunc(slices.Clone(p.Components[i].Pins), outside)
 	}
 	p.Components = slices.DeleteFunc(p.Components, func(c model.Component) bool { return len(c.Pins) == 0 })
 }

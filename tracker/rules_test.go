@@ -157,3 +157,17 @@ func TestNodeKeepsToLongTermLines(t *testing.T) {
 		expect(t, offered(mustCheck(t, files{"a.yaml": pod(pin)}, options)), []string{want})
 	}
 }
+
+func TestARuleThatMatchesNothingIsNamed(t *testing.T) {
+	tree := files{"app.yaml": pod("example.com/alpha:1.0.0", "example.com/beta:1.0.0")}
+	plan := mustScan(t, tree.configured(`components:
+  - {match: [Example.com/ALPHA, bta], name: first}
+  - {match: First, ignore: true}
+  - {match: beta, kind: chart, ignore: true}
+  - {match: beta, versions: ">2", ignore: true}
+  - {match: "**", kind: action, ignore: true}
+`), Options{})
+	expect(t, outline(plan), []string{"beta 1.0.0 ", "first 1.0.0 skipped"})
+	expect(t, strings.Join(plan.Warnings, "\n"), `.bumper.yaml:2: the rule for "bta" matches no component: the nearest name is "beta"
+.bumper.yaml:4: the rule for "beta" matches no component: correct its name or its kind, or remove it`)
+}

@@ -143,12 +143,17 @@ func (c *Config) names(shortNames, images []string) []string {
 func matches(globs, names []string) bool {
 	for _, glob := range globs {
 		for _, name := range names {
-			if name != "" && doublestar.MatchUnvalidated(glob, name) {
+			if name != "" && matchesName(glob, name) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// matchesName ignores letter case, as commands and holds do.
+func matchesName(glob, name string) bool {
+	return doublestar.MatchUnvalidated(strings.ToLower(glob), strings.ToLower(name))
 }
 
 // Homes lists the places that an image has moved to, one after another. It is
@@ -172,9 +177,9 @@ func (c *Config) nextHome(image string) (home string) {
 		}
 		for _, glob := range entry.Match {
 			for _, name := range names {
-				if doublestar.MatchUnvalidated(glob, name) {
-					fixed, _ := doublestar.SplitPattern(glob)
-					home = strings.Replace(entry.MovedTo, "*", strings.TrimPrefix(name, fixed+"/"), 1)
+				if matchesName(glob, name) {
+					fixed, _ := doublestar.SplitPattern(strings.ToLower(glob))
+					home = strings.Replace(entry.MovedTo, "*", strings.TrimPrefix(strings.ToLower(name), fixed+"/"), 1)
 				}
 			}
 		}

@@ -127,6 +127,11 @@ func (r *run) syncBase(ctx context.Context, b *base, s reconcile.Shown) error {
 		}
 	}
 	actions := reconcile.Actions(b.Wanted, s)
+	for i := range actions {
+		if err := r.absorb(ctx, resultOf(b, actions[i]), r.endAutoMerge(ctx, b, &actions[i])); err != nil {
+			return err
+		}
+	}
 	room := r.room(b, s, actions)
 	r.research(ctx, actions, room)
 	slices.SortStableFunc(actions, reconcile.ByUrgency)

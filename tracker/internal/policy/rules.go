@@ -7,6 +7,7 @@ import (
 	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/internal/naming"
+	"github.com/bumper/bumper/tracker/internal/suggest"
 	"github.com/bumper/bumper/tracker/model"
 )
 
@@ -54,6 +55,47 @@ func (p *Planner) applyRules(c *model.Component, list *Shortlist) {
 			return !p.Declined(model.Bump{Name: c.Name, Kind: c.Kind, Keys: c.Keys, Pins: c.Pins, From: c.Current, To: s.tag.String(), Level: s.level})
 		}, "it was declined"})
 	}
+}
+
+// Objection says why the rules forbid a step, or returns "". Without a tag, any hold forbids it.
+func (p *Planner) Objection(c *model.Component, to string) string {
+	switch holds := p.HoldsOf(c); {
+	case c.Rule.Ignore:
+		return "ignored in " + config.FileName
+	case to == "" && len(holds) > 0:
+		return describeHold(holds[0])
+	case to == "":
+		return ""
+	}
+	tag := version.Parse(to)
+	list := Shortlist{steps: []step{{tag, model.LevelOf(&c.Rule, version.Parse(c.Current), tag)}}}
+	if p.applyRules(c, &list); len(list.passedOver) > 0 {
+		return list.passedOver[0].Reason
+	}
+	return ""
+}
+
+// IdleRules warns of each name in an entry of components that matches nothing: a slip in it lifts the rule.
+func (p *Planner) IdleRules(components []model.Component) (warnings []string) {
+	unmatched := p.Config.NewUnmatched()
+	var known []string
+	for i := 0; i < len(components) && len(unmatched.Globs) > 0; i++ {
+		c := &components[i]
+		names := naming.ShortNames(c.Images)
+		known = append(known, names...)
+		for _, pin := range c.Pins {
+			names = append(names, pin.Name)
+		}
+		unmatched.Strike(c.Kind, names, c.Images)
+	}
+	for _, glob := range unmatched.Globs {
+		remedy := "correct its name or its kind, or remove it"
+		if near := suggest.Near(glob.Text, known); near != "" && near != glob.Text {
+			remedy = fmt.Sprintf("the nearest name is %q", near)
+		}
+		warnings = append(warnings, fmt.Sprintf("%s:%d: the rule for %q matches no component: %s", config.FileName, glob.Line, glob.Text, remedy))
+	}
+	return warnings
 }
 
 // constraint is a range, and where a manifest states it, if one does.

@@ -41,6 +41,8 @@ func (s Scope) doubt(m marker.Member, mark marker.Marker, steps []Candidate) str
 		return m.Name + " was not looked at in this run"
 	case m.More > 0 && s.ByPath && len(marker.FilesOf(c.Pins)) < len(m.Files)+m.More:
 		return "some files of " + m.Name + " were not read in this run"
+	case c.Status == model.Failed && c.Kind == manifests.Action:
+		return m.Name + " could not be checked in this run" // and its version may be only a comment's word
 	case !found, t != marker.MovesTrack && m.ReachedBy(c), c.Status == model.Held:
 		return ""
 	case c.Status == model.Failed:
