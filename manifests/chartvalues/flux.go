@@ -74,6 +74,12 @@ func (r *Reader) helmRelease(ctx context.Context, release *node) (all []*layers)
 				l.add(spec.get("values"))
 			}
 		}
+		// A JSON patch names its target, and is not applied here.
+		for _, patching := range r.mentioning(ctx, "/spec/values", nameOf(release)) {
+			if patching.get("patches") != nil || patching.get("patchesJson6902") != nil || patching.get("spec", "patches") != nil {
+				l.leaveOut("the patches in " + patching.file)
+			}
+		}
 		all = append(all, l)
 	}
 	return all

@@ -16,6 +16,7 @@ const (
 	doubtWarned     Doubt = "there is something to know before you merge"
 	doubtMentions   Doubt = "some lines may have to change too"
 	doubtUnread     Doubt = "the chart's versions could not be compared"
+	doubtOutOfReach Doubt = "release notes or a scan could not be had yet"
 )
 
 // Doubts returns what keeps bumps from being merged unread. Changes and evidence
@@ -33,6 +34,7 @@ func Doubts(bumps []model.Bump, changes []manifests.Change, evidence []Evidence)
 		note(doubtUnfinished, len(change.Unfinished) > 0)
 		note(doubtWarned, len(top.Cautions) > 0 || top.Alerts != "")
 		note(doubtUnread, bump.Chart != nil && bump.Chart.Err != nil)
+		note(doubtOutOfReach, entry(evidence, i).Incomplete())
 		note(doubtMentions, len(change.Mentions) > 0)
 	}
 	return doubts

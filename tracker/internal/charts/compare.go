@@ -106,6 +106,7 @@ func (c *Comparison) Add(from, to *Chart, use chartvalues.Installation, renderin
 	c.CRDs, c.Cautions = appendNew(c.CRDs, crds...), appendNew(c.Cautions, cautions...)
 	// These come last, since a values file that was copied whole has many.
 	c.Cautions = appendNew(c.Cautions, c.settingCautions(use)...)
+	c.Cautions = appendNew(c.Cautions, c.unreadCautions(use)...)
 	c.Defaults = appendNew(c.Defaults, c.changedDefaults(use.Values)...)
 }
 

@@ -257,6 +257,18 @@ func TestAFailureQuotesNoPieceOfOurValues(t *testing.T) {
 	wantLines(t, "cautions", found.Cautions, "The new chart's templates fail on the values of f: cannot unmarshal `(hidden)...` or (hidden) into a map.")
 }
 
+func TestUnreadValuesMayUseWhatTheChartDrops(t *testing.T) {
+	use := chartvalues.Installation{File: "f", Unread: []string{"the Secret a"}}
+	for to, want := range map[string]string{
+		"{size: 2, auth: {user: a}, more: 1}": "",
+		"{size: 1}":                           "The chart drops `auth`: see that the values which could not be read do not rely on that.",
+	} {
+		var c Comparison
+		c.Add(open(t, chartOf("{size: 1, auth: {user: a}}")), open(t, chartOf(to)), use, nil)
+		wantLines(t, to, c.Result().Cautions, want)
+	}
+}
+
 func TestNotes(t *testing.T) {
 	for changes, want := range map[string]string{
 		"- kind: fixed\n  description: |\n    Two\n    lines\n- Old\n": "[{2 fixed Two lines}]",

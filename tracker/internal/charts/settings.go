@@ -69,6 +69,24 @@ func (s step) settingCautions(use chartvalues.Installation) (cautions []string) 
 	return append(gone, cautions...)
 }
 
+// unreadCautions names the keys that the new chart drops, since values that could not be read may set them.
+func (s step) unreadCautions(use chartvalues.Installation) []string {
+	if len(use.Unread) == 0 {
+		return nil
+	}
+	var gone []string
+	for _, key := range s.from.allKeys() {
+		_, isRead := lookUp(use.Values, key...)
+		if isOutermost := len(key) == 1 || !s.isGone(key[:len(key)-1]); isOutermost && !isRead && s.isGone(key) {
+			gone = append(gone, dotted(key))
+		}
+	}
+	if slices.Sort(gone); len(gone) == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("The chart drops %s: see that the values which could not be read do not rely on that.", someOf(gone))}
+}
+
 // add leaves out what the old chart did not name either, such as each of several annotations.
 func (l *lost) add(from *Chart, key []string) {
 	for !from.has(key) && len(key) > len(l.key) {
