@@ -91,12 +91,13 @@ func newIndex(tree *source.Tree, scanned scan.Result) *index {
 // searchedFile is one file during a search. What the rules ask of it is worked out once.
 type searchedFile struct {
 	*index
-	file      *source.File
-	frozen    reason.Reason
-	parsed    *outline.Outline
-	workloads map[*outline.Node]*workload
-	uses      map[string][]tagUse
-	groups    labelGroups
+	file         *source.File
+	frozen       reason.Reason
+	parsed       *outline.Outline
+	workloads    map[*outline.Node]*workload
+	uses         map[string][]tagUse
+	groups       labelGroups
+	archiveNames []string
 }
 
 func (x *index) open(file *source.File) *searchedFile {

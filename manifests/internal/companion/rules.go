@@ -105,6 +105,9 @@ func (o *occurrence) findings() []Finding {
 		if o.from == o.To || !v.why.IsSet() && !finding.MayFollow {
 			return nil
 		}
+		if finding.MayFollow {
+			finding.independent = o.whyIndependent()
+		}
 	case hasDigest:
 		finding.Reason = reason.UnknownDigest
 	case !o.staysValid(finding):

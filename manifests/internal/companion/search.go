@@ -40,6 +40,8 @@ type Finding struct {
 	MayFollow bool
 	Reason    reason.Reason
 
+	// independent says why history may not make an edit of it.
+	independent reason.Reason
 	// value is where the YAML value that holds Old starts.
 	value source.Place
 }

@@ -41,6 +41,34 @@ func (o *occurrence) isOwnName() bool {
 	return o.isVersionedName() && (o.refersToWorkload() || o.isCalled(naming.Owner(o.namePrefix())))
 }
 
+// isNamedForLine tells a name such as kubectl-1.33, whose two numbers may stand for all
+// releases of a line. Only an object's name, or the name of an archive and of what it unpacks to, follows the pin.
+func (o *occurrence) isNamedForLine() bool {
+	if o.isDistinct() || o.refersToWorkload() || o.node().Object() != nil && strings.HasSuffix(strings.ToLower(o.node().Key), "name") {
+		return false
+	}
+	name := o.file.Text[o.start-len(o.namePrefix())-1 : o.end]
+	return o.gainsNumbers() || !slices.Contains(o.archives(), name)
+}
+
+// gainsNumbers tells a move from a release line, such as 1.33, to one of its releases.
+func (c *component) gainsNumbers() bool {
+	return !c.isDistinct() && strings.Count(core(c.To), ".") > strings.Count(c.core, ".")
+}
+
+var archiveName = regexp.MustCompile(`([\w-]+[-_]v?\d+(?:\.\d+)+)[\w.+-]*\.(?:tar|tgz|zip|gz|xz|bz2|zst|deb|rpm|jar)\b`)
+
+// archives returns the names of the archives in the file, each up to the end of its version.
+func (f *searchedFile) archives() []string {
+	if f.archiveNames == nil {
+		f.archiveNames = []string{}
+		for _, match := range archiveName.FindAllStringSubmatch(f.file.Text, -1) {
+			f.archiveNames = appendNew(f.archiveNames, match[1])
+		}
+	}
+	return f.archiveNames
+}
+
 var (
 	objectName = regexp.MustCompile(`^[a-z0-9.-]*[a-z0-9]$`)
 	labelValue = regexp.MustCompile(`^[\w.-]*[A-Za-z0-9]$`)

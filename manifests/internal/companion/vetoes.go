@@ -138,7 +138,7 @@ func otherURL(o *occurrence) *veto {
 	return nil
 }
 
-// otherName leaves NAME-VERSION where it names a file, a chart or a machine.
+// otherName leaves NAME-VERSION where it names a file, a chart, a machine or a release line.
 func otherName(o *occurrence) *veto {
 	switch owner := naming.Owner(o.namePrefix()); {
 	case !o.isVersionedName() || o.url() != "":
@@ -148,6 +148,8 @@ func otherName(o *occurrence) *veto {
 		return o.mentionIfRelated(reason.ChartVersion)
 	case naming.IsOperatingSystem(owner) && o.isCalled(owner) && !o.refersToWorkload():
 		return o.mentionIfRelated(reason.MachineName)
+	case o.isOwnName() && o.isNamedForLine():
+		return o.mentionIfRelated(reason.NamedForLine)
 	}
 	return nil
 }

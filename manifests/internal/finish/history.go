@@ -10,7 +10,6 @@ import (
 	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/companion"
 	"github.com/bumper/bumper/manifests/internal/naming"
-	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
 	"github.com/bumper/bumper/manifests/internal/values"
 )
@@ -216,7 +215,7 @@ func promote(changed changes, commit, previous string, findings []*companion.Fin
 		others := slices.DeleteFunc(changed.earlier(at), func(number string) bool { return number != previous })
 		// Of lines that look the same, all have moved or none is known to.
 		if len(others) >= alike[at] {
-			f.Sure, f.Reason = true, reason.MovedBefore.With(commit[:min(len(commit), 8)])
+			f.MovedWithPin(commit[:min(len(commit), 8)])
 		}
 	}
 }
