@@ -13,7 +13,9 @@ import (
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/git"
 	"github.com/bumper/bumper/tracker/internal/lists"
+	"github.com/bumper/bumper/tracker/internal/lookup"
 	"github.com/bumper/bumper/tracker/internal/naming"
+	"github.com/bumper/bumper/tracker/internal/policy"
 	"github.com/bumper/bumper/tracker/internal/upstream"
 )
 
@@ -27,9 +29,16 @@ func (p *Plan) Trace(ctx context.Context, bumps []model.Bump) ([]manifests.Chang
 // version, or says what is left, and may download for that. A failed download sets a Change's Err.
 // Others are the plan's further bumps: a line that one of them claims too is left alone.
 func (p *Plan) Finish(ctx context.Context, bumps []model.Bump, others ...model.Bump) ([]manifests.Change, error) {
-	finishing := &inventory.Finishing{}
+	finishing := &inventory.Finishing{Copies: copyMerger{p}}
 	if p.options.Downloads != nil {
 		finishing.Upstream = upstream.New(p.fetcher, p.charts.Archive)
+		finishing.IsPublished = func(ctx context.Context, download inventory.Download) (has bool, _ error) {
+			err := lookup.Settle(ctx, p.fetcher, func(known *lookup.Facts) (err error) {
+				has, err = policy.IsPublished(download, known)
+				return err
+			})
+			return has, err
+		}
 	}
 	return p.trace(ctx, finishing, bumps, others)
 }

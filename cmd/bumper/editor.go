@@ -75,6 +75,7 @@ func (e *editor) edit(ctx context.Context, w *workspace, plan *tracker.Plan, edi
 		if err := tracker.Write(w.root, edits.Files); err != nil {
 			return err
 		}
+		e.warnOfIgnored(ctx, w, files)
 	}
 	if e.postEdit != "" && !e.dryRun && len(files) > 0 {
 		err = e.runPostEdit(ctx, w, edits)
@@ -86,6 +87,20 @@ func (e *editor) edit(ctx context.Context, w *workspace, plan *tracker.Plan, edi
 		}
 	}
 	return cmp.Or(err, e.app.reportProblems(plan))
+}
+
+// warnOfIgnored names the added files that git add would pass over, such as a chart's archive.
+func (e *editor) warnOfIgnored(ctx context.Context, w *workspace, files []manifests.File) {
+	added := slices.DeleteFunc(slices.Clone(files), func(file manifests.File) bool { return file.Old != nil })
+	if len(added) == 0 {
+		return
+	}
+	ignored := e.app.ignoredIn(ctx, w.root)
+	for _, file := range added {
+		if ignored.Has(file.Path) {
+			e.app.warnf("%s is new, and git ignores it: add it with git add --force", file.Path)
+		}
+	}
 }
 
 // runPostEdit strikes the tasks in the files that the command changes.

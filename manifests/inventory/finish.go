@@ -3,13 +3,13 @@ package inventory
 import (
 	"cmp"
 	"context"
-	"io/fs"
 	"slices"
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/internal/companion"
 	"github.com/bumper/bumper/manifests/internal/finish"
+	"github.com/bumper/bumper/manifests/internal/formats"
 	"github.com/bumper/bumper/manifests/internal/values"
 )
 
@@ -20,7 +20,14 @@ type Finishing struct {
 	Upstream manifests.Upstream
 	// History returns the recent revisions of some files, newest first. It may be nil.
 	History func(ctx context.Context, files []string) ([]Revision, error)
+	// Copies merges the copies of a release's manifests.
+	Copies Merger
+	// IsPublished tells whether a download exists. It is nil offline.
+	IsPublished func(context.Context, Download) (bool, error)
 }
+
+// Merger merges a copy, and judges the pins that upstream brings in.
+type Merger = finish.Merger
 
 // Download is a file that the tree fetches at a pin's version.
 type Download struct {
@@ -33,7 +40,7 @@ type Download struct {
 
 // At returns the same download at another version.
 func (d Download) At(from, to string) Download {
-	d.URL, d.Tag, d.name = finish.Renewed(d.URL, from, to), finish.Renewed(d.Tag, from, to), finish.Renewed(d.name, from, to)
+	d.URL, d.Tag, d.name = finish.RenewedURL(d.URL, from, to), finish.Renewed(d.Tag, from, to), finish.RenewedURL(d.name, from, to)
 	return d
 }
 
@@ -63,16 +70,44 @@ func (inv *Inventory) Downloads(pins []manifests.Pin) (downloads []Download) {
 	for _, version := range versions {
 		place := version.Place()
 		for _, use := range inv.index.UsesAt(place.Path, place.Offset, place.Offset+len(version.Text)) {
-			download := Download{URL: cmp.Or(finish.Filled(use.URL)...), name: finish.AssetName(use)}
-			if download.name != "" {
-				download.Repository, download.TagPrefix, download.Tag = use.Repository, use.TagPrefix, use.Tag.String()
-			}
-			if (download.name != "" || strings.HasPrefix(download.URL, "https://") && use.IsFile()) && !slices.Contains(downloads, download) {
+			if download, isFile := downloadOf(use); isFile && !slices.Contains(downloads, download) {
 				downloads = append(downloads, download)
 			}
 		}
 	}
 	return downloads
+}
+
+// downloadOf also reports whether the use is of a file that can be asked for.
+func downloadOf(use *formats.Use) (Download, bool) {
+	download := Download{URL: cmp.Or(finish.Filled(use.URL)...), name: finish.AssetName(use)}
+	if download.name == "" {
+		return download, strings.HasPrefix(download.URL, "https://") && use.IsFile()
+	}
+	download.Repository, download.TagPrefix, download.Tag = use.Repository, use.TagPrefix, use.Tag.String()
+	return download, true
+}
+
+// checkDownloads leaves a move unfinished if one of the URLs that it changes had a file, and then has none.
+// The plan has asked only for the downloads of the pins themselves, and not even for those of a forced version.
+func checkDownloads(ctx context.Context, job *finish.Job, move Move) {
+	for _, use := range job.ChangedURLs() {
+		old, isFile := downloadOf(use)
+		changed, _ := downloadOf(job.AfterEdits(use))
+		if !isFile || changed == old {
+			continue
+		}
+		has, err := move.Finish.IsPublished(ctx, changed)
+		if has {
+			continue
+		}
+		// An address that does not answer for the old version either, such as a private one, shows nothing.
+		if had, _ := move.Finish.IsPublished(ctx, old); had && err == nil {
+			job.LeaveAt(use.At, "Correct this download: there is no %s.", changed)
+		} else if had {
+			job.LeaveAt(use.At, "Check that there is a %s: the request for it failed.", changed)
+		}
+	}
 }
 
 // promoteByHistory makes edits of the findings that moved with their pins before. A move whose
@@ -102,10 +137,14 @@ func (inv *Inventory) derive(ctx context.Context, job *finish.Job, move Move) (u
 	if move.Published != "" && move.Pins[0].Kind == manifests.Release {
 		job.FollowSpelling(move.Published)
 	}
+	job.CompleteURLs(lineFilter(move.Exclude))
+	if move.Finish != nil && move.Finish.IsPublished != nil {
+		checkDownloads(ctx, job, move)
+	}
 	if move.Finish == nil {
 		unsure = job.SumsToCheck()
 	} else if unsure, err = job.Checksums(ctx); err == nil {
-		err = job.MergeCopies(ctx)
+		err = job.MergeCopies(ctx, move.Finish.Copies)
 	}
 	if move.RaiseChartVersion {
 		inv.raiseChartVersions(job)
@@ -113,7 +152,7 @@ func (inv *Inventory) derive(ctx context.Context, job *finish.Job, move Move) (u
 	job.FollowLocks()
 	if move.Finish != nil && err == nil {
 		job.NameGenerated()
-		err = job.FollowArchives(ctx, func(name string) ([]byte, error) { return fs.ReadFile(inv.fsys, name) })
+		err = job.FollowArchives(ctx, inv.fsys)
 	}
 	return unsure, err
 }

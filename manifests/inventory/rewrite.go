@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"testing/fstest"
@@ -42,8 +43,24 @@ func (inv *Inventory) Rewrite(changes ...manifests.Change) ([]manifests.File, er
 		}
 		files = append(files, file)
 	}
-	slices.SortFunc(files, func(a, b manifests.File) int { return cmp.Compare(a.Path, b.Path) })
+	files = withArchivesSettled(files)
 	return files, inv.confirm(files, pins, isShifted)
+}
+
+// withArchivesSettled sorts the files. Where several changes move aliases of one chart, each archive is
+// added once, and none is removed that another alias has moved to.
+func withArchivesSettled(files []manifests.File) []manifests.File {
+	charts := map[string]string{}
+	for _, file := range files {
+		if finish.LockOf(file.Path) != "" {
+			charts[path.Dir(file.Path)] = string(file.New)
+		}
+	}
+	files = slices.DeleteFunc(files, func(file manifests.File) bool {
+		return file.Removed && finish.NeedsArchive(charts[path.Dir(path.Dir(file.Path))], file.Path)
+	})
+	slices.SortFunc(files, func(a, b manifests.File) int { return cmp.Compare(a.Path, b.Path) })
+	return slices.CompactFunc(files, func(a, b manifests.File) bool { return a.Path == b.Path })
 }
 
 // withoutYielding drops each derived edit whose bytes, but for a v, another edit has too.

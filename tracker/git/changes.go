@@ -114,24 +114,31 @@ func (w *Workspace) fileConflicts(ctx context.Context, base *Tree, change fileCh
 
 // merge makes a change to the object current, as git's three-way merge does.
 func (w *Workspace) merge(ctx context.Context, objects *objectReader, current string, change fileChange) (merged []byte, clean bool, err error) {
-	dir, err := os.MkdirTemp(w.dir, "merge-")
+	var sides [3][]byte
+	for i, id := range []string{current, change.old, change.new} {
+		if sides[i], err = objects.read(id); err != nil {
+			return nil, false, err
+		}
+	}
+	return MergeFile(ctx, sides[0], sides[1], sides[2])
+}
+
+// MergeFile makes the changes from base to theirs in ours. A result that is not clean has conflict
+// markers. It needs no repository.
+func MergeFile(ctx context.Context, ours, base, theirs []byte) (merged []byte, clean bool, err error) {
+	dir, err := os.MkdirTemp("", "bumper-merge-")
 	if err != nil {
 		return nil, false, err
 	}
-	defer func() { _ = os.RemoveAll(dir) }() // Close tries again
-	args := []string{"merge-file", "--stdout", "--quiet"}
-	for _, id := range []string{current, change.old, change.new} {
-		content, err := objects.read(id)
-		if err != nil {
-			return nil, false, err
-		}
-		args = append(args, filepath.Join(dir, id))
-		if err := os.WriteFile(filepath.Join(dir, id), content, 0o600); err != nil {
+	defer func() { _ = os.RemoveAll(dir) }() // the result does not depend on it
+	for name, content := range map[string][]byte{"ours": ours, "base": base, "theirs": theirs} {
+		if err := os.WriteFile(filepath.Join(dir, name), content, 0o600); err != nil {
 			return nil, false, err
 		}
 	}
-	if merged, err = w.git.pipe(ctx, nil, args...); exitCode(err) > 0 { // the number of conflicts, or 255 for a binary file
-		return nil, false, nil
+	merged, err = newRunner(dir).pipe(ctx, nil, "merge-file", "--stdout", "--quiet", "ours", "base", "theirs")
+	if exitCode(err) > 0 { // the number of conflicts, or 255 for a binary file
+		return merged, false, nil
 	}
 	return merged, err == nil, err
 }

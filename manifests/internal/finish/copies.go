@@ -3,9 +3,14 @@ package finish
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"testing/fstest"
+
+	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/internal/claim"
@@ -15,10 +20,10 @@ import (
 )
 
 // MergeCopies gives each copy of one of the old release's manifests the changes that the new release made.
-func (j *Job) MergeCopies(ctx context.Context) error {
+func (j *Job) MergeCopies(ctx context.Context, merger Merger) error {
 	for _, copied := range j.scanned.Copies {
 		if j.from() != j.To && j.Within(copied.File.Path) && !j.tree.Frozen(copied.File.Path).IsSet() && j.moves(copied) {
-			if err := j.mergeCopy(ctx, copied); err != nil {
+			if err := j.mergeCopy(ctx, merger, copied); err != nil {
 				return err
 			}
 		}
@@ -35,8 +40,8 @@ func (j *Job) moves(copied claim.Copy) bool {
 	return IsSameVersion(copied.Tag, j.from()) && (slices.ContainsFunc(j.Pins, isInside) || slices.ContainsFunc(j.scanned.Followers, isFollower))
 }
 
-func (j *Job) mergeCopy(ctx context.Context, copied claim.Copy) error {
-	file, header, url := copied.File, copied.File.LineAt(copied.Address.Offset), j.renewed(copied.URL)
+func (j *Job) mergeCopy(ctx context.Context, merger Merger, copied formats.Copy) error {
+	file, header, url := copied.File, copied.File.LineAt(copied.Address.Offset), RenewedURL(copied.URL, j.from(), j.To)
 	leave := func(line int, why string) {
 		j.leave(file.Path, line, "Bring in upstream's changes from %s: %s.", url, why)
 	}
@@ -51,28 +56,109 @@ func (j *Job) mergeCopy(ctx context.Context, copied claim.Copy) error {
 		return unlessAbsent(err)
 	}
 	// Lines are compared at the new version, so that the version itself conflicts with nothing.
-	base, theirs := linesOf(j.renewed(string(old))), linesOf(string(changed))
-	local := hunksBetween(base, linesOf(j.renewed(file.Text)))
-	if removedBy(local) > len(base)/2 {
+	m := threeWay{path: file.Path, ours: asLines(j.renewed(file.Text)), base: asLines(j.renewed(string(old))), theirs: asLines(string(changed))}
+	if 2*len(linesLacking(m.base, m.ours)) > strings.Count(m.base, "\n") {
 		if j.editAt(file.Path, header.Start, header.Start+len(header.Text)) >= 0 {
 			leave(header.Number, "this copy differs too much from the old version to be merged")
 		}
 		return nil // or the header is only a link
 	}
-	taken, conflicts := merge(local, hunksBetween(base, theirs))
-	for _, line := range conflicts {
-		leave(line, "they conflict with a local change here")
+	if !isManifest(m.theirs) {
+		leave(header.Number, "what was sent is no manifest")
+		return nil
 	}
-	if len(conflicts) == 0 {
-		j.take(file, taken, theirs, url)
-		j.renewIn(file, header, reason.CopiedFrom)
+	var isClean bool
+	if m.merged, isClean, err = merger.Merge(ctx, m.ours, m.base, m.theirs); err != nil {
+		leave(header.Number, err.Error())
+		return ctx.Err()
 	}
-	return nil
+	hunks := hunksBetween(m.ours, m.merged)
+	if !isClean {
+		for _, line := range conflictLines(hunks, header.Number) {
+			leave(line, "they conflict with a local change here")
+		}
+		return nil
+	}
+	before := slices.Clone(j.Edits)
+	withoutMerge := j.edited(file)
+	j.take(file, hunks, m.theirs, url)
+	j.renewIn(file, header, reason.CopiedFrom)
+	refusal, err := refusalOfPins(ctx, merger, file.Path, withoutMerge, j.edited(file))
+	if why := cmp.Or(m.fault(j.tree, url), refusal); why != "" {
+		j.Edits = before
+		leave(header.Number, why)
+	}
+	return err
+}
+
+// asLines drops a byte order mark, and ends each line, the last too, with \n.
+func asLines(text string) string { return strings.TrimSuffix(source.Normalize(text), "\n") + "\n" }
+
+var keyLine = regexp.MustCompile(`(?m)^[\s-]*[\w.-]+:(?:\s|$)`)
+
+// isManifest is false of a web page and of an empty reply, which a merge would take for the removal of all.
+func isManifest(text string) bool {
+	return keyLine.MatchString(text) && !strings.HasPrefix(strings.TrimSpace(text), "<")
+}
+
+// refusalOfPins says why the rules forbid one of the pins that a file gains, or returns "".
+func refusalOfPins(ctx context.Context, merger Merger, name, before, after string) (string, error) {
+	pinsOf := func(text string) ([]formats.Pin, error) {
+		return formats.Read(ctx, source.Of(fstest.MapFS{name: {Data: []byte(text)}}, []string{name}), formats.Options{})
+	}
+	old, oldErr := pinsOf(before)
+	merged, err := pinsOf(after)
+	for _, pin := range merged {
+		if slices.ContainsFunc(old, func(had formats.Pin) bool { return had.Upstream == pin.Upstream && had.Tag == pin.Tag }) {
+			continue
+		}
+		if why := merger.Refusal(manifests.Pin{Kind: pin.Kind, Upstream: pin.Upstream, Name: pin.Name, Tag: pin.Tag, File: name}); why != "" {
+			return fmt.Sprintf("they bring in %s %s (%s)", pin.Upstream, pin.Tag, why), nil
+		}
+	}
+	return "", cmp.Or(oldErr, err)
+}
+
+// hunk replaces the lines from start to end, counted from 0.
+type hunk struct {
+	start, end int
+	text       string
+}
+
+func hunksBetween(before, after string) (hunks []hunk) {
+	line, offset := 0, 0
+	for _, edit := range udiff.Lines(before, after) {
+		start := line + strings.Count(before[offset:edit.Start], "\n")
+		line, offset = start+strings.Count(before[edit.Start:edit.End], "\n"), edit.End
+		lines := slices.Collect(strings.Lines(edit.New))
+		if len(lines) != line-start {
+			hunks = append(hunks, hunk{start, line, edit.New})
+			continue
+		}
+		// Line by line, an edit can give way to another bump of the same line.
+		for i, text := range lines {
+			hunks = append(hunks, hunk{start + i, start + i + 1, text})
+		}
+	}
+	return hunks
+}
+
+// conflictLines returns where git's markers go, or else the given line: git writes none for what it takes as binary.
+func conflictLines(hunks []hunk, otherwise int) (lines []int) {
+	for _, h := range hunks {
+		if strings.Contains("\n"+h.text, "\n<<<<<<< ") {
+			lines = append(lines, h.start+1)
+		}
+	}
+	if lines == nil {
+		return []int{otherwise}
+	}
+	return lines
 }
 
 // take writes upstream's hunks in place of the move's own edits there. It also renews the
 // version in each other line that upstream now has at the new one.
-func (j *Job) take(file *source.File, hunks []hunk, theirs []string, url string) {
+func (j *Job) take(file *source.File, hunks []hunk, theirs, url string) {
 	why, ending := reason.Merged.With(path.Base(url)), lineEnding(file)
 	startOf := func(index int) int {
 		if index >= file.LineCount() {
@@ -83,7 +169,7 @@ func (j *Job) take(file *source.File, hunks []hunk, theirs []string, url string)
 	for _, h := range hunks {
 		start, end := startOf(h.start), startOf(h.end)
 		j.Edits = slices.DeleteFunc(j.Edits, func(e manifests.Edit) bool { return e.File == file.Path && start <= e.Offset && e.Offset < end })
-		old, text := file.Text[start:end], strings.Join(append(slices.Clip(h.lines), ""), ending)
+		old, text := file.Text[start:end], strings.ReplaceAll(h.text, "\n", ending)
 		if end == len(file.Text) && !strings.HasSuffix(file.Text, ending) {
 			if text = strings.TrimSuffix(text, ending); start == end {
 				text = ending + text
@@ -92,11 +178,12 @@ func (j *Job) take(file *source.File, hunks []hunk, theirs []string, url string)
 		j.Edits = append(j.Edits, narrowed(NewEdit(file, start, old, text, why)))
 	}
 	isTheirs := map[string]bool{}
-	for _, line := range theirs {
-		isTheirs[line] = true
+	for line := range strings.Lines(theirs) {
+		isTheirs[strings.TrimRight(line, " \t\n")] = true
 	}
 	for line := range file.LinesWith(firstVersion.FindString(j.from())) {
-		if isTheirs[strings.TrimRight(j.renewed(line.Text), " \t")] && !slices.ContainsFunc(hunks, func(h hunk) bool { return h.start < line.Number && line.Number <= h.end }) {
+		isTaken := slices.ContainsFunc(hunks, func(h hunk) bool { return h.start < line.Number && line.Number <= h.end })
+		if isTheirs[strings.TrimRight(j.renewed(line.Text), " \t")] && !isTaken && !file.Ignored(line) {
 			j.renewIn(file, line, why)
 		}
 	}

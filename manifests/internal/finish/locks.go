@@ -1,9 +1,6 @@
 package finish
 
 import (
-	"bytes"
-	"cmp"
-	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -172,53 +169,4 @@ func (x *Index) indexDependents() map[string][]string {
 		}
 	}
 	return dependents
-}
-
-// FollowArchives replaces each committed archive of a dependency that moves, if it is the published one.
-func (j *Job) FollowArchives(ctx context.Context, read func(name string) ([]byte, error)) error {
-	for _, name := range j.editedFiles() {
-		if LockOf(name) == "" || j.file(name) == nil {
-			continue
-		}
-		charts := path.Join(path.Dir(name), "charts")
-		for _, d := range j.movedIn(j.file(name)) {
-			if unpacked := path.Join(charts, d.name, "Chart.yaml"); j.tree.Has(unpacked) && j.tree.Frozen(unpacked).IsSet() {
-				j.leave(unpacked, 0, "Replace this unpacked copy with %s %s.", d.name, d.to)
-			}
-			for _, from := range []string{bare(d.from), "v" + bare(d.from)} {
-				archive := path.Join(charts, d.name+"-"+from+".tgz")
-				if j.tree.Has(archive) && !slices.ContainsFunc(j.Files, func(f manifests.File) bool { return f.Path == archive }) {
-					if err := j.replaceArchive(ctx, archive, d, read); err != nil {
-						return err
-					}
-				}
-			}
-		}
-	}
-	return nil
-}
-
-func (j *Job) replaceArchive(ctx context.Context, archive string, d moved, read func(name string) ([]byte, error)) error {
-	leave := func(why string) {
-		j.leave(archive, 0, "Run helm dependency build in %s: %s.", path.Dir(path.Dir(archive)), why)
-	}
-	committed, err := read(archive)
-	switch {
-	case err != nil:
-		return err
-	case strings.HasPrefix(d.repository, "file://"):
-		leave("this archive is of a local chart")
-		return nil
-	case j.Upstream == nil:
-		leave("this run downloads nothing")
-		return nil
-	}
-	old, oldErr := j.Upstream.Chart(ctx, j.Pins[0].Upstream, d.from)
-	changed, err := j.Upstream.Chart(ctx, j.Pins[0].Upstream, d.to)
-	if err := cmp.Or(oldErr, err); err != nil || !bytes.Equal(old, committed) {
-		leave("this archive is not the published one, or that cannot be downloaded")
-		return unlessAbsent(err)
-	}
-	j.Files = append(j.Files, manifests.File{Path: archive, Old: committed, Removed: true}, manifests.File{Path: path.Join(path.Dir(archive), Renewed(path.Base(archive), d.from, d.to)), New: changed})
-	return nil
 }

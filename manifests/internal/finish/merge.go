@@ -1,88 +1,126 @@
 package finish
 
 import (
-	"fmt"
+	"context"
+	"errors"
+	"io"
+	"maps"
+	"path"
 	"slices"
 	"strings"
 
-	"github.com/rogpeppe/go-internal/diff"
+	"go.yaml.in/yaml/v3"
 
+	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/internal/formats"
+	"github.com/bumper/bumper/manifests/internal/outline"
 	"github.com/bumper/bumper/manifests/internal/source"
 )
 
-// hunk replaces the lines from start to end, counted from 0.
-type hunk struct {
-	start, end int
-	lines      []string
+// Merger merges a copy, and judges the pins that upstream brings in.
+type Merger interface {
+	// Merge makes the changes from base to theirs in ours. A result that is not clean has git's conflict markers.
+	Merge(ctx context.Context, ours, base, theirs string) (merged string, isClean bool, err error)
+	// Refusal says why the rules forbid a pin that a merge writes, or returns "".
+	Refusal(pin manifests.Pin) string
 }
 
-// linesOf drops what an editor may change: line endings, trailing spaces and a byte order mark.
-func linesOf(text string) []string {
-	lines := strings.Split(strings.TrimSuffix(source.Normalize(text), "\n"), "\n")
-	for i, line := range lines {
-		lines[i] = strings.TrimRight(line, " \t")
-	}
-	return lines
+// threeWay is a merge of a copy that has no conflict of lines. It can still be wrong as a manifest.
+type threeWay struct {
+	path                       string
+	ours, base, theirs, merged string
 }
 
-// hunksBetween uses an anchored diff, whose time is in proportion to the size also for long files of CRDs.
-func hunksBetween(before, after []string) (hunks []hunk) {
-	text := func(lines []string) []byte { return []byte(strings.Join(lines, "\n") + "\n") }
-	const headerLines = 3
-	unified := strings.Split(string(diff.Diff("a", text(before), "b", text(after))), "\n")
-	at, isOpen := 0, false
-	for _, line := range unified[min(headerLines, len(unified)):] {
-		isChange := strings.HasPrefix(line, "-") || strings.HasPrefix(line, "+")
-		if isChange && !isOpen {
-			hunks = append(hunks, hunk{start: at, end: at})
-		}
-		switch isOpen = isChange; {
-		case strings.HasPrefix(line, "@@"):
-			_, _ = fmt.Sscanf(line, "@@ -%d", &at) // the library writes no other form
-			at--
-		case strings.HasPrefix(line, "+"):
-			hunks[len(hunks)-1].lines = append(hunks[len(hunks)-1].lines, line[1:])
-		case isChange:
-			at++
-			hunks[len(hunks)-1].end = at
-		default:
-			at++
+// fault says what a clean merge would break, or returns "".
+func (m threeWay) fault(tree *source.Tree, url string) string {
+	for _, opener := range m.placeholderOpeners(tree, url) {
+		if strings.Contains(strings.Join(linesLacking(m.merged, m.ours), ""), opener) {
+			return "they have a " + opener + ", which this template would run"
 		}
 	}
-	return hunks
-}
-
-func removedBy(hunks []hunk) (lines int) {
-	for _, h := range hunks {
-		lines += h.end - h.start
+	if isYAML(m.ours) && !isYAML(m.merged) {
+		return "with the local changes they are no longer YAML"
 	}
-	return lines
-}
-
-func (h hunk) growth() int { return len(h.lines) - (h.end - h.start) }
-
-// clashes also holds for hunks that only touch, unless each replaces line by line: what one
-// adds at the edge of a block that the other removes would land in the wrong block.
-func (h hunk) clashes(other hunk) bool {
-	if h.growth() == 0 && other.growth() == 0 {
-		return h.start < other.end && other.start < h.end
-	}
-	return h.start <= other.end && other.start <= h.end
-}
-
-// merge returns upstream's hunks, moved to the lines of our file, and our lines at which the two conflict.
-func merge(ours, theirs []hunk) (taken []hunk, conflicts []int) {
-	shift := 0
-	for _, h := range theirs {
-		for len(ours) > 0 && ours[0].end <= h.start && !ours[0].clashes(h) {
-			shift, ours = shift+ours[0].growth(), ours[1:]
-		}
-		switch {
-		case len(ours) == 0 || !ours[0].clashes(h):
-			taken = append(taken, hunk{h.start + shift, h.end + shift, h.lines})
-		case ours[0].start != h.start || ours[0].end != h.end || !slices.Equal(ours[0].lines, h.lines):
-			conflicts = append(conflicts, ours[0].start+shift+1)
+	merged, ours, theirs := m.repeats(m.merged), m.repeats(m.ours), m.repeats(m.theirs)
+	for _, key := range slices.Sorted(maps.Keys(merged)) {
+		if merged[key] > max(1, ours[key], theirs[key]) {
+			return "they and a local change both add " + key[strings.LastIndexByte(key, '\n')+1:]
 		}
 	}
-	return taken, slices.Compact(conflicts)
+	return ""
+}
+
+// placeholderOpeners returns what starts a placeholder in the copy, and is plain text to upstream.
+func (m threeWay) placeholderOpeners(tree *source.Tree, url string) []string {
+	chart, inChart := formats.ChartFolder(tree, m.path)
+	isChartTemplate := inChart && strings.HasPrefix(m.path, path.Join(chart, "templates")+"/")
+	switch ending := path.Ext(m.path); {
+	case isChartTemplate && strings.Contains(url, "/templates/") && strings.Contains(m.base, "{{"):
+		return nil // upstream's file is a chart's template too
+	case isChartTemplate:
+		return []string{"{{"}
+	case ending != ".yaml" && ending != ".yml":
+		return []string{"{{", "{%", "{#", "${", "%{"}
+	}
+	added := strings.Join(linesLacking(m.ours, m.base), "")
+	return slices.DeleteFunc([]string{"{{", "${"}, func(opener string) bool { return !strings.Contains(added, opener) })
+}
+
+// linesLacking returns the lines of a text that another lacks, or has less often.
+func linesLacking(text, other string) (lacking []string) {
+	counts := map[string]int{}
+	for line := range strings.Lines(other) {
+		counts[strings.TrimSpace(line)]++
+	}
+	for line := range strings.Lines(text) {
+		if counts[strings.TrimSpace(line)]--; counts[strings.TrimSpace(line)] < 0 {
+			lacking = append(lacking, line)
+		}
+	}
+	return lacking
+}
+
+func isYAML(text string) bool {
+	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
+		if err := decoder.Decode(&yaml.Node{}); err != nil {
+			return errors.Is(err, io.EOF)
+		}
+	}
+}
+
+// repeats returns, by its path, how often one parent has a key, a named list item or an object. The
+// parts of a path stand on lines of their own.
+func (m threeWay) repeats(text string) map[string]int {
+	file, _ := source.Decode(m.path, []byte(text))
+	if file == nil {
+		return nil
+	}
+	parsed, _ := outline.Parse(file) // one past a limit has no keys
+	most := map[string]int{}
+	var visit func(nodes []*outline.Node, above string)
+	visit = func(nodes []*outline.Node, above string) {
+		counts := map[string]int{}
+		for _, node := range nodes {
+			name := identityOf(node)
+			at := above + "\n" + name
+			if name != "" {
+				counts[at]++
+				most[at] = max(most[at], counts[at])
+			}
+			visit(node.Children, at)
+		}
+	}
+	visit(parsed.Documents, "")
+	return most
+}
+
+// identityOf returns what no sibling of a node should have too, or "".
+func identityOf(node *outline.Node) string {
+	switch {
+	case node.Key != "":
+		return node.Key
+	case node.Name() != "":
+		return node.Get("kind").Text() + " " + path.Join(node.Get("metadata", "namespace").Text(), node.Name())
+	}
+	return node.Get("name").Text()
 }

@@ -8,3 +8,9 @@ var (
 	NamedForLine  = define("a name with a release line in it")
 	SharedWithPin = define("as close to the pin in %s, which stays")
 )
+
+// Why the further versions in a URL are edited, or all are left.
+var (
+	RestOfURL      = define("the same version, in a URL that changes")
+	PartOfURLStays = define("another version in this URL stays")
+)

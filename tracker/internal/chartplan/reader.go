@@ -66,8 +66,14 @@ func New(settings Settings) *Reader {
 	return &Reader{Settings: settings, installations: settings.Inventory.Installations(), cores: make(chan struct{}, runtime.GOMAXPROCS(0))}
 }
 
-// Archive takes a version with or without its v.
+// Archive returns what opens as a chart, and so never a page that a proxy sent in its place. It takes a
+// version with or without its v.
 func (r *Reader) Archive(ctx context.Context, chart, tag string) ([]byte, error) {
+	opened, err := r.open(ctx, chart, tag)
+	return opened.archive, err
+}
+
+func (r *Reader) download(ctx context.Context, chart, tag string) ([]byte, error) {
 	source, ok := r.Fetcher.Sources[manifests.Chart].(archiveSource)
 	if !ok {
 		return nil, errors.New("the source of charts has no archives")
@@ -77,7 +83,7 @@ func (r *Reader) Archive(ctx context.Context, chart, tag string) ([]byte, error)
 
 func (r *Reader) open(ctx context.Context, chart, tag string) (openedChart, error) {
 	return r.opened.Do(ctx, chart+" "+tag, func() (opened openedChart, err error) {
-		opened.archive, err = r.Archive(ctx, chart, tag)
+		opened.archive, err = r.download(ctx, chart, tag)
 		if err == nil {
 			opened.Chart, err = charts.Open(opened.archive)
 		}

@@ -11,7 +11,7 @@ import (
 	"github.com/bumper/bumper/tracker/model"
 )
 
-// maxDownloadsChecked bounds the requests for one tag.
+// maxDownloadsChecked bounds the requests for a tag that may not be chosen. Finishing asks for all.
 const maxDownloadsChecked = 8
 
 // gateDownloads refuses a version that lacks a file which the tree fetches, if the current version has it.
@@ -19,10 +19,10 @@ func (p *Planner) gateDownloads(c *model.Component, tag string, known Facts, v *
 	downloads := p.Downloads(c.Pins)
 	for _, old := range downloads[:min(len(downloads), maxDownloadsChecked)] {
 		changed := old.At(c.Current, tag)
-		has, err := isPublished(changed, known)
+		has, err := IsPublished(changed, known)
 		had := false
 		if err == nil && !has {
-			had, err = isPublished(old, known)
+			had, err = IsPublished(old, known)
 		}
 		switch {
 		case err != nil:
@@ -33,8 +33,8 @@ func (p *Planner) gateDownloads(c *model.Component, tag string, known Facts, v *
 	}
 }
 
-// isPublished reads a release's list of assets where there is one, which costs no request.
-func isPublished(download inventory.Download, known Facts) (bool, error) {
+// IsPublished reads a release's list of assets where there is one, which costs no request.
+func IsPublished(download inventory.Download, known Facts) (bool, error) {
 	if download.Repository == "" {
 		return known.Exists(download.URL)
 	}
