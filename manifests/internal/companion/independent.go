@@ -112,7 +112,7 @@ func (o *occurrence) isOfOtherSoftware() bool {
 	variable := o.variable()
 	owner := naming.Owner(variable)
 	if naming.SaysVersion(variable) && owner != "" {
-		return o.isRun()
+		return o.isRun() && !o.isNamedIn(path.Base(o.file.Path))
 	}
 	return installCommand.MatchString(before) || owner != "" && len(o.byName[owner]) > 0
 }

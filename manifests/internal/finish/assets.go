@@ -87,7 +87,7 @@ func (p *proof) pairsOf(ctx context.Context, use *claim.Use) (pairs []pair, err 
 	pattern := AssetName(use)
 	if pattern == "" {
 		for _, url := range Filled(use.URL) {
-			pairs = append(pairs, pair{besideItsSum(url), besideItsSum(p.renewed(url))})
+			pairs = append(pairs, pair{besideItsSum(url), besideItsSum(RenewedURL(url, p.from(), p.To))})
 		}
 		return pairs, nil
 	}
@@ -99,7 +99,7 @@ func (p *proof) pairsOf(ctx context.Context, use *claim.Use) (pairs []pair, err 
 	isOpenEnded := strings.HasSuffix(pattern, values.HoleMark)
 	for _, name := range Matching(pattern, old.Assets) {
 		if !isOpenEnded || !sumList.MatchString(name) && !notAFile.MatchString(name) {
-			pairs = append(pairs, pair{assetOf(use.Repository, old, name), assetOf(use.Repository, changed, p.renewed(name))})
+			pairs = append(pairs, pair{assetOf(use.Repository, old, name), assetOf(use.Repository, changed, RenewedURL(name, p.from(), p.To))})
 		}
 	}
 	return pairs, err
