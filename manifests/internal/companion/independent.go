@@ -101,9 +101,9 @@ var (
 func (o *occurrence) isOfOtherSoftware() bool {
 	before := o.before()
 	if match := packageBefore.FindStringSubmatch(before); match != nil {
-		return !o.isNamedIn(match[0])
+		return !o.isMentionedIn(match[0])
 	}
-	if o.isNamedIn(before + o.after()) {
+	if o.isMentionedIn(before + o.after()) {
 		return false
 	}
 	if naming.IsPackageList(o.file.Path) || o.url() != "" && o.isInOtherDownload() {
@@ -112,7 +112,12 @@ func (o *occurrence) isOfOtherSoftware() bool {
 	variable := o.variable()
 	owner := naming.Owner(variable)
 	if naming.SaysVersion(variable) && owner != "" {
-		return o.isRun() && !o.isNamedIn(path.Base(o.file.Path))
+		return o.isRun() && !o.isMentionedIn(path.Base(o.file.Path))
 	}
 	return installCommand.MatchString(before) || owner != "" && len(o.byName[owner]) > 0
+}
+
+// isMentionedIn is isNamedIn that also finds a name as short as db, where it is a word of its own.
+func (c *component) isMentionedIn(text string) bool {
+	return c.isNamedIn(text) || slices.ContainsFunc(naming.Words(text), c.isCalled)
 }

@@ -63,7 +63,7 @@ func (j *Job) mergeCopy(ctx context.Context, merger Merger, copied formats.Copy)
 		}
 		return nil // or the header is only a link
 	}
-	if !isManifest(m.theirs) {
+	if !keyLine.MatchString(m.theirs) {
 		leave(header.Number, "what was sent is no manifest")
 		return nil
 	}
@@ -94,12 +94,8 @@ func (j *Job) mergeCopy(ctx context.Context, merger Merger, copied formats.Copy)
 // asLines drops a byte order mark, and ends each line, the last too, with \n.
 func asLines(text string) string { return strings.TrimSuffix(source.Normalize(text), "\n") + "\n" }
 
+// keyLine is in any manifest. A merge would take a reply without one for the removal of everything.
 var keyLine = regexp.MustCompile(`(?m)^[\s-]*[\w.-]+:(?:\s|$)`)
-
-// isManifest is false of a web page and of an empty reply, which a merge would take for the removal of all.
-func isManifest(text string) bool {
-	return keyLine.MatchString(text) && !strings.HasPrefix(strings.TrimSpace(text), "<")
-}
 
 // refusalOfPins says why the rules forbid one of the pins that a file gains, or returns "".
 func refusalOfPins(ctx context.Context, merger Merger, name, before, after string) (string, error) {
