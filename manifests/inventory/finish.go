@@ -9,7 +9,7 @@ import (
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/internal/companion"
 	"github.com/bumper/bumper/manifests/internal/finish"
-	"github.com/bumper/bumper/manifests/internal/formats"
+	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/values"
 )
 
@@ -79,7 +79,7 @@ func (inv *Inventory) Downloads(pins []manifests.Pin) (downloads []Download) {
 }
 
 // downloadOf also reports whether the use is of a file that can be asked for.
-func downloadOf(use *formats.Use) (Download, bool) {
+func downloadOf(use *claim.Use) (Download, bool) {
 	download := Download{URL: cmp.Or(finish.Filled(use.URL)...), name: finish.AssetName(use)}
 	if download.name == "" {
 		return download, strings.HasPrefix(download.URL, "https://") && use.IsFile()

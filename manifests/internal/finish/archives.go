@@ -14,7 +14,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/manifests/internal/formats"
+	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/source"
 )
 
@@ -60,7 +60,7 @@ func (j *Job) replaceArchive(ctx context.Context, files fs.FS, chart *source.Fil
 		return nil
 	}
 	// Charts in lockstep move in one job.
-	own := slices.IndexFunc(j.Pins, func(pin *formats.Pin) bool { return path.Base(pin.Upstream) == d.name })
+	own := slices.IndexFunc(j.Pins, func(pin *claim.Claim) bool { return path.Base(pin.Upstream) == d.name })
 	upstream := j.Pins[max(own, 0)].Upstream
 	old, oldErr := j.Upstream.Chart(ctx, upstream, d.from)
 	changed, err := j.Upstream.Chart(ctx, upstream, d.to)

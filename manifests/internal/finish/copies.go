@@ -15,6 +15,7 @@ import (
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/reason"
+	"github.com/bumper/bumper/manifests/internal/scan"
 	"github.com/bumper/bumper/manifests/internal/settle"
 	"github.com/bumper/bumper/manifests/internal/source"
 )
@@ -40,7 +41,7 @@ func (j *Job) moves(copied claim.Copy) bool {
 	return IsSameVersion(copied.Tag, j.from()) && (slices.ContainsFunc(j.Pins, isInside) || slices.ContainsFunc(j.scanned.Followers, isFollower))
 }
 
-func (j *Job) mergeCopy(ctx context.Context, merger Merger, copied formats.Copy) error {
+func (j *Job) mergeCopy(ctx context.Context, merger Merger, copied claim.Copy) error {
 	file, header, url := copied.File, copied.File.LineAt(copied.Address.Offset), RenewedURL(copied.URL, j.from(), j.To)
 	leave := func(line int, why string) {
 		j.leave(file.Path, line, "Bring in upstream's changes from %s: %s.", url, why)
@@ -99,13 +100,13 @@ var keyLine = regexp.MustCompile(`(?m)^[\s-]*[\w.-]+:(?:\s|$)`)
 
 // refusalOfPins says why the rules forbid one of the pins that a file gains, or returns "".
 func refusalOfPins(ctx context.Context, merger Merger, name, before, after string) (string, error) {
-	pinsOf := func(text string) ([]formats.Pin, error) {
-		return formats.Read(ctx, source.Of(fstest.MapFS{name: {Data: []byte(text)}}, []string{name}), formats.Options{})
+	pinsOf := func(text string) ([]*claim.Claim, error) {
+		return scan.Read(ctx, source.Of(fstest.MapFS{name: {Data: []byte(text)}}, []string{name}), scan.Options{})
 	}
 	old, oldErr := pinsOf(before)
 	merged, err := pinsOf(after)
 	for _, pin := range merged {
-		if slices.ContainsFunc(old, func(had formats.Pin) bool { return had.Upstream == pin.Upstream && had.Tag == pin.Tag }) {
+		if slices.ContainsFunc(old, func(had *claim.Claim) bool { return had.Upstream == pin.Upstream && had.Tag == pin.Tag }) {
 			continue
 		}
 		if why := merger.Refusal(manifests.Pin{Kind: pin.Kind, Upstream: pin.Upstream, Name: pin.Name, Tag: pin.Tag, File: name}); why != "" {

@@ -12,7 +12,6 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/manifests/internal/formats"
 	"github.com/bumper/bumper/manifests/internal/outline"
 	"github.com/bumper/bumper/manifests/internal/source"
 )
@@ -52,7 +51,7 @@ func (m threeWay) fault(tree *source.Tree, url string) string {
 
 // placeholderOpeners returns what starts a placeholder in the copy, and is plain text to upstream.
 func (m threeWay) placeholderOpeners(tree *source.Tree, url string) []string {
-	chart, inChart := formats.ChartFolder(tree, m.path)
+	chart, inChart := tree.ChartFolder(m.path)
 	isChartTemplate := inChart && strings.HasPrefix(m.path, path.Join(chart, "templates")+"/")
 	switch ending := path.Ext(m.path); {
 	case isChartTemplate && strings.Contains(url, "/templates/") && strings.Contains(m.base, "{{"):

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/companion"
-	"github.com/bumper/bumper/manifests/internal/formats"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
 	"github.com/bumper/bumper/manifests/internal/values"
@@ -91,8 +91,8 @@ var writtenURL = regexp.MustCompile("\\b(?:https?|gs|s3)://[^\\s\"'<>()`,;|\\]]+
 
 // ChangedURLs returns the URLs in which an edit changes a version: those that the scan has put
 // together, and any other on an edited line.
-func (j *Job) ChangedURLs() []*formats.Use {
-	urls := slices.DeleteFunc(j.uses(), func(use *formats.Use) bool { return len(use.URL) == 0 })
+func (j *Job) ChangedURLs() []*claim.Use {
+	urls := slices.DeleteFunc(j.uses(), func(use *claim.Use) bool { return len(use.URL) == 0 })
 	for _, edit := range j.Edits {
 		file := j.file(edit.File)
 		if file == nil || len(j.UsesAt(edit.File, edit.Offset, edit.Offset+len(edit.Old))) > 0 {
@@ -103,7 +103,7 @@ func (j *Job) ChangedURLs() []*formats.Use {
 			continue
 		}
 		for _, match := range writtenURL.FindAllStringIndex(line.Text, -1) {
-			use := &formats.Use{URL: values.Written(file, line.Start+match[0], line.Start+match[1]), At: file.At(line.Start + match[0])}
+			use := &claim.Use{URL: values.Written(file, line.Start+match[0], line.Start+match[1]), At: file.At(line.Start + match[0])}
 			isListed := len(urls) > 0 && urls[len(urls)-1].At == use.At
 			if use.Has(edit.File, edit.Offset, edit.Offset+len(edit.Old)) && !isListed {
 				urls = append(urls, use)
@@ -153,14 +153,14 @@ func isWholeVariable(version values.Part, url values.Text) bool {
 
 // isPinned tells whether some text is the version of a pin, whether or not that moves.
 func (j *Job) isPinned(text values.Part) bool {
-	return slices.ContainsFunc(j.scanned.Pins, func(pin formats.Pin) bool {
-		return formats.Use{Tag: pin.TagText}.Has(text.File.Path, text.Offset, text.Offset+len(text.Text))
+	return slices.ContainsFunc(j.scanned.Pins, func(pin claim.Claim) bool {
+		return claim.Use{Tag: pin.TagText}.Has(text.File.Path, text.Offset, text.Offset+len(text.Text))
 	})
 }
 
 // withdraw takes back the edits of a URL, and mentions them. It cannot where one of the job's pins is in it.
-func (j *Job) withdraw(use *formats.Use) bool {
-	if slices.ContainsFunc(j.Pins, func(pin *formats.Pin) bool {
+func (j *Job) withdraw(use *claim.Use) bool {
+	if slices.ContainsFunc(j.Pins, func(pin *claim.Claim) bool {
 		version := pin.Version()
 		return version.File != nil && use.Has(version.File.Path, version.Offset, version.Offset+len(version.Text))
 	}) {
@@ -177,7 +177,7 @@ func (j *Job) withdraw(use *formats.Use) bool {
 }
 
 // AfterEdits returns a use as it reads once the edits so far are made.
-func (j *Job) AfterEdits(use *formats.Use) *formats.Use {
+func (j *Job) AfterEdits(use *claim.Use) *claim.Use {
 	after := *use
 	after.URL, after.Tag = slices.Clone(use.URL), slices.Clone(use.Tag)
 	for _, text := range []values.Text{after.URL, after.Tag} {
