@@ -103,7 +103,7 @@ func (e *editor) warnOfIgnored(ctx context.Context, w *workspace, files []manife
 	}
 }
 
-// runPostEdit strikes the tasks in the files that the command changes.
+// runPostEdit strikes the tasks that the command does.
 func (e *editor) runPostEdit(ctx context.Context, w *workspace, edits report.Edits) error {
 	read := func(task manifests.Task) string {
 		content, _ := fs.ReadFile(w.files(), task.File) // one that is absent is empty
@@ -125,7 +125,7 @@ func (e *editor) runPostEdit(ctx context.Context, w *workspace, edits report.Edi
 	}
 	for i := range edits.Changes {
 		change := &edits.Changes[i]
-		change.Unfinished = slices.DeleteFunc(change.Unfinished, func(task manifests.Task) bool { return read(task) != before[task] })
+		change.Unfinished = slices.DeleteFunc(change.Unfinished, func(task manifests.Task) bool { return read(task) != before[task] && task.IsDoneIn([]byte(read(task))) })
 	}
 	return nil
 }
