@@ -5,8 +5,8 @@ package manifests
 import (
 	"regexp"
 
-	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/reason"
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 // Kind tells what a pin fixes the version of.
@@ -70,7 +70,7 @@ func (p Pin) LacksOnlyName() bool {
 
 // Named returns such a pin as it would be if the image's name stood beside it.
 func (p Pin) Named(image string) (_ Pin, isValid bool) {
-	p.Upstream, isValid = imageref.Full(image)
+	p.Upstream, isValid = imagename.Full(image)
 	p.Unresolved, p.Cause = "", ""
 	return p, isValid
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/finish"
-	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/values"
 	"github.com/bumper/bumper/registry/imagename"
@@ -39,7 +38,7 @@ func (inv *Inventory) pinEdits(pin *claim.Claim, from string, move Move) ([]mani
 		if pin.Kind == manifests.Action && len(digest) != len(pin.Digest) {
 			return nil, manifests.Pin{}, errors.New("the action is pinned by commit, so the new tag needs its commit too: give it as TAG@COMMIT")
 		}
-		if pin.Kind != manifests.Action && !imageref.IsDigest(digest) {
+		if pin.Kind != manifests.Action && !imagename.IsDigest(digest) {
 			return nil, manifests.Pin{}, errors.New("the pin has a digest, so the new tag needs one too: give it as TAG@sha256:…")
 		}
 		edits = withDigest(pin, move.Tag, digest, edits)
@@ -74,7 +73,7 @@ func renameEdits(name values.Text, newName string) ([]manifests.Edit, bool) {
 		}
 	}
 	if len(name) == 3 && name[1].Text == "/" {
-		if newHost, repository := imageref.SplitHost(newName); strings.Contains(name[0].Text, ".") {
+		if newHost, repository := imagename.SplitHost(newName); strings.Contains(name[0].Text, ".") {
 			host, hostFits := rewriteText(name[:1], newHost, reason.Renamed)
 			rest, restFits := rewriteText(name[2:], repository, reason.Renamed)
 			if (hostFits || name[0].Text == newHost) && restFits {

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/registry/imagename"
 
 	"github.com/bumper/bumper/manifests/internal/companion"
-	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/zeitgeist"
 )
@@ -29,7 +29,7 @@ func (inv *Inventory) Verify(ctx context.Context) (faults, warnings []manifests.
 	drifts, err := companion.Drifts(ctx, inv.tree, inv.scanned)
 	for _, drift := range drifts {
 		found := manifests.Disagreement{
-			File: drift.File.Path, Line: drift.File.LineAt(drift.Offset).Number, Name: imageref.Short(drift.Pin.Upstream),
+			File: drift.File.Path, Line: drift.File.LineAt(drift.Offset).Number, Name: imagename.Short(drift.Pin.Upstream),
 			Message: fmt.Sprintf("says %s, but %s pins %s (%s)", drift.Old, drift.Pin.File.Position(drift.Pin.Offset), drift.Pin.Tag, drift.Reason),
 		}
 		switch {

@@ -1,5 +1,6 @@
 // Package imagename has the facts about the names of images that the scan, the
-// registry client and the tracker must agree on.
+// registry client and the tracker must agree on. Unlike a registry client's parser it
+// never rewrites a reference, and it can tell one from other text.
 package imagename
 
 import (
@@ -40,12 +41,4 @@ func WithoutArchitecture(name string) string {
 		}
 	}
 	return name
-}
-
-// IsTag holds text to the grammar of the distribution spec.
-func IsTag(text string) bool {
-	const maxLength = 128
-	return text != "" && len(text) <= maxLength && text[0] != '.' && text[0] != '-' && !strings.ContainsFunc(text, func(r rune) bool {
-		return (r < '0' || r > '9') && (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && r != '.' && r != '-' && r != '_'
-	})
 }

@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
 	"github.com/bumper/bumper/manifests/internal/values"
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 // Claim says that a place holds a version, and has the places where its parts are written.
@@ -96,7 +96,7 @@ func (c *Claim) IsOverridden() bool { return c.Skip.Is(reason.Overridden) }
 
 // LacksRegistry tells whether the image's name is written without a host.
 func (c *Claim) LacksRegistry() bool {
-	host, _ := imageref.SplitHost(c.NameText.String())
+	host, _ := imagename.SplitHost(c.NameText.String())
 	return host == ""
 }
 

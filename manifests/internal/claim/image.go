@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/scope"
 	"github.com/bumper/bumper/manifests/internal/values"
@@ -35,7 +34,7 @@ func SplitDigest(value, fallback values.Text) (tag, digest values.Text) {
 func Reference(text values.Text) (Claim, bool) {
 	c, ok := Image(SplitReference(text))
 	c.Joined = true
-	return c, ok && !imageref.IsDigest(text.String())
+	return c, ok && !imagename.IsDigest(text.String())
 }
 
 // Image puts an image together from its parts. It reports false if name is no image's name.
@@ -48,7 +47,7 @@ func Image(name, tag, digest values.Text) (Claim, bool) {
 		c.Repository = strings.TrimPrefix(written[strings.LastIndex(written, values.HoleMark)+1:], "/")
 		ok = !strings.ContainsAny(written, " \t")
 	} else {
-		c.Upstream, ok = imageref.Full(c.NameText.String())
+		c.Upstream, ok = imagename.Full(c.NameText.String())
 	}
 	c.SetTag(tag)
 	c.SetDigest(digest)
@@ -80,9 +79,9 @@ func (c *Claim) SetDigest(digest values.Text) {
 	written := digest.String()
 	switch {
 	case written == "":
-	case imageref.IsDigest(written):
+	case imagename.IsDigest(written):
 		c.Digest, c.DigestText = written, digest
-	case imageref.IsDigest("sha256:" + written):
+	case imagename.IsDigest("sha256:" + written):
 		c.Digest, c.DigestText = "sha256:"+written, append(values.Implied("sha256:"), digest...)
 	default:
 		c.Unresolve(reason.InvalidDigest.With(digest.Display()))
@@ -102,7 +101,7 @@ func withoutMirror(name values.Text) values.Text {
 		return name
 	}
 	rest = strings.TrimPrefix(rest, "/")
-	if host, _ := imageref.SplitHost(rest); imageref.LooksLikeRegistry(host) && !strings.Contains(host, values.HoleMark) {
+	if host, _ := imagename.SplitHost(rest); imagename.LooksLikeRegistry(host) && !strings.Contains(host, values.HoleMark) {
 		return name.Slice(len(written)-len(rest), len(written))
 	}
 	return name

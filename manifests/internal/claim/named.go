@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/known"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/reason"
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 var (
@@ -25,7 +25,7 @@ func Numbers(tag string) string { return firstNumbers.FindString(tag) }
 // HasDottedNumber tells whether text has a dot between two digits.
 func HasDottedNumber(text string) bool {
 	for i := 1; i < len(text)-1; i++ {
-		if text[i] == '.' && imageref.IsDigit(text[i-1]) && imageref.IsDigit(text[i+1]) {
+		if text[i] == '.' && imagename.IsDigit(text[i-1]) && imagename.IsDigit(text[i+1]) {
 			return true
 		}
 	}
@@ -37,7 +37,7 @@ func Stated(kind manifests.Kind, name, tagPrefix string) Claim {
 	c := Claim{Kind: kind}
 	switch kind {
 	case manifests.Image:
-		if c.Upstream, _ = imageref.Full(name); c.Upstream == "" {
+		if c.Upstream, _ = imagename.Full(name); c.Upstream == "" {
 			c.Upstream, c.Unresolved = name, reason.InvalidCommentName
 		}
 	case manifests.Chart:
@@ -45,7 +45,7 @@ func Stated(kind manifests.Kind, name, tagPrefix string) Claim {
 	default:
 		if remote, ok := ParseRemote(name); ok {
 			name = remote.String()
-		} else if host, _ := imageref.SplitHost(name); host == "" {
+		} else if host, _ := imagename.SplitHost(name); host == "" {
 			name = "github.com/" + name
 		}
 		c.SetRelease(name, tagPrefix)

@@ -7,9 +7,9 @@ import (
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/internal/claim"
-	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 // component is an Update with what the tree says about it.
@@ -47,7 +47,7 @@ func (x *index) newComponent(update Update) *component {
 	}
 	for _, image := range c.images {
 		c.names = appendNew(c.names, x.imageNames[image]...)
-		for _, pin := range x.byName[naming.Owner(imageref.Short(image))] {
+		for _, pin := range x.byName[naming.Owner(imagename.Short(image))] {
 			// What a script has of another registry or kind says little about whose its variables are.
 			if !c.moves(pin) && runs(pin, c.core) && (!pin.IsDerived || pin.Upstream == image && pin.IsActive()) {
 				c.stayingPins = append(c.stayingPins, pin)
@@ -94,7 +94,7 @@ func appendNew[T comparable](list []T, items ...T) []T {
 	return list
 }
 
-func (c *component) name() string { return imageref.Short(c.images[0]) }
+func (c *component) name() string { return imagename.Short(c.images[0]) }
 
 func (c *component) moves(pin *claim.Claim) bool { return c.moving[pin] }
 
@@ -103,7 +103,7 @@ func (c *component) movesAny(pins []*claim.Claim) bool { return slices.ContainsF
 // sharesName tells whether one of the pins has the short name of one of the component's images.
 func (c *component) sharesName(pins []*claim.Claim) bool {
 	return slices.ContainsFunc(pins, func(pin *claim.Claim) bool {
-		return slices.ContainsFunc(c.images, func(image string) bool { return imageref.Short(image) == imageref.Short(pin.Upstream) })
+		return slices.ContainsFunc(c.images, func(image string) bool { return imagename.Short(image) == imagename.Short(pin.Upstream) })
 	})
 }
 

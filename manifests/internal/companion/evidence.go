@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests/internal/claim"
-	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/reason"
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 // imageReference finds name:tag where the scan does not look: in scripts and code.
@@ -157,7 +157,7 @@ func tagVariable(o *occurrence) *edit {
 
 // buildTag finds a whole tag that has a date or a hash in it, which nothing else has by chance.
 func buildTag(o *occurrence) *edit {
-	if o.tail == "" && o.written() == o.from && imageref.IsBuildTag(o.from) && !o.isCompared() {
+	if o.tail == "" && o.written() == o.from && imagename.IsBuildTag(o.from) && !o.isCompared() {
 		return &edit{why: reason.BuildTag, isTag: true}
 	}
 	return nil

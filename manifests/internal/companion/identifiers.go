@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 const (
@@ -66,7 +66,7 @@ func (o *occurrence) variable() string {
 func lastIdentifier(text string) (identifier, rest string) {
 	text = strings.TrimRight(text, identifierSeparators)
 	start := wordStart(text)
-	if identifier = strings.TrimLeft(text[start:], "-."); identifier == "" || imageref.IsDigit(identifier[0]) {
+	if identifier = strings.TrimLeft(text[start:], "-."); identifier == "" || imagename.IsDigit(identifier[0]) {
 		return "", ""
 	}
 	return identifier, text[:start]
@@ -75,7 +75,7 @@ func lastIdentifier(text string) (identifier, rest string) {
 // wordStart returns where the last word of text starts. A word is made of a tag's characters.
 func wordStart(text string) int {
 	start := len(text)
-	for start > 0 && imageref.IsTagByte(text[start-1]) {
+	for start > 0 && imagename.IsTagByte(text[start-1]) {
 		start--
 	}
 	return start

@@ -8,12 +8,12 @@ import (
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/internal/claim"
-	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/outline"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/scan"
 	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 // index finds a tree's pins by name and by place.
@@ -61,7 +61,7 @@ func newIndex(tree *source.Tree, scanned scan.Result) *index {
 		pin := &pins[i]
 		name, known := names[pin.Upstream]
 		if !known {
-			name = naming.Owner(imageref.Short(pin.Upstream))
+			name = naming.Owner(imagename.Short(pin.Upstream))
 			names[pin.Upstream] = name
 		}
 		x.byFile[pin.File.Path] = append(x.byFile[pin.File.Path], pin)

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 // fewPeers is how many components of one version are cheaper to ask than to look up.
@@ -66,7 +66,7 @@ func (p *peers) add(tree *source.Tree, c *component, followed map[string]bool) {
 		names = append(names, app)
 	}
 	for _, image := range c.images {
-		names = append(append(names, imageref.Short(image)), naming.ImageNames(image, func(string) bool { return false })...)
+		names = append(append(names, imagename.Short(image)), naming.ImageNames(image, func(string) bool { return false })...)
 	}
 	for place := range c.places {
 		enter(p.byFolder, place)
@@ -90,7 +90,7 @@ func (p *peers) add(tree *source.Tree, c *component, followed map[string]bool) {
 	if isDownloaded {
 		p.downloaded = append(p.downloaded, c)
 	}
-	if c.Includes != nil || imageref.IsBuildTag(c.from) {
+	if c.Includes != nil || imagename.IsBuildTag(c.from) {
 		p.always = append(p.always, c)
 	}
 }

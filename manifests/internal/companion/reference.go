@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/registry/imagename"
 
-	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/reason"
 )
 
@@ -49,7 +49,7 @@ func (o *occurrence) reference() (ref reference) {
 	ref.written = strings.TrimPrefix(strings.TrimLeft(before[match[2]:match[3]], "-"), "//")
 	ref.name, ref.offset = archPlaceholder.ReplaceAllString(ref.written, ""), o.start-len(before)+match[3]-len(ref.written)
 	for _, pin := range o.Pins {
-		if pin.Kind != manifests.Image || imageref.Short(ref.name) != imageref.Short(pin.Upstream) {
+		if pin.Kind != manifests.Image || imagename.Short(ref.name) != imagename.Short(pin.Upstream) {
 			continue
 		}
 		ref.sharesName = true
@@ -59,7 +59,7 @@ func (o *occurrence) reference() (ref reference) {
 		}
 	}
 	ref.digest = strings.TrimPrefix(digestAfterTag.FindString(o.after()), "@")
-	switch full, _ := imageref.Full(ref.written); {
+	switch full, _ := imagename.Full(ref.written); {
 	case ref.image == "":
 	case o.Renames[ref.image] != "" && full != ref.image:
 		ref.doubt = reason.MayNeedRename.With(o.Renames[ref.image])
@@ -73,13 +73,13 @@ func (o *occurrence) reference() (ref reference) {
 func isSameImage(written, image string) bool {
 	known := openRegistry.ReplaceAllString(written, "")
 	if known == written {
-		known, _ = imageref.Full(written)
+		known, _ = imagename.Full(written)
 		if !strings.Contains(written, "/") {
 			return known == image
 		}
 	}
-	_, theirs := imageref.SplitHost(known)
-	_, ours := imageref.SplitHost(image)
+	_, theirs := imagename.SplitHost(known)
+	_, ours := imagename.SplitHost(image)
 	folder := func(repository string) string {
 		return strings.ReplaceAll("/"+repository[:strings.LastIndexByte(repository, '/')+1], "_", "-")
 	}
@@ -127,6 +127,6 @@ const maxUses = 100
 func (c *component) isImage(written string) bool {
 	name := archPlaceholder.ReplaceAllString(written, "")
 	return slices.ContainsFunc(c.images, func(image string) bool {
-		return imageref.Short(name) == imageref.Short(image) && isSameImage(name, image)
+		return imagename.Short(name) == imagename.Short(image) && isSameImage(name, image)
 	})
 }

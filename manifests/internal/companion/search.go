@@ -7,11 +7,11 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests/internal/claim"
-	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/scan"
 	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 // Update moves pins that have one tag to another.
@@ -85,7 +85,7 @@ func Search(ctx context.Context, tree *source.Tree, scanned scan.Result, updates
 		s.hasIncludes = s.hasIncludes || c.Includes != nil
 		s.byCore[c.core] = append(s.byCore[c.core], c)
 		for _, image := range c.images {
-			key := release{imageref.Short(image), c.core}
+			key := release{imagename.Short(image), c.core}
 			s.byRelease[key] = appendNew(s.byRelease[key], c)
 		}
 	}
@@ -190,7 +190,7 @@ func (s *search) candidates(f *searchedFile, start, end int, related func() []*c
 	if len(pins) > 0 {
 		var sameName []*component
 		for _, pin := range pins {
-			sameName = appendNew(sameName, s.byRelease[release{imageref.Short(pin.Upstream), number}]...)
+			sameName = appendNew(sameName, s.byRelease[release{imagename.Short(pin.Upstream), number}]...)
 		}
 		return sameName
 	}

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/bumper/bumper/manifests/internal/imageref"
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 var (
@@ -17,7 +17,7 @@ var (
 
 // bare is a tag without its v.
 func bare(tag string) string {
-	if len(tag) > 1 && tag[0] == 'v' && imageref.IsDigit(tag[1]) {
+	if len(tag) > 1 && tag[0] == 'v' && imagename.IsDigit(tag[1]) {
 		return tag[1:]
 	}
 	return tag
@@ -39,7 +39,7 @@ func numbers(text string) iter.Seq2[int, int] {
 				continue
 			}
 			start := i
-			for i < len(text) && (imageref.IsDigit(text[i]) || text[i] == '.' && i+1 < len(text) && imageref.IsDigit(text[i+1])) {
+			for i < len(text) && (imagename.IsDigit(text[i]) || text[i] == '.' && i+1 < len(text) && imagename.IsDigit(text[i+1])) {
 				i++
 			}
 			if !yield(start, i) {
@@ -86,11 +86,11 @@ func spell(text string, start, end int, tag string) (spelling, bool) {
 	if before, found.hasV = strings.CutSuffix(before, "v"); found.hasV {
 		found.start--
 	}
-	if before != "" && imageref.IsAlphanumeric(before[len(before)-1]) {
+	if before != "" && imagename.IsAlphanumeric(before[len(before)-1]) {
 		return spelling{}, false
 	}
 	after := found.end
-	for after < min(len(text), found.end+128) && (imageref.IsTagByte(text[after]) || text[after] == '+') {
+	for after < min(len(text), found.end+128) && (imagename.IsTagByte(text[after]) || text[after] == '+') {
 		after++
 	}
 	found.tail = strings.TrimRight(text[found.end:after], ".")

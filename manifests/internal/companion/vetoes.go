@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests/internal/extract"
-	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/reason"
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 // otherPin leaves a pin that another component, or nobody, is to move.
@@ -111,7 +111,7 @@ func otherRecord(o *occurrence) *veto {
 		}
 		for _, field := range entry.Children {
 			if pins := o.pinsEnding(field); field.Is("tag", "image") && len(pins) > 0 && !o.sharesName(pins) && core(pins[0].Tag) != o.core {
-				return o.mentionIfRelated(reason.OtherRecord.With(imageref.Short(pins[0].Upstream)))
+				return o.mentionIfRelated(reason.OtherRecord.With(imagename.Short(pins[0].Upstream)))
 			}
 		}
 	}

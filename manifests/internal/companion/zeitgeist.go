@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/bumper/bumper/manifests/internal/claim"
-	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/source"
 	"github.com/bumper/bumper/manifests/internal/zeitgeist"
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 // listing says that dependencies.yaml ties a line to an entry's version.
@@ -67,7 +67,7 @@ func (s *search) linesOf(entry zeitgeist.Entry) (lines []source.Place, notes []s
 func (c *component) isEntry(entry zeitgeist.Entry, lines []source.Place) bool {
 	return slices.ContainsFunc(c.Pins, func(pin *claim.Claim) bool {
 		version := pin.Version()
-		return naming.Squash(entry.Name) == naming.Squash(imageref.Short(pin.Upstream)) && entry.Upstream == nil ||
+		return naming.Squash(entry.Name) == naming.Squash(imagename.Short(pin.Upstream)) && entry.Upstream == nil ||
 			version.File != nil && slices.Contains(lines, lineStart(version.File, version.Offset))
 	})
 }

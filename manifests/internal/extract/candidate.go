@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/role"
 	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 // Candidate is a file before it is parsed. Words that are looked for in it often lack their first
@@ -68,11 +68,11 @@ func dottedNumbers(text string) iter.Seq[int] {
 			if dot < 0 {
 				return
 			}
-			if at += dot; !imageref.IsDigit(text[at-1]) || !imageref.IsDigit(text[at+1]) {
+			if at += dot; !imagename.IsDigit(text[at-1]) || !imagename.IsDigit(text[at+1]) {
 				continue
 			}
 			start := at - 1
-			for start > 0 && (imageref.IsDigit(text[start-1]) || text[start-1] == 'v') {
+			for start > 0 && (imagename.IsDigit(text[start-1]) || text[start-1] == 'v') {
 				start--
 			}
 			if !yield(start) {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/internal/claim"
-	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/known"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/outline"
@@ -131,7 +130,7 @@ func (f *File) AddChart(version *outline.Node, repository, name string) bool {
 	case repository == "" && isAliased:
 		repository, name = "@"+alias, aliased
 	case hasAlias && strings.HasPrefix(repository, "http"):
-		name = imageref.LastPart(name)
+		name = imagename.LastPart(name)
 	}
 	if repository == "" || strings.HasPrefix(repository, "file:") {
 		return false

@@ -7,13 +7,13 @@ import (
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/internal/claim"
-	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/outline"
 	"github.com/bumper/bumper/manifests/internal/scope"
 	"github.com/bumper/bumper/manifests/internal/source"
 	"github.com/bumper/bumper/manifests/internal/template"
 	"github.com/bumper/bumper/manifests/internal/values"
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 // File is one file while an extractor reads it.
@@ -117,13 +117,13 @@ func (NoVariables) LookUp(values.Var) []values.Binding { return nil }
 // WithRegistryBeside completes a name from a program's second table, which has the registries under the same keys.
 func (f *File) WithRegistryBeside(node *outline.Node, reference values.Text) values.Text {
 	isInProgramTable := f.InProgram && node.Key != "" && node.Parent.Parent != nil
-	if host, _ := imageref.SplitHost(reference.String()); host != "" || !isInProgramTable {
+	if host, _ := imagename.SplitHost(reference.String()); host != "" || !isInProgramTable {
 		return reference
 	}
 	tables := node.Parent.Parent.Children
 	for _, table := range tables[:min(len(tables), values.MaxAlternatives)] {
 		registry := table.Get(node.Key)
-		if registry != node && imageref.LooksLikeRegistry(registry.Text()) && !strings.ContainsAny(registry.Text(), "/ ") {
+		if registry != node && imagename.LooksLikeRegistry(registry.Text()) && !strings.ContainsAny(registry.Text(), "/ ") {
 			return slices.Concat(f.Value(registry).From(node.Key), values.Implied("/"), reference)
 		}
 	}

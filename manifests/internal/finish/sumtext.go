@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 // The lengths of sums in hexadecimal. A commit is as long as a SHA-1.
@@ -136,7 +136,7 @@ func readSums(file *source.File) (found []*sum) {
 	return slices.DeleteFunc(found, func(s *sum) bool { return !s.isPlausible() })
 }
 
-func isSumByte(c byte) bool { return imageref.IsAlphanumeric(c) || c == '+' || c == '/' }
+func isSumByte(c byte) bool { return imagename.IsAlphanumeric(c) || c == '+' || c == '/' }
 
 // isPlausible is false of an image reference's digest, and of what may as well be a key or an ID.
 func (s *sum) isPlausible() bool {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/internal/claim"
-	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/reason"
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 // Complete changes the claims in place.
@@ -74,7 +74,7 @@ func fillRegistries(claims []*claim.Claim) {
 	byLastPart := map[string][]string{}
 	for _, c := range claims {
 		isSure := c.Kind == manifests.Image && !c.Unresolved.IsSet() && !c.IsGuess
-		if last := imageref.LastPart(c.Upstream); isSure && !slices.Contains(byLastPart[last], c.Upstream) {
+		if last := imagename.LastPart(c.Upstream); isSure && !slices.Contains(byLastPart[last], c.Upstream) {
 			byLastPart[last] = append(byLastPart[last], c.Upstream)
 		}
 	}
@@ -82,7 +82,7 @@ func fillRegistries(claims []*claim.Claim) {
 		if c.Repository == "" || !c.HasNumberedTag() {
 			continue
 		}
-		matching := slices.DeleteFunc(slices.Clone(byLastPart[imageref.LastPart(c.Repository)]), func(image string) bool {
+		matching := slices.DeleteFunc(slices.Clone(byLastPart[imagename.LastPart(c.Repository)]), func(image string) bool {
 			return !strings.HasSuffix(image, "/"+c.Repository)
 		})
 		if len(matching) == 1 {

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/registry/imagename"
 )
 
@@ -50,7 +49,7 @@ func Words(text string) []string {
 	var split []string
 	start := 0
 	for i := 0; i <= len(text); i++ {
-		isGap := i == len(text) || !imageref.IsAlphanumeric(text[i])
+		isGap := i == len(text) || !imagename.IsAlphanumeric(text[i])
 		if !isGap && (i == start || !isUpper(i) || !isLower(i-1) && !isLower(i+1)) {
 			continue
 		}
@@ -100,7 +99,7 @@ func SaysVersion(identifier string) bool {
 
 // IsVersionKey tells whether a key says "version" but not whose, as app.kubernetes.io/version.
 func IsVersionKey(key string) bool {
-	last := imageref.LastPart(key)
+	last := imagename.LastPart(key)
 	return SaysVersion(last) && Owner(last) == ""
 }
 
@@ -129,7 +128,7 @@ func IsCluster(owner string) bool { return slices.Contains(clusterWords, owner) 
 // namespace, and the name's last words, as dashboard for kubernetes-dashboard,
 // unless another image has taken those.
 func ImageNames(image string, isTaken func(name string) bool) []string {
-	own, namespace := ownerWords(imageref.Short(image)), Owner(path.Base(path.Dir(image)))
+	own, namespace := ownerWords(imagename.Short(image)), Owner(path.Base(path.Dir(image)))
 	whole := strings.Join(own, "")
 	names := []string{namespace + whole}
 	if isRole := whole == "" || slices.Contains(roleWords, whole); isRole && namespace != "library" {
@@ -147,9 +146,9 @@ func ImageNames(image string, isTaken func(name string) bool) []string {
 // CommonName returns the start that several images share: vpa for vpa-updater
 // and vpa-recommender.
 func CommonName(images []string) string {
-	shared := ownerWords(imageref.Short(images[0]))
+	shared := ownerWords(imagename.Short(images[0]))
 	for _, image := range images[1:] {
-		own, count := ownerWords(imageref.Short(image)), 0
+		own, count := ownerWords(imagename.Short(image)), 0
 		for count < min(len(own), len(shared)) && own[count] == shared[count] {
 			count++
 		}
@@ -165,7 +164,7 @@ func CommonName(images []string) string {
 func Squash(text string) string {
 	kept := make([]byte, 0, len(text))
 	for i := range len(text) {
-		if imageref.IsAlphanumeric(text[i]) {
+		if imagename.IsAlphanumeric(text[i]) {
 			kept = append(kept, text[i]|0x20) // lower case; digits have that bit
 		}
 	}

@@ -6,10 +6,10 @@ import (
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/internal/claim"
-	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 // MarkUnpackedCharts finds where kustomize and helm have unpacked the charts that are
@@ -22,7 +22,7 @@ func MarkUnpackedCharts(tree *source.Tree, files []claim.Findings) {
 		charts := path.Join(path.Dir(found.File.Path), "charts")
 		for _, c := range found.Claims {
 			if c.Kind == manifests.Chart {
-				markUnpacked(tree, charts, imageref.LastPart(c.Upstream))
+				markUnpacked(tree, charts, imagename.LastPart(c.Upstream))
 			}
 		}
 	}

@@ -7,9 +7,9 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 // searchesPerIndex is about how many searches of a text cost as much as an index of its words.
@@ -80,7 +80,7 @@ func (l *Library) readGroup(g group) *groupFiles {
 	return files
 }
 
-func isWordByte(c byte) bool { return c == '_' || imageref.IsAlphanumeric(c) }
+func isWordByte(c byte) bool { return c == '_' || imagename.IsAlphanumeric(c) }
 
 func words(text string) iter.Seq[string] {
 	return strings.FieldsFuncSeq(text, func(r rune) bool { return r > 'z' || !isWordByte(byte(r)) })

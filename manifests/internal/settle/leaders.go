@@ -6,10 +6,10 @@ import (
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/internal/claim"
-	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/known"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/reason"
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 // release is a name that people give an upstream, and the numbers of one of its versions.
@@ -28,7 +28,7 @@ func leadersAmong(claims []*claim.Claim) leaders {
 		if c.Kind == "" || c.Kind == manifests.Action || !c.IsActive() {
 			continue
 		}
-		if c.ByName == "" && imageref.IsBuildTag(c.Tag) {
+		if c.ByName == "" && imagename.IsBuildTag(c.Tag) {
 			found.byBuildTag[c.Tag] = c
 		}
 		for _, name := range namesOf(c) {
@@ -88,7 +88,7 @@ func (l leaders) of(c *claim.Claim) string {
 
 // follows takes two claims that share a name and their numbers.
 func follows(c, leader *claim.Claim) bool {
-	sharesImageName := imageref.Short(leader.Upstream) == imageref.Short(c.Upstream)
+	sharesImageName := imagename.Short(leader.Upstream) == imagename.Short(c.Upstream)
 	switch {
 	case c.Kind == "" || !c.IsActive():
 		return c.Kind != manifests.Image || sharesImageName

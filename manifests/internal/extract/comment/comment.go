@@ -9,10 +9,10 @@ import (
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/extract"
-	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
 	"github.com/bumper/bumper/manifests/internal/values"
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 const forms = "write # bumper: ignore, or # bumper: image=NAME, chart=URL/NAME, release=OWNER/NAME or git=URL"
@@ -61,7 +61,7 @@ func find(f *extract.File) {
 func addVersionOn(f *extract.File, line source.Line, c claim.Claim) {
 	text, _, _ := strings.Cut(line.Text, " #")
 	// In a whole reference the tag follows the name, which may have digits too.
-	from := max(0, strings.LastIndex(text, imageref.LastPart(c.Upstream)+":"))
+	from := max(0, strings.LastIndex(text, imagename.LastPart(c.Upstream)+":"))
 	match := annotatedVersion.FindStringSubmatchIndex(text[from:])
 	if match == nil {
 		if strings.ContainsAny(text, ":=") && c.Kind != "" {

@@ -8,9 +8,9 @@ import (
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/extract"
-	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/zeitgeist"
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 // Extractor reads each entry of the list.
@@ -49,7 +49,7 @@ func upstreamOf(entry zeitgeist.Entry) (claim.Claim, bool) {
 		c.SetChart(field("repo"), field("chart"))
 	case "container":
 		c.Kind = manifests.Image
-		if c.Upstream, _ = imageref.Full(field("registry")); c.Upstream == "" {
+		if c.Upstream, _ = imagename.Full(field("registry")); c.Upstream == "" {
 			c.Upstream, c.Unresolved = entry.Name, reason.InvalidUpstream
 		}
 	default:

@@ -8,11 +8,11 @@ import (
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/extract"
-	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/outline"
 	"github.com/bumper/bumper/manifests/internal/shape"
 	"github.com/bumper/bumper/manifests/internal/values"
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 // Extractor reads each word that has the form of a reference.
@@ -43,8 +43,8 @@ func find(f *extract.File) {
 // addUntagged lists a name on a registry that is a whole line of a script, or
 // the value of a variable for an image.
 func addUntagged(f *extract.File, node *outline.Node) {
-	host, _ := imageref.SplitHost(node.Value)
-	if !imageref.LooksLikeRegistry(host) {
+	host, _ := imagename.SplitHost(node.Value)
+	if !imagename.LooksLikeRegistry(host) {
 		return
 	}
 	if node.Key == "" || node.Is("value") && isCalledImage(node, "") {
@@ -90,11 +90,11 @@ func isOwnersImage(c claim.Claim, text string) bool {
 
 // isFullReference tells an image from a label selector, an address or a URL.
 func isFullReference(c claim.Claim) bool {
-	host, _ := imageref.SplitHost(c.NameText.String())
+	host, _ := imagename.SplitHost(c.NameText.String())
 	switch {
 	case host == "" || strings.Contains(host, values.HoleMark):
 		return false
-	case imageref.LooksLikeRegistry(host) || c.Digest != "":
+	case imagename.LooksLikeRegistry(host) || c.Digest != "":
 		return true
 	}
 	isLabelDomain := strings.HasSuffix(host, "kubernetes.io") || strings.HasSuffix(host, "k8s.io") || host == "github.com"

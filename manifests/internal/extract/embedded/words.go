@@ -4,7 +4,7 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/bumper/bumper/manifests/internal/imageref"
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 // hasReferenceWord tells whether text has a word of the form x/y:z.
@@ -47,4 +47,4 @@ func referenceWords(text string) iter.Seq2[int, int] {
 	}
 }
 
-func isReferenceByte(c byte) bool { return imageref.IsTagByte(c) || c == '/' || c == ':' || c == '@' }
+func isReferenceByte(c byte) bool { return imagename.IsTagByte(c) || c == '/' || c == ':' || c == '@' }

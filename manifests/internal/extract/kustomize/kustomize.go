@@ -8,9 +8,9 @@ import (
 
 	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/extract"
-	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/outline"
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 // Extractor reads kustomizations, and objects that have their list of images.
@@ -73,7 +73,7 @@ func addOverride(f *extract.File, entry *outline.Node, overrides map[string]clai
 		c.NameText = nil // it must go on matching the resources
 	}
 	replaced, _, _ := claim.SplitReference(f.Value(entry.Get("name")))
-	if full, ok := imageref.Full(replaced.String()); ok {
+	if full, ok := imagename.Full(replaced.String()); ok {
 		overrides[full] = override
 	}
 	if override.HasTag {

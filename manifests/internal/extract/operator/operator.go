@@ -6,9 +6,9 @@ import (
 
 	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/extract"
-	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/known"
 	"github.com/bumper/bumper/manifests/internal/values"
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 // Extractor reads spec.version of the operators that the catalog knows, and of an upgrade Plan.
@@ -28,7 +28,7 @@ func find(f *extract.File) {
 		if kind == "Plan" && strings.HasPrefix(apiVersion, "upgrade.cattle.io/") {
 			name, expr = f.Value(spec.Get("upgrade", "image")), values.Replace(expr, "+", "-")
 		}
-		hasOwnImage := spec.First("image", "baseImage") != nil || strings.Contains(imageref.LastPart(name.String()), ":")
+		hasOwnImage := spec.First("image", "baseImage") != nil || strings.Contains(imagename.LastPart(name.String()), ":")
 		if name.String() == "" || hasOwnImage {
 			continue
 		}

@@ -8,10 +8,10 @@ import (
 
 	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/extract"
-	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/outline"
 	"github.com/bumper/bumper/manifests/internal/shape"
 	"github.com/bumper/bumper/manifests/internal/values"
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 // Extractor reads lists of names and values.
@@ -41,7 +41,7 @@ func find(f *extract.File) {
 func addImage(f *extract.File, block string, set map[string]*outline.Node) {
 	tag, repository, registry := set[block+".tag"], set[block+".repository"], set[block+".registry"]
 	name := f.Value(repository)
-	if host, _ := imageref.SplitHost(name.String()); host == "" && registry.Scalar() != nil {
+	if host, _ := imagename.SplitHost(name.String()); host == "" && registry.Scalar() != nil {
 		name = slices.Concat(f.Value(registry), values.Implied("/"), name)
 	}
 	version, digest := claim.SplitDigest(f.Value(tag), f.Value(set[block+".digest"]))

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/outline"
 	"github.com/bumper/bumper/manifests/internal/shape"
 	"github.com/bumper/bumper/manifests/internal/values"
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 var apiVersion = regexp.MustCompile(`^v\d((alpha|beta)\d)?$`)
@@ -45,8 +45,8 @@ func splitAt(node *outline.Node) (keys, bool) {
 
 func nameAt(node *outline.Node) (keys, bool) {
 	if node.Is("package") {
-		host, _ := imageref.SplitHost(node.Value)
-		return keys{name: node}, imageref.LooksLikeRegistry(host) || strings.HasPrefix(host, "xpkg.")
+		host, _ := imagename.SplitHost(node.Value)
+		return keys{name: node}, imagename.LooksLikeRegistry(host) || strings.HasPrefix(host, "xpkg.")
 	}
 	stem, isName := shape.Image.Name.Stem(node.Key)
 	if !isName && !node.Is("name") || node.Scalar() == nil {
@@ -74,7 +74,7 @@ func (k keys) isNamespace(repository *outline.Node) bool {
 	if end == "" && k.inBlock {
 		end = record.Get("name").Text()
 	}
-	if start == "" || end == "" || imageref.LastPart(start) == end {
+	if start == "" || end == "" || imagename.LastPart(start) == end {
 		return false
 	}
 	// In a list, name labels the entry unless it is all that tells the entries apart.
@@ -82,7 +82,7 @@ func (k keys) isNamespace(repository *outline.Node) bool {
 	if isNamedEntry && strings.Contains(start, "/") && !repeats(repository) {
 		return false
 	}
-	host, _ := imageref.SplitHost(start)
+	host, _ := imagename.SplitHost(start)
 	return strings.Count(start, "/") == 0 || strings.Count(start, "/") == 1 && host != ""
 }
 

@@ -10,7 +10,6 @@ import (
 
 	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/extract"
-	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/outline"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/shape"
@@ -113,7 +112,7 @@ func (r reader) qualified(name values.Text, split keys) values.Text {
 		global.Get("imageRegistry"), block.Get(split.stem+"registry"), block.Get(split.stem+"imageRegistry"), block.Get("hub"),
 		global.Get("image", "registry"), global.Get("registry"), global.Get("hub"), root.Get("imageRegistry")))
 	for _, prefix := range prefixes {
-		if host, _ := imageref.SplitHost(name.String()); host == "" && prefix.Scalar() != nil {
+		if host, _ := imagename.SplitHost(name.String()); host == "" && prefix.Scalar() != nil {
 			text := r.Value(prefix)
 			if prefix.Parent != block {
 				text = text.From(prefix.Key)

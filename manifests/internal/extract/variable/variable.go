@@ -12,12 +12,12 @@ import (
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/extract"
-	"github.com/bumper/bumper/manifests/internal/imageref"
 	"github.com/bumper/bumper/manifests/internal/known"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/outline"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/values"
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 // maxValue is the length past which a value is no plain version.
@@ -110,7 +110,7 @@ func claimOf(f *extract.File, node *outline.Node, name string, tag values.Text) 
 	c := claim.Claim{Upstream: name, ByName: name, IsGuess: true}
 	digest, words := f.Value(node.Parent.Get("digest")), naming.Words(name)
 	component, home := cmp.Or(claim.KnownAs(name, tag.String()), &known.Component{}), homeInComment(f, node)
-	saysImage := slices.Contains(words, "image") || imageref.IsDigest(digest.String())
+	saysImage := slices.Contains(words, "image") || imagename.IsDigest(digest.String())
 	isOnlyAnImage := component.Git == "" && !naming.IsOperatingSystem(naming.Subject(name))
 	switch {
 	case slices.Contains(words, "chart") || slices.Contains(words, "provider"):

@@ -1,4 +1,4 @@
-package imageref_test
+package imagename_test
 
 import (
 	"strings"
@@ -6,7 +6,7 @@ import (
 
 	"github.com/google/go-containerregistry/pkg/name"
 
-	"github.com/bumper/bumper/manifests/internal/imageref"
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 // fullNames has "" for text that is no image's name.
@@ -33,7 +33,7 @@ var fullNames = map[string]string{
 
 func TestFull(t *testing.T) {
 	for written, want := range fullNames {
-		if got, ok := imageref.Full(written); got != want || ok != (want != "") {
+		if got, ok := imagename.Full(written); got != want || ok != (want != "") {
 			t.Errorf("Full(%q) = %q, %t; want %q", written, got, ok, want)
 		}
 	}
@@ -45,15 +45,15 @@ func FuzzFull(f *testing.F) {
 		f.Add(written)
 	}
 	f.Fuzz(func(t *testing.T, written string) {
-		full, ok := imageref.Full(written)
-		host, _ := imageref.SplitHost(full)
+		full, ok := imagename.Full(written)
+		host, _ := imagename.SplitHost(full)
 		if !ok {
 			return
 		}
 		if parsed, err := name.NewRepository(full); err == nil && strings.TrimPrefix(parsed.RegistryStr(), "index.") != strings.TrimPrefix(host, "index.") {
 			t.Errorf("%q is on %s, but the client would ask %s", full, host, parsed.RegistryStr())
 		}
-		if again, ok := imageref.Full(full); ok && again != full {
+		if again, ok := imagename.Full(full); ok && again != full {
 			t.Errorf("%q becomes %q and then %q", written, full, again)
 		}
 	})

@@ -1,6 +1,4 @@
-// Package imageref knows the grammar of image references. Unlike a registry
-// client's parser it never rewrites one, and it can tell one from other text.
-package imageref
+package imagename
 
 import (
 	"cmp"
@@ -8,11 +6,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/bumper/bumper/registry/imagename"
 )
 
-const maxNameLength = 255
+const (
+	maxNameLength = 255
+	maxTagLength  = 128
+)
 
 var registryWords = []string{"gcr.io", "ghcr.io", "quay.io", "docker", "registry", "pkg.dev", "ecr.", "azurecr.", "mcr.", "nvcr.", "lscr.", "cgr.dev", "harbor"}
 
@@ -23,8 +22,8 @@ func Full(name string) (string, bool) {
 	if len(name) > maxNameLength || !isHost(host) || !isRepository(repository) {
 		return "", false
 	}
-	host = cmp.Or(imagename.Host(host), imagename.DockerHub)
-	if host == imagename.DockerHub && !strings.Contains(repository, "/") {
+	host = cmp.Or(Host(host), DockerHub)
+	if host == DockerHub && !strings.Contains(repository, "/") {
 		repository = "library/" + repository
 	}
 	return host + "/" + repository, true
@@ -62,6 +61,11 @@ func LooksLikeRegistry(host string) bool {
 	return slices.ContainsFunc(registryWords, func(word string) bool { return strings.Contains(host, word) })
 }
 
+// IsTag holds text to the grammar of the distribution spec.
+func IsTag(text string) bool {
+	return text != "" && len(text) <= maxTagLength && text[0] != '.' && text[0] != '-' && all(text, IsTagByte)
+}
+
 // IsDigest tells whether digest is a whole SHA-256 digest.
 func IsDigest(digest string) bool {
 	hex, found := strings.CutPrefix(digest, "sha256:")
@@ -72,7 +76,7 @@ func IsDigest(digest string) bool {
 func LastPart(name string) string { return name[strings.LastIndexByte(name, '/')+1:] }
 
 // Short returns the last part of a name, without an architecture.
-func Short(name string) string { return imagename.WithoutArchitecture(path.Base(name)) }
+func Short(name string) string { return WithoutArchitecture(path.Base(name)) }
 
 // IsDigit tells whether c is 0 to 9.
 func IsDigit(c byte) bool { return '0' <= c && c <= '9' }
