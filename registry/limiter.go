@@ -42,7 +42,7 @@ func (l *hostLimiter) retry(req *http.Request) (*http.Response, error) {
 	breaker := l.breakers.Get(breakerKey(req), func() *circuitBreaker { return &circuitBreaker{} })
 	started := time.Now()
 	var retries retries
-	for {
+	return netutil.Retry(req, l.sleep, func(req *http.Request) (*http.Response, error) {
 		if err := breaker.outage(); err != nil {
 			return nil, err
 		}
@@ -64,10 +64,8 @@ func (l *hostLimiter) retry(req *http.Request) (*http.Response, error) {
 			breaker.failed(failure, started)
 			return nil, failure.err
 		}
-		if err := l.sleep(req.Context(), pause); err != nil {
-			return nil, err
-		}
-	}
+		return nil, netutil.TryAgain(pause)
+	})
 }
 
 func (l *hostLimiter) attempt(req *http.Request) (*http.Response, error) {
@@ -76,12 +74,7 @@ func (l *hostLimiter) attempt(req *http.Request) (*http.Response, error) {
 	deadline := time.AfterFunc(l.timeout, func() { cancel(fmt.Errorf("%w for %s", errStalled, l.timeout)) })
 	defer deadline.Stop()
 
-	sent, err := resend(ctx, req)
-	if err != nil {
-		return nil, err
-	}
-	sent.Header.Set("User-Agent", "bumper")
-	resp, err := l.base.RoundTrip(sent)
+	resp, err := l.base.RoundTrip(req.WithContext(ctx))
 	if err != nil {
 		return nil, cmp.Or(context.Cause(ctx), err)
 	}
@@ -93,13 +86,4 @@ func (l *hostLimiter) attempt(req *http.Request) (*http.Response, error) {
 	whole := *resp
 	whole.Request, whole.Body = req, io.NopCloser(body)
 	return &whole, nil
-}
-
-// resend copies a request for another attempt.
-func resend(ctx context.Context, req *http.Request) (again *http.Request, err error) {
-	again = req.Clone(ctx)
-	if req.GetBody != nil {
-		again.Body, err = req.GetBody()
-	}
-	return again, err
 }

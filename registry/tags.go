@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/bumper/bumper/registry/imagename"
+	"github.com/bumper/bumper/registry/netutil"
 )
 
 const (
@@ -22,8 +22,6 @@ const (
 	// maxIdlePages is how many pages in a row may bring no new tag.
 	maxIdlePages = 10
 )
-
-var nextLink = regexp.MustCompile(`(?i)<([^>]*)>[^<]*;\s*rel\s*=\s*(?:"[^"]*)?\bnext\b`)
 
 // listing is a repository's tags, and the upload times that came with them.
 type listing struct {
@@ -116,15 +114,15 @@ func (r repository) tagsAfter(last string) *url.URL {
 // behind a proxy may not know its own host or scheme, and Artifactory and Nexus
 // get the path wrong, which can lead to the tags of another repository.
 func nextPage(answer reply) *url.URL {
-	match := nextLink.FindStringSubmatch(strings.Join(answer.header.Values("Link"), ","))
-	if match == nil {
+	address, given := netutil.NextLink(answer.header)
+	if !given {
 		return nil
 	}
 	next := *answer.from
-	link, err := next.Parse(match[1])
+	link, err := next.Parse(address)
 	if err == nil && link.Host == next.Host && !strings.HasSuffix(link.Path, "/tags/list") {
 		next.Path, next.RawPath = link.Path, link.RawPath
 	}
-	_, next.RawQuery, _ = strings.Cut(match[1], "?")
+	_, next.RawQuery, _ = strings.Cut(address, "?")
 	return &next
 }

@@ -13,14 +13,16 @@ import (
 	"os"
 	"strings"
 	"sync"
+
+	"github.com/bumper/bumper/registry/netutil"
 )
 
 const maxRedirects = 10
 
 var errPlainHTTP = errors.New("plain HTTP")
 
-// baseTransport refuses plain HTTP except to insecure hosts. It tries TLS with
-// those too, and remembers which of them have none.
+// baseTransport refuses plain HTTP except to insecure hosts and to loopback. An image's name has
+// no scheme, and those hosts may speak either, so it tries TLS first and remembers which have none.
 type baseTransport struct {
 	next     http.RoundTripper
 	guard    *guard
@@ -99,7 +101,7 @@ func (b *baseTransport) RoundTrip(req *http.Request) (*http.Response, error) {
 			return resp, err
 		}
 	}
-	again, err := resend(req.Context(), req)
+	again, err := netutil.Copy(req)
 	if err != nil {
 		return nil, err
 	}

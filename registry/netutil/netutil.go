@@ -4,6 +4,7 @@ package netutil
 import (
 	"context"
 	"net/http"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -28,6 +29,18 @@ func RetryAfter(header http.Header) (wait time.Duration, given bool) {
 	}
 	at, err := http.ParseTime(value)
 	return Until(header, at), err == nil
+}
+
+var nextLink = regexp.MustCompile(`(?i)<([^>]*)>[^<]*;\s*rel\s*=\s*(?:"[^"]*)?\bnext\b`)
+
+// NextLink returns the address of a list's next page, as the Link header spells it. Each
+// caller decides how much of it to trust, since services get different parts of it wrong.
+func NextLink(header http.Header) (address string, given bool) {
+	match := nextLink.FindStringSubmatch(strings.Join(header.Values("Link"), ","))
+	if match == nil {
+		return "", false
+	}
+	return match[1], true
 }
 
 // Until returns the time left until at by the clock of the server that sent header, which may differ from ours.

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"strconv"
 	"strings"
 )
@@ -22,13 +21,6 @@ func (s *Shard) Set(text string) error {
 	}
 	*s = Shard{index, count}
 	return nil
-}
-
-func (s Shard) String() string {
-	if s.count == 0 {
-		return ""
-	}
-	return fmt.Sprintf("%d/%d", s.index, s.count)
 }
 
 // contains hashes the name alone, so that a repository stays with its shard, and

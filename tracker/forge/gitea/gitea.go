@@ -122,7 +122,8 @@ func pages[T any](h *host, path string, query url.Values) api.Page[T] {
 		}
 		number, count = number+1, count+len(items)
 		total, _ := strconv.Atoi(header.Get("X-Total-Count"))
-		return items, strings.Contains(header.Get("Link"), `rel="next"`) || len(items) > 0 && count < total, nil
+		_, hasNext := netutil.NextLink(header)
+		return items, hasNext || len(items) > 0 && count < total, nil
 	}
 }
 

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strings"
 
 	"github.com/google/go-github/v50/github"
 
+	"github.com/bumper/bumper/registry/netutil"
 	"github.com/bumper/bumper/tracker/forge/internal/api"
 )
 
@@ -18,8 +18,6 @@ const (
 	// cutOffPages is as far as GitHub goes in a search or a list of releases.
 	cutOffPages = 10
 )
-
-var nextLink = regexp.MustCompile(`<([^>]*)>[^<]*;\s*rel="next"`)
 
 // pages reads a list whose replies are arrays.
 func pages[T any](client *github.Client, path string, query url.Values) api.Page[T] {
@@ -40,11 +38,11 @@ func follow[Reply any](client *github.Client, path string, query url.Values) fun
 		if err != nil {
 			return none, false, err
 		}
-		link := nextLink.FindStringSubmatch(strings.Join(resp.Header.Values("Link"), ","))
-		if link == nil {
+		link, given := netutil.NextLink(resp.Header)
+		if !given {
 			return reply, false, nil
 		}
-		next, err := req.URL.Parse(link[1])
+		next, err := req.URL.Parse(link)
 		if err != nil {
 			return none, false, err
 		}

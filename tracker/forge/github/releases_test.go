@@ -170,7 +170,7 @@ func TestAPageThatFails(t *testing.T) {
 			t.Run(name+"/"+list, func(t *testing.T) {
 				server, now, ctx := &flaky{list: list, key: key, last: 3, fault: test.fault}, time.Now(), t.Context()
 				releases := NewReleases(&http.Client{Transport: server}, "")
-				releases.now = func() time.Time { return now }
+				releases.Now = func() time.Time { return now }
 				if got, err := releases.Releases(ctx, "a/b"); !errors.Is(err, test.kind) || !slices.Equal(got, []notes.Release{{Tag: "v1"}}) {
 					t.Errorf("notes: %v, %v", got, err)
 				}

@@ -17,14 +17,14 @@ var commitID = regexp.MustCompile(`^[0-9a-f]{40}$`)
 
 // Tags reads the git tags of projects on github.com. It is the tracker's source for actions,
 // and for a version that its project tagged and did not release. A digest is a commit.
-type Tags struct{ of *Releases }
+type Tags struct{ releases *Releases }
 
 // GitTags returns a source that shares the client and the pages of r.
 func (r *Releases) GitTags() Tags { return Tags{r} }
 
 // Tags lists every tag.
 func (t Tags) Tags(ctx context.Context, repository string) ([]string, error) {
-	tags, err := t.of.read(ctx, repository, (*api.Upstream).Tags)
+	tags, err := t.releases.TagsWithCommits(ctx, repository)
 	if err != nil {
 		return nil, err
 	}
@@ -33,7 +33,7 @@ func (t Tags) Tags(ctx context.Context, repository string) ([]string, error) {
 
 // Digest returns the commit of a tag.
 func (t Tags) Digest(ctx context.Context, repository, tag string) (string, error) {
-	tags, err := t.of.read(ctx, repository, (*api.Upstream).Tags)
+	tags, err := t.releases.TagsWithCommits(ctx, repository)
 	if i := slices.IndexFunc(tags, func(r api.Release) bool { return r.Tag == tag }); i >= 0 {
 		return tags[i].Commit, nil
 	}
@@ -49,7 +49,7 @@ func (t Tags) Inspect(ctx context.Context, repository, reference string) (regist
 	if err != nil {
 		return registry.Image{}, err
 	}
-	image, err := t.of.Inspect(ctx, repository, reference)
+	image, err := t.releases.Inspect(ctx, repository, reference)
 	if image.Digest = commit; errors.Is(err, registry.ErrNotFound) {
 		return image, nil
 	}

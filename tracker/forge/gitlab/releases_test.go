@@ -81,7 +81,7 @@ func TestAFailedPageIsNoShortList(t *testing.T) {
 	} {
 		network := &internet{replies: map[string]string{"releases1": `[{"tag_name":"v2"}]`, "releases2": status}}
 		r, name, now := network.releases("gitlab.com"), "gitlab.com/a/b", time.Now()
-		r.now = func() time.Time { return now }
+		r.Now = func() time.Time { return now }
 		if tags, err := r.Tags(t.Context(), name); tags != nil || !errors.Is(err, want) {
 			t.Errorf("%s: %v, %v", status, tags, err)
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/registry"
+	"github.com/bumper/bumper/registry/netutil"
 	"github.com/bumper/bumper/tracker/model"
 )
 
@@ -43,8 +44,7 @@ type Fetcher struct {
 	// Downloads may be nil: every file is then taken to exist.
 	Downloads *registry.Downloads
 
-	mu    sync.Mutex
-	asked map[question]func() answer
+	answers netutil.Memo[answer]
 }
 
 // Settle runs a pure step again and again, until it lacks no facts. What one run
@@ -88,17 +88,7 @@ func (f *Fetcher) Commits(ctx context.Context, repo model.Repository) map[string
 }
 
 func (f *Fetcher) fetch(ctx context.Context, q question) answer {
-	f.mu.Lock()
-	if f.asked == nil {
-		f.asked = map[question]func() answer{}
-	}
-	once := f.asked[q]
-	if once == nil {
-		once = sync.OnceValue(func() answer { return f.lookUp(ctx, q) })
-		f.asked[q] = once
-	}
-	f.mu.Unlock()
-	return once()
+	return f.answers.Get(fmt.Sprintf("%#v", q), func() answer { return f.lookUp(ctx, q) })
 }
 
 func (f *Fetcher) lookUp(ctx context.Context, q question) (found answer) {

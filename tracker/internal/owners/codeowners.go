@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -21,7 +22,7 @@ type codeOwners struct {
 }
 
 type codeOwnersRule struct {
-	pattern *regexp.Regexp
+	matches func(file string) bool
 	negated bool // on GitLab, what matches has no owner in the section
 	section string
 	owners  []string
@@ -53,7 +54,7 @@ var (
 	escaped = regexp.MustCompile(`\\(.)`)
 )
 
-func (c *codeOwners) addRule(line string) (err error) {
+func (c *codeOwners) addRule(line string) error {
 	if match := heading.FindStringSubmatch(line); c.gitLab && match != nil {
 		c.section, c.defaults = strings.ToLower(match[1]), c.logins(strings.Fields(match[2]))
 		return nil
@@ -73,13 +74,16 @@ func (c *codeOwners) addRule(line string) (err error) {
 	if c.gitLab && !strings.HasPrefix(pattern, "/") {
 		pattern = "**/" + pattern
 	}
-	if !c.gitea {
-		pattern = globToRegexp(pattern)
+	rule.matches = globMatcher(pattern)
+	if c.gitea {
+		expression, err := regexp.Compile("^(?:" + pattern + ")$")
+		if err != nil {
+			return err
+		}
+		rule.matches = expression.MatchString
 	}
-	if rule.pattern, err = regexp.Compile("^(?:" + pattern + ")$"); err == nil {
-		c.rules = append(c.rules, rule)
-	}
-	return err
+	c.rules = append(c.rules, rule)
+	return nil
 }
 
 // logins leaves out the owners that cannot be asked through the API: those given by
@@ -96,28 +100,27 @@ func (c *codeOwners) logins(names []string) (logins []string) {
 	return logins
 }
 
-// globToRegexp follows .gitignore, except that "dir/*" stops at one level and
-// brackets are literal.
-func globToRegexp(glob string) string {
-	before, after := "", "(?:/.*)?"
-	if !strings.Contains(strings.TrimSuffix(glob, "/"), "/") {
-		before = "(?:.*/)?"
+var literal = regexp.MustCompile(`[\\[\]{}]`)
+
+// globMatcher follows .gitignore, except that "dir/*" stops at one level and brackets are literal.
+func globMatcher(pattern string) func(file string) bool {
+	glob := literal.ReplaceAllString(strings.TrimPrefix(pattern, "/"), `\$0`)
+	if pattern != "/" && !strings.Contains(strings.TrimSuffix(pattern, "/"), "/") {
+		glob = "**/" + glob
 	}
-	glob = strings.TrimPrefix(glob, "/")
 	switch {
 	case glob == "" || strings.HasSuffix(glob, "/"):
-		after = ".+"
-	case strings.HasSuffix(glob, "/*"):
-		after = ""
+		glob += "**/*"
+	case !strings.HasSuffix(glob, "/*"):
+		glob += "/**" // a file of that name, or all in such a folder
 	}
-	wildcards := strings.NewReplacer(`\*\*/`, "(?:.*/)?", `\*\*`, ".*", `\*`, "[^/]*", `\?`, "[^/]")
-	return before + wildcards.Replace(regexp.QuoteMeta(glob)) + after
+	return func(file string) bool { return doublestar.MatchUnvalidated(glob, file) }
 }
 
 func (c codeOwners) of(file string) candidates {
 	bySection, excluded := map[string][]string{}, map[string]bool{}
 	for _, rule := range c.rules {
-		switch matches := rule.pattern.MatchString(file); {
+		switch matches := rule.matches(file); {
 		case c.gitea && matches != rule.negated:
 			bySection[""] = append(bySection[""], rule.owners...)
 		case c.gitea || !matches:

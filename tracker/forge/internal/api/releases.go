@@ -3,7 +3,6 @@ package api
 import (
 	"context"
 	"errors"
-	"slices"
 	"sync"
 	"time"
 
@@ -22,12 +21,7 @@ type Release struct {
 	Assets map[string]string
 }
 
-// Upstream holds the pages that have arrived of one project's releases and tags. Its methods
-// return a whole list, or an error and what has arrived. After a transient failure, a later
-// call asks for the rest.
-type Upstream struct{ releases, tags listing }
-
-// listing is one list, and how its last reading ended.
+// listing has the pages that have arrived of one list, and how its last reading ended.
 type listing struct {
 	mu    sync.Mutex
 	pages List[Release, string]
@@ -38,27 +32,8 @@ type listing struct {
 	retryAt  time.Time
 }
 
-// NewUpstream reads nothing yet.
-func NewUpstream(releases, tags Page[Release]) *Upstream {
-	key := func(r Release) string { return r.Tag }
-	return &Upstream{listing{pages: List[Release, string]{Next: releases, Key: key}}, listing{pages: List[Release, string]{Next: tags, Key: key}}}
-}
-
-// List returns the releases or, of a project that publishes none, the tags.
-func (u *Upstream) List(ctx context.Context, now func() time.Time) ([]Release, error) {
-	all, err := u.releases.read(ctx, now)
-	published := slices.DeleteFunc(slices.Clone(all), func(r Release) bool { return r.Draft })
-	if err != nil || len(published) > 0 {
-		return published, err
-	}
-	return u.Tags(ctx, now)
-}
-
-// Tags returns the git tags.
-func (u *Upstream) Tags(ctx context.Context, now func() time.Time) ([]Release, error) {
-	return u.tags.read(ctx, now)
-}
-
+// read returns the whole list, or an error and what has arrived. After a transient failure, a
+// later call asks for the rest.
 func (l *listing) read(ctx context.Context, now func() time.Time) ([]Release, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()

@@ -100,7 +100,9 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	}
 	repeatable := req.Method != http.MethodPost || ctx.Value(repeatableKey{}) != nil
 	var rejected string
-	for try := 1; ; try++ {
+	try := 0
+	return netutil.Retry(req, t.Sleep, func(req *http.Request) (*http.Response, error) {
+		try++
 		if err := t.awaitPause(ctx); err != nil {
 			return nil, err
 		}
@@ -115,30 +117,22 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 		switch failure := AsError(err); {
 		case failure.Status == http.StatusUnauthorized && rejected == "" && authorization != "":
 			rejected = authorization
+			return nil, netutil.TryAgain(0)
 		case failure.limited:
-			if err := t.pause(cmp.Or(failure.wait, time.Minute<<(try-1)), err); err != nil {
-				return nil, err
-			}
+			return nil, cmp.Or(t.pauseAll(cmp.Or(failure.wait, time.Minute<<(try-1)), err), netutil.TryAgain(0))
 		case repeatable && Uncertain(err) && failure.wait <= maxWait:
 			backoff := time.Second<<(try-1) + rand.N(time.Second)
-			if err := t.Sleep(ctx, max(backoff, failure.wait)); err != nil {
-				return nil, err
-			}
-		default:
-			return nil, err
+			return nil, netutil.TryAgain(max(backoff, failure.wait))
 		}
-	}
+		return nil, err
+	})
 }
 
 // send makes one try, and reads the whole reply within the timeout.
-func (t *transport) send(original *http.Request, authorization string) (*http.Response, error) {
-	ctx, cancel := context.WithTimeoutCause(original.Context(), t.Timeout, fmt.Errorf("no whole answer within %v", t.Timeout))
+func (t *transport) send(req *http.Request, authorization string) (*http.Response, error) {
+	ctx, cancel := context.WithTimeoutCause(req.Context(), t.Timeout, fmt.Errorf("no whole answer within %v", t.Timeout))
 	defer cancel()
-	req := original.Clone(ctx)
-	if req.GetBody != nil {
-		req.Body, _ = req.GetBody() // it is in memory
-	}
-	req.Header.Set("User-Agent", "bumper")
+	req = req.WithContext(ctx)
 	if authorization != "" {
 		req.Header.Set("Authorization", authorization)
 	}
@@ -149,7 +143,8 @@ func (t *transport) send(original *http.Request, authorization string) (*http.Re
 	return ReadReply(req, resp)
 }
 
-func (s *Server) pause(wait time.Duration, cause error) error {
+// pauseAll holds back every request to the server, or fails if the wait is too long.
+func (s *Server) pauseAll(wait time.Duration, cause error) error {
 	if wait > maxWait {
 		return fmt.Errorf("%w; it lasts another %v, so run again later", cause, wait.Round(time.Minute))
 	}
