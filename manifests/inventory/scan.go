@@ -118,6 +118,30 @@ func Scan(ctx context.Context, fsys fs.FS, opts Options) (*Inventory, error) {
 	return inv, nil
 }
 
+// Followers returns the versions that state a pin's, by file and line.
+func (inv *Inventory) Followers() (followers []manifests.Follower) {
+	for _, f := range slices.Concat(inv.scanned.Followers, inv.scanned.Companions) {
+		followers = append(followers, manifests.Follower{Version: f.Tag, File: f.File.Path, Line: f.Line().Number, Of: f.Of})
+	}
+	slices.SortStableFunc(followers, func(a, b manifests.Follower) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
+	})
+	return slices.Compact(followers)
+}
+
+// Aside returns the skipped versions that are no pins, by file and line.
+func (inv *Inventory) Aside() (aside []manifests.Aside) {
+	for _, c := range inv.scanned.Aside {
+		aside = append(aside, manifests.Aside{
+			Name: c.ByName, Version: c.Tag, File: c.File.Path, Line: c.Line().Number, Reason: c.Skip.String(), Cause: c.Skip.Cause(), Remedy: c.Skip.Remedy(),
+		})
+	}
+	slices.SortStableFunc(aside, func(a, b manifests.Aside) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
+	})
+	return slices.Compact(aside)
+}
+
 func problemOf(failure source.Failure) manifests.Problem {
 	problem := manifests.Problem{File: failure.Path, Err: failure.Err}
 	if at, ok := errors.AsType[*source.LineError](failure.Err); ok {

@@ -71,6 +71,8 @@ type Claim struct {
 	// its upstream from the base that has the same slot.
 	Slot     string
 	Inherits bool
+	// Row is the variable, or else the keys, by which a program tells the version from others of its upstream.
+	Row string
 	// Serves is the release line that the claim's entry says it is for.
 	Serves *Declaration
 }

@@ -36,6 +36,17 @@ func (b Basis) String() string {
 	}[b]
 }
 
+// Strength returns the kind of evidence that a basis is.
+func (b Basis) Strength() Strength {
+	switch {
+	case b == ByName:
+		return Name
+	case b >= ByComment:
+		return User
+	}
+	return Tree
+}
+
 // Reader is an extractor, as its claims know it.
 type Reader struct {
 	Name  string
@@ -60,6 +71,8 @@ const (
 	// User is the configuration, or a comment that is addressed to bumper.
 	User
 )
+
+func (s Strength) String() string { return [...]string{Name: "name", Tree: "tree", User: "user"}[s] }
 
 // Evidence is one fact that speaks for or against a proposal.
 type Evidence struct {

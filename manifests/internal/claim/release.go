@@ -8,6 +8,7 @@ import (
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/internal/known"
+	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/values"
 )
 
@@ -120,6 +121,26 @@ func ReleaseIn(url values.Text) (c Claim, ok bool) {
 		return c, true
 	}
 	return Claim{}, false
+}
+
+// UnknownReleaseIn reads the URL of a release's file whose tag comes from a variable with no value.
+func UnknownReleaseIn(url values.Text) (Claim, bool) {
+	const standIn = "0.0.0"
+	if !strings.Contains(url.String(), values.HoleMark) {
+		return Claim{}, false
+	}
+	filled := slices.Clone(url)
+	for i := range filled {
+		if filled[i].IsHole() {
+			filled[i].Text = standIn
+		}
+	}
+	found, ok := ReleaseIn(filled)
+	hole := slices.IndexFunc(found.TagText, func(part values.Part) bool { return part.File == nil && part.Text == standIn })
+	if !ok || hole < 0 || found.IsGuess || strings.Contains(found.Upstream, standIn) {
+		return Claim{}, false
+	}
+	return Claim{Kind: found.Kind, Upstream: found.Upstream, Name: found.Name, Unresolved: reason.UnknownTag.With(found.TagText[hole].Variable)}, true
 }
 
 // knownDownload reads a URL of a well-known project's own server.

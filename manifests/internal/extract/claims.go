@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -50,6 +51,9 @@ func (f *File) AddAt(c claim.Claim, file *source.File, offset int, from ...*outl
 	c.By, c.Origin, c.File, c.Offset = f.reader, f.Source, file, offset
 	for i, node := range from {
 		c.From[i] = f.valueOf(node)
+	}
+	if len(from) > 0 && c.IsDerived {
+		c.Row = cmp.Or(c.Version().Variable, c.ByName, SlotOf(from[0]))
 	}
 	if file == f.Source {
 		c.Serves = declarationAt(f.Document.Manifest.At(offset))
@@ -160,7 +164,7 @@ func (f *File) AddGitTags(repository string, revision *outline.Node) {
 
 // AddUse records a URL or a git reference, with the claim that it makes or the zero Claim.
 func (f *File) AddUse(url values.Text, c claim.Claim, offset int) {
-	if naming.IsMaintained(f.Source.Path) && !naming.IsOnTheSide(f.Source.Path) {
+	if naming.IsMaintained(f.Source.Path) && !f.IsOnTheSide() {
 		use := claim.Use{URL: url, Repository: c.Upstream, TagPrefix: c.TagPrefix, Tag: c.TagText, Before: c.BeforeTag, At: f.Source.At(offset)}
 		f.found.Uses = append(f.found.Uses, use)
 	}

@@ -139,3 +139,6 @@ func (f *File) IsMessage(node *outline.Node) bool {
 	hasSpace := func(part values.Part) bool { return strings.Contains(part.Text, " ") }
 	return node.Expr != nil && !f.IsScript() && slices.ContainsFunc(f.Value(node), hasSpace)
 }
+
+// IsOnTheSide tells whether the file is among tests, examples or documentation.
+func (f *File) IsOnTheSide() bool { return f.run.tree.IsOnTheSide(f.Source.Path) }

@@ -8,6 +8,7 @@ import (
 	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/outline"
 	"github.com/bumper/bumper/manifests/internal/shape"
+	"github.com/bumper/bumper/manifests/internal/words"
 )
 
 var (
@@ -23,7 +24,7 @@ func IsProse(node *outline.Node) bool {
 		return true
 	}
 	for ; node != nil; node = node.Parent {
-		if node.Is("description", "kubectl.kubernetes.io/last-applied-configuration", "artifacthub.io/changes", "error_message") {
+		if node.Is(words.Prose.Words()...) {
 			return true
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/bumper/bumper/manifests/internal/reason"
+	"github.com/bumper/bumper/manifests/internal/words"
 )
 
 // Role is what a file is for, going by its path.
@@ -31,18 +32,6 @@ var (
 	programEndings  = []string{"go", "py", "js", "ts", "rb", "sh"}
 	readOnlyNames   = []string{"changelog", "change-log", "change_log", "releasenotes", "release-notes", "release_notes"}
 	lockFiles       = []string{"package-lock.json", "pnpm-lock.yaml", "packages-lock.json", "conda-lock.yml"}
-	// sideFolders hold what shows or tests a project, and is no part of what it ships.
-	sideFolders = []string{"test", "tests", "testing", "e2e", "integration", "inttest", "molecule", "example", "examples", "sample", "samples", "demo", "demos", "doc", "docs", "website", "tutorial", "tutorials",
-		"fake", "fakes", "mock", "mocks", "testutil", "testutils", "benchmark", "benchmarks"}
-	fixtureFolders = []string{"testdata", "test-data", "test_data", "testfiles", "fixtures", "fixture", "__fixtures__", "test-fixtures", "testfixtures", "__snapshots__", "__snapshot__", "golden"}
-	// packageLists name a program's libraries, whose versions may be those of a server by chance.
-	packageLists = []string{
-		"package.json", "npm-shrinkwrap.json", "deno.json", "bower.json", "pyproject.toml", "setup.py", "setup.cfg", "pipfile", "pixi.toml", "environment.yml",
-		"cargo.toml", "gemfile", "*.gemspec", "composer.json", "pom.xml", "*.gradle", "*.gradle.kts", "libs.versions.toml", "build.sbt",
-		"*.csproj", "*.props", "packages.config", "mix.exs", "pubspec.yaml", "package.swift", "vcpkg.json", "conanfile.py",
-	}
-	// testDataFolders hold test data only below a folder of tests.
-	testDataFolders = []string{"data", "expected", "snapshots"}
 
 	releaseFolder = regexp.MustCompile(`^v?\d+\.\d+\.\d+$`)
 )
@@ -99,16 +88,16 @@ func isHistory(file, ending string) bool {
 	return false
 }
 
-// IsOnTheSide tells whether the file is among tests, examples or documentation.
-func IsOnTheSide(file string) bool {
-	for part := range strings.SplitSeq(strings.ToLower(path.Dir(file)), "/") {
-		if slices.Contains(sideFolders, strings.Trim(part, "_.")) {
-			return true
-		}
-	}
+// IsNamedAsExample tells whether the file's own name says that it is a test or an example.
+func IsNamedAsExample(file string) bool {
 	name := strings.ToLower(path.Base(file))
-	return strings.HasPrefix(name, "test_") && strings.HasSuffix(name, ".py") || strings.Contains(name, ".spec.") || strings.HasSuffix(name, ".bats") ||
-		strings.Contains(name, ".example") || strings.Contains(name, ".sample") || strings.Contains(name, ".tftest.")
+	isPythonTest := strings.HasPrefix(name, "test_") && strings.HasSuffix(name, ".py")
+	return isPythonTest || strings.HasSuffix(name, ".bats") || ContainsAny(name, ".spec.", ".example", ".sample", ".tftest.")
+}
+
+// SaysWhatFolderIs is false of the names that a folder of any kind may hold: a README, OWNERS, a Makefile, a dot file.
+func SaysWhatFolderIs(name string) bool {
+	return IsLive(name) && !strings.HasPrefix(name, ".") && strings.ToLower(name[:1]) == name[:1]
 }
 
 // IsKustomization tells whether kustomize reads the file.
@@ -119,7 +108,7 @@ func IsKustomization(file string) bool {
 // IsPackageList tells whether the file lists the libraries of a program.
 func IsPackageList(file string) bool {
 	name := strings.ToLower(path.Base(file))
-	return slices.ContainsFunc(packageLists, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, name) })
+	return slices.ContainsFunc(words.PackageList.Words(), func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, name) })
 }
 
 // IsEditable tells whether a bump may change the file or mention it.
@@ -148,7 +137,7 @@ func Frozen(file string) reason.Reason {
 	}
 	inTests := false
 	for folder := range strings.SplitSeq(strings.ToLower(path.Dir(file)), "/") {
-		if slices.Contains(fixtureFolders, folder) || inTests && slices.Contains(testDataFolders, folder) {
+		if words.Fixture.Has(folder) || inTests && words.TestData.Has(folder) {
 			return reason.TestData
 		}
 		inTests = inTests || folder == "test" || folder == "tests"

@@ -10,12 +10,31 @@ import (
 
 // Reason is a cause with its details. The zero value is no reason.
 type Reason struct {
-	// format is a pointer so that a cause is told by its identity, not by its words.
-	format  *string
+	// cause is a pointer so that it is told by its identity, not by its words.
+	cause   *cause
 	details [2]string
 }
 
-func define(format string) Reason { return Reason{format: &format} }
+type cause struct{ format, remedy string }
+
+func define(format string) Reason { return overruledBy("", format) }
+
+func overruledBy(remedy, format string) Reason { return Reason{cause: &cause{format, remedy}} }
+
+// The ways to overrule a verdict.
+const (
+	ToIgnore = "add the comment # bumper: ignore"
+	toName   = "name its upstream in a comment, as in # bumper: release=OWNER/NAME, or under pins in .bumper.yaml"
+	toWrite  = "write the version that you want to have bumped"
+)
+
+// Remedy says how to overrule a verdict that has this reason, if there is a way.
+func (r Reason) Remedy() string {
+	if !r.IsSet() {
+		return ""
+	}
+	return r.cause.remedy
+}
 
 // With returns r with the details that its wording takes.
 func (r Reason) With(details ...string) Reason {
@@ -24,16 +43,16 @@ func (r Reason) With(details ...string) Reason {
 }
 
 // Is tells whether both have the same cause, whatever their details.
-func (r Reason) Is(other Reason) bool { return r.format == other.format }
+func (r Reason) Is(other Reason) bool { return r.cause == other.cause }
 
 // IsSet tells whether there is a reason.
-func (r Reason) IsSet() bool { return r.format != nil }
+func (r Reason) IsSet() bool { return r.cause != nil }
 
 func (r Reason) String() string {
 	if !r.IsSet() {
 		return ""
 	}
-	return fmt.Sprintf(*r.format, []any{r.details[0], r.details[1]}[:strings.Count(*r.format, "%")]...)
+	return fmt.Sprintf(r.cause.format, []any{r.details[0], r.details[1]}[:strings.Count(r.cause.format, "%")]...)
 }
 
 // Cause words the reason without its details.
@@ -43,21 +62,33 @@ func (r Reason) Cause() string {
 
 // Why a pin is skipped. Some of these also keep a companion from being edited.
 var (
-	Ignored          = define("ignored by a comment")
-	OwnedByFlux      = define("Flux image automation writes it")
+	Ignored          = overruledBy("remove the comment", "ignored by a comment")
+	OwnedByFlux      = overruledBy("remove the $imagepolicy comment", "Flux image automation writes it")
 	TestData         = define("test data")
 	ReleaseCopy      = define("a copy of release %s")
 	ChartCopy        = define("a copy of the published chart %s")
 	Overridden       = define("overridden by %s")
-	ChartRange       = define("a range, which Helm resolves")
+	ChartRange       = overruledBy(toWrite, "a range, which Helm resolves")
 	ComposeBuild     = define("compose builds it")
 	FollowsBranch    = define("follows a branch")
 	OnTheSide        = define("in a test, an example or documentation")
 	Generated        = define("in a generated file")
 	InTable          = define("one of several in a table of versions")
-	ReleaseLine      = define("a release line, and no version")
+	ReleaseLine      = overruledBy(toWrite, "a release line, and no version")
 	OwnVersion       = define("the project's own version")
 	GeneratedInstall = define("one image of a generated install: run %s to upgrade all of it")
+	Bound            = overruledBy(toName, "a limit or an earlier version, going by the word %q")
+	Specification    = overruledBy(toName, "the version of a format or a protocol, going by its name")
+	Metadata         = overruledBy(toName, "it stands below the key %q, and describes something else")
+	Provider         = define("a Terraform provider, which bumper does not follow")
+	PrivateModule    = overruledBy(toName, "a Terraform module of a private registry")
+	ModuleRange      = overruledBy(toWrite, "a range, which Terraform resolves")
+)
+
+// Why a version is no pin of its own.
+var (
+	Follows    = overruledBy(toName, "it states the version of %s")
+	NoUpstream = overruledBy(toName, "nothing names its upstream")
 )
 
 // Why a claim loses to another.
@@ -71,8 +102,8 @@ var (
 
 // Why a pin is unresolved.
 var (
-	UnknownName           = define("the name depends on %s, which has no value here")
-	UnknownTag            = define("the tag comes from %s, which has no value here")
+	UnknownName           = overruledBy(toName, "the name depends on %s, which has no value here")
+	UnknownTag            = overruledBy(toName, "the tag comes from %s, which has no value here")
 	InvalidTag            = define("%q is not a valid tag")
 	InvalidDigest         = define("%q is not a SHA-256 digest")
 	InvalidCommentName    = define("the comment does not give an image's name; write it without a tag, in lower case")
@@ -155,7 +186,7 @@ var (
 	ChartVersion      = define("the version of a chart")
 	ChartField        = define("the chart's %s")
 	PackageVersion    = define("the package's own version")
-	LibraryVersion    = define("the version of a language's package")
+	LibraryVersion    = overruledBy(toName, "the version of a language's package")
 	InvalidName       = define("Kubernetes would refuse the new name or label")
 	ImmutableSelector = define("an apps/v1 selector cannot change")
 	ImmutableField    = define("a StatefulSet's %s cannot change")

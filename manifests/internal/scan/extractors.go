@@ -19,6 +19,7 @@ import (
 	"github.com/bumper/bumper/manifests/internal/extract/pattern"
 	"github.com/bumper/bumper/manifests/internal/extract/script"
 	"github.com/bumper/bumper/manifests/internal/extract/splitimage"
+	"github.com/bumper/bumper/manifests/internal/extract/terraform"
 	"github.com/bumper/bumper/manifests/internal/extract/variable"
 )
 
@@ -42,6 +43,7 @@ func extractors() []extract.Extractor {
 		pattern.Extractor(),
 		script.Extractor(),
 		splitimage.Extractor(),
+		terraform.Extractor(),
 		variable.Extractor(),
 	}
 }

@@ -52,7 +52,7 @@ func find(ctx context.Context, tree *source.Tree, options Options, all []extract
 		return Result{}, err
 	}
 	role.MarkUnpackedCharts(tree, files)
-	result.Verdict = settle.Decide(settle.Facts{Files: files, Frozen: tree.Frozen, Module: goModule(tree)})
+	result.Verdict = settle.Decide(settle.Facts{Files: files, Tree: tree, Module: goModule(tree)})
 	return result, nil
 }
 
@@ -76,7 +76,7 @@ type readFile struct {
 func extractAll(ctx context.Context, tree *source.Tree, options Options, all []extract.Extractor) ([]claim.Findings, Result, error) {
 	result := Result{Library: scope.NewLibrary(ctx, tree), Context: map[string][]string{}, Generated: map[string]string{}}
 	run := extract.NewRun(tree, result.Library, all, options.Patterns)
-	read, failures, err := source.Collect(ctx, tree, run.Opens, func(file *source.File) ([]readFile, error) { return extractOne(run, file, options.Early) })
+	read, failures, err := source.Collect(ctx, tree, run.Opens, func(file *source.File) ([]readFile, error) { return extractOne(tree, run, file, options.Early) })
 	result.Failures = failures
 	files := make([]claim.Findings, len(read))
 	for i, file := range read {
@@ -86,7 +86,7 @@ func extractAll(ctx context.Context, tree *source.Tree, options Options, all []e
 	return files, result, err
 }
 
-func extractOne(run *extract.Run, file *source.File, early func(*claim.Claim)) ([]readFile, error) {
+func extractOne(tree *source.Tree, run *extract.Run, file *source.File, early func(*claim.Claim)) ([]readFile, error) {
 	read := readFile{Findings: claim.Findings{File: file}}
 	if role.IsGenerated(file) {
 		read.generatedHeader = role.HeaderText(file)
@@ -99,12 +99,12 @@ func extractOne(run *extract.Run, file *source.File, early func(*claim.Claim)) (
 		return []readFile{read}, nil
 	case document.Err != nil && document.Language == naming.YAML:
 		return nil, document.Err
-	case naming.IsMaintained(file.Path) && !naming.IsOnTheSide(file.Path):
+	case naming.IsMaintained(file.Path) && !tree.IsOnTheSide(file.Path):
 		read.unparsed = document.Err
 	}
 	read.Findings = run.Extract(document)
 	if early != nil {
-		for _, c := range settle.Likely(read.Findings) {
+		for _, c := range settle.Likely(read.Findings, tree) {
 			early(c)
 		}
 	}

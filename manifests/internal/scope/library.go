@@ -97,7 +97,7 @@ func (l *Library) packageFolder(importPath string) (string, bool) {
 func (l *Library) indexPassed() map[input][]definition {
 	passed := map[input][]definition{}
 	for _, name := range l.tree.Paths {
-		if !strings.HasSuffix(name, ".tf") && !strings.HasSuffix(name, ".tofu") || !naming.IsMaintained(name) || naming.IsOnTheSide(name) {
+		if !strings.HasSuffix(name, ".tf") && !strings.HasSuffix(name, ".tofu") || !naming.IsMaintained(name) || l.tree.IsOnTheSide(name) {
 			continue
 		}
 		if file := l.file(name); file != nil && file.HasAny("module ", "templatefile") {
@@ -120,10 +120,10 @@ func isPython(l naming.Language) bool { return l == naming.Python || l == naming
 
 // nearestDefiners returns other files that may define a name for a document, the closest first.
 func (l *Library) nearestDefiners(d *Document, name string, limit int) (nearest []string) {
-	a := asker{key(name), isPython(d.Language), naming.IsOnTheSide(d.File.Path)}
+	a := asker{key(name), isPython(d.Language), l.tree.IsOnTheSide(d.File.Path)}
 	files := l.definersFor.get(a, func() []string {
 		return slices.DeleteFunc(slices.Clone(l.definers()[a.key]), func(file string) bool {
-			return isPython(naming.LanguageOf(file, "")) != a.isPython || !a.isOnTheSide && naming.IsOnTheSide(file)
+			return isPython(naming.LanguageOf(file, "")) != a.isPython || !a.isOnTheSide && l.tree.IsOnTheSide(file)
 		})
 	})
 	// The paths are sorted, so each folder further up widens one range of them.

@@ -41,7 +41,9 @@ func (d *decision) inFile(found claim.Findings) []*claim.Claim {
 		if owner := owners[version.Offset]; owner != nil && !maySharePlace(owner, c) {
 			return reason.ReadBy.With(owner.By.Name)
 		}
-		owners[version.Offset] = c
+		if c.By.Basis > claim.ByName {
+			owners[version.Offset] = c
+		}
 		return reason.Reason{}
 	})
 }

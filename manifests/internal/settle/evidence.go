@@ -3,6 +3,7 @@ package settle
 import (
 	"path"
 	"strings"
+	"unicode"
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/internal/claim"
@@ -10,6 +11,7 @@ import (
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/role"
+	"github.com/bumper/bumper/manifests/internal/source"
 	"github.com/bumper/bumper/manifests/internal/values"
 )
 
@@ -24,9 +26,9 @@ func weigh(c *claim.Claim) {
 }
 
 // doubtByPlace adds what a claim's files and lines say against it.
-func doubtByPlace(c *claim.Claim) {
+func doubtByPlace(c *claim.Claim, tree *source.Tree) {
 	version := c.Version()
-	isOnTheSide := naming.IsOnTheSide(c.Origin.Path) || naming.IsOnTheSide(c.File.Path)
+	isOnTheSide := tree.IsOnTheSide(c.Origin.Path) || tree.IsOnTheSide(c.File.Path)
 	if isOnTheSide && (c.IsDerived && c.By.Basis < claim.ByComment || c.Kind == manifests.Action) {
 		c.Doubt(claim.Name, reason.OnTheSide)
 	}
@@ -55,10 +57,11 @@ func doubtByPlace(c *claim.Claim) {
 	}
 }
 
-// doubtTables finds the programs that list many versions of one upstream.
+// doubtTables finds the programs that list many versions of one upstream in rows that only numbers
+// tell apart. Rows with names of their own, as environments have, are pins.
 func doubtTables(claims []*claim.Claim) {
-	type table struct{ file, upstream, tagPrefix string }
-	tableOf := func(c *claim.Claim) table { return table{c.File.Path, c.Upstream, c.TagPrefix} }
+	type table struct{ file, upstream, tagPrefix, row string }
+	tableOf := func(c *claim.Claim) table { return table{c.File.Path, c.Upstream, c.TagPrefix, withoutDigits(c.Row)} }
 	versions := map[table]map[string]bool{}
 	for _, c := range claims {
 		if c.IsDerived && c.Kind != manifests.Action {
@@ -74,6 +77,10 @@ func doubtTables(claims []*claim.Claim) {
 			weigh(c)
 		}
 	}
+}
+
+func withoutDigits(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) }), "")
 }
 
 // doubtOwnProducts finds the images that the tree builds, and the releases of the project itself.

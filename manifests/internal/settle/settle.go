@@ -9,13 +9,14 @@ import (
 	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/link"
 	"github.com/bumper/bumper/manifests/internal/reason"
+	"github.com/bumper/bumper/manifests/internal/source"
 )
 
 // Facts are what the decision rests on.
 type Facts struct {
 	Files []claim.Findings
-	// Frozen says why a file's versions must stay as they are, if they must.
-	Frozen func(file string) reason.Reason
+	// Tree is asked only about its paths.
+	Tree *source.Tree
 	// Module is the path of the Go module at the root, if there is one.
 	Module string
 }
@@ -30,7 +31,7 @@ type Verdict struct {
 	Companions []Follower
 	// Untracked are versions whose upstream nothing names.
 	Untracked []claim.Claim
-	// Aside are such versions that would be skipped even if something did.
+	// Aside are skipped versions that are no pins: nothing names their upstream, or they seem to be of something else.
 	Aside []*claim.Claim
 	// Losers gave way to another claim on their place.
 	Losers []Loser
@@ -60,15 +61,16 @@ func Decide(facts Facts) Verdict {
 		claims = append(claims, standing...)
 	}
 	for _, c := range claims {
-		doubtByPlace(c)
+		doubtByPlace(c, facts.Tree)
 	}
 	claims = d.withoutTemplateRepeats(claims)
 	link.Complete(claims, facts.Files)
 	for _, c := range claims {
-		c.Doubt(claim.Tree, facts.Frozen(c.File.Path))
+		c.Doubt(claim.Tree, facts.Tree.Frozen(c.File.Path))
 		weigh(c)
 	}
 	claims = d.withoutRepeats(d.withoutNamespaces(claims))
+	claims = d.withoutAside(claims)
 	doubtTables(claims)
 	leaders := leadersAmong(claims)
 	doubtOwnProducts(claims, facts)
@@ -94,10 +96,10 @@ func Decide(facts Facts) Verdict {
 func Undisputed(found claim.Findings) []*claim.Claim { return new(decision).inFile(found) }
 
 // Likely returns the claims of one file that will be proposed, unless another file says otherwise.
-func Likely(found claim.Findings) (likely []*claim.Claim) {
+func Likely(found claim.Findings, tree *source.Tree) (likely []*claim.Claim) {
 	for _, undisputed := range Undisputed(found) {
 		c := *undisputed
-		doubtByPlace(&c)
+		doubtByPlace(&c, tree)
 		if weigh(&c); c.IsActive() && !c.IsDerived && c.ChartSource == nil {
 			likely = append(likely, &c)
 		}
@@ -106,6 +108,18 @@ func Likely(found claim.Findings) (likely []*claim.Claim) {
 }
 
 type decision struct{ Verdict }
+
+// withoutAside sets apart the versions that only a name speaks for, where the name also speaks against them.
+func (d *decision) withoutAside(claims []*claim.Claim) []*claim.Claim {
+	return slices.DeleteFunc(claims, func(c *claim.Claim) bool {
+		isAside := slices.ContainsFunc([]reason.Reason{reason.Bound, reason.Specification, reason.Metadata, reason.LibraryVersion}, c.Skip.Is)
+		if isAside || c.Kind == "" && c.By.Basis == claim.ByFormat {
+			d.Aside = append(d.Aside, c)
+			return true
+		}
+		return false
+	})
+}
 
 // keep returns the claims that have no reason to lose, and records the others.
 func (d *decision) keep(claims []*claim.Claim, loses func(*claim.Claim) reason.Reason) []*claim.Claim {

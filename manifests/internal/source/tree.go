@@ -23,6 +23,8 @@ type Tree struct {
 	Paths []string
 	// copies has, by folder, why the files in it are not the repository's own.
 	copies map[string]reason.Reason
+	// series has, by folder, what isOneOfSeries found.
+	series sync.Map
 }
 
 // MarkCopy says that a folder is a copy of something published. The tree must not be in use.

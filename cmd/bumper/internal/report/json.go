@@ -54,6 +54,25 @@ func newPinJSON(pin manifests.Pin) pinJSON {
 	}
 }
 
+type asideJSON struct {
+	Name    string `json:"name"`
+	Version string `json:"version"`
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Reason  string `json:"reason"`
+}
+
+func newAsideJSON(a manifests.Aside) asideJSON {
+	return asideJSON{a.Name, a.Version, a.File, a.Line, a.Reason}
+}
+
+type followerJSON struct {
+	Version string `json:"version"`
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Of      string `json:"follows"`
+}
+
 type untrackedJSON struct {
 	Name    string `json:"name"`
 	Version string `json:"version"`

@@ -20,6 +20,7 @@ const maxUnfolded = 12
 const (
 	unresolvedState = "Unresolved"
 	skippedState    = "Never proposed"
+	followingState  = "Following"
 	untrackedState  = "Untracked"
 
 	untrackedCause = "its upstream is unknown; pins in " + config.FileName + " can name it"
@@ -29,7 +30,9 @@ const (
 type leftOut struct {
 	// cause is the reason without its details.
 	state, reason, cause string
-	name, place, remedy  string
+	name, place          string
+	// overrule holds for all of one cause, and remedy for this entry alone.
+	overrule, remedy string
 }
 
 func leftOutPin(state string, pin manifests.Pin, reason string) leftOut {
@@ -50,6 +53,9 @@ func leftOutOf(plan *tracker.Plan, all []leftOut) []leftOut {
 			state: untrackedState, reason: untrackedCause, cause: untrackedCause,
 			name: version.Name + " " + version.Version, place: Place(version.File, version.Line), remedy: config.PinFor(version),
 		})
+	}
+	for _, a := range plan.Aside() {
+		all = append(all, leftOut{state: skippedState, reason: a.Reason, cause: a.Cause, name: a.Name + " " + a.Version, place: Place(a.File, a.Line), overrule: a.Remedy})
 	}
 	slices.SortStableFunc(all, func(a, b leftOut) int { return cmp.Or(cmp.Compare(a.state, b.state), cmp.Compare(a.reason, b.reason)) })
 	return all
@@ -84,6 +90,9 @@ func writeLeftOut(s *term.Screen, all []leftOut, unfold bool) {
 		}
 		if i == 0 || entry.reason != all[i-1].reason {
 			s.Paragraph(term.Bold, entry.state+": ", entry.reason)
+			if entry.overrule != "" && (i == 0 || entry.cause != all[i-1].cause) {
+				s.Paragraph(term.Dim, "  ", "To overrule, "+entry.overrule+".")
+			}
 		}
 		if s.Item(entry.name + " at " + entry.place); entry.remedy != "" {
 			s.Line(term.Dim, "    - "+term.Text(entry.remedy))

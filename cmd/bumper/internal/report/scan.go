@@ -15,7 +15,7 @@ import (
 // Scan is the pins of a tree.
 type Scan struct {
 	Plan *tracker.Plan
-	// All lists each pin, and folds nothing.
+	// All lists every row, however many there are.
 	All bool
 }
 
@@ -32,17 +32,20 @@ func (scan Scan) json(w io.Writer) error {
 		converted.Component, converted.FoundBy = owners[pin], pin.FoundBy
 		return converted
 	})
+	following := each(plan.Followers(), func(f manifests.Follower) followerJSON { return followerJSON(f) })
 	return writeJSON(w, struct {
 		Version   int             `json:"version"`
 		Pins      []pinJSON       `json:"pins"`
+		Following []followerJSON  `json:"following"`
+		Skipped   []asideJSON     `json:"skipped"`
 		Untracked []untrackedJSON `json:"untracked"`
 		Problems  []problemJSON   `json:"problems"`
-	}{jsonVersion, pins, each(plan.Untracked, newUntrackedJSON), each(plan.Problems, newProblemJSON)})
+	}{jsonVersion, pins, following, each(plan.Aside(), newAsideJSON), each(plan.Untracked, newUntrackedJSON), each(plan.Problems, newProblemJSON)})
 }
 
 func (scan Scan) text(s *term.Screen) {
 	plan := scan.Plan
-	if len(plan.Pins)+len(plan.Untracked) == 0 {
+	if len(plan.Pins)+len(plan.Untracked)+len(plan.Aside()) == 0 {
 		s.Line(term.Plain, "No pins found.")
 		return
 	}
@@ -69,6 +72,11 @@ func (scan Scan) text(s *term.Screen) {
 	for _, pin := range plan.Pins {
 		if files[pin.File] = true; pin.Unresolved == "" && pin.Skip != "" {
 			skipped = append(skipped, leftOutPin(skippedState, pin, pin.Skip))
+		}
+	}
+	if scan.All {
+		for _, f := range plan.Followers() {
+			skipped = append(skipped, leftOut{state: followingState, reason: "the version of " + familiar(f.Of), name: f.Version, place: Place(f.File, f.Line)})
 		}
 	}
 	writeLeftOut(s, leftOutOf(plan, skipped), scan.All)
@@ -121,5 +129,5 @@ func (scan Scan) markdown(m *document) {
 	if len(rows) == 0 {
 		m.paragraph("No components found.")
 	}
-	m.leftOut(slices.DeleteFunc(leftOutOf(plan, nil), func(entry leftOut) bool { return entry.state == untrackedState && !scan.All }), plan.Problems, scan.All)
+	m.leftOut(slices.DeleteFunc(leftOutOf(plan, nil), func(entry leftOut) bool { return entry.state != unresolvedState && !scan.All }), plan.Problems, scan.All)
 }

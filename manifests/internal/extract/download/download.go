@@ -9,6 +9,7 @@ import (
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/outline"
 	"github.com/bumper/bumper/manifests/internal/values"
+	"github.com/bumper/bumper/manifests/internal/words"
 )
 
 // Extractor reads URLs in any value.
@@ -21,7 +22,7 @@ func Extractor() extract.Extractor {
 
 func find(f *extract.File) {
 	for _, node := range f.Nodes {
-		if !mayBeVersionedURL(node.Value) || node.Is("$schema", "$id", "$ref", "icon", "home", "documentation", "docs") {
+		if !mayBeVersionedURL(node.Value) || node.Is(words.Link.Words()...) {
 			continue
 		}
 		if extract.IsProse(node) || f.IsMessage(node) {
@@ -37,14 +38,23 @@ func addURLs(f *extract.File, node *outline.Node, value values.Text) {
 	text, at := value.String(), 0
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'(),<>", r) }) {
 		at += strings.Index(text[at:], word)
-		if isURL(word) && claim.HasDottedNumber(word) {
-			url := value.Slice(at, at+len(word))
-			c, ok := claim.ReleaseIn(url)
-			if f.AddUse(url, c, node.Offset); ok {
-				f.AddDerived(c, node)
-			}
+		if isURL(word) {
+			addURL(f, node, value.Slice(at, at+len(word)))
 		}
 		at += len(word)
+	}
+}
+
+func addURL(f *extract.File, node *outline.Node, url values.Text) {
+	if claim.HasDottedNumber(url.String()) {
+		c, ok := claim.ReleaseIn(url)
+		if f.AddUse(url, c, node.Offset); ok {
+			f.AddDerived(c, node)
+			return
+		}
+	}
+	if c, ok := claim.UnknownReleaseIn(url); ok {
+		f.AddAt(c, f.Source, node.Offset, node)
 	}
 }
 

@@ -3,8 +3,6 @@
 package gitsource
 
 import (
-	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/bumper/bumper/manifests/internal/claim"
@@ -14,9 +12,7 @@ import (
 	"github.com/bumper/bumper/manifests/internal/values"
 )
 
-var registryModule = regexp.MustCompile(`^([\w-]+)/([\w-]+)/(\w+)(?://.*)?$`)
-
-// Extractor reads records of the shape of a git source, and Terraform's modules.
+// Extractor reads records of the shape of a git source.
 func Extractor() extract.Extractor {
 	return extract.Extractor{Name: "gitsource", Basis: claim.ByRecord, Wants: (*extract.Candidate).StatesVersion, InNodes: find}
 }
@@ -41,14 +37,6 @@ func find(f *extract.File) {
 				f.Reads(node, url)
 				break
 			}
-		}
-		if !node.Is("version") || !record.Parent.Is("module") {
-			continue
-		}
-		if module := registryModule.FindStringSubmatch(record.Get("source").Text()); module != nil {
-			// Terraform's registry publishes a module from the repository of this name.
-			f.AddGitTags(fmt.Sprintf("github.com/%s/terraform-%s-%s", module[1], module[3], module[2]), node)
-			f.Reads(node)
 		}
 	}
 }

@@ -91,7 +91,7 @@ func addBuilt(f *extract.File, words command.Command) {
 	}
 	for _, target := range targets {
 		f.Reads(target)
-		if c, ok := claim.Reference(f.Value(target)); ok && !naming.IsOnTheSide(f.Source.Path) {
+		if c, ok := claim.Reference(f.Value(target)); ok && !f.IsOnTheSide() {
 			f.Found().Built = append(f.Found().Built, c.Upstream)
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/bumper/bumper/manifests/internal/outline"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/values"
+	"github.com/bumper/bumper/manifests/internal/words"
 	"github.com/bumper/bumper/registry/imagename"
 )
 
@@ -32,14 +33,14 @@ func Extractor() extract.Extractor {
 }
 
 func find(f *extract.File) {
-	if naming.IsPackageList(f.Source.Path) || !f.InProgram && f.Document.Language != naming.YAML {
+	if !f.InProgram && f.Document.Language != naming.YAML {
 		return
 	}
 	for _, node := range f.Nodes {
 		if len(node.Value) > maxValue || !claim.HasDottedNumber(node.Value) {
 			continue
 		}
-		if name := cmp.Or(nameOf(node), nameByPath(f, node)); name != "" && !naming.IsBound(name) && !extract.IsProse(node) {
+		if name := cmp.Or(nameOf(node), nameByPath(f, node)); name != "" && !extract.IsProse(node) {
 			add(f, node, name)
 		}
 	}
@@ -66,8 +67,7 @@ func nameOf(node *outline.Node) string {
 	isVersion, isField := naming.SaysVersion(node.Key), above == record
 	isObjectsField := node.Object() != nil || node.Document().Get("kind") != nil && node.Under("spec") != nil
 	switch name := record.Get("name").Text(); {
-	case node.Key == "", strings.Contains(node.Key, "/"), node.Is("cniVersion"), // of the specification
-		node.Under("labels", "annotations", "matchLabels", "matrix", "dependencies", "required_providers", "properties", "status", "panels", "rows", "__requires") != nil:
+	case node.Key == "", strings.Contains(node.Key, "/"), node.Parent.Is("labels", "matchLabels"):
 		return ""
 	case node.Is("default") && isField && naming.SaysVersion(above.Key):
 		return above.Key // of a Terraform variable or a workflow's input
@@ -108,12 +108,12 @@ func nameByPath(f *extract.File, node *outline.Node) string {
 
 func claimOf(f *extract.File, node *outline.Node, name string, tag values.Text) claim.Claim {
 	c := claim.Claim{Upstream: name, ByName: name, IsGuess: true}
-	digest, words := f.Value(node.Parent.Get("digest")), naming.Words(name)
+	digest, parts := f.Value(node.Parent.Get("digest")), naming.Words(name)
 	component, home := cmp.Or(claim.KnownAs(name, tag.String()), &known.Component{}), homeInComment(f, node)
-	saysImage := slices.Contains(words, "image") || imagename.IsDigest(digest.String())
+	saysImage := slices.Contains(parts, "image") || imagename.IsDigest(digest.String())
 	isOnlyAnImage := component.Git == "" && !naming.IsOperatingSystem(naming.Subject(name))
 	switch {
-	case slices.Contains(words, "chart") || slices.Contains(words, "provider"):
+	case slices.Contains(parts, "chart") || slices.Contains(parts, "provider"):
 	case component.Image != "" && (saysImage || isOnlyAnImage):
 		c.Kind, c.Upstream = manifests.Image, component.Image
 		if node.Is("version", "tag") {
@@ -126,11 +126,33 @@ func claimOf(f *extract.File, node *outline.Node, name string, tag values.Text) 
 		c.Name, c.IsApart = component.Names[0], component.IsApart
 	}
 	c.SetTag(tag)
+	c.Doubt(claim.Name, doubtOfName(f, node, name))
 	// Two numbers mostly name a release line, in which something else picks the patch.
 	if c.Kind == manifests.Release && strings.Count(claim.Numbers(c.Tag), ".") < 2 {
 		c.Doubt(claim.Name, reason.ReleaseLine)
 	}
 	return c
+}
+
+// doubtOfName returns what the words around a version say against it.
+func doubtOfName(f *extract.File, node *outline.Node, name string) reason.Reason {
+	subject := naming.Subject(name)
+	last := subject[strings.LastIndexByte(subject, ' ')+1:]
+	// Gateway API and Cluster API are projects.
+	isSpecification := words.Specification.Has(last) && known.Named(subject) == nil && !naming.ContainsAny(subject, "gateway api", "cluster api")
+	parts := naming.Words(name)
+	bound := slices.IndexFunc(parts, words.Bound.Has)
+	switch metadata := node.Under(words.Metadata.Words()...); {
+	case naming.IsPackageList(f.Source.Path):
+		return reason.LibraryVersion
+	case metadata != nil:
+		return reason.Metadata.With(metadata.Key)
+	case bound >= 0:
+		return reason.Bound.With(parts[bound])
+	case isSpecification, node.Is("cniVersion"):
+		return reason.Specification
+	}
+	return reason.Reason{}
 }
 
 // homeInComment returns the repository that a comment on the node's line, or above it, links to.

@@ -1,0 +1,59 @@
+// Package terraform reads what Terraform's registry serves: modules and providers.
+package terraform
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+
+	"github.com/bumper/bumper/manifests/internal/claim"
+	"github.com/bumper/bumper/manifests/internal/extract"
+	"github.com/bumper/bumper/manifests/internal/naming"
+	"github.com/bumper/bumper/manifests/internal/outline"
+	"github.com/bumper/bumper/manifests/internal/reason"
+)
+
+var registryModule = regexp.MustCompile(`^(?:registry\.(?:terraform\.io|opentofu\.org)/)?([\w-]+)/([\w-]+)/(\w+)(?://.*)?$`)
+
+// Extractor reads the versions of modules and providers.
+func Extractor() extract.Extractor {
+	wants := func(file *extract.Candidate) bool { return file.Language == naming.HCL }
+	return extract.Extractor{Name: "terraform", Basis: claim.ByFormat, Wants: wants, InNodes: find}
+}
+
+func find(f *extract.File) {
+	for _, node := range f.Nodes {
+		switch record := node.Parent; {
+		case node.Scalar() == nil:
+		case record.Is("required_providers"):
+			addUnfollowed(f, node, node.Key, reason.Provider)
+		case !node.Is("version"):
+		case record.Parent.Is("required_providers", "provider"):
+			addUnfollowed(f, node, cmp.Or(record.Get("source").Text(), record.Key), reason.Provider)
+		case record.Parent.Is("module") && f.Document.Language == naming.HCL:
+			addModule(f, node, record.Get("source").Text())
+		}
+	}
+}
+
+func addModule(f *extract.File, version *outline.Node, address string) {
+	module := registryModule.FindStringSubmatch(address)
+	switch {
+	case module == nil:
+		addUnfollowed(f, version, address, reason.PrivateModule)
+	case f.Value(version).IsKnown() && !claim.IsPlainVersion(f.Value(version).String()):
+		addUnfollowed(f, version, address, reason.ModuleRange)
+	default:
+		// The registry publishes a module from the repository of this name.
+		f.Reads(version)
+		f.AddGitTags(fmt.Sprintf("github.com/%s/terraform-%s-%s", module[1], module[3], module[2]), version)
+	}
+}
+
+func addUnfollowed(f *extract.File, version *outline.Node, name string, why reason.Reason) {
+	c := claim.Claim{Upstream: name, ByName: name}
+	c.SetTag(f.Value(version))
+	c.Doubt(claim.Tree, why)
+	f.Reads(version)
+	f.AddDerived(c)
+}
