@@ -38,6 +38,8 @@ type Pin struct {
 	// Variable identifies the definition that gives the pin its tag, when that
 	// stands apart from the name. Pins that share one cannot move separately.
 	Variable string
+	// WrittenIn is the file of that definition, if the scan was told to keep that file apart.
+	WrittenIn string
 	// Constraint is a version range that the file itself states for the pin.
 	Constraint string
 	// Unresolved says why the name or the tag could not be worked out.

@@ -124,7 +124,7 @@ func (p *Plan) Decide(ctx context.Context, requested func([]model.Key) bool, dec
 		slots <- struct{}{}
 		all.Go(func() {
 			defer func() { <-slots }()
-			decided[i] = b.join(ctx, p.fetcher)
+			decided[i] = p.undecided(ctx, b)
 			var each sync.WaitGroup
 			for k := range decided[i] {
 				each.Go(func() { p.decideOne(ctx, &planner, &decided[i][k], &queue) })
@@ -136,7 +136,7 @@ func (p *Plan) Decide(ctx context.Context, requested func([]model.Key) bool, dec
 	all.Wait()
 	queue.Drain()
 	components := slices.Concat(decided...)
-	undecided := lists.Map(p.batches, func(b *batch) []model.Component { return b.join(ctx, p.fetcher) })
+	undecided := lists.Map(p.batches, func(b *batch) []model.Component { return p.undecided(ctx, b) })
 	p.charts.FollowCharts(ctx, planner, slices.Concat(undecided...), components)
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -151,7 +151,6 @@ func (p *Plan) decideOne(ctx context.Context, planner *policy.Planner, c *model.
 	if c.Status == model.Skipped && !planner.MayMove(c) {
 		return
 	}
-	p.notePromotion(ctx, c)
 	allowed := lookup.Settle(ctx, p.fetcher, func(known *lookup.Facts) policy.Shortlist { return planner.Shortlist(c, known) })
 	urgency, tag := allowed.Urgency(c)
 	queue.Do(ctx, p.options.Sources[c.Kind], c, urgency, tag, func() {

@@ -2,16 +2,15 @@ package tracker
 
 import (
 	"context"
-	"iter"
 	"time"
 
 	"github.com/bumper/bumper/tracker/model"
 
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/history"
 	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry"
 	"github.com/bumper/bumper/tracker/config"
-	"github.com/bumper/bumper/tracker/git"
 )
 
 // Options say what to plan. The zero value plans the whole tree by its own configuration.
@@ -44,15 +43,14 @@ type Options struct {
 	Requested func([]model.Key) bool
 	// Released reports whether a person asked for a tag of the component before its minimum age.
 	Released func(keys []model.Key, tag string) bool
-	// Revisions yields the commits of the tree that changed some files, as git.Workspace.Revisions
-	// does. Without it, a component that has something to be promoted to fails.
-	Revisions func(ctx context.Context, files []string) iter.Seq2[git.Revision, error]
+	// History reads the tree's commits. Without it the scan is cautious, no line moves for having moved
+	// before, and a component that has something to be promoted to fails.
+	History history.Reader
+	// MergedAt returns when the forge merged a commit into the tree's branch, or zero. It may be nil.
+	MergedAt func(ctx context.Context, commit string) (time.Time, error)
 	// Downloads fetches what the tree names by URL. Without it, no URL is checked, and Finish
 	// leaves checksums and copies to a person.
 	Downloads *registry.Downloads
-	// History returns the recent revisions of some files, as git.Repo.Recent does. With it, Finish
-	// also moves the lines that moved with a pin before.
-	History func(ctx context.Context, files []string) ([]git.FileRevision, error)
 	// OpenCharts is for bumps that are about to be made. It downloads both versions of each
 	// chart and compares them, which may pass a version over. The Source of charts must
 	// have the method Archive of registry.Charts.

@@ -3,16 +3,37 @@ package tracker
 import (
 	"context"
 	"fmt"
-	"io/fs"
-	"iter"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/bumper/bumper/tracker/model"
 
-	"github.com/bumper/bumper/tracker/git"
+	"github.com/bumper/bumper/manifests/history"
 )
+
+// historyOf takes the states of a tree, newest first, and how many days ago each was committed.
+func historyOf(states []files, days []int) history.Reader {
+	return func(_ context.Context, query history.Query) (history.Log, error) {
+		log := history.Log{Files: map[string][]history.Revision{}}
+		for i, state := range states {
+			log.Oldest = &history.Commit{ID: fmt.Sprint("c", days[i]), Distance: i + 1, Time: now.AddDate(0, 0, -days[i])}
+			for name, text := range state {
+				revision := history.Revision{Commit: log.Oldest, IsNew: i+1 == len(states) || states[i+1][name] == ""}
+				if !revision.IsNew {
+					revision.Diff = history.Compare([]byte(states[i+1][name]), []byte(text))
+				}
+				if slices.Contains(query.Files, name) {
+					log.Files[name] = append(log.Files[name], revision)
+				}
+			}
+		}
+		return log, nil
+	}
+}
 
 func TestPromotion(t *testing.T) {
 	const promote = "components:\n  - {match: app, split: {staging: staging, canary: canary, production: production}, promote: {order: [staging, canary, production], after: 2d}}\n"
@@ -49,22 +70,17 @@ func TestPromotion(t *testing.T) {
 			}
 			states, options := strings.Fields(test.staging), options
 			options.Paths = []string{"production"}
-			options.Revisions = func(context.Context, []string) iter.Seq2[git.Revision, error] {
-				return func(yield func(git.Revision, error) bool) {
-					for _, state := range states {
-						days, _ := strconv.Atoi(state[strings.Index(state, "/")+1:])
-						tree := files{"staging/a.yaml": file(state)}.tree()
-						read := func(name string) ([]byte, error) { return fs.ReadFile(tree, name) }
-						if !yield(git.Revision{Commit: git.Commit{ID: fmt.Sprint("c", days)}, Time: now.AddDate(0, 0, -days), ReadFile: read}, nil) {
-							return
-						}
-					}
-				}
+			var past []files
+			var days []int
+			for _, state := range states {
+				ago, _ := strconv.Atoi(state[strings.Index(state, "/")+1:])
+				past, days = append(past, files{"staging/a.yaml": file(state)}), append(days, ago)
 			}
+			options.History = historyOf(past, days)
 			if test.production == "" {
 				test.production = "1.0.0"
 			}
-			tree := files{"staging/a.yaml": file(states[0]), "production/a.yaml": file(test.production)}.configured(promote + test.config)
+			tree := files{"staging/a.yaml": file(states[0]), "canary/a.yaml": pod("a.io/other:1.0.1"), "production/a.yaml": file(test.production)}.configured(promote + test.config)
 			plan := mustCheck(t, tree, options)
 			c := plan.Components[0]
 			if c.Status == model.Failed {
@@ -89,5 +105,86 @@ func TestPromotionThatCannotBeKnownFails(t *testing.T) {
 		c := mustCheck(t, files{"a/a.yaml": pod("a.io/app:1.0.1"), "b/a.yaml": pod("a.io/app:1.0.0")}.configured(config), options).Components[0]
 		expect(t, c.Status, model.Failed)
 		expectText(t, c.Reason, want)
+	}
+}
+
+const stagingFirst = "components: [{match: app, split: {staging: env/staging, production: env/production}, promote: {order: [staging, production], after: 2d}}]"
+
+func TestPromotionByLayout(t *testing.T) {
+	options, _ := catalog{"a.io/app": "1.0.0 1.0.1 1.0.2 1.0.1-slim"}.serve(t)
+	const staging, production, overlay = "env/staging/a.yaml", "env/production/a.yaml", "resources: [../../base]\n"
+	old, newer, template := pod("a.io/app:1.0.0"), pod("a.io/app:1.0.1"), pod(`"a.io/app:{{ shop_version }}"`)
+	for _, test := range []struct {
+		name string
+		// tree has been so for 5 days, after 25 days with the files of before.
+		tree, before files
+		config       string
+		// want has each bump as PART:TAG.
+		want, says string
+	}{
+		{name: "Flux moves staging", want: "production:1.0.1",
+			tree: files{staging: pod(`a.io/app:1.0.1 # {"$imagepolicy": "flux-system:app"}`), production: old}},
+		{name: "unresolved", tree: files{staging: pod("a.io/app:${TAG}"), production: old}, says: "production waits for staging, but the version in staging is unknown"},
+		{name: "unresolved beside a known one", tree: files{staging: pod("a.io/app:${TAG}", "a.io/app:1.0.1"), production: old}, want: "staging:1.0.2", says: "is unknown"},
+		{name: "a tag that floats", tree: files{staging: pod("a.io/app:latest"), production: old}, says: "no tag of the same kind"},
+		{name: "another flavour", tree: files{staging: pod("a.io/app:1.0.1-slim"), production: old}, says: "no tag of the same kind"},
+		{name: "not in staging", tree: files{staging: "kind: Namespace\n", production: old}, says: "staging does not pin it"},
+		{name: "not in staging, and let off", tree: files{staging: "kind: Namespace\n", production: old}, want: "production:1.0.2",
+			config: strings.TrimSuffix(stagingFirst, "]") + ", {match: app, promote: {order: []}}]"},
+		{name: "staging's path is mistyped", tree: files{"env/stage/a.yaml": old, production: old}, want: ":1.0.2", says: "no file that bumper reads is in staging (env/staging)"},
+		{name: "staging is excluded", tree: files{staging: newer, production: old}, config: stagingFirst + "\nexclude: [env/staging]", says: "no file that bumper reads"},
+		{name: "production's path is mistyped", tree: files{staging: newer, "env/prod/a.yaml": old}, want: ":1.0.1 staging:1.0.2"},
+		{name: "both are mistyped", tree: files{"env/stage/a.yaml": old, "env/prod/a.yaml": old}, says: "correct split"},
+		{name: "staging inherits", want: ":1.0.2", says: "if it builds on base/a.yaml",
+			tree: files{"base/a.yaml": old, "env/staging/kustomization.yaml": overlay, production: old}},
+		{name: "production inherits", want: ":1.0.1 staging:1.0.2",
+			tree: files{"base/a.yaml": old, staging: newer, "env/production/kustomization.yaml": overlay}},
+		{name: "both inherit", want: ":1.0.2", says: "this is no promotion",
+			tree: files{"base/a.yaml": old, "env/staging/kustomization.yaml": overlay, "env/production/kustomization.yaml": overlay}},
+		{name: "one variable for both", tree: files{"all.yml": "shop_version: 1.0.0\n", staging: template, production: template}, says: "from one line"},
+		{name: "one path within another", tree: files{staging: newer, production: old}, want: "canary:1.0.2 production:1.0.1",
+			config: "components: [{match: app, split: {canary: env, production: env/production}, promote: {order: [canary, production]}}]"},
+		{name: "the line was a comment", tree: files{staging: "image: a.io/app:1.0.1\n", production: old}, before: files{staging: "# image: a.io/app:1.0.1\n"},
+			config: strings.Replace(stagingFirst, "2d", "7d", 1), want: "staging:1.0.2", says: "less than 7d"},
+		{name: "the tag was another image's", config: strings.Replace(stagingFirst, "2d", "7d", 1), want: "staging:1.0.2", says: "less than 7d",
+			tree:   files{staging: "image:\n  repository: a.io/app\n  tag: 1.0.1\n", production: old},
+			before: files{staging: "image:\n  repository: a.io/web\n  tag: 1.0.1\n"}},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			options, before := options, maps.Clone(test.tree)
+			maps.Copy(before, test.before)
+			options.History = historyOf([]files{test.tree, before}, []int{5, 30})
+			if test.config == "" {
+				test.config = stagingFirst
+			}
+			plan := mustCheck(t, maps.Clone(test.tree).configured(test.config), options)
+			var got []string
+			for _, bump := range plan.Bumps() {
+				got = append(got, bump.Keys[0].Part+":"+bump.To)
+			}
+			slices.Sort(got)
+			expect(t, strings.Join(got, " "), test.want)
+			expectText(t, plan.Components, test.says)
+			for _, c := range plan.Components {
+				if c.Promotion != nil && c.Promotion.Unknown != "" {
+					expect(t, c.Status, model.Held)
+				}
+			}
+		})
+	}
+}
+
+func TestPromotionCountsFromTheMerge(t *testing.T) {
+	options, _ := catalog{"a.io/app": "1.0.0 1.0.1"}.serve(t)
+	options.Paths = []string{"env/production"}
+	tree := files{"env/staging/a.yaml": pod("a.io/app:1.0.1"), "env/production/a.yaml": pod("a.io/app:1.0.0")}
+	options.History = historyOf([]files{tree, {"env/staging/a.yaml": pod("a.io/app:1.0.0")}}, []int{5, 30})
+	for merged, want := range map[time.Time]string{{}: "with a caution", now.AddDate(0, 0, -1): "waits", now.AddDate(0, 0, -3): "proposed"} {
+		options.MergedAt = func(context.Context, string) (time.Time, error) { return merged, nil }
+		got := "waits"
+		for _, bump := range mustCheck(t, maps.Clone(tree).configured(stagingFirst), options).Bumps() {
+			got = map[bool]string{false: "proposed", true: "with a caution"}[len(bump.Cautions) > 0]
+		}
+		expect(t, got, want)
 	}
 }

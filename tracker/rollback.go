@@ -8,8 +8,10 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/inventory"
 	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/config"
+	"github.com/bumper/bumper/tracker/git"
 	"github.com/bumper/bumper/tracker/internal/history"
 	"github.com/bumper/bumper/tracker/internal/naming"
 	"github.com/bumper/bumper/tracker/model"
@@ -21,10 +23,8 @@ type RollbackRequest struct {
 	// To is TAG or TAG@DIGEST. The default is the version before the current one.
 	To     string
 	Reason string
-	// History may be nil when To is given.
-	History history.History
-	// Shallow says that History may end before the repository's first commit.
-	Shallow bool
+	// Repo has the trees of the commits that the plan's History names. It may be nil when To is given.
+	Repo *git.Repo
 }
 
 // Rollback is the way back for one component.
@@ -47,7 +47,7 @@ func (p *Plan) Rollback(ctx context.Context, request RollbackRequest) (*Rollback
 	if err != nil {
 		return nil, err
 	}
-	past, err := p.search(ctx, request.History, components, to)
+	past, err := p.search(ctx, request.Repo, components, to)
 	if err != nil {
 		return nil, err
 	}
@@ -86,16 +86,28 @@ func (p *Plan) Rollback(ctx context.Context, request RollbackRequest) (*Rollback
 }
 
 // search returns the earlier state of the component that changed last, or nil.
-func (p *Plan) search(ctx context.Context, past history.History, components []*model.Component, wanted string) (*history.Earlier, error) {
-	if past == nil {
+func (p *Plan) search(ctx context.Context, repo *git.Repo, components []*model.Component, wanted string) (*history.Earlier, error) {
+	if repo == nil {
 		return nil, nil
 	}
 	stated, err := p.statements(ctx, components)
 	if err != nil {
 		return nil, err
 	}
-	s := history.Search{Config: p.Config, Tree: p.tree, Pins: p.inventory.Pins, Components: components, Wanted: wanted, HoldsOf: p.planner.HoldsOf}
-	return s.Find(ctx, past, stated)
+	s := history.Search{Config: p.Config, History: p.options.History, Pins: p.inventory.Pins, Components: components, Wanted: wanted, HoldsOf: p.planner.HoldsOf}
+	s.ScanAt = func(ctx context.Context, commit string) ([]manifests.Pin, error) {
+		tree, err := repo.Tree(ctx, commit)
+		if err != nil {
+			return nil, err
+		}
+		defer func() { _ = tree.Close() }() // it was only read
+		then, err := inventory.Scan(ctx, tree, p.Config.ScanOptions())
+		if err != nil {
+			return nil, err
+		}
+		return then.Pins, nil
+	}
+	return s.Find(ctx, stated)
 }
 
 // toRollBack also takes a name that ends in a release line which is pinned no
@@ -116,7 +128,7 @@ func (p *Plan) toRollBack(name string) ([]*model.Component, error) {
 // withoutHistory goes by the request alone.
 func withoutHistory(request RollbackRequest, components []*model.Component, to string) (*history.Earlier, error) {
 	switch {
-	case to == "" && request.Shallow:
+	case to == "" && request.Repo != nil && request.Repo.Shallow():
 		return nil, fmt.Errorf("this shallow clone shows no earlier version of %s: name one with --to, or run git fetch --unshallow", request.Name)
 	case to == "":
 		return nil, fmt.Errorf("git history shows no earlier version of %s: name one with --to", request.Name)

@@ -1,28 +1,42 @@
 package tracker
 
 import (
-	"context"
-	"io/fs"
-	"iter"
+	"errors"
+	"fmt"
+	"os/exec"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/bumper/bumper/tracker/config"
-	"github.com/bumper/bumper/tracker/internal/history"
+	"github.com/bumper/bumper/tracker/git"
 )
 
-// historyOfStates stands for commits with these trees, newest first.
-func historyOfStates(states ...files) history.History {
-	return func(_ context.Context, paths []string) iter.Seq2[fs.FS, error] {
-		return func(yield func(fs.FS, error) bool) {
-			for i, state := range states {
-				touched := i == 0 || slices.ContainsFunc(paths, func(path string) bool { return state[path] != states[i-1][path] })
-				if touched && !yield(state.tree(), nil) {
-					return
-				}
-			}
+// commitStates makes a repository with these trees, newest first.
+func commitStates(t *testing.T, states ...files) *git.History {
+	t.Helper()
+	var stream strings.Builder
+	for _, state := range slices.Backward(states) {
+		stream.WriteString("commit refs/heads/main\ncommitter a <a@example.com> 1 +0000\ndata 0\ndeleteall\n")
+		for name, text := range state {
+			fmt.Fprintf(&stream, "M 644 inline %s\ndata %d\n%s\n", name, len(text), text)
 		}
 	}
+	dir := t.TempDir()
+	load := exec.CommandContext(t.Context(), "git", "-C", dir, "fast-import", "--quiet")
+	load.Stdin = strings.NewReader(stream.String())
+	if err := errors.Join(exec.CommandContext(t.Context(), "git", "init", "--quiet", "--bare", dir).Run(), load.Run()); err != nil {
+		t.Fatal(err)
+	}
+	repo, err := git.Open(t.Context(), dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	tip, err := repo.Resolve(t.Context(), "main")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return &git.History{Repo: repo, Tip: tip}
 }
 
 func TestRollback(t *testing.T) {
@@ -75,8 +89,9 @@ func TestRollback(t *testing.T) {
 		{name: "nowhere to go", component: "mail", to: "1.0", states: []files{at("a.io/mail:1.0")}, says: "at 1.0 already"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			plan := mustScan(t, test.states[0], Options{})
-			back, err := plan.Rollback(t.Context(), RollbackRequest{Name: test.component, To: test.to, History: historyOfStates(test.states...)})
+			past := commitStates(t, test.states...)
+			plan := mustScan(t, test.states[0], Options{History: past.Read})
+			back, err := plan.Rollback(t.Context(), RollbackRequest{Name: test.component, To: test.to, Repo: past.Repo})
 			if test.want == "" {
 				expectText(t, err, test.says)
 				return

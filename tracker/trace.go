@@ -11,8 +11,6 @@ import (
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker/config"
-	"github.com/bumper/bumper/tracker/git"
-	"github.com/bumper/bumper/tracker/internal/lists"
 	"github.com/bumper/bumper/tracker/internal/lookup"
 	"github.com/bumper/bumper/tracker/internal/naming"
 	"github.com/bumper/bumper/tracker/internal/policy"
@@ -44,11 +42,8 @@ func (p *Plan) Finish(ctx context.Context, bumps []model.Bump, others ...model.B
 }
 
 func (p *Plan) trace(ctx context.Context, finishing *inventory.Finishing, bumps, others []model.Bump) ([]manifests.Change, error) {
-	if finishing != nil && p.options.History != nil {
-		finishing.History = func(ctx context.Context, files []string) ([]inventory.Revision, error) {
-			revisions, err := p.options.History(ctx, files)
-			return lists.Map(revisions, func(r git.FileRevision) inventory.Revision { return inventory.Revision(r) }), err
-		}
+	if finishing != nil {
+		finishing.History = p.options.History
 	}
 	var moves []inventory.Move
 	for i, bump := range slices.Concat(bumps, others) {

@@ -21,7 +21,8 @@ type app struct {
 
 	starting func(command string) // may be nil
 
-	dir string // -C
+	dir      string // -C
+	cacheDir string // empty for none
 
 	// committed settles a race after an interrupt. If the writer sets it first, run waits
 	// for the work tree to be written; if run does, nothing is written.

@@ -73,7 +73,6 @@ func (a *app) check(ctx context.Context, paths []string, flags *planFlags) (*wor
 	if err != nil {
 		return nil, nil, err
 	}
-	defer a.lendHistory(w, &opts)()
 	defer a.showProgress(&opts)()
 	opts.Progress(0, 0)
 	plan, err := tracker.Check(ctx, w.files(), opts)

@@ -91,7 +91,7 @@ func (a *app) prFleet(ctx context.Context, f *prFlags, paths []string) error {
 	}
 	progress := term.NewProgress(a.stderr, "Repositories")
 	results := fleet.Run(ctx, fleet.Options{
-		Host: host, Names: names, Shard: f.fleet.shard, CacheDir: f.plan.registry.cache(), Progress: progress.Update,
+		Host: host, Names: names, Shard: f.fleet.shard, CacheDir: a.cacheDir, Progress: progress.Update,
 	}, syncJob(shared))
 	progress.Clear()
 	if ctx.Err() != nil {

@@ -1,13 +1,15 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"io/fs"
-	"iter"
 	"net/url"
 	"strings"
 	"sync"
 
+	"github.com/bumper/bumper/manifests/history"
+	"github.com/bumper/bumper/registry/netutil"
 	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/forge"
@@ -15,22 +17,20 @@ import (
 	"github.com/bumper/bumper/tracker/git"
 )
 
-// origin gets what a work tree lacks from its remote: shared rules, and the past of a shallow
-// clone. It starts nothing until it is used.
+// origin gets shared rules from beside a work tree's remote. It starts nothing until it is used.
 type origin struct {
-	app  *app
 	root string
 
 	once    sync.Once
-	repo    *git.Repo
 	scratch *git.Workspace
 	err     error
 }
 
 func (o *origin) open(ctx context.Context) error {
 	o.once.Do(func() {
-		if o.repo, o.err = git.Open(ctx, o.root); o.err == nil {
-			o.scratch, o.err = o.repo.Workspace(ctx)
+		var repo *git.Repo
+		if repo, o.err = git.Open(ctx, o.root); o.err == nil {
+			o.scratch, o.err = repo.Workspace(ctx)
 		}
 	})
 	return o.err
@@ -42,20 +42,20 @@ func (o *origin) close() {
 	}
 }
 
-// remote also returns the repository's name, where that is not all of its path. It has the
+// remote is origin. It also returns the repository's name, where that is not all of its path. It has the
 // forge's token if one is given and the address has none; otherwise git uses its own credentials.
-func (o *origin) remote(ctx context.Context) (remote git.Remote, name string) {
-	remote.URL = o.app.origin(ctx)
+func (a *app) remote(ctx context.Context) (remote git.Remote, name string) {
+	remote.URL = a.origin(ctx)
 	address, err := url.Parse(remote.URL)
 	if err != nil || !strings.HasPrefix(address.Scheme, "http") {
 		return remote, ""
 	}
-	hasToken := o.app.hasToken()
+	hasToken := a.hasToken()
 	if !hasToken && strings.Count(strings.Trim(address.Path, "/"), "/") == 1 {
 		return remote, ""
 	}
-	network := forge.Network{Transport: o.app.transport, Sleep: o.app.sleep}
-	host, err := connect.New(ctx, connect.Options{Remote: remote.URL, Getenv: o.app.getenv, Anonymous: true, Network: network})
+	network := forge.Network{Transport: a.transport, Sleep: a.sleep}
+	host, err := connect.New(ctx, connect.Options{Remote: remote.URL, Getenv: a.getenv, Anonymous: true, Network: network})
 	if err != nil {
 		return remote, ""
 	}
@@ -66,38 +66,45 @@ func (o *origin) remote(ctx context.Context) (remote git.Remote, name string) {
 	return remote, location.Name
 }
 
-func (o *origin) revisions(ctx context.Context, files []string) iter.Seq2[git.Revision, error] {
-	var head string
-	var remote git.Remote
-	err := o.open(ctx)
-	if err == nil {
-		head, err = o.repo.Resolve(ctx, "HEAD")
+// history reads the commits of a work tree, from when it is first asked. Plain files have none.
+func (a *app) history(w *workspace) history.Reader {
+	var opened netutil.Memo[history.Reader]
+	return func(ctx context.Context, query history.Query) (history.Log, error) {
+		reader, _ := opened.Do(ctx, "", func() (history.Reader, error) { // without a repository or a commit there is none
+			repo, err := git.Open(ctx, w.root)
+			if err != nil {
+				return nil, err
+			}
+			head, err := repo.Resolve(ctx, "HEAD")
+			if err != nil {
+				return nil, err
+			}
+			remote := func(ctx context.Context) git.Remote {
+				remote, _ := a.remote(ctx)
+				return remote
+			}
+			return (&git.History{Repo: repo, Tip: head, WorkTree: w.files(), Remote: remote, CacheDir: a.cacheDir}).Read, nil
+		})
+		log, err := reader.Read(ctx, query)
+		return log, cmp.Or(ctx.Err(), err)
 	}
-	if err != nil {
-		return func(yield func(git.Revision, error) bool) { yield(git.Revision{}, err) }
-	}
-	if o.repo.Shallow() {
-		remote, _ = o.remote(ctx)
-	}
-	return o.scratch.Revisions(ctx, remote, head, files)
 }
 
-// lendHistory lets a plan read the work tree's commits until it is told to stop.
+// lendHistory lets a plan read the work tree's commits.
 func (a *app) lendHistory(w *workspace, opts *tracker.Options) (stop func()) {
-	o := &origin{app: a, root: w.root}
-	opts.Revisions = o.revisions
-	return o.close
+	opts.History = a.history(w)
+	return func() {}
 }
 
 // configuration loads that of a tree of the repository at root, with all that it extends.
 func (a *app) configuration(ctx context.Context, root string, tree fs.FS) (*config.Config, error) {
-	o := &origin{app: a, root: root}
+	o := &origin{root: root}
 	defer o.close()
 	return config.LoadWith(tree, func(file config.Shared, limit int) ([]byte, error) {
 		if err := o.open(ctx); err != nil {
 			return nil, err
 		}
-		remote, name := o.remote(ctx)
+		remote, name := a.remote(ctx)
 		return o.scratch.ReadRemoteFile(ctx, remote.Beside(name, file.Repository), file.Ref, file.Path, limit)
 	})
 }

@@ -164,7 +164,7 @@ func (a *app) syncOptions(f *prFlags, origin string, host *connect.Forge) (pulls
 		return pulls.Options{}, usageError{err}
 	}
 	opts := pulls.Options{
-		Bases: f.bases, Plan: f.plan.options, Researcher: researcher, DryRun: f.dryRun,
+		Bases: f.bases, Plan: f.plan.options, Researcher: researcher, DryRun: f.dryRun, CacheDir: a.cacheDir,
 		PostEdit: pulls.Command{Line: f.postEdit, Environ: environ, Output: a.stderr},
 	}
 	opts.Plan.Now, opts.Plan.Sources, opts.Plan.Downloads = a.now(), sources(client, releases, onGitLab), client.Downloads()

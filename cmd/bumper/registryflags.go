@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"strings"
@@ -15,7 +16,6 @@ import (
 // registryFlags are the operator's settings, which no repository can change.
 type registryFlags struct {
 	mirrors, insecure, allowed, caFiles listFlag
-	cacheDir                            string
 	concurrency                         int
 }
 
@@ -25,15 +25,17 @@ func (r *registryFlags) register(cmd *cobra.Command) {
 	flags.Var(&r.insecure, "insecure-registry", "allow plain HTTP to `HOST`; repeatable")
 	flags.Var(&r.allowed, "allow-host", "allow downloads and git tags from `HOST`, though its address is private; repeatable")
 	flags.Var(&r.caFiles, "ca-file", "trust the certificates in this PEM `FILE` too; repeatable")
-	flags.StringVar(&r.cacheDir, "cache-dir", "", "keep the cache in `DIR` (default bumper in the user's cache directory)")
+	flags.String("cache-dir", "", "keep the cache in `DIR` (default bumper in the user's cache directory)")
 	flags.IntVar(&r.concurrency, "concurrency", 0, "make at most `N` requests at a time to one registry (default 16)")
 	allowEnvironment(flags, "mirror", "insecure-registry", "allow-host", "ca-file", "cache-dir", "concurrency")
 }
 
-// cache is empty for a user with no home, who then goes without one.
-func (r *registryFlags) cache() string {
-	if r.cacheDir != "" {
-		return r.cacheDir
+// cacheDirOf also serves the commands that have no flag for it. It is empty for a user with no
+// home, who then goes without a cache.
+func (a *app) cacheDirOf(cmd *cobra.Command) string {
+	given, _ := cmd.Flags().GetString("cache-dir")
+	if dir := cmp.Or(given, strings.TrimSpace(a.getenv("BUMPER_CACHE_DIR"))); dir != "" {
+		return dir
 	}
 	dir, err := os.UserCacheDir()
 	if err != nil {
@@ -63,7 +65,7 @@ func (a *app) registryClient(r *registryFlags) (*registry.Client, error) {
 		Allowed:     r.allowed,
 		Downloading: term.NewProgress(a.stderr, "Downloading").Transfer,
 		CAFiles:     r.caFiles,
-		CacheDir:    r.cache(),
+		CacheDir:    a.cacheDir,
 		PerHost:     r.concurrency,
 	})
 	if err != nil {

@@ -39,9 +39,7 @@ It edits the work tree, and leaves the commit to you.`,
 		}
 		request.Name = args[0]
 		// Outside git, --to still works.
-		if repo, err := git.Open(cmd.Context(), w.root); err == nil {
-			request.History, request.Shallow = repo.Past, repo.Shallow()
-		} else if !errors.Is(err, git.ErrNotRepository) {
+		if request.Repo, err = git.Open(cmd.Context(), w.root); err != nil && !errors.Is(err, git.ErrNotRepository) {
 			return err
 		}
 		rollback, err := plan.Rollback(cmd.Context(), request)

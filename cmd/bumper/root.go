@@ -24,6 +24,7 @@ newer versions that will run, and changes every line that states the old one.`,
 			if a.starting != nil {
 				a.starting(cmd.Name())
 			}
+			a.cacheDir = a.cacheDirOf(cmd)
 			return a.flagsFromEnvironment(cmd.Flags())
 		},
 	}

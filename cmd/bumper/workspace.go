@@ -66,7 +66,7 @@ func (a *app) openFor(ctx context.Context, paths []string, opts *tracker.Options
 		return nil, err
 	}
 	w.ignored = a.ignoredIn(ctx, w.root)
-	opts.Now, opts.Paths, opts.History = a.now(), w.paths, w.history
+	opts.Now, opts.Paths, opts.History = a.now(), w.paths, a.history(w)
 	opts.Config, err = a.configuration(ctx, w.root, w.files())
 	return w, err
 }
@@ -125,16 +125,6 @@ func (a *app) ignoredIn(ctx context.Context, dir string) (ignored git.Ignored) {
 		a.warnf("the files that git ignores are read too: %v", err)
 	}
 	return ignored
-}
-
-// history is as much as the clone has. Plain files have none.
-func (w *workspace) history(ctx context.Context, files []string) ([]git.FileRevision, error) {
-	if repo, err := git.Open(ctx, w.root); err == nil {
-		if revisions, err := repo.Recent(ctx, "HEAD", files); err == nil {
-			return revisions, nil
-		}
-	}
-	return nil, ctx.Err()
 }
 
 // realPath is absolute and has no links. Its errors leave the path to the caller.

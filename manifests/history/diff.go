@@ -29,6 +29,17 @@ type NewLine struct {
 	Old Line
 }
 
+// Gained is how many more times the file has a text than it had.
+func (d Diff) Gained(text string) (count int) {
+	for _, line := range d.Added {
+		count += strings.Count(line.Text, text)
+	}
+	for _, line := range d.Removed {
+		count -= strings.Count(line.Text, text)
+	}
+	return count
+}
+
 // Compare finds the lines that changed. Line endings, indentation and the encoding do not count.
 func Compare(before, after []byte) (diff Diff) {
 	old, present := linesOf(before), linesOf(after)

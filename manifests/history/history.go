@@ -73,6 +73,15 @@ func (r Reader) Read(ctx context.Context, query Query) (Log, error) {
 	return r(ctx, query)
 }
 
+// AllOrNothing is Read, but returns an empty log in place of one that lacks commits.
+func (r Reader) AllOrNothing(ctx context.Context, query Query) (Log, error) {
+	log, err := r.Read(ctx, query)
+	if log.Missing != nil {
+		return Log{}, err
+	}
+	return log, err
+}
+
 // IsWhole reports whether the log goes back to the repository's first commit.
 func (l Log) IsWhole() bool { return l.Oldest != nil && l.Oldest.Parent == "" }
 

@@ -7,9 +7,10 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/history"
+	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/companion"
 	"github.com/bumper/bumper/manifests/internal/finish"
-	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/values"
 )
 
@@ -18,8 +19,8 @@ import (
 type Finishing struct {
 	// Upstream is nil offline. What needs it is then left as a Task.
 	Upstream manifests.Upstream
-	// History returns the recent revisions of some files, newest first. It may be nil.
-	History func(ctx context.Context, files []string) ([]Revision, error)
+	// History may be nil.
+	History history.Reader
 	// Copies merges the copies of a release's manifests.
 	Copies Merger
 	// IsPublished tells whether a download exists. It is nil offline.
@@ -114,19 +115,17 @@ func checkDownloads(ctx context.Context, job *finish.Job, move Move) {
 // history cannot be read fails, since its change would differ from one run to the next.
 func promoteByHistory(ctx context.Context, jobs []*finish.Job, moves []Move, changes []manifests.Change) {
 	var asking []int
-	var wanted finish.HistoryFiles
+	var recall finish.Recall
 	for i, job := range jobs {
-		if job != nil && moves[i].Finish != nil && moves[i].Finish.History != nil && wanted.Add(job) {
+		if job != nil && moves[i].Finish != nil && moves[i].Finish.History != nil && recall.Add(job) {
 			asking = append(asking, i)
 		}
 	}
 	if len(asking) == 0 {
 		return
 	}
-	revisions, unread := moves[asking[0]].Finish.History(ctx, wanted.Sorted())
-	history := finish.NewHistory(revisions)
-	for _, i := range asking {
-		if err := cmp.Or(unread, jobs[i].Recall(history)); err != nil {
+	if err := recall.Run(ctx, moves[asking[0]].Finish.History); err != nil {
+		for _, i := range asking {
 			changes[i], jobs[i] = manifests.Change{Err: err}, nil
 		}
 	}
@@ -156,6 +155,3 @@ func (inv *Inventory) derive(ctx context.Context, job *finish.Job, move Move) (u
 	}
 	return unsure, err
 }
-
-// Revision is what one commit did to one file.
-type Revision = finish.Revision

@@ -13,6 +13,7 @@ import (
 	"github.com/bumper/bumper/manifests/inventory"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/bumper/bumper/manifests/history"
 )
 
 // repeat writes each file once for each number below count, with the number for § and the
@@ -66,18 +67,18 @@ func TestAMoveIsTheSameAmongManyOfItsVersion(t *testing.T) {
 
 func TestHistoryReachesAnUnrelatedFileAmongManyOfOneVersion(t *testing.T) {
 	tree := repeat(fstest.MapFS{"conf/limits.conf": {Data: []byte("level 1.1.0\n")}}, 20, map[string]string{"apps/§/pod.yaml": "image: quay.io/acme/service§:1.1.0\n"})
-	history := func(_ context.Context, files []string) (revisions []inventory.Revision, _ error) {
-		for _, file := range files {
-			if now := tree[file].Data; file == "conf/limits.conf" || file == "apps/7/pod.yaml" {
-				revisions = append(revisions, inventory.Revision{Commit: "abc", File: file, Read: func() ([]byte, []byte, error) {
-					return []byte(strings.ReplaceAll(string(now), "1.1.0", "1.0.0")), now, nil
-				}})
+	commit := &history.Commit{ID: "abc", Paths: []string{"apps/7/pod.yaml", "conf/limits.conf"}}
+	read := func(_ context.Context, query history.Query) (history.Log, error) {
+		log := history.Log{Files: map[string][]history.Revision{}}
+		for _, file := range query.Files {
+			if now := tree[file].Data; slices.Contains(commit.Paths, file) {
+				log.Files[file] = []history.Revision{{Commit: commit, Diff: history.Compare([]byte(strings.ReplaceAll(string(now), "1.1.0", "1.0.0")), now)}}
 			}
 		}
-		return revisions, nil
+		return log, nil
 	}
 	inv := scan(t, tree)
-	moves, finishing := movesOfAll(inv, "1.2.0"), &inventory.Finishing{History: history}
+	moves, finishing := movesOfAll(inv, "1.2.0"), &inventory.Finishing{History: read}
 	for i := range moves {
 		moves[i].Finish = finishing
 	}

@@ -76,6 +76,7 @@ var contract = map[string]func(scene){
 	"auto-merge":             autoMerge,
 	"dashboard":              dashboard,
 	"two runs at once":       twoRunsAtOnce,
+	"times of merges":        knowsWhenACommitWasMerged,
 	"pushes":                 pushes,
 }
 

@@ -9,9 +9,9 @@ import (
 
 // fileChange is one file of the difference between two commits.
 type fileChange struct {
-	path     string
-	old, new string // objects; empty where the file does not exist
-	newMode  string // empty unless the mode changes
+	Path     string
+	Old, New string // objects; empty where the file does not exist
+	NewMode  string // empty unless the mode changes
 }
 
 // Conflicts tells, by ID, which commits change lines that base has changed in
@@ -46,7 +46,7 @@ func (w *Workspace) Files(ctx context.Context, commit string) ([]string, error) 
 	changes, err := w.changes(ctx, []string{commit})
 	var files []string
 	for _, change := range changes[commit] {
-		name, _ := filepath.Rel(w.repo.prefix, change.path) // both are relative to the root
+		name, _ := filepath.Rel(w.repo.prefix, change.Path) // both are relative to the root
 		files = append(files, filepath.ToSlash(name))
 	}
 	return files, err
@@ -62,15 +62,13 @@ func (w *Workspace) changes(ctx context.Context, ids []string) (map[string][]fil
 	for i, c := range commits {
 		pairs[i] = strings.Join(append([]string{c.ID}, c.Parents[:min(1, len(c.Parents))]...), " ")
 	}
-	return diff(ctx, w.git, pairs, nil)
+	return diff(ctx, w.git, pairs)
 }
 
-// diff takes "COMMIT EARLIER" pairs, and returns what each COMMIT changed in the paths, or anywhere.
-func diff(ctx context.Context, git runner, pairs, paths []string) (map[string][]fileChange, error) {
-	out, err := git.pipe(ctx, lines(pairs), append([]string{"diff-tree", "--stdin", "-r", "-z", "--root", "--no-renames", "--"}, paths...)...)
-	if err != nil {
-		return nil, err
-	}
+// diff takes "COMMIT EARLIER" pairs, and returns what each COMMIT changed. With an error,
+// it returns those that git got through.
+func diff(ctx context.Context, git runner, pairs []string) (map[string][]fileChange, error) {
+	out, err := git.pipe(ctx, lines(pairs), "diff-tree", "--stdin", "-r", "-z", "--root", "--no-renames")
 	changes := map[string][]fileChange{}
 	var commit string
 	for records := strings.Split(string(out), "\x00"); len(records) > 1; records = records[1:] {
@@ -81,31 +79,31 @@ func diff(ctx context.Context, git runner, pairs, paths []string) (map[string][]
 		}
 		records = records[1:]
 		fields := strings.Fields(facts) // two modes, two objects, status
-		change := fileChange{path: records[0]}
+		change := fileChange{Path: records[0]}
 		if fields[0] != modeAbsent {
-			change.old = fields[2]
+			change.Old = fields[2]
 		}
 		if fields[1] != modeAbsent {
-			change.new = fields[3]
+			change.New = fields[3]
 		}
 		if fields[0] != fields[1] {
-			change.newMode = fields[1]
+			change.NewMode = fields[1]
 		}
 		changes[commit] = append(changes[commit], change)
 	}
-	return changes, nil
+	return changes, err
 }
 
 func (w *Workspace) fileConflicts(ctx context.Context, base *Tree, change fileChange) (bool, error) {
 	var current string
-	e := base.files[change.path]
+	e := base.files[change.Path]
 	if e != nil {
 		current = e.id
 	}
 	switch {
-	case current == change.new, current == change.old:
+	case current == change.New, current == change.Old:
 		return false, nil
-	case e == nil || !e.Mode().IsRegular() || change.old == "" || change.new == "":
+	case e == nil || !e.Mode().IsRegular() || change.Old == "" || change.New == "":
 		return true, nil
 	}
 	_, clean, err := w.merge(ctx, base.objects, current, change)
@@ -115,7 +113,7 @@ func (w *Workspace) fileConflicts(ctx context.Context, base *Tree, change fileCh
 // merge makes a change to the object current, as git's three-way merge does.
 func (w *Workspace) merge(ctx context.Context, objects *objectReader, current string, change fileChange) (merged []byte, clean bool, err error) {
 	var sides [3][]byte
-	for i, id := range []string{current, change.old, change.new} {
+	for i, id := range []string{current, change.Old, change.New} {
 		if sides[i], err = objects.read(id); err != nil {
 			return nil, false, err
 		}

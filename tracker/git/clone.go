@@ -23,21 +23,22 @@ func Clone(ctx context.Context, remote Remote, branch, dir string) (*Repo, error
 			return repo, err
 		}
 	}
-	repo, err := cloneAfresh(ctx, remote, branch, dir, "sha1")
-	if err != nil && containsAny(err.Error(), "mismatched algorithms") { // Gitea also offers SHA-256
-		return cloneAfresh(ctx, remote, branch, dir, "sha256")
-	}
-	return repo, err
-}
-
-func cloneAfresh(ctx context.Context, remote Remote, branch, dir, objectFormat string) (*Repo, error) {
 	if err := os.RemoveAll(dir); err != nil {
 		return nil, err
 	}
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
-	if _, err := newRunner(dir).run(ctx, "init", "--quiet", "--bare", "--template=", "--object-format="+objectFormat); err != nil {
+	settings, err := readConfig(ctx, newRunner(dir).withEnv("GIT_DIR="+dir))
+	if err != nil {
+		return nil, err
+	}
+	git := isolated(dir, settings)
+	format, err := remote.objectFormat(ctx, git)
+	if err != nil {
+		return nil, err
+	}
+	if err := initBare(ctx, git, format); err != nil {
 		return nil, err
 	}
 	return refresh(ctx, remote, branch, dir)

@@ -4,12 +4,15 @@ import (
 	"bufio"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os/exec"
 	"strings"
 	"sync"
 )
+
+var errNoObject = errors.New("git has no object")
 
 // objectReader reads any number of objects through one git process.
 type objectReader struct {
@@ -45,7 +48,7 @@ func (o *objectReader) read(id string) ([]byte, error) {
 	var name, kind string
 	var size int
 	if _, err := fmt.Sscan(header, &name, &kind, &size); err != nil || strings.HasSuffix(header, " missing\n") {
-		return nil, fmt.Errorf("git has no object %s", id)
+		return nil, fmt.Errorf("%w %s", errNoObject, id)
 	}
 	content := make([]byte, size+1) // a newline follows
 	if _, err := io.ReadFull(o.stdout, content); err != nil {
@@ -75,8 +78,9 @@ type Commit struct {
 	// else's work. The seal guards against accidents; it is no signature.
 	Sealed bool
 
-	tree      string
-	committed int64 // in Unix time
+	tree          string
+	author, email string
+	committed     int64 // in Unix time
 }
 
 func readCommits(ctx context.Context, git runner, ids []string) ([]Commit, error) {
@@ -111,6 +115,9 @@ func parseCommit(id, raw string) Commit {
 			c.tree = value
 		case "parent":
 			c.Parents = append(c.Parents, value)
+		case "author":
+			c.author, value, _ = strings.Cut(value, " <")
+			c.email, _, _ = strings.Cut(value, ">")
 		case "committer":
 			_, date, _ := strings.Cut(value, "> ")
 			_, _ = fmt.Sscan(date, &c.committed) // 0 only makes a search longer

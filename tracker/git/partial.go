@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -21,52 +21,46 @@ type partial struct {
 // promisor is the remote's name in a partial clone.
 const promisor = "promisor"
 
-func (w *Workspace) runnerIn(gitDir string) runner {
-	git := w.git.withEnv("GIT_DIR=" + gitDir)
-	git.dir = gitDir
-	return git
+// fetchedRef names the revision of another repository that files are read from.
+const fetchedRef = "refs/fetched/revision"
+
+// newPartial makes an empty one, which goes when the workspace does.
+func (w *Workspace) newPartial(ctx context.Context, remote Remote, objectFormat string) (partial, error) {
+	dir, err := os.MkdirTemp(w.dir, "partial-")
+	if err != nil {
+		return partial{}, err
+	}
+	// Only version 2 lets a client ask for an object that is no branch's tip.
+	git := w.git.withEnv("GIT_DIR="+dir).withConfig(setting{"remote." + promisor + ".url", remote.URL}, setting{"protocol.version", "2"})
+	git.dir = dir
+	return partial{git, remote}, initBare(ctx, git, objectFormat)
 }
 
-// fetchPartial gets so many commits down from a branch, a tag or a commit, once for each
-// workspace, and without blobs where the server allows. It returns the first one's ID.
-func (w *Workspace) fetchPartial(ctx context.Context, remote Remote, rev string, depth int) (p partial, commit string, err error) {
-	if remote.URL == "" {
-		return p, "", fmt.Errorf("%w: origin", ErrNoRemote)
-	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	ref := fmt.Sprintf("refs/fetched/%x-%d", sha256.Sum256([]byte(rev)), depth)
-	for _, format := range []string{"sha1", "sha256"} {
-		dir := filepath.Join(w.dir, fmt.Sprintf("%s-%.8x", format, sha256.Sum256([]byte(remote.URL))))
-		if err := os.MkdirAll(dir, 0o700); err != nil {
-			return p, "", err
-		}
-		p = partial{w.runnerIn(dir).withConfig(setting{"remote." + promisor + ".url", remote.URL}, setting{"protocol.version", "2"}), remote}
-		if _, err := p.git.run(ctx, "init", "--quiet", "--bare", "--template=", "--object-format="+format); err != nil {
-			return p, "", err
-		}
-		if commit, err = resolve(ctx, p.git, ref); err == nil && (depth == 1 || !strings.Contains(p.boundary(), commit)) {
-			return p, commit, nil
-		}
-		if isObjectID(rev) && (len(rev) == 2*sha256.Size) != (format == "sha256") {
-			continue
-		}
-		_, err = remote.retry(ctx, p.git, []string{"+" + rev + ":" + ref},
-			[]string{"fetch", "--quiet", "--no-tags", "--filter=blob:none", "--depth=" + strconv.Itoa(depth), "--stdin", promisor})
-		if err == nil || !containsAny(err.Error(), "mismatched algorithms") {
-			break
-		}
-	}
-	if err == nil {
-		commit, err = resolve(ctx, p.git, ref)
-	}
-	return p, commit, err
+func initBare(ctx context.Context, git runner, objectFormat string) error {
+	_, err := git.run(ctx, "init", "--quiet", "--bare", "--template=", "--object-format="+objectFormat)
+	return err
 }
 
-// boundary lists the commits at which the history is cut off.
-func (p partial) boundary() string {
-	ids, _ := os.ReadFile(filepath.Join(p.git.dir, "shallow")) // absent from a whole clone
-	return string(ids)
+// objectFormat tells SHA-1 from SHA-256, which Gitea also offers, by the length of a branch's ID.
+func (r Remote) objectFormat(ctx context.Context, git runner) (string, error) {
+	out, err := r.run(ctx, git, nil, "ls-remote", "--heads")
+	if strings.IndexByte(out, '\t') == 2*sha256.Size {
+		return "sha256", err
+	}
+	return "sha1", err
+}
+
+// fetchCommits gets so many commits down from a branch, a tag or a commit, without blobs where
+// the server allows.
+func (p partial) fetchCommits(ctx context.Context, rev string, depth int) error {
+	return p.fetch(ctx, []string{rev}, "--depth="+strconv.Itoa(depth))
+}
+
+// fetch gets objects by their names. A blob comes only if it is named itself.
+func (p partial) fetch(ctx context.Context, names []string, options ...string) error {
+	args := slices.Concat([]string{"fetch", "--quiet", "--no-tags", "--filter=blob:none", "--stdin"}, options, []string{promisor})
+	_, err := p.remote.retry(ctx, p.git, names, args)
+	return err
 }
 
 // readFile takes a name from the root. A link counts as no file.
@@ -121,9 +115,21 @@ func (w *Workspace) ReadRemoteFile(ctx context.Context, remote Remote, rev, name
 	if !fs.ValidPath(name) || strings.ContainsAny(rev, ":*^\r\n") {
 		return nil, &fs.PathError{Op: "read", Path: name, Err: fs.ErrInvalid}
 	}
-	p, commit, err := w.fetchPartial(ctx, remote, rev, 1)
+	if remote.URL == "" {
+		return nil, fmt.Errorf("%w: origin", ErrNoRemote)
+	}
+	p, err := w.shared.Do(ctx, remote.URL+" "+rev, func() (p partial, err error) {
+		format, err := remote.objectFormat(ctx, w.git)
+		if err != nil {
+			return p, err
+		}
+		if p, err = w.newPartial(ctx, remote, format); err != nil {
+			return p, err
+		}
+		return p, p.fetchCommits(ctx, "+"+rev+":"+fetchedRef, 1)
+	})
 	if err != nil {
 		return nil, err
 	}
-	return p.readFile(ctx, commit, name, limit)
+	return p.readFile(ctx, fetchedRef, name, limit)
 }

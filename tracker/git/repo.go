@@ -128,18 +128,3 @@ func (r *Repo) Tree(ctx context.Context, rev string) (*Tree, error) {
 	}
 	return newTree(ctx, r.git, files, r.prefix)
 }
-
-// History returns the commits up to rev that changed one of the files, newest
-// first and limit at most. It follows first parents, so a merge counts as one change.
-func (r *Repo) History(ctx context.Context, rev string, files []string, limit int) ([]Commit, error) {
-	commit, err := r.Resolve(ctx, rev)
-	if err != nil {
-		return nil, err
-	}
-	out, err := r.git.pipe(ctx, lines(append([]string{commit, "--"}, files...)),
-		"rev-list", "--first-parent", fmt.Sprintf("--max-count=%d", limit), "--stdin")
-	if err != nil {
-		return nil, err
-	}
-	return readCommits(ctx, r.git, strings.Fields(string(out)))
-}

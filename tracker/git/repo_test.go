@@ -36,19 +36,12 @@ func TestTreeIsAFileSystem(t *testing.T) {
 	}
 }
 
-func TestHistoryAndOlderTrees(t *testing.T) {
+func TestATreeFromBeforeItsFolder(t *testing.T) {
 	t.Parallel()
 	f := newFolder(t, map[string]string{"other": "1"})
 	start := f.head()
-	first := f.commit(map[string]string{"in/-a[1].yaml": "1"})
-	f.commit(map[string]string{"in/-a1.yaml": "1"})
-	second := f.commit(map[string]string{"in/-a[1].yaml": "2"})
+	f.commit(map[string]string{"in/a.yaml": "1"})
 	repo, _ := f.open("in")
-	commits, err := repo.History(t.Context(), "HEAD", []string{"-a[1].yaml"}, 10)
-	f.ok(err)
-	if len(commits) != 2 || commits[0].ID != second || commits[1].ID != first || commits[1].Parents[0] != start || commits[0].Message != "Work\n" {
-		t.Errorf("%+v", commits)
-	}
 	tree, err := repo.Tree(t.Context(), start)
 	f.ok(err)
 	defer tree.Close()

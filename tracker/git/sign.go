@@ -79,15 +79,15 @@ func (w *Workspace) patch(ctx context.Context, id string) (Patch, error) {
 	}
 	parent, parentErr := objects.read(c.Parents[0])
 	before, listErr := w.list(ctx, c.Parents[0])
-	changes, diffErr := diff(ctx, w.git, []string{id + " " + c.Parents[0]}, nil)
+	changes, diffErr := diff(ctx, w.git, []string{id + " " + c.Parents[0]})
 	if err := cmp.Or(parentErr, listErr, diffErr); err != nil {
 		return Patch{}, err
 	}
 	patch := Patch{Message: c.Message, Parent: c.Parents[0], ParentTree: parseCommit("", string(parent)).tree}
 	for _, file := range changes[id] {
-		change := Change{Path: file.path, Mode: file.newMode, ID: file.new}
-		if file.newMode == "" || file.new == "" {
-			change.Mode = before[file.path].mode
+		change := Change{Path: file.Path, Mode: file.NewMode, ID: file.New}
+		if file.NewMode == "" || file.New == "" {
+			change.Mode = before[file.Path].mode
 		}
 		if change.ID != "" && change.Mode != modeSubmodule {
 			if change.Content, err = objects.read(change.ID); err != nil {

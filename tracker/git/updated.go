@@ -87,7 +87,7 @@ func (w *Workspace) fetchCommit(ctx context.Context, remote Remote, id string) (
 
 // replays reports whether result is what git makes of a commit's changes on top of onto.
 func (w *Workspace) replays(ctx context.Context, c Commit, onto, result string) (bool, error) {
-	changes, err := diff(ctx, w.git, []string{c.ID + " " + c.Parents[0], result + " " + onto}, nil)
+	changes, err := diff(ctx, w.git, []string{c.ID + " " + c.Parents[0], result + " " + onto})
 	if err != nil {
 		return false, err
 	}
@@ -98,35 +98,35 @@ func (w *Workspace) replays(ctx context.Context, c Commit, onto, result string) 
 	defer func() { _ = tree.Close() }()
 	made := map[string]fileChange{}
 	for _, change := range changes[result] {
-		made[change.path] = change
+		made[change.Path] = change
 	}
 	for _, wanted := range changes[c.ID] {
-		got, changed := made[wanted.path]
-		if e := tree.files[wanted.path]; !changed && e != nil {
-			got = fileChange{old: e.id, new: e.id}
+		got, changed := made[wanted.Path]
+		if e := tree.files[wanted.Path]; !changed && e != nil {
+			got = fileChange{Old: e.id, New: e.id}
 		}
 		if same, err := w.replaysFile(ctx, tree.objects, wanted, got); !same || err != nil {
 			return false, err
 		}
-		delete(made, wanted.path)
+		delete(made, wanted.Path)
 	}
 	return len(made) == 0, nil
 }
 
 func (w *Workspace) replaysFile(ctx context.Context, objects *objectReader, wanted, got fileChange) (bool, error) {
 	switch {
-	case got.newMode != "" && got.newMode != wanted.newMode:
+	case got.NewMode != "" && got.NewMode != wanted.NewMode:
 		return false, nil
-	case got.old == wanted.old || got.old == wanted.new:
-		return got.new == wanted.new, nil
-	case got.old == "" || got.new == "" || wanted.old == "" || wanted.new == "":
+	case got.Old == wanted.Old || got.Old == wanted.New:
+		return got.New == wanted.New, nil
+	case got.Old == "" || got.New == "" || wanted.Old == "" || wanted.New == "":
 		return false, nil
 	}
-	merged, clean, err := w.merge(ctx, objects, got.old, wanted)
+	merged, clean, err := w.merge(ctx, objects, got.Old, wanted)
 	if !clean {
 		return false, err
 	}
-	content, err := objects.read(got.new)
+	content, err := objects.read(got.New)
 	return bytes.Equal(content, merged), err
 }
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/bumper/bumper/registry/netutil"
 	"github.com/bumper/bumper/tracker/internal/scratch"
 )
 
@@ -21,8 +22,8 @@ type Workspace struct {
 	repo *Repo
 	dir  string
 	git  runner
-	// lacksBlobs is set when the Repo is a partial clone.
-	lacksBlobs bool
+	// shared has the other repositories that files were read from, by address and revision.
+	shared netutil.Memo[partial]
 
 	mu       sync.Mutex // held while writing to the repository, and for the fields below
 	listings map[string]listing
@@ -40,9 +41,9 @@ func (r *Repo) Workspace(ctx context.Context) (*Workspace, error) {
 		return nil, err
 	}
 	w := &Workspace{repo: r, dir: dir, git: isolated(dir, settings), listings: map[string]listing{}, upstream: map[string]Remote{}}
-	_, err = w.git.run(ctx, "init", "--quiet", "--bare", "--template=", "--object-format="+r.objectFormat)
+	err = initBare(ctx, w.git, r.objectFormat)
 	// A partial clone lacks objects that a server would take it to have.
-	if w.lacksBlobs = slices.ContainsFunc(settings, marksPartialClone); err == nil && !w.lacksBlobs {
+	if err == nil && !slices.ContainsFunc(settings, marksPartialClone) {
 		err = borrowObjects(dir, r.gitDir)
 	}
 	if err != nil {

@@ -54,7 +54,10 @@ type Component struct {
 
 // Promotion is what the part before a component's has had, and the component has not.
 type Promotion struct {
-	Part string
+	// Part has to have a version before the part For may take it.
+	Part, For string
+	// Unknown says why the tree does not tell what Part runs. There are then no Stays.
+	Unknown string
 	// Stays are newest first.
 	Stays []Stay
 	// Err says why the history is unknown.
@@ -65,11 +68,13 @@ type Promotion struct {
 type Stay struct {
 	Tag     string
 	Digests map[string]string // by Key.Image
-	// Commit began the stay, and is empty for a change that is not committed.
+	// Commit began the stay, and is empty for a change that is not committed or is older than the log.
 	Commit string
 	// Until is zero for the present one.
 	Since, Until time.Time
 	RolledBack   bool
+	// MayBeShorter is set where Since is the date of a commit that may have been merged later.
+	MayBeShorter bool
 }
 
 // Key names one image of a component in stored decisions. It stays the same

@@ -2,13 +2,11 @@ package pulls
 
 import (
 	"context"
-	"iter"
 	"slices"
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker"
-	"github.com/bumper/bumper/tracker/git"
 	"github.com/bumper/bumper/tracker/model"
 	"github.com/bumper/bumper/tracker/pulls/internal/marker"
 	"github.com/bumper/bumper/tracker/pulls/internal/reconcile"
@@ -18,15 +16,7 @@ import (
 func (r *run) check(ctx context.Context, b *base) error {
 	opts := r.Plan
 	opts.Released = func(keys []model.Key, tag string) bool { return b.Asked[marker.EarlyRelease(b.Target, keys, tag)] }
-	opts.Revisions = func(ctx context.Context, files []string) iter.Seq2[git.Revision, error] {
-		return r.git.Revisions(ctx, r.home(ctx), b.Tip, files)
-	}
-	opts.History = func(ctx context.Context, files []string) ([]git.FileRevision, error) {
-		if r.Forge == nil {
-			return r.Repo.Recent(ctx, b.Tip, files)
-		}
-		return r.git.Recent(ctx, r.upstream, b.Tip, files)
-	}
+	opts.History, opts.MergedAt = r.historyOf(b), r.mergeTimesOf(b)
 	opts.Config, opts.MajorsApart, opts.Requested = b.config, true, b.requested(nil)
 	if !b.IsDefault {
 		opts.MaxLevel = version.Patch

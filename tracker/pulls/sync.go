@@ -36,7 +36,7 @@ type Options struct {
 	Fork forge.Repo
 	// Bases are names or globs of branches, in place of the configured ones.
 	Bases []string
-	// Plan is for every base. Sync sets its Config, MaxLevel, MajorsApart, Requested, Released, Revisions and History.
+	// Plan is for every base. Sync sets its Config, MaxLevel, MajorsApart, Requested, Released, History and MergedAt.
 	Plan tracker.Options
 	// Researcher gathers the evidence for descriptions. Nil leaves it out.
 	Researcher *proposal.Researcher
@@ -44,6 +44,8 @@ type Options struct {
 	PostEdit Command
 	// Limit replaces the configured limit on open pull requests; 0 is none.
 	Limit *int
+	// CacheDir keeps what was read of the history. It may be empty.
+	CacheDir string
 	// DryRun writes nothing, and puts the text of each pull request in the report.
 	DryRun bool
 	// WorkTree is the user's files. A dry or local run takes the default branch's

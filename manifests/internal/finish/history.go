@@ -1,12 +1,12 @@
 package finish
 
 import (
-	"cmp"
+	"context"
 	"maps"
 	"slices"
-	"sort"
 	"strings"
 
+	"github.com/bumper/bumper/manifests/history"
 	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/companion"
 	"github.com/bumper/bumper/manifests/internal/naming"
@@ -14,36 +14,19 @@ import (
 	"github.com/bumper/bumper/manifests/internal/values"
 )
 
-// Revision is what one commit did to one file.
-type Revision struct {
-	Commit, File string
-	// Read returns nil for a side on which the file is absent.
-	Read func() (before, after []byte, err error)
-}
-
-// History has recent revisions, newest first.
-type History struct{ byFile, byCommit map[string][]Revision }
-
-// NewHistory reads none of them yet.
-func NewHistory(revisions []Revision) History {
-	h := History{map[string][]Revision{}, map[string][]Revision{}}
-	for _, r := range revisions {
-		h.byFile[r.File], h.byCommit[r.Commit] = append(h.byFile[r.File], r), append(h.byCommit[r.Commit], r)
-	}
-	return h
-}
-
 // maxPinsTraced bounds the pins whose last bump is looked for. They mostly have the same one.
 const maxPinsTraced = 3
 
-// HistoryFiles gathers the files whose history some jobs need.
-type HistoryFiles struct {
+// Recall finds, for some jobs at once, the lines that moved with their pins the last time.
+type Recall struct {
+	jobs []*Job
+	// files have lines that may have moved.
 	files    []string
 	versions []string
 }
 
 // Add reports whether history could change anything for a job.
-func (h *HistoryFiles) Add(j *Job) bool {
+func (r *Recall) Add(j *Job) bool {
 	own, hasUnrelated := j.filesWithSums(), false
 	for _, f := range j.Others {
 		if f.MayFollow && !f.Sure {
@@ -56,25 +39,15 @@ func (h *HistoryFiles) Add(j *Job) bool {
 	if len(own) == 0 && !hasUnrelated {
 		return false
 	}
-	h.files = append(h.files, own...)
-	for _, pin := range j.Pins {
-		if file := pin.Version().File; file != nil {
-			h.files = append(h.files, file.Path)
-		}
-	}
+	r.jobs, r.files = append(r.jobs, j), append(r.files, own...)
 	// The rest is the same for all jobs of one version.
-	if version := firstVersion.FindString(j.from()); !slices.Contains(h.versions, version) {
-		h.versions, h.files = append(h.versions, version), slices.AppendSeq(h.files, maps.Keys(j.pinsAt()[version]))
+	if version := firstVersion.FindString(j.from()); !slices.Contains(r.versions, version) {
+		r.versions = append(r.versions, version)
 		for _, unrelated := range j.Unrelated {
-			h.files = append(h.files, unrelated.Files()...)
+			r.files = append(r.files, unrelated.Files()...)
 		}
 	}
 	return true
-}
-
-// Sorted lists each once.
-func (h *HistoryFiles) Sorted() []string {
-	return slices.Compact(slices.Sorted(slices.Values(h.files)))
 }
 
 // filesWithSums returns those that state the version for sure, and have a sum that is no pin's digest.
@@ -99,35 +72,65 @@ func (j *Job) filesWithSums() (names []string) {
 	return names
 }
 
-// Recall reads the commit that last moved a pin. The findings whose lines went from one version
+// Run reads the commit that last moved each pin. The findings whose lines went from one version
 // to the other there become edits, and the sums that changed with them count as the component's.
-func (j *Job) Recall(h History) error {
-	seen := map[string]bool{}
-	for _, pin := range j.Pins {
-		version := pin.Version()
-		if version.File == nil || seen[version.File.Path] || len(seen) == maxPinsTraced {
-			continue
+func (r *Recall) Run(ctx context.Context, read history.Reader) error {
+	var pinFiles, commits []string
+	for _, j := range r.jobs {
+		for _, version := range j.tracedVersions() {
+			pinFiles = append(pinFiles, version.File.Path)
 		}
-		seen[version.File.Path] = true
-		commit, previous, err := h.lastBump(version)
-		if err == nil && previous != "" {
-			err = j.recallBump(h, commit, previous)
+	}
+	log, err := read.Read(ctx, history.Query{Files: pinFiles})
+	if err != nil {
+		return err
+	}
+	var bumps []lastBump
+	for _, j := range r.jobs {
+		for _, version := range j.tracedVersions() {
+			if commit, previous := lastChange(log, version); previous != "" && commit.ID != "" {
+				bumps, commits = append(bumps, lastBump{j, commit, previous}), append(commits, commit.ID)
+			}
 		}
-		if err != nil {
-			return err
-		}
+	}
+	if len(bumps) == 0 {
+		return nil
+	}
+	if log, err = read.Read(ctx, history.Query{Files: r.files, Commits: commits}); err != nil {
+		return err
+	}
+	for _, bump := range bumps {
+		bump.job.recallBump(log, bump.commit, bump.previous)
 	}
 	return nil
 }
 
-func (j *Job) recallBump(h History, commit, previous string) error {
+// lastBump is the commit that wrote a job's version, and the number that stood there before.
+type lastBump struct {
+	job      *Job
+	commit   *history.Commit
+	previous string
+}
+
+// tracedVersions returns where the version is written, once for each file.
+func (j *Job) tracedVersions() (versions []values.Part) {
+	for _, pin := range j.Pins {
+		version := pin.Version()
+		isTraced := slices.ContainsFunc(versions, func(other values.Part) bool { return other.File == version.File })
+		if version.File != nil && !isTraced && len(versions) < maxPinsTraced {
+			versions = append(versions, version)
+		}
+	}
+	return versions
+}
+
+func (j *Job) recallBump(log history.Log, commit *history.Commit, previous string) {
 	// A commit that moved another component to this version too does not show whose a line is.
-	isShared := slices.ContainsFunc(h.byCommit[commit], func(r Revision) bool {
-		return slices.ContainsFunc(j.pinsAt()[firstVersion.FindString(j.from())][r.File], j.isAnothers)
-	})
+	pins := j.pinsAt()[firstVersion.FindString(j.from())]
+	isShared := slices.ContainsFunc(commit.Paths, func(file string) bool { return slices.ContainsFunc(pins[file], j.isAnothers) })
 	byFile, names := map[string][]*companion.Finding{}, j.names()
 	if !isShared {
-		j.addUnrelated(h.byCommit[commit])
+		j.addUnrelated(log, commit.Paths)
 		for _, file := range j.filesWithSums() {
 			byFile[file] = nil
 		}
@@ -140,17 +143,13 @@ func (j *Job) recallBump(h History, commit, previous string) error {
 		}
 	}
 	for _, file := range slices.Sorted(maps.Keys(byFile)) {
-		if i := slices.IndexFunc(h.byFile[file], func(r Revision) bool { return r.Commit == commit }); i >= 0 {
-			changed, err := changesOf(h.byFile[file][i])
-			if err != nil {
-				return err
-			}
-			if promote(changed, commit, previous, byFile[file]); !isShared {
+		if i := slices.IndexFunc(log.Files[file], func(r history.Revision) bool { return r.Commit.ID == commit.ID }); i >= 0 {
+			changed := changesOf(log.Files[file][i].Diff)
+			if promote(changed, commit.ID, previous, byFile[file]); !isShared {
 				j.movedSums = append(j.movedSums, changed.sumsWith(previous)...)
 			}
 		}
 	}
-	return nil
 }
 
 // isAnothers is false of the job's own pins, and of others that take their version from the same bytes.
@@ -173,36 +172,31 @@ func hasWords(line, name string) bool {
 	return false
 }
 
-func (j *Job) addUnrelated(revisions []Revision) {
-	for _, r := range revisions {
-		if !j.Within(r.File) || slices.ContainsFunc(j.Others, func(f companion.Finding) bool { return f.File.Path == r.File }) {
+func (j *Job) addUnrelated(log history.Log, files []string) {
+	for _, file := range files {
+		isCandidate := len(log.Files[file]) > 0 && j.Within(file)
+		if !isCandidate || slices.ContainsFunc(j.Others, func(f companion.Finding) bool { return f.File.Path == file }) {
 			continue
 		}
 		for _, unrelated := range j.Unrelated {
-			j.Others = append(j.Others, unrelated.In(r.File)...)
+			j.Others = append(j.Others, unrelated.In(file)...)
 		}
 	}
 }
 
-// lastBump returns the commit that wrote a version, and the number that stood there before, if any.
-func (h History) lastBump(version values.Part) (commit, previous string, err error) {
-	line, revisions := version.File.LineAt(version.Offset), h.byFile[version.File.Path]
-	written := strings.TrimSpace(version.File.Text[line.Start : version.Offset+len(version.Text)])
-	count := strings.Count(version.File.Text, written)
-	// A search by halves reads few revisions of a file that changes every day.
-	i := sort.Search(len(revisions), func(i int) bool {
-		before, _, failure := read(revisions[i])
-		err = cmp.Or(err, failure)
-		return err != nil || strings.Count(before.Text, written) < count
-	})
-	if err != nil || i == len(revisions) {
-		return "", "", err
+// lastChange returns the commit that wrote a version, and the number that stood there before, if any.
+func lastChange(log history.Log, version values.Part) (commit *history.Commit, previous string) {
+	trail := log.Trail(version.File.Path, version.File.LineAt(version.Offset).Number)
+	if bumps := trail.Bumps(version.Text); len(bumps) > 0 {
+		return bumps[0].Commit, numberOrHash.FindString(bumps[0].From)
 	}
-	changed, err := changesOf(revisions[i])
-	if earlier := changed.earlier(placeOf(version.File, version.Offset)); len(earlier) > 0 {
-		previous = earlier[0]
+	// A commit that also added or removed such a line leaves open which one this was.
+	if trail.Origin != nil {
+		if earlier := changesOf(trail.Origin.Diff).earlier(placeOf(version.File, version.Offset)); len(earlier) > 0 {
+			return trail.Origin.Commit, earlier[0]
+		}
 	}
-	return revisions[i].Commit, previous, err
+	return nil, ""
 }
 
 func promote(changed changes, commit, previous string, findings []*companion.Finding) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/manifests/history"
 	"github.com/bumper/bumper/manifests/internal/source"
 )
 
@@ -38,13 +39,12 @@ func placeOf(file *source.File, offset int) place {
 // changes counts the numbers that a revision added, and takes off those that it removed.
 type changes map[place]int
 
-func changesOf(revision Revision) (changes, error) {
-	before, after, err := read(revision)
+func changesOf(diff history.Diff) changes {
 	lines := map[string]int{}
-	for line := range after.Lines {
+	for _, line := range diff.Added {
 		lines[line.Text]++
 	}
-	for line := range before.Lines {
+	for _, line := range diff.Removed {
 		lines[line.Text]--
 	}
 	changed := changes{}
@@ -56,7 +56,7 @@ func changesOf(revision Revision) (changes, error) {
 			changed[at] += count
 		}
 	}
-	return changed, err
+	return changed
 }
 
 // sumsWith returns the sums that replaced others, unless another version went too and may be theirs.
@@ -91,14 +91,4 @@ func sharedStart(a, b string) (length int) {
 		length++
 	}
 	return length
-}
-
-// read gives an empty file for a side that is absent or no text.
-func read(revision Revision) (before, after *source.File, err error) {
-	old, changed, err := revision.Read()
-	decode := func(content []byte) *source.File {
-		file, _ := source.Decode(revision.File, content)
-		return cmp.Or(file, &source.File{})
-	}
-	return decode(old), decode(changed), err
 }

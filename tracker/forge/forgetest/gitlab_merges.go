@@ -38,6 +38,16 @@ func (g gitLab) listMergeRequests(c *gitLabCall) (int, any) {
 	return g.list(c, true, "opened", "closed", "locked", "merged", "all")
 }
 
+func (g gitLab) listMergeRequestsOfCommit(c *gitLabCall) (int, any) {
+	rendered := []object{}
+	for _, i := range c.repo.mergedAs(c.PathValue("sha")) {
+		request := object{"id": i.number, "iid": i.number, "state": i.gitLabState(), "merged_at": mergeTime}
+		g.addMergeRequest(request, i)
+		rendered = append(rendered, request)
+	}
+	return http.StatusOK, rendered
+}
+
 // createMergeRequest is asked of the project that has the branch.
 func (g gitLab) createMergeRequest(c *gitLabCall) (int, any) {
 	p := &pull{base: c.params.TargetBranch, head: c.params.SourceBranch, headRepo: c.repo}

@@ -83,6 +83,7 @@ func (s *StandIn) routes() map[string]handler {
 		"POST" + repo + "/git/blobs":                               s.createBlob,
 		"POST" + repo + "/git/trees":                               s.createTree,
 		"POST" + repo + "/git/commits":                             s.createCommit,
+		"GET" + repo + "/commits/{commit_sha}/pulls":               s.listPullsOfCommit,
 		"GET" + repo + "/pulls":                                    s.listPulls,
 		"POST" + repo + "/pulls":                                   s.createPull,
 		"GET" + repo + "/pulls/{pull_number}":                      s.getPull,

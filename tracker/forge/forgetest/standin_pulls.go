@@ -10,6 +10,8 @@ import (
 	"github.com/bumper/bumper/tracker/internal/lists"
 )
 
+const mergeTime = "2026-01-02T03:04:05Z"
+
 type pull struct {
 	base, head  string
 	headRepo    *repository
@@ -49,7 +51,7 @@ func (s *StandIn) renderPull(i *issue) object {
 	rendered["assignees"] = named("login", i.assignees)
 	rendered["merged_at"], rendered["auto_merge"] = nil, nil
 	if p.mergeCommit != "" {
-		rendered["merged_at"] = "2026-01-02T03:04:05Z"
+		rendered["merged_at"] = mergeTime
 	}
 	if p.mergeMethod != "" {
 		rendered["auto_merge"] = object{"merge_method": strings.ToLower(p.mergeMethod)}
@@ -59,6 +61,15 @@ func (s *StandIn) renderPull(i *issue) object {
 
 func (s *StandIn) listPulls(c *call) (int, any) {
 	return http.StatusOK, page(c, selectIssues(c, func(i *issue) bool { return i.pull != nil }), s.renderPull)
+}
+
+func (s *StandIn) listPullsOfCommit(c *call) (int, any) {
+	return http.StatusOK, append([]object{}, lists.Map(c.repo.mergedAs(c.PathValue("commit_sha")), s.renderPull)...)
+}
+
+// mergedAs returns the pull requests whose merge is this commit.
+func (r *repository) mergedAs(commit string) []*issue {
+	return slices.DeleteFunc(slices.Clone(r.issues), func(i *issue) bool { return i.pull == nil || i.pull.mergeCommit != commit })
 }
 
 func (s *StandIn) getPull(c *call) (int, any) { return http.StatusOK, s.renderPull(c.issue) }

@@ -2,15 +2,13 @@
 package history
 
 import (
-	"bytes"
 	"context"
-	"io/fs"
 	"iter"
 	"maps"
 	"slices"
 	"strings"
 
-	"github.com/bumper/bumper/manifests/inventory"
+	"github.com/bumper/bumper/manifests/history"
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker/config"
@@ -33,8 +31,10 @@ func NewEarlier(c *model.Component, tag string) *Earlier {
 // Search looks through history for the last state of some components before the present one.
 type Search struct {
 	Config *config.Config
-	// Tree and pins are those of the present.
-	Tree       fs.FS
+	History    history.Reader
+	// ScanAt finds the pins of a commit's tree.
+	ScanAt func(ctx context.Context, commit string) ([]manifests.Pin, error)
+	// Pins are those of the present.
 	Pins       []manifests.Pin
 	Components []*model.Component
 	Wanted     string // a tag, or "" for any that is not held
@@ -46,7 +46,7 @@ type Search struct {
 
 // Find returns the earlier state of the component that changed last, or nil. stated has,
 // for each component, the lines that state its version.
-func (s *Search) Find(ctx context.Context, history History, stated []manifests.Change) (*Earlier, error) {
+func (s *Search) Find(ctx context.Context, stated []manifests.Change) (*Earlier, error) {
 	s.files = map[string]bool{}
 	for i, c := range s.Components {
 		s.follow(c.Pins)
@@ -57,7 +57,7 @@ func (s *Search) Find(ctx context.Context, history History, stated []manifests.C
 	for {
 		// A renamed file adds to the files, and its history is then searched too.
 		followed := len(s.files)
-		if found, err := s.walk(ctx, history); found != nil || err != nil || len(s.files) == followed {
+		if found, err := s.walk(ctx); found != nil || err != nil || len(s.files) == followed {
 			return found, err
 		}
 	}
@@ -71,28 +71,21 @@ func (s *Search) follow(pins []manifests.Pin) {
 
 // walk goes on past the earlier state while any pin was already at the present version
 // then. Such a pin may only have been bumped sooner, as staging is, and goes back too.
-func (s *Search) walk(ctx context.Context, history History) (found *Earlier, err error) {
+func (s *Search) walk(ctx context.Context) (found *Earlier, err error) {
 	files := slices.Sorted(maps.Keys(s.files))
-	last := s.fingerprint(s.Tree, files)
 	s.sawChange = false
-	for tree, err := range history(ctx, files) {
+	for commit, err := range s.candidates(ctx, files) {
 		if err != nil {
 			return nil, err
 		}
-		// Most commits to these files are about something else, and are not worth a scan.
-		fingerprint := s.fingerprint(tree, files)
-		if slices.Equal(fingerprint, last) {
-			continue
-		}
-		last = fingerprint
-		then, err := inventory.Scan(ctx, tree, s.Config.ScanOptions())
+		then, err := s.ScanAt(ctx, commit.Parent)
 		if err != nil {
 			return nil, err
 		}
 		if found == nil {
-			found = s.pick(then.Pins)
+			found = s.pick(then)
 		} else {
-			for pin, old := range s.counterparts(found.Of, then.Pins) {
+			for pin, old := range s.counterparts(found.Of, then) {
 				if old.Tag == found.Tag {
 					delete(found.Settled, pin)
 				}
@@ -128,27 +121,44 @@ func (s *Search) pick(pins []manifests.Pin) *Earlier {
 	return nil
 }
 
-// fingerprint counts the components' tags, names and digests in each file. A commit that
-// changes no count did not change the components, and needs no scan.
-func (s *Search) fingerprint(tree fs.FS, files []string) (counts []int) {
-	for _, file := range files {
-		content, _ := fs.ReadFile(tree, file) // a file that is not there yet counts nothing
-		count := func(text string) { counts = append(counts, bytes.Count(content, []byte(text))) }
-		for _, c := range s.Components {
-			for _, tag := range []string{c.Current, s.Wanted} {
-				if tag != "" {
-					count(strings.TrimPrefix(tag, "v"))
-				}
+// candidates yields the commits that may have changed the components, newest first. Most commits
+// to their files are about something else, and are not worth a scan.
+func (s *Search) candidates(ctx context.Context, files []string) iter.Seq2[*history.Commit, error] {
+	return func(yield func(*history.Commit, error) bool) {
+		next := 0 // the distance of the first commit not yet yielded
+		for log, err := range s.History.Deepening(ctx, history.Query{Files: files}) {
+			if err != nil {
+				yield(nil, err)
+				return
 			}
-			for _, image := range c.Images {
-				count(image)
-				if digest := model.DigestOf(c, image); digest != "" {
-					count(digest)
+			revisions := slices.Concat(slices.Collect(maps.Values(log.Files))...)
+			slices.SortFunc(revisions, func(a, b history.Revision) int { return a.Commit.Distance - b.Commit.Distance })
+			for _, r := range revisions {
+				if r.Commit.Distance >= next && r.Commit.Parent != "" && s.mayChange(r) {
+					if next = r.Commit.Distance + 1; !yield(r.Commit, nil) {
+						return
+					}
 				}
 			}
 		}
 	}
-	return counts
+}
+
+// mayChange reports whether a revision changes how often a file has the components' tags, names or digests.
+func (s *Search) mayChange(r history.Revision) bool {
+	if r.IsNew || r.IsGone || r.IsUnread {
+		return true
+	}
+	for _, c := range s.Components {
+		texts := append([]string{strings.TrimPrefix(c.Current, "v"), strings.TrimPrefix(s.Wanted, "v")}, c.Images...)
+		for _, image := range c.Images {
+			texts = append(texts, model.DigestOf(c, image))
+		}
+		if slices.ContainsFunc(texts, func(text string) bool { return text != "" && r.Gained(text) != 0 }) {
+			return true
+		}
+	}
+	return false
 }
 
 // suits reports whether an earlier state is the one to go back to.
@@ -158,8 +168,3 @@ func (s *Search) suits(found *Earlier) bool {
 	}
 	return !slices.ContainsFunc(s.HoldsOf(found.Of), func(hold config.Hold) bool { return hold.Tag == found.Tag && found.Tag != found.Of.Current })
 }
-
-// History yields earlier states of the tree, newest first: the last commit's,
-// and then the one before each commit that changed one of the files. A tree
-// need not stay readable once the next is asked for.
-type History func(ctx context.Context, files []string) iter.Seq2[fs.FS, error]

@@ -56,7 +56,7 @@ func (s *Search) pinsOf(c *model.Component, pins []manifests.Pin) (related []man
 		if pin.Kind != c.Kind || pin.Tag == "" || pin.Unresolved != "" || pin.Skip != c.Pins[0].Skip {
 			continue
 		}
-		home, part := s.home(c, pin.Upstream), naming.PartOf(c.Rule.Split, pin.File)
+		home, part := s.home(c, pin.Upstream), naming.PartOfPin(c.Rule.Split, pin)
 		if slices.ContainsFunc(c.Keys, func(key model.Key) bool {
 			return key.Image == home && key.Part == part && key.Program == model.ProgramOf(pin)
 		}) {

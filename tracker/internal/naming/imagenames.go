@@ -3,7 +3,6 @@ package naming
 
 import (
 	"cmp"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -57,17 +56,27 @@ func OwnerOf(image string) string {
 // DockerLibrary holds Docker's official images, which have nothing else in common.
 const DockerLibrary = imagename.DockerHub + "/library"
 
-// PartOf returns the part of a split component that a file belongs to, or "" for the rest.
-func PartOf(split map[string]config.Globs, file string) string {
-	if len(split) == 0 {
-		return ""
-	}
-	for _, part := range slices.Sorted(maps.Keys(split)) {
-		if split[part].Covers(file) {
-			return part
+// PartOf returns the part of a split component that a file belongs to, or "" for the rest. Where
+// the paths of several parts cover it, the longest path decides.
+func PartOf(split map[string]config.Globs, file string) (part string) {
+	longest := 0
+	for name, paths := range split {
+		for _, glob := range paths {
+			isCloser := len(glob) > longest || len(glob) == longest && name < part
+			if isCloser && (config.Globs{glob}).Covers(file) {
+				part, longest = name, len(glob)
+			}
 		}
 	}
-	return ""
+	return part
+}
+
+// PartOfPin goes by where the version is written, such as an inventory, and then by where it is used.
+func PartOfPin(split map[string]config.Globs, pin manifests.Pin) string {
+	if part := PartOf(split, pin.WrittenIn); part != "" && pin.WrittenIn != "" {
+		return part
+	}
+	return PartOf(split, pin.File)
 }
 
 // commonName names several images after the words that they all begin with, or

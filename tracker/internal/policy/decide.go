@@ -55,6 +55,9 @@ func (p *Planner) Decide(c model.Component, list Shortlist, known Facts) model.C
 	d.summarise()
 	for i := range c.Bumps {
 		c.Bumps[i].Remarks = p.remarksOn(&c, &c.Bumps[i], list)
+		if caution := p.promotionCaution(&c, &c.Bumps[i]); caution != "" {
+			c.Bumps[i].Cautions = append(c.Bumps[i].Cautions, caution)
+		}
 	}
 	switch {
 	case err != nil:
@@ -63,6 +66,8 @@ func (p *Planner) Decide(c model.Component, list Shortlist, known Facts) model.C
 		c.Status, c.Reason = model.Gone, c.Missing.String()
 	case d.hold != nil && len(c.Bumps) == 0:
 		c.Status, c.Reason, c.Hold = model.Held, describeHold(*d.hold), d.hold
+	case waitsForUnknown(&c) && len(c.Bumps) == 0:
+		c.Status, c.Reason = model.Held, describeWait(c.Promotion)
 	case len(c.Updates) > 0 || len(c.Bumps) > 0:
 		c.Status, c.Reason = model.Outdated, ""
 	case c.Status != model.Skipped:

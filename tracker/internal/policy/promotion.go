@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/internal/naming"
 	"github.com/bumper/bumper/tracker/model"
@@ -32,6 +33,13 @@ func (p *Planner) keepProven(c *model.Component, list *Shortlist) {
 		list.steps, list.err = nil, promotion.Err
 		return
 	}
+	if promotion.Unknown != "" {
+		list.keep(filter{func(step) bool { return false }, describeWait(promotion)})
+		if !version.Parse(c.Current).Versioned() { // it has no steps, and its digest waits
+			list.passedOver = append(list.passedOver, model.PassedOver{Tag: c.Current, Reason: describeWait(promotion)})
+		}
+		return
+	}
 	present := promotion.Stays[0]
 	tag := version.Parse(present.Tag)
 	isOffered := slices.ContainsFunc(list.steps, func(s step) bool { return version.Same(s.tag, tag) }) ||
@@ -44,8 +52,39 @@ func (p *Planner) keepProven(c *model.Component, list *Shortlist) {
 	list.keep(filter{func(s step) bool { return p.provenStay(c, s.tag) != nil }, describePromotion(c)})
 }
 
+func describeWait(promotion *model.Promotion) string {
+	return fmt.Sprintf("%s waits for %s, but %s", promotion.For, promotion.Part, promotion.Unknown)
+}
+
+// waitsForUnknown reports whether a version was passed over because nothing shows what the earlier part runs.
+func waitsForUnknown(c *model.Component) bool {
+	return c.Promotion != nil && slices.ContainsFunc(c.PassedOver, func(p model.PassedOver) bool { return p.Reason == describeWait(c.Promotion) })
+}
+
+// promotionCaution returns what promotion cannot vouch for in a proposed bump, or "".
+func (p *Planner) promotionCaution(c *model.Component, bump *model.Bump) string {
+	isDeployed := c.Kind == manifests.Image || c.Kind == manifests.Chart
+	isInNoPart := len(c.Rule.Promote.Order) > 0 && c.Promotion == nil && c.Keys[0].Part == ""
+	if isDeployed && isInNoPart {
+		return fmt.Sprintf("%s is in no part of split, so this is no promotion: each part that builds on it takes the version at once.", c.Pins[0].File)
+	}
+	if stay := p.promotedStay(c, bump); stay != nil && stay.MayBeShorter {
+		return fmt.Sprintf("Check that %s has had %s for %s: commit %.12s is dated %s, but nothing shows when it reached the branch.",
+			c.Promotion.Part, stay.Tag, c.Rule.Promote.After, stay.Commit, stay.Since.UTC().Format(time.DateOnly))
+	}
+	return ""
+}
+
+// promotedStay returns the stay that a bump relies on, or nil.
+func (p *Planner) promotedStay(c *model.Component, bump *model.Bump) *model.Stay {
+	if bump.Level > version.Digest || !bump.Relocates && followsDigests(c) {
+		return p.provenStay(c, version.Parse(bump.To))
+	}
+	return nil
+}
+
 func describePromotion(c *model.Component) string {
-	text := fmt.Sprintf("%s takes only what %s has had", c.Keys[0].Part, c.Promotion.Part)
+	text := fmt.Sprintf("%s takes only what %s has had", c.Promotion.For, c.Promotion.Part)
 	if after := c.Rule.Promote.After; after > 0 {
 		text += " for " + after.String()
 	}
@@ -70,7 +109,11 @@ func (p *Planner) targetOf(c *model.Component, tag version.Tag) model.Target {
 
 // followsDigests is false where the earlier part has the same tag with no digest, and so runs whatever that points to.
 func followsDigests(c *model.Component) bool {
-	return c.Promotion != nil && (c.Promotion.Stays[0].Tag != c.Current || len(c.Promotion.Stays[0].Digests) > 0)
+	if c.Promotion == nil {
+		return false
+	}
+	stays := c.Promotion.Stays
+	return len(stays) == 0 || stays[0].Tag != c.Current || len(stays[0].Digests) > 0
 }
 
 // promoteDigest adds a bump when the earlier part has proven another digest of the current tag.

@@ -1,0 +1,126 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/bumper/bumper/manifests/history"
+)
+
+// History reads the log of one branch. It starts nothing until it is asked, and is safe for concurrent use.
+type History struct {
+	Repo *Repo
+	// Tip is the ID of the commit that the log starts at. The Repo need not have it.
+	Tip string
+	// WorkTree, if set, has the files as they are now. How they differ from the tip is the newest revision.
+	WorkTree fs.FS
+	// Remote is asked for what the Repo lacks, if a query allows that. The Repo stays as it is.
+	Remote func(context.Context) Remote
+	// CacheDir is the user's cache, or empty for none.
+	CacheDir string
+
+	mu    sync.Mutex
+	cache *historyCache
+}
+
+// Read is a [history.Reader].
+func (h *History) Read(ctx context.Context, query history.Query) (log history.Log, err error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.cache == nil {
+		h.cache = loadHistoryCache(h.CacheDir, h.Repo.gitDir)
+	}
+	w := &walk{History: h, mayFetch: query.Fetch}
+	defer w.close()
+	records, err := w.commits(ctx, max(query.Depth, history.DefaultDepth))
+	if err != nil {
+		return log, err
+	}
+	log.Files = map[string][]history.Revision{}
+	for _, file := range query.Files {
+		log.Files[file] = nil
+	}
+	if h.WorkTree != nil && len(query.Commits) == 0 {
+		if err := w.addUncommitted(ctx, log.Files); err != nil {
+			return log, err
+		}
+	}
+	var touches []touch
+	for i, r := range records {
+		commit, changes := r.within(h.Repo.prefix)
+		commit.Distance, log.Oldest = i+1, commit
+		if len(query.Commits) > 0 && !slices.Contains(query.Commits, commit.ID) {
+			continue
+		}
+		for k, file := range commit.Paths {
+			if _, isWanted := log.Files[file]; isWanted {
+				touches = append(touches, touch{commit, file, blobs{changes[k].Old, changes[k].New}})
+			}
+		}
+	}
+	if err := w.compare(ctx, touches); err != nil {
+		return log, err
+	}
+	for _, t := range touches {
+		diff, isRead := h.cache.Diffs[t.blobs]
+		revision := history.Revision{Commit: t.commit, IsNew: t.Old == "", IsGone: t.New == "", IsUnread: t.isEdit() && !isRead, Diff: diff}
+		log.Files[t.file] = append(log.Files[t.file], revision)
+	}
+	h.cache.save()
+	log.Missing = w.missing
+	return log, ctx.Err()
+}
+
+// touch is one commit's change to a file that was asked for.
+type touch struct {
+	commit *history.Commit
+	file   string
+	blobs
+}
+
+// within returns the commit as it is seen from a folder, and its changes in the order of its Paths.
+func (r record) within(prefix string) (*history.Commit, []fileChange) {
+	commit := r.Commit
+	var changes []fileChange
+	for _, change := range r.Changes {
+		if name, isWithin := strings.CutPrefix(change.Path, prefix); isWithin {
+			commit.Paths, changes = append(commit.Paths, name), append(changes, change)
+		}
+	}
+	return &commit, changes
+}
+
+// addUncommitted gives a first revision to each file that differs from the tip's.
+func (w *walk) addUncommitted(ctx context.Context, files map[string][]history.Revision) error {
+	objects, err := w.objects(ctx)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = objects.close() }()
+	commit := &history.Commit{Parent: w.Tip}
+	for file := range files {
+		revision := history.Revision{Commit: commit, IsUnread: true}
+		if !strings.ContainsAny(file, "\r\n") { // git reads one name a line
+			before, err := objects.read(w.Tip + ":" + w.Repo.prefix + file)
+			if err != nil && !errors.Is(err, errNoObject) {
+				return err
+			}
+			after, unreadable := fs.ReadFile(w.WorkTree, file)
+			revision = history.Revision{Commit: commit, IsNew: err != nil, IsGone: unreadable != nil}
+			if !revision.IsNew && !revision.IsGone {
+				revision.Diff = history.Compare(before, after)
+			}
+		}
+		isChanged := revision.IsNew != revision.IsGone || len(revision.Added)+len(revision.Removed) > 0
+		if isChanged || revision.IsUnread {
+			files[file], commit.Paths = []history.Revision{revision}, append(commit.Paths, file)
+		}
+	}
+	slices.Sort(commit.Paths)
+	commit.Changed = len(commit.Paths)
+	return nil
+}
