@@ -44,7 +44,6 @@ the verdict and how to overrule it. That needs no network.`,
 		if err != nil {
 			return err
 		}
-		defer a.lendHistory(w, &opts)()
 		stop := a.showProgress(&opts)
 		explanations, err := tracker.Explain(cmd.Context(), w.files(), args[0], opts)
 		stop()

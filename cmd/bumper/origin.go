@@ -10,7 +10,6 @@ import (
 
 	"github.com/bumper/bumper/manifests/history"
 	"github.com/bumper/bumper/registry/netutil"
-	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/forge"
 	"github.com/bumper/bumper/tracker/forge/connect"
@@ -88,12 +87,6 @@ func (a *app) history(w *workspace) history.Reader {
 		log, err := reader.Read(ctx, query)
 		return log, cmp.Or(ctx.Err(), err)
 	}
-}
-
-// lendHistory lets a plan read the work tree's commits.
-func (a *app) lendHistory(w *workspace, opts *tracker.Options) (stop func()) {
-	opts.History = a.history(w)
-	return func() {}
 }
 
 // configuration loads that of a tree of the repository at root, with all that it extends.

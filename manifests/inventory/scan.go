@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/history"
 	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/finish"
 	"github.com/bumper/bumper/manifests/internal/naming"
@@ -26,6 +27,11 @@ type Options struct {
 	Exclude []string
 	// Patterns describe pins that no rule can see.
 	Patterns []manifests.Pattern
+	// KeepApart has globs of files and folders. A version that one of them defines for a pin elsewhere
+	// is a pin of its own, though another definition has the same version.
+	KeepApart []string
+	// History may be nil. It gives a whole log or an empty one, so a verdict does not depend on a clone's depth.
+	History history.Reader
 	// Found is called, concurrently, with pins as the scan meets them. It is a
 	// hint for starting lookups early: other files may yet change a pin.
 	Found func(manifests.Pin)
@@ -57,13 +63,14 @@ type Inventory struct {
 type pinKey struct {
 	image, tag, digest, file string
 	line                     int
+	writtenIn                string
 }
 
 func keyOf(pin manifests.Pin) pinKey {
 	if pin.Kind == manifests.Action && pin.Digest != "" {
 		pin.Tag = "" // a lookup may have corrected what the comment says
 	}
-	return pinKey{pin.Upstream, pin.Tag, pin.Digest, pin.File, pin.Line}
+	return pinKey{pin.Upstream, pin.Tag, pin.Digest, pin.File, pin.Line, pin.WrittenIn}
 }
 
 // Scan finds the pins in fsys. A file that cannot be read is a Problem, not an
@@ -90,6 +97,9 @@ func Scan(ctx context.Context, fsys fs.FS, opts Options) (*Inventory, error) {
 	inv.Pins = slices.Grow(inv.Pins, len(inv.scanned.Pins))
 	for i := range inv.scanned.Pins {
 		pin := publicPin(tree, &inv.scanned.Pins[i])
+		if file := inv.scanned.Pins[i].Version().File; file != nil && file.Path != pin.File && source.Matches(opts.KeepApart, file.Path) {
+			pin.WrittenIn = file.Path
+		}
 		key := keyOf(pin)
 		if inv.written[key] == nil {
 			inv.Pins = append(inv.Pins, pin)
