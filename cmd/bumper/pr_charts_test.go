@@ -49,6 +49,21 @@ func TestPRMergesNoChartUnreadThatNeedsAction(t *testing.T) {
 	})
 }
 
+func TestPRShowsNoPasswordOfAChartRepository(t *testing.T) {
+	files := installing("", "threads: 8")
+	files["kustomization.yaml"] = strings.Replace(files["kustomization.yaml"], "https://", "https://me:hush@", 1)
+	onBoth(t, files, func(s *scene) {
+		s.publishChart("1.0.0", "2.0.0", "threads: 1")
+		s.publishChart("1.0.1", "2.0.0", "threads: 1")
+		s.sync("opened shop:1.0.1")
+		s.equal("the password", fmt.Sprint(strings.Contains(s.pull(1).Body, "hush")), "false")
+		s.idle("unchanged shop:1.0.1")
+
+		s.publishChart("1.0.2", "2.0.0", "threads: 1")
+		s.sync("updated shop:1.0.2")
+	})
+}
+
 func TestPRKeepsAnImageWithItsChart(t *testing.T) {
 	const defaults = "image: {repository: example.com/app, tag: ''}"
 	onBoth(t, installing("", "image: {repository: example.com/app, tag: 1.0.0}"), func(s *scene) {

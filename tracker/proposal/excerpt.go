@@ -4,13 +4,14 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // A description is mailed, and kept after a password has left the tree. So it quotes no more of
 // the tree than is plainly safe.
 
 var (
-	userInfo = regexp.MustCompile(`(://)[^\s/]*@`)
 	// leadingKey is what a line sets, after any dash or keyword.
 	leadingKey = regexp.MustCompile(`^(?:- +|(?:ARG|ENV|export) +)?"?[\w./-]+"? *(?:: |[:?]?=) *`)
 	// nameRun is a word, a path or a reference. It ends before a URL's query, and at the end of its password.
@@ -21,12 +22,12 @@ var (
 
 // printable shortens a value, and drops the credentials that a repository's URL may have.
 func printable(value string) string {
-	return clip(userInfo.ReplaceAllString(value, "$1"), maxValueLength)
+	return clip(model.WithoutCredentials(value), maxValueLength)
 }
 
 // excerpt keeps of a line its key, the component's name and the words that have the version.
 func excerpt(line, name, version string) string {
-	line = userInfo.ReplaceAllString(strings.TrimSpace(line), "$1")
+	line = model.WithoutCredentials(strings.TrimSpace(line))
 	key := leadingKey.FindString(line)
 	words := nameRun.FindAllString(line[len(key):], -1)
 	hasVersion := regexp.MustCompile(`(?:^|\D)` + regexp.QuoteMeta(lineOfVersion.FindString(version)) + `(?:\D|$)`)

@@ -1,6 +1,7 @@
 package marker
 
 import (
+	"encoding/json"
 	"path"
 	"slices"
 	"strings"
@@ -26,6 +27,16 @@ type Member struct {
 	Files []string `json:"files,omitempty"`
 	// More is the number of files that a marker has no room for.
 	More int `json:"more,omitempty"`
+}
+
+// MarshalJSON keeps a chart repository's password out of the description.
+func (m Member) MarshalJSON() ([]byte, error) {
+	type stored Member
+	m.Keys = lists.Map(m.Keys, func(key model.Key) model.Key {
+		key.Image = model.WithoutCredentials(key.Image)
+		return key
+	})
+	return json.Marshal(stored(m))
 }
 
 // MemberOf returns what a marker stores of a bump.
@@ -67,7 +78,8 @@ func SameComponent(a []model.Key, aTag string, b []model.Key, bTag string) bool 
 			// dropped, and its part when the configuration splits or joins.
 			sameLine := x.Line == y.Line || onLine(aTag, y.Line) && onLine(bTag, x.Line)
 			samePart := x.Part == y.Part || x.Part == "" || y.Part == ""
-			if x.Image == y.Image && x.Program == y.Program && x.Flavour == y.Flavour && sameLine && samePart {
+			sameUpstream := model.WithoutCredentials(x.Image) == model.WithoutCredentials(y.Image) && x.Program == y.Program
+			if sameUpstream && x.Flavour == y.Flavour && sameLine && samePart {
 				return true
 			}
 		}
