@@ -70,7 +70,7 @@ linters:
           deny:
             - {pkg: github.com/bumper/bumper/tracker/internal/, desc: "model is below every step"}
         steps:
-          files: ["${config-path}/tracker/internal/naming/**", "${config-path}/tracker/internal/group/**", "${config-path}/tracker/internal/lookup/**", "${config-path}/tracker/internal/policy/**", "${config-path}/tracker/internal/history/**", "${config-path}/tracker/internal/worktree/**", "!$test"]
+          files: ["${config-path}/tracker/internal/naming/**", "${config-path}/tracker/internal/group/**", "${config-path}/tracker/internal/lookup/**", "${config-path}/tracker/internal/policy/**", "${config-path}/tracker/internal/history/**", "${config-path}/tracker/worktree/**", "!$test"]
           list-mode: lax
           deny:
             - {pkg: github.com/bumper/bumper/tracker/internal/, desc: "a step knows the model and the names, and no other step"}

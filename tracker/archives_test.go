@@ -76,7 +76,7 @@ func archivesAfter(t *testing.T, plan *Plan, moves [][2]string) string {
 	t.Helper()
 	var bumps []model.Bump
 	for _, move := range moves {
-		set, err := plan.Set(t.Context(), "shop", move[1], move[0])
+		set, err := plan.Set(t.Context(), "shop", move[1], move[0], nil)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -16,18 +16,8 @@ import (
 	"github.com/bumper/bumper/tracker/internal/history"
 )
 
-// Changes compares the components of two trees, by the later one's
-// configuration. It uses no network.
-func Changes(ctx context.Context, before, after fs.FS) ([]model.Difference, error) {
-	settings, err := config.Load(after)
-	if err != nil {
-		return nil, err
-	}
-	return ChangesBy(ctx, settings, before, after)
-}
-
-// ChangesBy is Changes by a given configuration.
-func ChangesBy(ctx context.Context, settings *config.Config, before, after fs.FS) ([]model.Difference, error) {
+// Changes compares the components of two trees, by one configuration. It uses no network.
+func Changes(ctx context.Context, settings *config.Config, before, after fs.FS) ([]model.Difference, error) {
 	var plans [2]*Plan
 	var scans errgroup.Group
 	for i, tree := range []fs.FS{before, after} {

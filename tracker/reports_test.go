@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/model"
 
 	"github.com/bumper/bumper/manifests"
@@ -61,7 +62,7 @@ func TestChanges(t *testing.T) {
 		"flux.yaml":    pod(`a.io/flux:1.1 # {"$imagepolicy": "ns:flux"}`),
 		"prod.yaml":    pod("a.io/shop:1.0"),
 	}
-	differences, err := Changes(t.Context(), before.tree(), after.tree())
+	differences, err := Changes(t.Context(), config.Default(), before.tree(), after.tree())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -85,7 +86,7 @@ func TestChanges(t *testing.T) {
 func TestAnUnreadableFileIsNoRemoval(t *testing.T) {
 	before := files{"a.yaml": pod("a.io/mail:1.0")}
 	after := files{"a.yaml": before["a.yaml"] + strings.Repeat("#", 32<<20)}
-	_, err := Changes(t.Context(), before.tree(), after.tree())
+	_, err := Changes(t.Context(), config.Default(), before.tree(), after.tree())
 	expectText(t, err, "a.yaml cannot be compared")
 }
 

@@ -100,7 +100,7 @@ func TestPartners(t *testing.T) {
 func TestSetLeavesAPartnerOfAnotherFlavour(t *testing.T) {
 	const history = "1.0.0 1.1.0 1.2.0 1.3.0 1.4.0 1.5.0 "
 	options := catalog{"a.io/x/shop-api": history, "a.io/x/shop-learn": strings.ReplaceAll(history, " ", "-cuda ")}.serveAll(t)
-	bumps, err := mustScan(t, files{"a.yaml": pod("a.io/x/shop-api:1.4.0", "a.io/x/shop-learn:1.4.0-cuda")}, options).Set(t.Context(), "shop-api", "1.5.0", "")
+	bumps, err := mustScan(t, files{"a.yaml": pod("a.io/x/shop-api:1.4.0", "a.io/x/shop-learn:1.4.0-cuda")}, options).Set(t.Context(), "shop-api", "1.5.0", "", nil)
 	if err != nil || len(bumps) != 1 {
 		t.Errorf("got %v, %v", bumps, err)
 	}

@@ -33,13 +33,8 @@ func parseReference(text string) (tag, digest string, err error) {
 // empty, picks the pins at that version.
 //
 // With Sources in the plan's options, the tag must exist, and digests are looked up.
-func (p *Plan) Set(ctx context.Context, name, to, from string) ([]model.Bump, error) {
-	return p.SetWithDigests(ctx, name, to, from, nil)
-}
-
-// SetWithDigests is Set, with the digests of some of the component's images at the tag. An image
-// is named in full, or by the end of its name.
-func (p *Plan) SetWithDigests(ctx context.Context, name, to, from string, digests map[string]string) ([]model.Bump, error) {
+// Digests may give some of them: its keys name an image in full, or by the end of its name.
+func (p *Plan) Set(ctx context.Context, name, to, from string, digests map[string]string) ([]model.Bump, error) {
 	tag, digest, err := parseReference(to)
 	if err != nil {
 		return nil, err

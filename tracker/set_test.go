@@ -48,7 +48,7 @@ func TestSetOffline(t *testing.T) {
 	} {
 		t.Run(test.name+" "+test.to, func(t *testing.T) {
 			plan := mustScan(t, tree, Options{})
-			bumps, err := plan.Set(t.Context(), test.name, test.to, test.from)
+			bumps, err := plan.Set(t.Context(), test.name, test.to, test.from, nil)
 			if err != nil && test.says == "" {
 				t.Fatal(err)
 			}
@@ -70,13 +70,13 @@ func TestSetOnline(t *testing.T) {
 	tree := files{"a.yaml": pod(app + ":1.0@" + served.Digest(app, "1.0"))}
 	plan := mustScan(t, tree, options)
 
-	bumps, err := plan.Set(t.Context(), "mail", "1.1", "")
+	bumps, err := plan.Set(t.Context(), "mail", "1.1", "", nil)
 	if err != nil {
 		t.Fatal(err)
 	}
 	expect(t, applied(t, tree, plan, bumps), files{"a.yaml": pod(app + ":1.1@" + served.Digest(app, "1.1"))})
 	expectText(t, bumps[0].Cautions, "drops the platform linux/arm64")
 
-	_, err = plan.Set(t.Context(), "mail", "1.2", "")
+	_, err = plan.Set(t.Context(), "mail", "1.2", "", nil)
 	expectText(t, err, "a.io/x/mail has no tag 1.2")
 }

@@ -71,5 +71,5 @@ func (a *app) differences(ctx context.Context, from, to string) ([]model.Differe
 	if err != nil {
 		return nil, err
 	}
-	return tracker.ChangesBy(ctx, settings, trees[0], trees[1])
+	return tracker.Changes(ctx, settings, trees[0], trees[1])
 }

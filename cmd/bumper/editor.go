@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/bumper/bumper/tracker/model"
+	"github.com/bumper/bumper/tracker/worktree"
 
 	"github.com/spf13/cobra"
 
@@ -45,7 +46,7 @@ func (a *app) recoverEdit() error {
 	if err != nil {
 		return err
 	}
-	restored, err := tracker.Recover(workspaceOf(dir).root)
+	restored, err := worktree.Recover(workspaceOf(dir).root)
 	for _, file := range restored {
 		a.warnf("%s: undid the edit of a run that was killed half-way", file)
 	}
@@ -72,7 +73,7 @@ func (e *editor) edit(ctx context.Context, w *workspace, plan *tracker.Plan, edi
 		if e.app.committed.Swap(true) {
 			return ctx.Err()
 		}
-		if err := tracker.Write(w.root, edits.Files); err != nil {
+		if err := worktree.Write(w.root, edits.Files); err != nil {
 			return err
 		}
 		e.warnOfIgnored(ctx, w, files)

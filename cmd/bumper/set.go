@@ -44,7 +44,7 @@ a digest pin then needs TAG@sha256:DIGEST, or --digest for each image.`,
 		if err != nil {
 			return err
 		}
-		bumps, err := plan.SetWithDigests(cmd.Context(), args[0], args[1], from, byImage)
+		bumps, err := plan.Set(cmd.Context(), args[0], args[1], from, byImage)
 		if err != nil {
 			return err
 		}

@@ -118,7 +118,6 @@ func (m *importer) search(c customManager, expression *regexp.Regexp, file strin
 var (
 	variable     = regexp.MustCompile(`\{\{\{? *(\w+) *\}?\}\}`)
 	conditional  = regexp.MustCompile(`\{\{#if (\w+)\}\}(.*?)(?:\{\{else\}\}(.*?))?\{\{/if\}\}`)
-	tagPrefix    = regexp.MustCompile(`^\^?([\w/-]*?)(?:v\??)?\(\?<version>\.[*+]\)\$?$`)
 	upstreamName = regexp.MustCompile(`^[\w-][\w.:/-]*$`)
 )
 
@@ -147,23 +146,21 @@ func (c customManager) fields(groups map[string]string) map[string]string {
 
 // pinOf narrows an expression to the one upstream of a match.
 func pinOf(expression string, groups, fields map[string]string) (entry pin, ok bool) {
-	name, registry := cmp.Or(fields["packageName"], fields["depName"]), strings.TrimSuffix(fields["registryUrl"], "/")
-	prefix := tagPrefix.FindStringSubmatch(cmp.Or(fields["extractVersion"], "(?<version>.+)"))
-	if prefix == nil || !upstreamName.MatchString(name) || !upstreamName.MatchString(registry+"x") {
-		return entry, false
+	source := manifests.Datasource{
+		Name: fields["datasource"], Package: cmp.Or(fields["packageName"], fields["depName"]), RegistryURL: fields["registryUrl"], ExtractVersion: fields["extractVersion"],
 	}
-	switch fields["datasource"] {
-	case "docker":
-		_, host, _ := strings.Cut(registry, "://")
-		entry.Image, ok = path.Join(host, name), prefix[1] == ""
-	case "helm":
-		entry.Chart, ok = registry+"/"+name, prefix[1] == "" && registry != ""
-	case "github-releases", "github-tags":
-		entry.Release, ok = name, registry == "" && ownerAndName.MatchString(name)
-	case "gitlab-releases", "gitlab-tags":
-		entry.Git, ok = cmp.Or(registry, "https://gitlab.com")+"/"+name, true
-	case "git-tags":
-		entry.Git, ok = name, strings.HasPrefix(name, "https://")
+	found, _ := source.Upstream()
+	switch repository, isOnGitHub := strings.CutPrefix(found.Upstream, "github.com/"); {
+	case !upstreamName.MatchString(found.Upstream), found.Kind != manifests.Release && source.ExtractVersion != "":
+		return entry, false
+	case found.Kind == manifests.Image:
+		entry.Image = found.Upstream
+	case found.Kind == manifests.Chart:
+		entry.Chart = found.Upstream
+	case isOnGitHub && strings.Count(repository, "/") == 1:
+		entry.Release = repository
+	default:
+		entry.Git = found.Upstream
 	}
 	expression = strings.ReplaceAll(expression, "(?P<", "(?<")
 	for _, group := range slices.Sorted(maps.Keys(groups)) {
@@ -171,12 +168,10 @@ func pinOf(expression string, groups, fields map[string]string) (entry pin, ok b
 			expression = withLiteral(expression, group, groups[group])
 		}
 	}
-	entry.TagPrefix = prefix[1]
+	entry.TagPrefix = found.TagPrefix
 	entry.Pattern = strings.NewReplacer("(?<version>", "(?:", "(?<digest>", "(?:", "(?<currentValue>", "(?P<version>", "(?<currentDigest>", "(?P<digest>").Replace(expression)
-	return entry, ok && strings.Contains(entry.Pattern, "(?P<version>")
+	return entry, source.Package != "" && strings.Contains(entry.Pattern, "(?P<version>")
 }
-
-var ownerAndName = regexp.MustCompile(`^[\w-]+/[\w.-]+$`)
 
 // withLiteral replaces a named group, which ends at the first bracket that completes it.
 func withLiteral(expression, group, text string) string {

@@ -339,6 +339,7 @@ func TestCustomManagers(t *testing.T) {
 		"templates":      {lines + `datasourceTemplate: "{{#if source}}{{source}}{{else}}docker{{/if}}", packageNameTemplate: "r.io/{{{depName}}}"`, "r.io/a/one 1.0.0, r.io/a/two 2.0.0", ""},
 		"chart":          {`matchStrings: ["one at (?<currentValue>\\S+)"], depNameTemplate: "one", datasourceTemplate: "helm", registryUrlTemplate: "https://c.example/"`, "https://c.example/one 1.0.0", ""},
 		"prefix":         {lines + `datasourceTemplate: "github-tags", extractVersionTemplate: "^cli/v(?<version>.*)$"`, "github.com/a/one cli/1.0.0, github.com/a/two cli/2.0.0", ""},
+		"another forge":  {lines + `datasourceTemplate: "gitea-tags", registryUrlTemplate: "https://g.example"`, "g.example/a/one 1.0.0, g.example/a/two 2.0.0", ""},
 		"seen anyway":    {`matchStrings: ["image: (?<depName>[^:]+):(?<currentValue>[\\d.]+)"], datasourceTemplate: "docker"`, "", ""},
 		"other source":   {lines + `datasourceTemplate: "pypi"`, "", "2 of its 2 versions, as at tools.list:1"},
 		"no match":       {`matchStrings: ["never (?<currentValue>.)"]`, "", "matches nothing"},

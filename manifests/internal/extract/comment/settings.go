@@ -2,26 +2,17 @@ package comment
 
 import (
 	"cmp"
-	"path"
-	"regexp"
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/internal/claim"
-	"github.com/bumper/bumper/manifests/internal/naming"
 )
 
-var (
-	// extractedPrefix is an extractVersion that only takes a fixed start off a tag.
-	extractedPrefix = regexp.MustCompile(`^\^?((?:[\w/-]|\\[./-])*?)(?:v\??)?\(\?P?<version>.*\)\$?$`)
-	// forgeDatasources have the host that their names are on, unless registryUrl gives another.
-	forgeDatasources = map[string]string{"github": "github.com", "gitlab": "gitlab.com", "gitea": "gitea.com", "forgejo": "code.forgejo.org", "bitbucket": "bitbucket.org"}
-	// ownKeys are those of bumper's own comments.
-	ownKeys = []struct {
-		key  string
-		kind manifests.Kind
-	}{{"image", manifests.Image}, {"chart", manifests.Chart}, {"release", manifests.Release}, {"git", manifests.Release}}
-)
+// ownKeys are those of bumper's own comments.
+var ownKeys = []struct {
+	key  string
+	kind manifests.Kind
+}{{"image", manifests.Image}, {"chart", manifests.Chart}, {"release", manifests.Release}, {"git", manifests.Release}}
 
 // upstreamOf reads a comment's settings. The claim has no Kind, and a Note, if they cannot be followed.
 func upstreamOf(fields string) claim.Claim {
@@ -50,25 +41,13 @@ func upstreamOf(fields string) claim.Claim {
 
 func fromDatasource(settings map[string]string) claim.Claim {
 	name := cmp.Or(settings["image"], settings["packagename"], settings["depname"])
-	datasource, registry := strings.ToLower(settings["datasource"]), strings.TrimSuffix(settings["registryurl"], "/")
-	forge, _, _ := strings.Cut(datasource, "-")
-	prefix := extractedPrefix.FindStringSubmatch(cmp.Or(settings["extractversion"], "(?<version>)"))
-	unfollowed := claim.Claim{Upstream: name, ByName: name, IsDerived: true, Note: "datasource=" + datasource}
-	switch host := strings.TrimPrefix(registry, "https://"); {
-	case name == "":
+	if name == "" {
 		return claim.Claim{}
-	case datasource == "docker":
-		return claim.Stated(manifests.Image, path.Join(host, name), "")
-	case datasource == "helm" && registry != "":
-		return claim.Stated(manifests.Chart, registry+"/"+name, "")
-	case prefix == nil:
-		unfollowed.Note = "extractVersion=" + settings["extractversion"]
-	case datasource == "golang-version":
-		return claim.Stated(manifests.Release, "golang/go", "go")
-	case datasource == "git-tags":
-		return claim.Stated(manifests.Release, name, strings.ReplaceAll(prefix[1], `\`, ""))
-	case forgeDatasources[forge] != "" && naming.ContainsAny(datasource, "-tags", "-release"):
-		return claim.Stated(manifests.Release, cmp.Or(host, forgeDatasources[forge])+"/"+name, strings.ReplaceAll(prefix[1], `\`, ""))
 	}
-	return unfollowed
+	source := manifests.Datasource{Name: settings["datasource"], Package: name, RegistryURL: settings["registryurl"], ExtractVersion: settings["extractversion"]}
+	found, obstacle := source.Upstream()
+	if obstacle != "" {
+		return claim.Claim{Upstream: name, ByName: name, IsDerived: true, Note: obstacle}
+	}
+	return claim.Stated(found.Kind, found.Upstream, found.TagPrefix)
 }
