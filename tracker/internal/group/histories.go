@@ -30,32 +30,24 @@ const (
 
 // Batches sorts components such that only those of one batch could turn out to
 // ship together: they have one version in one namespace.
-func Batches(components []model.Component) [][]model.Component {
-	type place struct{ namespace, tag, part string }
-	index := map[place]int{}
-	var batches [][]model.Component
-	for _, c := range components {
-		at := place{path.Dir(c.Keys[0].Image), cmp.Or(version.Parse(c.Current).Core(), c.Current), c.Keys[0].Part}
-		i, ok := index[at]
-		switch {
-		case c.Status == model.Skipped || c.Kind != manifests.Image || c.Rule.Set != 0 || at.namespace == naming.DockerLibrary:
-			batches = append(batches, []model.Component{c})
-		case ok:
-			batches[i] = append(batches[i], c)
-		default:
-			index[at] = len(batches)
-			batches = append(batches, []model.Component{c})
-		}
-	}
-	var small [][]model.Component
-	for _, batch := range batches {
+func Batches(components []model.Component) (batches [][]model.Component) {
+	for _, batch := range groupsBy(components, batchLinks) {
 		if len(batch) > largestBatch {
-			small = slices.AppendSeq(small, slices.Chunk(batch, 1))
+			batches = slices.AppendSeq(batches, slices.Chunk(batch, 1))
 		} else {
-			small = append(small, batch)
+			batches = append(batches, batch)
 		}
 	}
-	return small
+	return batches
+}
+
+func batchLinks(c model.Component) []link {
+	namespace := path.Dir(c.Keys[0].Image)
+	isTrackedImage := c.Status != model.Skipped && c.Kind == manifests.Image
+	if !isTrackedImage || c.Rule.Set != 0 || namespace == naming.DockerLibrary {
+		return nil
+	}
+	return []link{{family: namespace, tag: cmp.Or(version.Parse(c.Current).Core(), c.Current), part: c.Keys[0].Part}}
 }
 
 // ByHistory sorts a batch into the sets that ship together. A failed lookup lists no

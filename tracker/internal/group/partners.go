@@ -16,7 +16,7 @@ import (
 func findPartners(components []model.Component) {
 	released := map[link]bool{}
 	for i := range components {
-		if c := &components[i]; c.Kind == manifests.Release && mayHavePartners(c) && c.Keys[0].Flavour == "" {
+		if c := &components[i]; c.Kind == manifests.Release && hasTrackedVersion(c) && c.Keys[0].Flavour == "" {
 			released[projectLink(c, projectOf(c))] = true
 		}
 	}
@@ -33,7 +33,7 @@ func pointersTo(components []model.Component) []*model.Component {
 	return pointers
 }
 
-func mayHavePartners(c *model.Component) bool {
+func hasTrackedVersion(c *model.Component) bool {
 	return c.Status != model.Skipped && version.Parse(c.Current).Versioned()
 }
 
@@ -47,7 +47,7 @@ func projectLink(c *model.Component, project string) link {
 }
 
 func partnerLinks(c *model.Component, released map[link]bool) (links []link) {
-	if !mayHavePartners(c) {
+	if !hasTrackedVersion(c) {
 		return nil
 	}
 	current, part := version.Parse(c.Current), c.Keys[0].Part

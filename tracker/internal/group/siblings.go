@@ -22,25 +22,8 @@ func Disagreements(components []model.Component) (faults, warnings []manifests.D
 
 // siblingSets returns the sets of components that would be one but for their
 // tags, each with its newest first.
-func siblingSets(components []model.Component) (sets [][]*model.Component) {
-	index := map[link]int{}
-	for i := range components {
-		c := &components[i]
-		tag := version.Parse(c.Current)
-		if c.Status == model.Skipped || !tag.Versioned() {
-			continue
-		}
-		tie := link{kind: c.Kind, part: c.Keys[0].Part, tag: fmt.Sprint(model.ReleaseLine(c, c.Current), tag.Flavour(), len(tag.Numbers()))}
-		if c.Rule.Lockstep {
-			tie.lockstep = c.Rule.Set
-		} else {
-			tie.family, tie.program = imagename.WithoutArchitecture(c.Keys[0].Image), c.Keys[0].Program
-		}
-		if _, ok := index[tie]; !ok {
-			index[tie], sets = len(sets), append(sets, nil)
-		}
-		sets[index[tie]] = append(sets[index[tie]], c)
-	}
+func siblingSets(components []model.Component) [][]*model.Component {
+	sets := groupsBy(pointersTo(components), siblingLinks)
 	for _, set := range sets {
 		slices.SortStableFunc(set, func(a, b *model.Component) int {
 			return version.Compare(version.Parse(b.Current), version.Parse(a.Current))
@@ -49,12 +32,26 @@ func siblingSets(components []model.Component) (sets [][]*model.Component) {
 	return slices.DeleteFunc(sets, func(set []*model.Component) bool { return len(set) == 1 })
 }
 
-// disagreements reports the pins that are behind the newest of their related. It is
+func siblingLinks(c *model.Component) []link {
+	if !hasTrackedVersion(c) {
+		return nil
+	}
+	tag := version.Parse(c.Current)
+	shared := link{kind: c.Kind, part: c.Keys[0].Part, tag: fmt.Sprint(model.ReleaseLine(c, c.Current), tag.Flavour(), len(tag.Numbers()))}
+	if c.Rule.Lockstep {
+		shared.lockstep = c.Rule.Set
+	} else {
+		shared.family, shared.program = imagename.WithoutArchitecture(c.Keys[0].Image), c.Keys[0].Program
+	}
+	return []link{shared}
+}
+
+// disagreements reports the pins that are behind the newest of their siblings. It is
 // a fault when partners in lockstep are apart, and when one file has two patch
 // versions of an image. Two files may well hold staging and production.
-func disagreements(related []*model.Component) (faults, warnings []manifests.Disagreement) {
-	newest := related[0]
-	for _, c := range related[1:] {
+func disagreements(siblings []*model.Component) (faults, warnings []manifests.Disagreement) {
+	newest := siblings[0]
+	for _, c := range siblings[1:] {
 		step := version.Step(version.Parse(c.Current), version.Parse(newest.Current))
 		if step == version.Digest {
 			continue
@@ -65,7 +62,9 @@ func disagreements(related []*model.Component) (faults, warnings []manifests.Dis
 				File: pin.File, Line: pin.Line, Name: naming.BaseName(c),
 				Message: fmt.Sprintf("%s is at %s, but %s:%d has %s at %s", pin.Upstream, pin.Tag, other.File, other.Line, other.Upstream, other.Tag),
 			}
-			if c.Rule.Lockstep && !sameImages(c, newest) && (other.File == pin.File || !naming.SharesImage(c, newest)) || other.File == pin.File && step == version.Patch {
+			inOneFile := other.File == pin.File
+			breaksLockstep := c.Rule.Lockstep && !sameImages(c, newest) && (inOneFile || !naming.SharesImage(c, newest))
+			if breaksLockstep || inOneFile && step == version.Patch {
 				faults = append(faults, found)
 			} else {
 				warnings = append(warnings, found)
