@@ -133,7 +133,7 @@ func (p *Plan) group(ctx context.Context) {
 		Platforms: sync.OnceValue(func() []manifests.Platform { return p.inventory.Platforms(context.WithoutCancel(ctx)) }),
 	}, p.Components)
 	p.charts = chartplan.New(chartplan.Settings{
-		Inventory: p.inventory, Rules: p.rules, Fetcher: p.fetcher, Config: p.planner.Config, Opens: p.options.OpenCharts, Helm: p.options.Helm,
+		Inventory: p.inventory, Rules: p.rules, Fetcher: p.fetcher, Cluster: p.planner.Cluster, Opens: p.options.OpenCharts, Helm: p.options.Helm,
 	})
 	p.Warnings = slices.Concat(p.planner.IdleHolds(p.Components), p.planner.IdleRules(p.Components), p.Warnings)
 	p.narrow()

@@ -1,8 +1,6 @@
 package model
 
 import (
-	"slices"
-
 	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry"
 )
@@ -36,15 +34,6 @@ type ChangedCRD struct{ Name, Change string }
 
 // ChartNote is an entry of artifacthub.io/changes.
 type ChartNote struct{ Version, Kind, Text string }
-
-// ImageLimit is the appVersion that an image among a chart's values may not pass.
-type ImageLimit struct{ Chart, ChartVersion, AppVersion string }
-
-// Allows compares only the numbers that the appVersion has, so 7.3 allows 7.3.9-alpine.
-func (l ImageLimit) Allows(tag version.Tag) bool {
-	numbers, limit := tag.Numbers(), version.Parse(l.AppVersion).Numbers()
-	return slices.Compare(numbers[:min(len(numbers), len(limit))], limit) <= 0
-}
 
 // AppStep returns the level of the application's step, or 0 if there is none or it is unknown.
 func AppStep(from, to registry.ChartMetadata) version.Level {

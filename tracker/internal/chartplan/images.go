@@ -16,6 +16,7 @@ import (
 	"github.com/bumper/bumper/tracker/internal/lookup"
 	"github.com/bumper/bumper/tracker/internal/policy"
 	"github.com/bumper/bumper/tracker/model"
+	"github.com/bumper/bumper/tracker/relation"
 )
 
 // override is an image's pin among the values of a chart.
@@ -28,10 +29,6 @@ type override struct {
 }
 
 func (o override) isOf(chart *model.Bump) bool { return slices.Contains(chart.Pins, o.chart) }
-
-func (o override) limit(chartVersion, appVersion string) model.ImageLimit {
-	return model.ImageLimit{Chart: path.Base(o.chart.Upstream), ChartVersion: chartVersion, AppVersion: appVersion}
-}
 
 // FollowCharts decides again about each image that replaces its chart's application: by
 // itself it goes only as far as the pinned chart's appVersion, and further with the chart's bump.
@@ -145,11 +142,16 @@ func (f *follower) follow(ctx context.Context, chartBumps []*model.Bump) map[*mo
 			continue
 		}
 		o := f.overrides[i]
-		if reached := f.carry(ctx, chart, o); !(model.ImageLimit{AppVersion: reached}).Allows(app) {
+		if reached := f.carry(ctx, chart, o); isBehind(reached, app) {
 			cautions[chart] = fmt.Sprintf("`%s` (%s:%d) keeps the image at %s, but the chart is made for %s.", strings.Join(o.key, "."), o.image.File, o.image.Line, reached, app)
 		}
 	}
 	return cautions
+}
+
+// isBehind compares only the numbers that the tag has: 7.3 floats, and so is not behind 7.3.9.
+func isBehind(tag string, app version.Tag) bool {
+	return !relation.Edge{Kind: relation.NoFurther, At: version.Parse(tag)}.Allows(app, app)
 }
 
 // carry adds the step that the image can take with its chart, and returns the tag that it gets to.
@@ -233,16 +235,15 @@ func (f *follower) hasRelease(ctx context.Context, o override) bool {
 
 // decide keeps to the lowest appVersion of the image's charts, after the bump of one if that is given.
 func (f *follower) decide(ctx context.Context, image model.Component, chart *model.Bump) model.Component {
-	limit := slices.MinFunc(lists.Map(f.overrides, func(o override) model.ImageLimit {
+	edges := lists.Map(f.overrides, func(o override) relation.Edge {
 		if chart != nil && o.isOf(chart) {
-			return o.limit(chart.To, chart.Images[0].To.Chart.AppVersion)
+			return relation.ToChart(o.chart, chart.To, chart.Images[0].To.Chart.AppVersion)
 		}
-		return o.limit(o.chart.Tag, o.appVersion)
-	}), func(a, b model.ImageLimit) int {
-		return version.Compare(version.Parse(a.AppVersion), version.Parse(b.AppVersion))
+		return relation.ToChart(o.chart, o.chart.Tag, o.appVersion)
 	})
 	planner := f.planner
-	if planner.ImageLimit = &limit; chart != nil {
+	planner.Edges = []relation.Edge{slices.MinFunc(edges, func(a, b relation.Edge) int { return version.Compare(a.At, b.At) })}
+	if chart != nil {
 		planner.Moves, planner.Requested = false, func([]model.Key) bool { return chart.Level == version.Major }
 	}
 	return lookup.Settle(ctx, f.Fetcher, func(known *lookup.Facts) model.Component {

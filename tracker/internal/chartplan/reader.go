@@ -17,13 +17,13 @@ import (
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry/netutil"
-	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/internal/charts"
 	"github.com/bumper/bumper/tracker/internal/group"
 	"github.com/bumper/bumper/tracker/internal/helm"
 	"github.com/bumper/bumper/tracker/internal/lists"
 	"github.com/bumper/bumper/tracker/internal/lookup"
 	"github.com/bumper/bumper/tracker/model"
+	"github.com/bumper/bumper/tracker/relation"
 )
 
 // archiveSource is a Source of charts that also has their content.
@@ -36,8 +36,7 @@ type Settings struct {
 	Inventory *inventory.Inventory
 	Rules     *group.Rulebook
 	Fetcher   *lookup.Fetcher
-	// Config has the cluster's version, also where that is inferred.
-	Config *config.Config
+	Cluster   relation.Cluster
 	// Opens and Helm are OpenCharts and Helm of tracker.Options.
 	Opens bool
 	Helm  string
@@ -169,8 +168,8 @@ func (r *Reader) render(ctx context.Context, from, to openedChart, use chartvalu
 		return nil, nil
 	}
 	request := helm.Request{Installation: use}
-	if cluster := r.Config.Kubernetes; cluster != (config.MinorNumber{}) {
-		request.Kubernetes = cluster.String()
+	if r.Cluster.IsKnown() {
+		request.Kubernetes = r.Cluster.Version.String()
 	}
 	var err error
 	run := func(chart openedChart) ([]byte, string) {

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/internal/naming"
 	"github.com/bumper/bumper/tracker/model"
+	"github.com/bumper/bumper/tracker/relation"
 )
 
 // cautionsFor returns what the rules want known about a step, up or down.
@@ -29,7 +31,8 @@ func (p *Planner) cautionsFor(c *model.Component, to version.Tag) (cautions []st
 	if level == version.Minor && to.Line(1) == "0" {
 		cautions = append(cautions, "Below 1.0, a minor step may break things: read the release notes.")
 	}
-	if p.followsCluster(c) && !p.isOnClusterLine(c, to) && (p.clusterLine(rule) != "" || to.Line(2) != from.Line(2)) {
+	// Where the cluster's line is known, even a patch of another line gets the caution.
+	if edge, follows := p.Cluster.Edge(c); follows && !edge.Allows(cmp.Or(edge.At, from), to) {
 		cautions = append(cautions, fmt.Sprintf("%s's minor version must follow the cluster's: check that %s is the line for it.", naming.BaseName(c), to.Line(2)))
 	}
 	if c.Kind == manifests.Action && c.Current == to.String() && len(to.Numbers()) > 2 {
@@ -57,8 +60,8 @@ func (p *Planner) remarksOn(c *model.Component, bump *model.Bump, list Shortlist
 		}
 		remarks = append(remarks, fmt.Sprintf("%s %s. This is step 1 of %d: %s.", naming.BaseName(c), describeStep(&c.Rule), len(path)-1, strings.Join(path, " → ")))
 	}
-	if p.followsCluster(c) && p.clusterPin != "" {
-		remarks = append(remarks, fmt.Sprintf("%s follows the cluster's version, which is %s.", naming.BaseName(c), p.describeCluster()))
+	if _, follows := p.Cluster.Edge(c); follows && p.Cluster.Source == relation.Tree {
+		remarks = append(remarks, fmt.Sprintf("%s follows the cluster's version, which is %s.", naming.BaseName(c), p.Cluster))
 	}
 	if stay := p.provenStay(c, to); stay != nil && !bump.Relocates && (bump.Level > version.Digest || followsDigests(c)) {
 		remarks = append(remarks, p.promotionRemark(c, stay))

@@ -3,6 +3,8 @@ package policy
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
@@ -11,35 +13,36 @@ import (
 	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry"
 	"github.com/bumper/bumper/tracker/config"
+	"github.com/bumper/bumper/tracker/internal/lists"
 	"github.com/bumper/bumper/tracker/model"
+	"github.com/bumper/bumper/tracker/relation"
 )
 
-// chartFilters keeps an image at its chart's appVersion, and drops the versions of a chart that
-// its index rules out. An index tells of all at once, so they use up none of the tries.
-func (p *Planner) chartFilters(c *model.Component, steps []step, known Facts) (filters []filter) {
-	if limit := p.ImageLimit; limit != nil {
-		reason := fmt.Sprintf("it moves with the chart %s, whose version %s is made for %s", limit.Chart, limit.ChartVersion, limit.AppVersion)
-		return []filter{{func(s step) bool { return limit.Allows(s.tag) }, reason}}
+// chartEdges keeps an image at its chart's appVersion, and a chart to the versions that run on
+// the cluster. An index tells that of all versions at once, so it uses up none of the tries.
+func (p *Planner) chartEdges(c *model.Component, steps []step, known Facts) (edges []relation.Edge) {
+	hasIndex := c.Kind == manifests.Chart && strings.Contains(c.Images[0], "://")
+	if len(p.Edges) > 0 || !hasIndex || !p.Cluster.IsKnown() {
+		return p.Edges
 	}
-	if c.Kind != manifests.Chart || !strings.Contains(c.Images[0], "://") || p.Config.Kubernetes == (config.MinorNumber{}) {
-		return nil
-	}
-	refusals, seen := map[string]string{}, map[string]bool{"": true}
+	refusals := map[string]string{} // by tag
+	var reasons []string
 	for _, s := range steps {
 		// The gate reports a lookup that fails.
 		chart, _ := known.Image(model.RepositoryOf(c, c.Images[0]), s.tag.String())
-		reason := p.clusterRefusal(chart.Chart)
-		if refusals[s.tag.String()] = reason; !seen[reason] {
-			seen[reason] = true
-			filters = append(filters, filter{func(s step) bool { return refusals[s.tag.String()] != reason }, reason})
-		}
+		refusals[s.tag.String()] = p.clusterRefusal(chart.Chart)
+		reasons = append(reasons, refusals[s.tag.String()])
 	}
-	return filters
+	for _, reason := range lists.Without([]string{""}, reasons) {
+		others := slices.DeleteFunc(slices.Sorted(maps.Keys(refusals)), func(tag string) bool { return refusals[tag] == reason })
+		edges = append(edges, relation.Edge{Kind: relation.Supported, Source: relation.Chart, Leader: "the cluster", Tags: others, Reason: reason})
+	}
+	return edges
 }
 
 func (p *Planner) clusterRefusal(chart registry.ChartMetadata) string {
-	if cluster := p.Config.Kubernetes; cluster != (config.MinorNumber{}) && !runsOn(chart, cluster) {
-		return fmt.Sprintf("it needs Kubernetes %s, and the cluster is at %s", chart.KubeVersion, p.describeCluster())
+	if p.Cluster.IsKnown() && !runsOn(chart, p.Cluster.Version) {
+		return fmt.Sprintf("it needs Kubernetes %s, and the cluster is at %s", chart.KubeVersion, p.Cluster)
 	}
 	return ""
 }
@@ -79,7 +82,7 @@ func (p *Planner) gateChart(c *model.Component, tag string, v *verdict) (err err
 	if to.Deprecated {
 		v.caution("The chart is deprecated, and may get no more releases: look for its successor.")
 	}
-	if p.Config.Kubernetes == (config.MinorNumber{}) && from.KubeVersion != to.KubeVersion && dropsClusters(*from, *to) {
+	if !p.Cluster.IsKnown() && from.KubeVersion != to.KubeVersion && dropsClusters(*from, *to) {
 		v.caution(fmt.Sprintf("The chart now needs Kubernetes %s: check your cluster, or set `kubernetes` in %s.", to.KubeVersion, config.FileName))
 	}
 	switch level := model.AppStep(*from, *to); {

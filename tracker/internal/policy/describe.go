@@ -12,6 +12,7 @@ import (
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/internal/naming"
 	"github.com/bumper/bumper/tracker/model"
+	"github.com/bumper/bumper/tracker/relation"
 )
 
 // DescribeRules returns the rules that apply to a component, one phrase each.
@@ -36,9 +37,10 @@ func (p *Planner) DescribeRules(c *model.Component) (rules []string) {
 	say(rule.MajorParts > 1, "the first %d numbers name a major release", rule.MajorParts)
 	say(rule.Step != 0, "it takes the newest release of its line first, then one %s at a time", rule.Step)
 	say(rule.Step != 0 && rule.Stops.Regexp != nil, "it may skip the lines that do not match %s", rule.Stops.Regexp)
-	say(p.followsCluster(c), "its minor version follows the cluster's, so it goes to %s",
-		cmp.Or(p.clusterLine(rule), "no other until `kubernetes` is set in "+config.FileName))
-	say(rule.FollowsKubernetes && p.clusterPin != "", "the cluster is at %s", p.describeCluster())
+	toCluster, followsCluster := p.Cluster.Edge(c)
+	say(followsCluster, "its minor version follows the cluster's, so it goes to %s",
+		cmp.Or(toCluster.At.String(), "no other until `kubernetes` is set in "+config.FileName))
+	say(rule.FollowsKubernetes && p.Cluster.Source == relation.Tree, "the cluster is at %s", p.Cluster)
 	for _, other := range c.Partners {
 		say(true, "it goes to one version with %s, which is at %s", other.Name, other.Current)
 	}

@@ -6,7 +6,9 @@ import (
 	"slices"
 
 	"github.com/bumper/bumper/manifests/version"
+	"github.com/bumper/bumper/tracker/internal/lists"
 	"github.com/bumper/bumper/tracker/model"
+	"github.com/bumper/bumper/tracker/relation"
 )
 
 // partner is a component that goes to the same version as another, with its own list.
@@ -18,69 +20,49 @@ type partner struct {
 // applyAllRules keeps the versions that a component and its partners all have, and then those
 // that the rules of each allow. Every partner comes to the same versions this way.
 func (p *Planner) applyAllRules(c *model.Component, list *Shortlist, known Facts) {
-	available := []filter{canGoTo(c.Images[0], c.Current, list.steps)}
+	edges := []relation.Edge{edgeTo(c, list.steps)}
 	for i := range c.Partners {
 		other := partner{&c.Partners[i], p.available(&c.Partners[i], known)}
-		if model.IsGuess(other.Component) && (len(other.list.unlisted) > 0 || model.IsAbsent(other.Images[0], other.list.err)) {
-			continue
+		isWrongGuess := model.IsGuess(other.Component) && (len(other.list.unlisted) > 0 || model.IsAbsent(other.Images[0], other.list.err))
+		if !isWrongGuess {
+			list.partners, edges = append(list.partners, other), append(edges, edgeTo(other.Component, other.list.steps))
 		}
-		list.partners = append(list.partners, other)
-		available = append(available, canGoTo(other.Images[0], other.Current, other.list.steps))
 	}
-	list.keep(available...)
+	list.follow(c, edges...)
 	p.applyRules(c, list)
 	for i := range list.partners {
 		other := &list.partners[i]
-		other.list.keep(available...)
+		other.list.follow(other.Component, edges...)
 		p.applyRules(other.Component, &other.list)
 		if other.list.err != nil {
 			list.steps, list.err = nil, cmp.Or(list.err, partnerError(other.Images[0], other.list.err))
 		}
 		allowed := slices.DeleteFunc(slices.Clone(other.list.steps), func(s step) bool { return s.level > other.Rule.Level && s.level <= c.Rule.Level })
-		ruled := canGoTo(other.Images[0], other.Current, allowed)
-		ruled.reason = fmt.Sprintf("%s ships with it, and its rules do not allow that version", other.Name)
-		list.keep(ruled)
+		edge := edgeTo(other.Component, allowed)
+		edge.Source, edge.Reason = relation.Rules, other.Name+" ships with it, and its rules do not allow that version"
+		list.follow(c, edge)
 	}
+}
+
+// edgeTo ties a component to a partner that can take these steps.
+func edgeTo(leader *model.Component, steps []step) relation.Edge {
+	return relation.ToPartner(leader.Images[0], leader.Current, lists.Map(steps, func(s step) version.Tag { return s.tag }))
 }
 
 func partnerError(name string, err error) error {
 	return fmt.Errorf("%s, which ships with it: %w", name, err)
 }
 
-// canGoTo refuses a version that is ahead of a pin, and that none of its steps leads to.
-func canGoTo(name, current string, steps []step) filter {
-	reached, releases := version.Parse(current), map[string]bool{}
-	for _, s := range steps {
-		releases[s.tag.Core()] = true
-	}
-	return filter{
-		func(s step) bool {
-			return releases[s.tag.Core()] || slices.Compare(s.tag.Numbers(), reached.Numbers()) <= 0
-		},
-		fmt.Sprintf("%s:%s ships with it and cannot go to that version", name, current),
-	}
-}
-
-// inDrifted lets the members of a lockstep set that are at different versions meet again.
-func (p *Planner) inDrifted(c *model.Component, known Facts) (filters []filter, err error) {
-	if !c.Rule.Lockstep {
-		return nil, nil
-	}
-	for _, other := range p.sets[setOf(c)] {
-		if slices.Contains(c.Images, other.repo.Name) {
-			continue
-		}
-		tags, failure := known.Tags(other.repo, other.current)
+// edgesToDrifted keeps a component to the versions at which the rest of its lockstep set can join it again.
+func (p *Planner) edgesToDrifted(c *model.Component, known Facts) (edges []relation.Edge, err error) {
+	for _, other := range p.pinned.Drifted(c) {
+		tags, failure := known.Tags(other.Repository, other.Current)
 		if failure != nil {
-			err = cmp.Or(err, partnerError(other.repo.Name, failure))
+			err = cmp.Or(err, partnerError(other.Name, failure))
 		}
-		var steps []step
-		for _, tag := range version.Successors(version.Parse(other.current), tags) {
-			steps = append(steps, step{tag: tag})
-		}
-		filters = append(filters, canGoTo(other.repo.Name, other.current, steps))
+		edges = append(edges, relation.ToPartner(other.Name, other.Current, version.Successors(version.Parse(other.Current), tags)))
 	}
-	return filters, err
+	return edges, err
 }
 
 // gatePartners returns why a partner cannot come along to a tag's version, or nil.

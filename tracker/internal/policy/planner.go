@@ -3,8 +3,6 @@
 package policy
 
 import (
-	"path"
-	"slices"
 	"time"
 
 	"github.com/bumper/bumper/manifests/inventory"
@@ -15,6 +13,7 @@ import (
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/internal/naming"
 	"github.com/bumper/bumper/tracker/model"
+	"github.com/bumper/bumper/tracker/relation"
 )
 
 // Facts is what planning knows of the registries. An error means that the answer is unknown.
@@ -41,66 +40,25 @@ type Settings struct {
 	Downloads func([]manifests.Pin) []inventory.Download
 	// CompareCharts, if set, is the last gate of a chart. It must remember its answers.
 	CompareCharts func(c *model.Component, tag string) (*model.ChartComparison, error)
-	// ImageLimit, if set, holds for the component that is decided.
-	ImageLimit *model.ImageLimit
+	// Edges hold for the component that is decided and its partners, beside those that the planner finds itself.
+	Edges []relation.Edge
 }
 
 // Planner decides about one component at a time.
 type Planner struct {
 	Settings
-	holds []hold
-	// pinnedLines has the pinned versions of each key, whatever its release line.
-	pinnedLines map[model.Key][]version.Tag
-	// sets has the members of each lockstep set.
-	sets map[lockstepSet][]pinned
-	// clusterPin is where the tree pins the cluster's version, when Config.Kubernetes was taken from there.
-	clusterPin string
-}
-
-// lockstepSet is one whose members, in one namespace, may have drifted apart within a release line.
-type lockstepSet struct {
-	kind                         manifests.Kind
-	lockstep                     int
-	namespace, part, releaseLine string
-}
-
-// pinned is one repository at one version.
-type pinned struct {
-	repo    model.Repository
-	current string
+	Cluster relation.Cluster
+	pinned  relation.Pinned
+	holds   []hold
 }
 
 // New takes all components of the tree, since some hold each other back.
 func New(settings Settings, components []model.Component) *Planner {
-	p := &Planner{Settings: settings, pinnedLines: map[model.Key][]version.Tag{}, sets: map[lockstepSet][]pinned{}}
-	p.inferCluster(components)
+	p := &Planner{Settings: settings, Cluster: relation.FindCluster(settings.Config.Kubernetes, components), pinned: relation.NewPinned(components)}
 	for _, entry := range settings.Config.Holds {
 		if entry.Until.Time.IsZero() || settings.Now.Before(entry.Until.Time) {
 			p.holds = append(p.holds, hold{entry, naming.NewSelector(settings.Config, entry.Component)})
 		}
 	}
-	for i := range components {
-		c := &components[i]
-		if c.Status == model.Skipped {
-			continue
-		}
-		for _, key := range c.Keys {
-			if key.Line != "" {
-				key.Line = ""
-				p.pinnedLines[key] = append(p.pinnedLines[key], version.Parse(c.Current))
-			}
-		}
-		for _, image := range c.Images {
-			// What may not exist holds nothing back.
-			if c.Rule.Lockstep && slices.ContainsFunc(c.Pins, func(pin manifests.Pin) bool { return pin.Upstream == image && !pin.Guessed }) {
-				p.sets[setOf(c)] = append(p.sets[setOf(c)], pinned{model.RepositoryOf(c, image), c.Current})
-			}
-		}
-	}
 	return p
-}
-
-func setOf(c *model.Component) lockstepSet {
-	line := model.ReleaseLine(c, c.Current) + version.Parse(c.Current).Flavour()
-	return lockstepSet{c.Kind, c.Rule.Set, path.Dir(c.Images[0]), c.Keys[0].Part, line}
 }

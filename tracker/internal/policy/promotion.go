@@ -10,6 +10,7 @@ import (
 	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/internal/naming"
 	"github.com/bumper/bumper/tracker/model"
+	"github.com/bumper/bumper/tracker/relation"
 )
 
 // provenStay returns the last stay of a tag in the earlier part that was long enough and not rolled back, or nil.
@@ -34,7 +35,7 @@ func (p *Planner) keepProven(c *model.Component, list *Shortlist) {
 		return
 	}
 	if promotion.Unknown != "" {
-		list.keep(filter{func(step) bool { return false }, describeWait(promotion)})
+		list.follow(c, relation.Edge{Kind: relation.After, Source: relation.Rules, Leader: promotion.Part, Reason: describeWait(promotion)})
 		if !version.Parse(c.Current).Versioned() { // it has no steps, and its digest waits
 			list.passedOver = append(list.passedOver, model.PassedOver{Tag: c.Current, Reason: describeWait(promotion)})
 		}
@@ -49,7 +50,14 @@ func (p *Planner) keepProven(c *model.Component, list *Shortlist) {
 		list.passedOver = append(list.passedOver, model.PassedOver{Tag: present.Tag, Reason: reason, Until: until, Part: promotion.Part})
 		list.steps = slices.DeleteFunc(list.steps, func(s step) bool { return version.Same(s.tag, tag) && p.provenStay(c, s.tag) == nil })
 	}
-	list.keep(filter{func(s step) bool { return p.provenStay(c, s.tag) != nil }, describePromotion(c)})
+	edge := relation.Edge{Kind: relation.After, Source: relation.Rules, Leader: promotion.Part, At: tag, Reason: describePromotion(c)}
+	for _, s := range list.steps {
+		if p.provenStay(c, s.tag) != nil {
+			edge.Tags = append(edge.Tags, s.tag.String())
+		}
+	}
+	slices.Sort(edge.Tags)
+	list.follow(c, edge)
 }
 
 func describeWait(promotion *model.Promotion) string {

@@ -8,6 +8,7 @@ import (
 	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry"
 	"github.com/bumper/bumper/tracker/model"
+	"github.com/bumper/bumper/tracker/relation"
 )
 
 // relocation is the way for a stranded component to a new home.
@@ -93,9 +94,9 @@ func present(c *model.Component, images []string, lists [][]string) (same, above
 		}
 	}
 	above.steps = stepsOf(c, lists)
-	everywhere := inEveryList(images, lists)
-	same.keep(everywhere...)
-	above.keep(everywhere...)
+	members := relation.ToMembers(images, lists)
+	same.follow(c, members...)
+	above.follow(c, members...)
 	return same, above
 }
 

@@ -9,30 +9,24 @@ import (
 	"github.com/bumper/bumper/tracker/internal/naming"
 	"github.com/bumper/bumper/tracker/internal/suggest"
 	"github.com/bumper/bumper/tracker/model"
+	"github.com/bumper/bumper/tracker/relation"
 )
-
-// filter is one rule about the steps that a component may take.
-type filter struct {
-	allows func(step) bool
-	// reason is what people are told of the newest step that it refuses.
-	reason string
-}
 
 // applyRules leaves on the list the steps that the component's rules allow. Holds and
 // declines come last: a held patch is no reason to skip to the next minor.
 func (p *Planner) applyRules(c *model.Component, list *Shortlist) {
 	if pattern := c.Rule.TagPattern.Regexp; pattern != nil {
-		list.keep(filter{func(s step) bool { return pattern.MatchString(s.tag.String()) }, "it does not match the tag pattern " + pattern.String()})
+		list.keep("it does not match the tag pattern "+pattern.String(), func(s step) bool { return pattern.MatchString(s.tag.String()) })
 	}
 	constraints, err := constraintsOf(c)
 	if err != nil {
 		list.steps, list.err = nil, err
 	}
 	for _, constraint := range constraints {
-		list.keep(filter{func(s step) bool { return constraint.Allows(s.tag) }, "it is outside the constraint " + constraint.String()})
+		list.keep("it is outside the constraint "+constraint.String(), func(s step) bool { return constraint.Allows(s.tag) })
 	}
-	if p.followsCluster(c) {
-		list.keep(p.followKubernetes(c))
+	if edge, follows := p.Cluster.Edge(c); follows {
+		list.follow(c, edge)
 	}
 	if c.Promotion != nil {
 		p.keepProven(c, list)
@@ -40,20 +34,18 @@ func (p *Planner) applyRules(c *model.Component, list *Shortlist) {
 	if c.Rule.Step != 0 {
 		p.oneAtATime(c, list)
 	}
-	if next := p.nextPinnedLine(c); next.Versioned() && c.Rule.Constraint.String() == "" {
-		list.keep(stayBelow(c, next))
-	}
+	list.follow(c, p.pinned.ToLaterMajor(c)...)
 	holds := p.HoldsOf(c)
 	for _, s := range list.steps {
 		list.hold = cmp.Or(list.hold, holdOn(c, holds, s))
 	}
 	for i, hold := range holds {
-		list.keep(filter{func(s step) bool { return holdOn(c, holds, s) != &holds[i] }, describeHold(hold)})
+		list.keep(describeHold(hold), func(s step) bool { return holdOn(c, holds, s) != &holds[i] })
 	}
 	if p.Declined != nil {
-		list.keep(filter{func(s step) bool {
+		list.keep("it was declined", func(s step) bool {
 			return !p.Declined(model.Bump{Name: c.Name, Kind: c.Kind, Keys: c.Keys, Pins: c.Pins, From: c.Current, To: s.tag.String(), Level: s.level})
-		}, "it was declined"})
+		})
 	}
 }
 
@@ -129,9 +121,10 @@ func constraintsOf(c *model.Component) (constraints []constraint, err error) {
 func (p *Planner) oneAtATime(c *model.Component, list *Shortlist) {
 	parts, stops := model.StepParts(&c.Rule), c.Rule.Stops.Regexp
 	own := version.Parse(c.Current).Line(parts)
+	mayLeaveOwnLine := c.Rule.IsKubernetes && p.Cluster.Source == relation.Rules
 	for i, s := range list.steps {
 		line := s.tag.Line(parts)
-		isStop := (stops == nil || stops.MatchString(line)) && (line != own || !c.Rule.IsKubernetes || !p.isClusterConfigured())
+		isStop := (stops == nil || stops.MatchString(line)) && (line != own || !mayLeaveOwnLine)
 		if i == len(list.steps)-1 || isStop && list.steps[i+1].tag.Line(parts) != line {
 			list.path = append(list.path, s.tag)
 		}
@@ -143,7 +136,7 @@ func (p *Planner) oneAtATime(c *model.Component, list *Shortlist) {
 	if first.Line(parts) == own {
 		reason += ", from the newest " + own + " release"
 	}
-	list.keep(filter{func(s step) bool { return version.Compare(s.tag, first) <= 0 }, reason})
+	list.keep(reason, func(s step) bool { return version.Compare(s.tag, first) <= 0 })
 }
 
 func describeStep(rule *config.Rule) string {
@@ -151,28 +144,4 @@ func describeStep(rule *config.Rule) string {
 		return "upgrades through each of its required versions"
 	}
 	return fmt.Sprintf("upgrades one %s at a time", rule.Step)
-}
-
-// nextPinnedLine returns the lowest later major at which the tree pins the same image.
-func (p *Planner) nextPinnedLine(c *model.Component) (next version.Tag) {
-	current := version.Parse(c.Current)
-	for _, key := range c.Keys {
-		key.Line = ""
-		for _, other := range p.pinnedLines[key] {
-			isHigher := model.LevelOf(&c.Rule, current, other) == version.Major && version.Compare(other, current) > 0
-			if isHigher && (!next.Versioned() || version.Compare(other, next) < 0) {
-				next = other
-			}
-		}
-	}
-	return next
-}
-
-// stayBelow keeps two release lines of one image apart: whoever pins both has a reason for the older.
-func stayBelow(c *model.Component, next version.Tag) filter {
-	parts := max(1, c.Rule.MajorParts)
-	return filter{
-		func(s step) bool { return s.tag.Line(parts) != next.Line(parts) && version.Compare(s.tag, next) < 0 },
-		fmt.Sprintf("%s is pinned too, so this pin stays on its own release line: use `bumper set` to join them", next),
-	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/model"
+	"github.com/bumper/bumper/tracker/relation"
 )
 
 // step is a newer tag and its distance from the current one.
@@ -53,7 +54,7 @@ func (p *Planner) available(c *model.Component, known Facts) (list Shortlist) {
 		return list
 	}
 	tags, err := listsOf(c, c.Images, known)
-	drifted, failure := p.inDrifted(c, known)
+	drifted, failure := p.edgesToDrifted(c, known)
 	if list.err = cmp.Or(err, failure); list.err != nil {
 		return list
 	}
@@ -70,8 +71,8 @@ func (p *Planner) available(c *model.Component, known Facts) (list Shortlist) {
 	if len(list.steps) == 0 && len(list.unlisted) > 0 {
 		list.passedOver = append(list.passedOver, model.PassedOver{Tag: c.Current, Reason: "its repository does not list the pinned tag"})
 	}
-	list.keep(append(inEveryList(c.Images, tags), drifted...)...)
-	list.keep(p.chartFilters(c, list.steps, known)...)
+	list.follow(c, append(relation.ToMembers(c.Images, tags), drifted...)...)
+	list.follow(c, p.chartEdges(c, list.steps, known)...)
 	return list
 }
 
@@ -113,36 +114,27 @@ func (l *Shortlist) noteContinuation(current version.Tag, tags []string) {
 	}
 }
 
-// keep drops the steps that a filter refuses, and notes the newest for each reason.
-func (l *Shortlist) keep(filters ...filter) {
-	for _, f := range filters {
-		var newest model.PassedOver
-		l.steps = slices.DeleteFunc(l.steps, func(s step) bool {
-			refused := !f.allows(s)
-			if refused {
-				newest = model.PassedOver{Tag: s.tag.String(), Reason: f.reason}
-			}
-			return refused
-		})
-		if newest.Tag != "" {
-			l.passedOver = append(l.passedOver, newest)
+// keep drops the steps that are not allowed, and notes the newest of them with the reason.
+func (l *Shortlist) keep(reason string, allows func(step) bool) {
+	var newest string
+	l.steps = slices.DeleteFunc(l.steps, func(s step) bool {
+		refused := !allows(s)
+		if refused {
+			newest = s.tag.String()
 		}
+		return refused
+	})
+	if newest != "" {
+		l.passedOver = append(l.passedOver, model.PassedOver{Tag: newest, Reason: reason})
 	}
 }
 
-// inEveryList refuses a tag that one of the images lacks.
-func inEveryList(images []string, lists [][]string) (filters []filter) {
-	if len(lists) == 1 {
-		return nil
+// follow keeps the steps that a component's relations allow.
+func (l *Shortlist) follow(c *model.Component, edges ...relation.Edge) {
+	current := version.Parse(c.Current)
+	for _, edge := range edges {
+		l.keep(edge.Reason, func(s step) bool { return edge.Allows(current, s.tag) })
 	}
-	for i, tags := range lists {
-		sorted := slices.Sorted(slices.Values(tags))
-		filters = append(filters, filter{func(s step) bool {
-			_, found := slices.BinarySearch(sorted, s.tag.String())
-			return found
-		}, images[i] + " ships with it and has no such tag"})
-	}
-	return filters
 }
 
 // Urgency orders the components whose registry may run out of inspections, lowest first: a
