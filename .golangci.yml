@@ -70,17 +70,18 @@ linters:
           deny:
             - {pkg: github.com/bumper/bumper/tracker/internal/, desc: "model is below every step"}
         steps:
-          files: ["${config-path}/tracker/internal/naming/**", "${config-path}/tracker/internal/group/**", "${config-path}/tracker/internal/lookup/**", "${config-path}/tracker/internal/policy/**", "${config-path}/tracker/internal/history/**", "${config-path}/tracker/worktree/**", "!$test"]
+          files: ["${config-path}/tracker/relation/**", "${config-path}/tracker/internal/naming/**", "${config-path}/tracker/internal/group/**", "${config-path}/tracker/internal/lookup/**", "${config-path}/tracker/internal/policy/**", "${config-path}/tracker/internal/history/**", "${config-path}/tracker/worktree/**", "!$test"]
           list-mode: lax
           deny:
             - {pkg: github.com/bumper/bumper/tracker/internal/, desc: "a step knows the model and the names, and no other step"}
             - {pkg: github.com/bumper/bumper/tracker/forge, desc: "only pulls knows forges"}
             - {pkg: github.com/bumper/bumper/tracker/git, desc: "only pulls knows git"}
           allow:
+            - github.com/bumper/bumper/tracker/internal/lists
             - github.com/bumper/bumper/tracker/internal/naming
             - github.com/bumper/bumper/tracker/internal/suggest
         pure:
-          files: ["${config-path}/tracker/internal/policy/**", "${config-path}/tracker/internal/group/**", "${config-path}/tracker/pulls/internal/**", "!$test"]
+          files: ["${config-path}/tracker/relation/**", "${config-path}/tracker/internal/policy/**", "${config-path}/tracker/internal/group/**", "${config-path}/tracker/pulls/internal/**", "!$test"]
           list-mode: lax
           deny:
             - {pkg: net/http, desc: "this package is pure"}
