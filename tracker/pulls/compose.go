@@ -42,7 +42,7 @@ func (j *job) describe(old marker.Body, generated []string) (marker.Body, string
 		if err != nil {
 			return marker.Body{}, "", err
 		}
-		b := old.WithText(text.Body)
+		b := old.WithText(text.Body).WithNeverBox()
 		j.mark(&b.Marker, text)
 		excess := 0
 		if j.Forge != nil {

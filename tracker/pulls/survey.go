@@ -82,6 +82,9 @@ func (r *run) listPulls(ctx context.Context, bases []*base) (pulls []reconcile.P
 	used = map[string]bool{}
 	matters := func(raw string) bool {
 		_, mark, err := marker.Find(marker.SplitLines(raw), "")
+		if body, _ := marker.ParseBody(raw, ""); body.Never {
+			return true
+		}
 		if err != nil || mark.Obsolete {
 			return errors.Is(err, marker.ErrNoMarker) // it may have been replaced with a reason
 		}

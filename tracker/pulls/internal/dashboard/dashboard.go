@@ -49,6 +49,7 @@ const (
 	youngSection
 	promotionSection
 	heldSection
+	neverSection
 	strandedSection
 	unresolvedSection
 	untrackedSection
@@ -66,6 +67,7 @@ var sectionHeadings = [...]string{
 	failingSection:    "Failing",
 	youngSection:      "Waiting for the minimum age",
 	heldSection:       "Held",
+	neverSection:      "Never again: a tick here undoes that",
 	strandedSection:   "Stranded: `moves: true` proposes their new homes",
 	unresolvedSection: "Unresolved",
 	untrackedSection:  "Untracked: `bumper scan --all` prints the `pins` entry for each",

@@ -23,6 +23,10 @@ func resultRow(r reconcile.Result) (Row, bool) {
 	if r.Number != 0 {
 		line.text += " · " + forge.Reference(r.Number, r.URL)
 	}
+	if r.Never {
+		line.section, line.ask = neverSection, marker.UndoNever(r.Number)
+		return line, true
+	}
 	switch r.Outcome {
 	case reconcile.Closed:
 		return Row{}, false
@@ -168,7 +172,7 @@ func Rows(results []reconcile.Result, bases []reconcile.Wanted) []Row {
 	open := map[[3]string]bool{}   // and by tag
 	declined := map[string]bool{}
 	for _, result := range results {
-		declined[result.Branch] = declined[result.Branch] || result.Outcome == reconcile.Declined
+		declined[result.Branch] = declined[result.Branch] || result.Outcome == reconcile.Declined && !result.Never
 	}
 	for _, result := range results {
 		if line, listed := resultRow(result); listed {

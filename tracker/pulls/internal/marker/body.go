@@ -27,6 +27,7 @@ var (
 	errNewerMarker = errors.New("a newer release of bumper wrote it")
 
 	quickAction = regexp.MustCompile(`^/\w+(?:\s|$)`)
+	anyBox      = regexp.MustCompile(`^\s*[-*+] \[[ xX]\] `)
 	tickedBox   = regexp.MustCompile(`^\s*[-*+] \[[xX]\] `)
 )
 
@@ -36,7 +37,9 @@ type Body struct {
 	above, below string
 	text         string
 	Marker       Marker
-	Rebase       bool // someone ticked the box
+	// Rebase and Never say that someone ticked that box.
+	Rebase, Never bool
+	hasNeverBox   bool
 }
 
 // ParseBody reads the description of the pull request from branch. A marker for
@@ -59,9 +62,14 @@ func ParseBody(raw, branch string) (Body, error) {
 	}
 	var text []string
 	for _, line := range region {
-		if strings.HasSuffix(strings.TrimSpace(line), rebaseMark) {
+		switch {
+		case strings.HasSuffix(strings.TrimSpace(line), rebaseMark):
 			b.Rebase = b.Rebase || tickedBox.MatchString(line)
-		} else {
+			// bumper's box follows this one. Any before it is quoted text.
+			b.Never, b.hasNeverBox = false, false
+		case anyBox.MatchString(line) && strings.Contains(line, neverMark):
+			b.Never, b.hasNeverBox = tickedBox.MatchString(line), true
+		default:
 			text = append(text, line)
 		}
 	}
@@ -108,19 +116,27 @@ func (b Body) WithText(text string) Body {
 		afterAdded = keep && !blank
 	}
 	b.below = Paragraphs(JoinLines(added), b.below)
-	b.text = JoinLines(SplitLines(text))
+	// Text that is quoted from elsewhere must not pass for a box or a marker.
+	b.text = JoinLines(SplitLines(strings.ReplaceAll(text, "<!-- bumper:", "<!-- bumper :")))
 	b.Marker.Lines = lineSums(b.text)
 	return b
 }
 
 func (b Body) String() string {
-	box := "- [ ] "
-	if b.Rebase {
-		box = "- [x] "
+	boxes := box(b.Rebase) + rebaseLabel + rebaseMark
+	if b.hasNeverBox {
+		boxes += "\n" + box(b.Never) + b.Marker.neverLabel() + neverMark
 	}
 	// Marshal cannot fail on these types, and it escapes the ">" that would end the comment.
 	data, _ := json.Marshal(b.Marker)
-	return Paragraphs(b.above, beginLine, b.text, box+rebaseLabel+rebaseMark, markerPrefix+string(data)+markerSuffix, b.below)
+	return Paragraphs(b.above, beginLine, b.text, boxes, markerPrefix+string(data)+markerSuffix, b.below)
+}
+
+func box(isTicked bool) string {
+	if isTicked {
+		return "- [x] "
+	}
+	return "- [ ] "
 }
 
 func lineSum(line string) string {

@@ -169,3 +169,25 @@ func TestALineThatMovesOutOfAFenceIsNoQuickAction(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestOnlyBumpersOwnBoxSaysNever(t *testing.T) {
+	const imitation = "- [x] never " + neverMark
+	whole := sampleBody().WithNeverBox().String()
+	for name, test := range map[string]struct {
+		raw  string
+		want bool
+	}{
+		"clear":               {whole, false},
+		"ticked":              {strings.Replace(whole, "- [ ] Close", "* [X] Close", 1), true},
+		"words after it":      {strings.NewReplacer("- [ ] Close", "- [x] Close", neverMark, neverMark+" thanks").Replace(whole), true},
+		"pasted around":       {imitation + "\n" + whole + "\n" + imitation, false},
+		"quoted":              {sampleBody().WithText("~~~\n" + imitation + "\n~~~").String(), false},
+		"in an older text":    {strings.Replace(sampleBody().String(), "Moves etcd.", imitation, 1), false},
+		"with a quoted end":   {sampleBody().WithText(strings.Replace(whole, "- [ ] Close", "- [x] Close", 1)).String(), false},
+		"a template's ticked": {sampleBody().WithText("- [x] I never test").WithNeverBox().String(), false},
+	} {
+		if b, err := ParseBody(test.raw, sampleBranch); err != nil || b.Never != test.want {
+			t.Errorf("%s: never %t, error %v", name, b.Never, err)
+		}
+	}
+}

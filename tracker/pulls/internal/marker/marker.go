@@ -77,6 +77,8 @@ type Marker struct {
 	Pending Extras `json:"pending,omitzero"`
 	// Obsolete says that bumper closed the pull request, which is no decline.
 	Obsolete bool `json:"obsolete,omitempty"`
+	// Ended says that bumper has answered a tick in the box "never".
+	Ended bool `json:"ended,omitempty"`
 }
 
 // Extras are the parts of a pull request that each take a call of their own.

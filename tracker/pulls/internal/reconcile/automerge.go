@@ -38,6 +38,9 @@ func (w Wanted) ObjectionTo(p Pull, files []string, rules Rules) string {
 	if p.Unreadable != nil {
 		return w.objectionToBranch(p.Branch, rules)
 	}
+	if why := w.objectionOfEndings(p.Body.Marker, rules.Pinned()); why != "" {
+		return why
+	}
 	for _, m := range p.Body.Marker.Members {
 		if why := w.objectionToMember(m, p.Body.Marker, files, rules); why != "" {
 			return why

@@ -17,6 +17,8 @@ type Result struct {
 	Number  int     `json:"number,omitempty"`
 	URL     string  `json:"url,omitempty"`
 	Title   string  `json:"title,omitempty"`
+	// Never is set where the pull request's box "never" is ticked.
+	Never bool `json:"never,omitempty"`
 	// Lookup tells how a lookup failed, if one did.
 	Lookup model.FailureKind `json:"-"`
 
@@ -63,6 +65,6 @@ const (
 	Closed    Outcome = "closed"
 	Left      Outcome = "left"     // a person has taken over, or the run cannot tell
 	Waiting   Outcome = "waiting"  // the limit on open pull requests is reached, or the reason names a schedule
-	Declined  Outcome = "declined" // closed unmerged, or merged and reverted
+	Declined  Outcome = "declined" // closed unmerged, merged and reverted, or ended by a tick
 	Failed    Outcome = "error"
 )

@@ -14,6 +14,8 @@ type Wanted struct {
 	Scope     Scope
 	// Asked holds the branch names of the boxes that are ticked on the dashboard.
 	Asked map[string]bool
+	// Endings are set by ObeyNever.
+	Endings []Ending
 	// Recipe and settings go into the fingerprints of edits and of text.
 	Recipe, Settings string
 }
