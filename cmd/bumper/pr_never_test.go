@@ -72,7 +72,7 @@ func TestPRNeverOnOneClosedByHandIsUndoneOnTheDashboard(t *testing.T) {
 		board := s.Issues()[0]
 		s.contains(board.Body, "### Never again")
 		s.equal("boxes", fmt.Sprint(strings.Count(board.Body, "- [ ]")), "1")
-		s.EditIssue(board.Number, strings.Replace(board.Body, "- [ ]", "- [x]", 1))
+		s.tick(board.Number, board.Body, "**db**")
 		s.sync("opened db:1.0.1")
 		s.idle("unchanged db:1.0.1")
 	})

@@ -104,6 +104,9 @@ func (r *run) sync(ctx context.Context) error {
 	}
 	for i, b := range bases {
 		own := slices.DeleteFunc(slices.Clone(pulls), func(p reconcile.Pull) bool { return p.Target != b.Target })
+		if err := r.takeBackNever(ctx, b, own); err != nil {
+			return err
+		}
 		if bases[i], err = r.catchUp(ctx, b, own); err == nil {
 			err = r.syncBase(ctx, bases[i], reconcile.Shown{Pulls: own, Heads: maps.Clone(heads), Local: r.Forge == nil})
 		}
@@ -116,6 +119,9 @@ func (r *run) sync(ctx context.Context) error {
 
 func (r *run) syncBase(ctx context.Context, b *base, s reconcile.Shown) error {
 	r.markUpdated(ctx, b, s)
+	if err := r.obeyNever(ctx, b, s); err != nil {
+		return err
+	}
 	if err := r.markConflicts(ctx, b, s); err != nil {
 		return err
 	}

@@ -37,6 +37,9 @@ func Refusal(pulls []Pull, wanted Candidate) (Pull, bool) {
 	var refused Pull
 	for _, p := range pulls {
 		mark := p.Body.Marker
+		if endsMove(p, wanted) {
+			return p, true
+		}
 		covered := slices.ContainsFunc(mark.Members, func(m marker.Member) bool {
 			return covers(m, mark.Track, wanted) && (p.State != forge.Merged || m.Moved(wanted.Member)) &&
 				(p.State != forge.Open || m.To == wanted.To || mark.Track == marker.MovesTrack)

@@ -27,6 +27,13 @@ func (e Ending) reason() string {
 	return `"never" is ticked in ` + forge.Reference(e.Pull.Number, e.Pull.URL)
 }
 
+// endsMove reports whether a tick refuses a move, so that the versions at the old home are wanted instead.
+func endsMove(p Pull, wanted Candidate) bool {
+	mark := p.Body.Marker
+	isMember := func(m marker.Member) bool { return marker.ShareUpstream(m.Keys, wanted.Keys) }
+	return p.Body.Never && mark.Track == marker.MovesTrack && wanted.Track == marker.MovesTrack && slices.ContainsFunc(mark.Members, isMember)
+}
+
 // TakesBackNever reports whether a person has withdrawn a tick, on the dashboard or by
 // reopening the pull request that it closed.
 func (w Wanted) TakesBackNever(p Pull) bool {
