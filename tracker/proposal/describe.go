@@ -30,7 +30,9 @@ func (w *Writer) describe(req Request, p Proposal) pullRequest {
 		change, found := entry(req.Changes, i), entry(req.Evidence, i).found
 		c := newComponent(bump, found)
 		c.addLines(change, w.tree)
-		c.Rollback = componentRollback(bump, w.tree.Folder)
+		if !joinsAnother(req.Bumps, i) {
+			c.Rollback = componentRollback(bump, w.tree.Folder)
+		}
 		pr.Bumps = append(pr.Bumps, c)
 		pr.addWarnings(bump, change, found)
 		for _, left := range change.Unfinished {

@@ -35,6 +35,20 @@ func revertCommand(commitMessage string) string {
 	return `git revert "$(` + search + `)"`
 }
 
+// joinsAnother reports whether a bump ends at the same version of an image as another. The two
+// are one component afterwards, and only a revert can give each line its own tag back.
+func joinsAnother(bumps []model.Bump, i int) bool {
+	isSameImage := func(key model.Key) bool {
+		return slices.ContainsFunc(bumps[i].Keys, func(own model.Key) bool {
+			own.Line, key.Line = "", ""
+			return own == key
+		})
+	}
+	return slices.ContainsFunc(bumps, func(other model.Bump) bool {
+		return other.From != bumps[i].From && other.To == bumps[i].To && slices.ContainsFunc(other.Keys, isSameImage)
+	})
+}
+
 // componentRollback is empty when a return to the old tag does not undo the bump.
 func componentRollback(bump model.Bump, folder string) string {
 	var digests []string

@@ -16,8 +16,12 @@ func summary(req Request) string {
 	if len(req.Bumps) == 1 {
 		return bumpSummary(req.Bumps[0])
 	}
-	if leads := slices.DeleteFunc(slices.Clone(req.Bumps), func(b model.Bump) bool { return b.MovesWith != nil }); len(leads) == 1 {
+	leads := slices.DeleteFunc(slices.Clone(req.Bumps), func(b model.Bump) bool { return b.MovesWith != nil })
+	if len(leads) == 1 {
 		return bumpSummary(leads[0]) + ", and its image"
+	}
+	if joined, isOne := asOneBump(leads); isOne && req.Group == "" {
+		return bumpSummary(joined)
 	}
 	subject := someOf(slices.Compact(lists.Map(req.Bumps, func(b model.Bump) string { return cmp.Or(b.Title, b.Name) })), "components")
 	switch {
@@ -27,6 +31,19 @@ func summary(req Request) string {
 		return fmt.Sprintf("Bump %s in the %s group", subject, req.Group)
 	}
 	return "Bump " + subject
+}
+
+// asOneBump words several old tags of one product that go to one version as a single step.
+func asOneBump(bumps []model.Bump) (joined model.Bump, isOne bool) {
+	isOther := func(b model.Bump) bool { return b.Relocates || b.To != bumps[0].To || b.Title != bumps[0].Title }
+	if len(bumps) < 2 || bumps[0].Title == "" || slices.ContainsFunc(bumps, isOther) {
+		return model.Bump{}, false
+	}
+	joined = bumps[0]
+	if older := lists.Without([]string{joined.To}, lists.Map(bumps, func(b model.Bump) string { return b.From })); len(older) > 0 {
+		joined.From = someOf(older, "versions")
+	}
+	return joined, true
 }
 
 func bumpSummary(bump model.Bump) string {

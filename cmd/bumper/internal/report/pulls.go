@@ -123,6 +123,8 @@ func (r Pulls) outcome(outcome pulls.Outcome, modal string) string {
 func (r Pulls) subject(result pulls.Result) string {
 	subject := result.Title
 	switch steps := result.Steps; {
+	case len(steps) > 1 && result.Group == "" && !strings.Contains(result.Branch, "/registry-moves-"):
+		subject = strings.Join(each(steps, func(s pulls.Step) string { return s.Name + " " + s.From + " → " + s.To }), ", ")
 	case len(steps) > 1:
 		subject = cmp.Or(result.Group, "registry moves") + ": " + Count(len(steps), "component")
 	case len(steps) == 1 && steps[0].To != "" && steps[0].To != steps[0].From:

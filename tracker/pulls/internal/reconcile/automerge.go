@@ -98,8 +98,14 @@ func (w Wanted) objectionToBranch(branch string, rules Rules) string {
 			if !slices.Contains(branches, own) {
 				continue
 			}
-			if why := rules.Objection(c, ""); why != "" {
-				return c.Name + " is " + why
+			// Other old tags of its upstream may be on the branch too.
+			for _, other := range rules.Pinned() {
+				if !marker.ShareUpstream(c.Keys, other.Keys) {
+					continue
+				}
+				if why := rules.Objection(other, ""); why != "" {
+					return other.Name + " is " + why
+				}
 			}
 		}
 	}

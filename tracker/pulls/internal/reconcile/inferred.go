@@ -20,7 +20,14 @@ func (p Pull) LostMarker() bool {
 func (o *Offer) ProposedBy(title, message, recipe string) (members []marker.Member) {
 	isSameCommit := marker.EditsOf(message) == o.fingerprintEdits(recipe)
 	text := title + "\n" + message
+	words := tagWord.FindAllString(text, -1)
+	isNamedFrom := func(s Candidate) bool { return slices.Contains(words, s.From) }
+	// The pull request may have been for only one of several old tags.
+	namesOldTags := o.hasSeveralOldTags() && slices.ContainsFunc(o.Steps, isNamedFrom)
 	for _, s := range o.Steps {
+		if namesOldTags && !isSameCommit && !isNamedFrom(s) {
+			continue
+		}
 		statesStep := func(line string) bool {
 			isNamed := o.Group == "" || strings.Contains(line, s.Name) || strings.Contains(line, path.Base(s.Keys[0].Image))
 			return isNamed && slices.Contains(tagWord.FindAllString(line, -1), s.To)
@@ -41,5 +48,6 @@ var (
 
 // HadBranch reports whether an earlier pull request for the offer's components may have come from a branch.
 func (o *Offer) HadBranch(branch string) bool {
-	return branch == o.branch || branchCounter.ReplaceAllString(branch, "") == o.branch
+	isBranch := func(name string) bool { return branch == name || branchCounter.ReplaceAllString(branch, "") == name }
+	return isBranch(o.branch) || o.hasSeveralOldTags() && slices.ContainsFunc(o.ownBranches, isBranch)
 }

@@ -49,35 +49,16 @@ func (c Candidate) IsWithinAutoMerge(usual version.Level) bool {
 // Offer is the steps that share one pull request.
 type Offer struct {
 	branch string // the name that a new pull request gets
-	Track  marker.Track
-	Group  string
-	Steps  []Candidate
+	// ownBranches are those that the steps would have alone.
+	ownBranches []string
+	Track       marker.Track
+	Group       string
+	Steps       []Candidate
 	// Edits and text are compared with a marker's, to tell whether anything changed.
 	Edits, Text string
 	// Finished is a marker's too, once Finish has been called.
 	Finished string
 	Evidence []proposal.Evidence // by step; nil until a text is to be written
-}
-
-// Gather puts the steps that share a pull request together, in their order.
-func Gather(on marker.Target, steps []Candidate) []*Offer {
-	var offers []*Offer
-	shared := map[string]*Offer{}
-	for _, s := range steps {
-		o := &Offer{branch: marker.ComponentBranch(on, s.Track, s.Lead().Keys), Track: s.Track}
-		switch {
-		case s.Track == marker.MovesTrack:
-			o.branch = marker.MovesBranch(on)
-		case s.group != "":
-			o.branch, o.Group = marker.GroupBranch(on, s.Track, s.group), s.group
-		}
-		if shared[o.branch] == nil {
-			shared[o.branch] = o
-			offers = append(offers, o)
-		}
-		shared[o.branch].Steps = append(shared[o.branch].Steps, s)
-	}
-	return offers
 }
 
 // Members shares the marker's room for file names among the steps.
