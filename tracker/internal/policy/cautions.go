@@ -63,7 +63,7 @@ func (p *Planner) remarksOn(c *model.Component, bump *model.Bump, list Shortlist
 	if _, follows := p.Cluster.Edge(c); follows && p.Cluster.Source == relation.Tree {
 		remarks = append(remarks, fmt.Sprintf("%s follows the cluster's version, which is %s.", naming.BaseName(c), p.Cluster))
 	}
-	if stay := p.provenStay(c, to); stay != nil && !bump.Relocates && (bump.Level > version.Digest || followsDigests(c)) {
+	if stay := p.promotedStay(c, bump); stay != nil {
 		remarks = append(remarks, p.promotionRemark(c, stay))
 	}
 	return remarks
