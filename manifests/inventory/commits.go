@@ -8,6 +8,7 @@ import (
 	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/finish"
 	"github.com/bumper/bumper/manifests/internal/reason"
+	"github.com/bumper/bumper/manifests/version"
 )
 
 var dottedVersion = regexp.MustCompile(`\bv?\d+\.\d(?:[\w.+-]*\w)?`)
@@ -29,9 +30,9 @@ func freeCommentEdits(pin *claim.Claim, from, to string) (edits []manifests.Edit
 		}
 		for _, at := range dottedVersion.FindAllStringIndex(comment, -1) {
 			written := comment[at[0]:at[1]]
-			if number := strings.TrimPrefix(written, "v"); number == strings.TrimPrefix(from, "v") && from != to {
+			if number := version.Bare(written); number == version.Bare(from) && from != to {
 				offset := line.Start + len(code) + len("#") + at[0]
-				renewed := strings.TrimSuffix(written, number) + strings.TrimPrefix(to, "v")
+				renewed := strings.TrimSuffix(written, number) + version.Bare(to)
 				edits = append(edits, finish.NewEdit(pin.File, offset, written, renewed, reason.PinnedVersion))
 			}
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/bumper/bumper/manifests/internal/companion"
 	"github.com/bumper/bumper/manifests/internal/finish"
 	"github.com/bumper/bumper/manifests/internal/values"
+	"github.com/bumper/bumper/manifests/version"
 )
 
 // Finishing has what it takes to finish a move: to renew its checksums, copies and archives, and
@@ -41,7 +42,7 @@ type Download struct {
 
 // At returns the same download at another version.
 func (d Download) At(from, to string) Download {
-	d.URL, d.Tag, d.name = finish.RenewedURL(d.URL, from, to), finish.Renewed(d.Tag, from, to), finish.RenewedURL(d.name, from, to)
+	d.URL, d.Tag, d.name = version.RenewedURL(d.URL, from, to), version.Renewed(d.Tag, from, to), version.RenewedURL(d.name, from, to)
 	return d
 }
 
@@ -64,7 +65,7 @@ func (inv *Inventory) Downloads(pins []manifests.Pin) (downloads []Download) {
 		}
 	}
 	for _, follower := range inv.scanned.Followers {
-		if follower.Of == pins[0].Upstream && finish.IsSameVersion(follower.Version().Text, pins[0].Tag) {
+		if follower.Of == pins[0].Upstream && version.SameNumber(follower.Version().Text, pins[0].Tag) {
 			versions = append(versions, follower.Version())
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/bumper/bumper/manifests/internal/finish"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/values"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry/imagename"
 )
 
@@ -24,9 +25,9 @@ func (inv *Inventory) pinEdits(pin *claim.Claim, from string, move Move) ([]mani
 	if !imagename.IsTag(strings.ReplaceAll(move.Tag, "+", "_")) {
 		return nil, manifests.Pin{}, fmt.Errorf("%q is not a valid tag", move.Tag)
 	}
-	tag, version := move.Tag, pin.Version()
-	if place := version.Place(); pin.Kind == manifests.Release && len(inv.index.UsesAt(place.Path, place.Offset, place.Offset+len(version.Text))) > 0 {
-		tag = finish.SpelledAs(pin.Tag, tag) // where the v goes is settled for each URL
+	tag, written := move.Tag, pin.Version()
+	if place := written.Place(); pin.Kind == manifests.Release && len(inv.index.UsesAt(place.Path, place.Offset, place.Offset+len(written.Text))) > 0 {
+		tag = version.SpelledAs(pin.Tag, tag) // where the v goes is settled for each URL
 	}
 	edits, ok := rewriteText(pin.TagText, tag, reason.PinnedVersion)
 	if isCommitAlone(pin) {

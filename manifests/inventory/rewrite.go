@@ -15,6 +15,7 @@ import (
 	"github.com/bumper/bumper/manifests/internal/finish"
 	"github.com/bumper/bumper/manifests/internal/scan"
 	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/manifests/version"
 )
 
 // Rewrite returns the files as the changes leave them, and writes nothing. It
@@ -69,7 +70,7 @@ func withoutYielding(edits []manifests.Edit) []manifests.Edit {
 	for _, edit := range edits {
 		last := len(kept) - 1
 		switch {
-		case last < 0 || kept[last].Offset+len(kept[last].Old) != edit.Offset+len(edit.Old) || edit.Old == "" || strings.TrimPrefix(kept[last].Old, "v") != strings.TrimPrefix(edit.Old, "v"):
+		case last < 0 || kept[last].Offset+len(kept[last].Old) != edit.Offset+len(edit.Old) || edit.Old == "" || version.Bare(kept[last].Old) != version.Bare(edit.Old):
 			kept = append(kept, edit)
 		case edit.Derived:
 		case kept[last].Derived:
@@ -128,7 +129,7 @@ func (inv *Inventory) confirm(files []manifests.File, want []manifests.Pin, isSh
 	// A URL has the v that its release has, whichever the pin had.
 	placeOf := func(kind manifests.Kind, tag, file string, line int) pinKey {
 		if kind == manifests.Release {
-			tag = strings.TrimPrefix(tag, "v")
+			tag = version.Bare(tag)
 		}
 		if isShifted[file] {
 			line = 0

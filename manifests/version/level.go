@@ -1,4 +1,5 @@
-// Package version reads tags and orders them. Programs call [Parse], and then
+// Package version reads tags, orders them, and finds and respells them in text.
+// Programs call [Parse], and then
 // [Successors], [Compare] or [Step].
 package version
 

@@ -13,14 +13,10 @@ import (
 
 var (
 	plainVersion = regexp.MustCompile(`^v?\d+(\.\d+){1,2}([-+][\w.+-]+)?$`)
-	firstNumbers = regexp.MustCompile(`\d+(\.\d+)*`)
 )
 
 // IsPlainVersion tells whether text is two or three numbers, perhaps with a suffix, and nothing else.
 func IsPlainVersion(text string) bool { return plainVersion.MatchString(text) }
-
-// Numbers returns the first numbers of a tag: 3.5.9 of v3.5.9-0.
-func Numbers(tag string) string { return firstNumbers.FindString(tag) }
 
 // HasDottedNumber tells whether text has a dot between two digits.
 func HasDottedNumber(text string) bool {

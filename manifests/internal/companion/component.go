@@ -9,6 +9,7 @@ import (
 	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry/imagename"
 )
 
@@ -38,7 +39,7 @@ type component struct {
 
 func (x *index) newComponent(update Update) *component {
 	from := update.Pins[0].Tag
-	c := &component{Update: update, from: from, core: core(from), moving: map[*claim.Claim]bool{}, places: map[string]bool{}, apps: map[string]bool{}, noted: map[string]bool{}}
+	c := &component{Update: update, from: from, core: version.FirstNumber(from), moving: map[*claim.Claim]bool{}, places: map[string]bool{}, apps: map[string]bool{}, noted: map[string]bool{}}
 	for _, pin := range update.Pins {
 		c.moving[pin], c.places[x.placeOf(pin)] = true, true
 		if !slices.Contains(c.images, pin.Upstream) {
@@ -63,7 +64,7 @@ func (x *index) newComponent(update Update) *component {
 
 // runs tells whether the pin deploys the version with this core.
 func runs(pin *claim.Claim, number string) bool {
-	return !pin.IsOverridden() && !pin.Unresolved.IsSet() && core(pin.Tag) == number
+	return !pin.IsOverridden() && !pin.Unresolved.IsSet() && version.FirstNumber(pin.Tag) == number
 }
 
 // programNames returns what the pins of a release call it, if none calls it by the

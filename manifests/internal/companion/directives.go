@@ -15,7 +15,7 @@ func userRules(o *occurrence) (*edit, *veto) {
 		return nil, &veto{}
 	case o.file.OwnedByFlux(o.line):
 		return nil, o.mentionIfRelated(reason.OwnedByFlux)
-	case o.Includes != nil && o.Includes(o.file.Path, text) && !o.isLonger():
+	case o.Includes != nil && o.Includes(o.file.Path, text) && !o.IsLonger():
 		return &edit{why: reason.Included, isTag: true}, nil
 	}
 	return nil, nil
@@ -27,7 +27,7 @@ func zeitgeistListing(o *occurrence) (*edit, *veto) {
 		if !slices.Contains(listed.components, o.component) {
 			continue
 		}
-		if slices.ContainsFunc(o.owners, func(pin *claim.Claim) bool { return pin.Digest != "" }) || o.isLonger() && !rebuildCounter.MatchString(o.tail) {
+		if slices.ContainsFunc(o.owners, func(pin *claim.Claim) bool { return pin.Digest != "" }) || o.IsLonger() && !o.HasOnlyRebuild() {
 			return nil, &veto{why: reason.ListedUnsafe.With(listed.Name, listed.File.Path)}
 		}
 		e := cmp.Or(imageReference(o), &edit{})

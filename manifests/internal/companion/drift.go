@@ -11,6 +11,7 @@ import (
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/scan"
 	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/manifests/version"
 )
 
 // Drift is a line that a bump of Pin would change, but that has another version.
@@ -39,7 +40,7 @@ func Drifts(ctx context.Context, tree *source.Tree, scanned scan.Result) ([]Drif
 func inPlace(pins []claim.Claim) (updates []Update) {
 	known := map[[2]string]int{}
 	for i, pin := range pins {
-		if key := [2]string{pin.Upstream, pin.Tag}; pin.Kind == manifests.Image && pin.IsActive() && strings.Contains(core(pin.Tag), ".") {
+		if key := [2]string{pin.Upstream, pin.Tag}; pin.Kind == manifests.Image && pin.IsActive() && strings.Contains(version.FirstNumber(pin.Tag), ".") {
 			if _, found := known[key]; !found {
 				known[key], updates = len(updates), append(updates, Update{To: pin.Tag})
 			}
@@ -51,16 +52,16 @@ func inPlace(pins []claim.Claim) (updates []Update) {
 
 func driftsIn(f *searchedFile, byName map[string][]*component) []Drift {
 	var drifts []Drift
-	for start, end := range numbers(f.file.Text) {
+	for start, end := range version.NumbersIn(f.file.Text) {
 		number := f.file.Text[start:end]
 		if dots := strings.Count(number, "."); dots < 1 || dots > 2 || len(f.pinsAt(start)) > 0 {
 			continue
 		}
-		version, ok := spell(f.file.Text, start, end, number)
+		written, ok := version.WrittenAt(f.file.Text, start, end, number)
 		if !ok {
 			continue
 		}
-		o := occurrence{searchedFile: f, spelling: version, line: f.file.LineAt(start)}
+		o := occurrence{searchedFile: f, Written: written, line: f.file.LineAt(start)}
 		if drift, drifted := o.driftAmong(o.namedComponents(byName), number); drifted {
 			drifts = append(drifts, drift)
 		}
@@ -73,7 +74,7 @@ func (o *occurrence) namedComponents(byName map[string][]*component) []*componen
 	if prefix := o.namePrefix(); prefix != "" {
 		return byName[naming.Owner(prefix)]
 	}
-	if o.tail != "" || !strings.ContainsAny(o.before(), "=: ") {
+	if o.Tail != "" || !strings.ContainsAny(o.before(), "=: ") {
 		return nil
 	}
 	if node := o.node(); o.isVersionField() && node.Parent.Is("labels", "matchLabels", "selector") {
@@ -129,7 +130,7 @@ func (o occurrence) driftFrom(c *component, number string) (Drift, bool) {
 	}
 	pin, _ := nearest(c.Pins, o.file.Path)
 	mustAgree := o.refersToWorkload() || o.isVersionLabel() || pin.File.Path == o.file.Path && namedVariable(&o) != nil
-	return Drift{Finding{File: o.file, Offset: o.start, Old: o.written(), Reason: e.why}, pin, mustAgree}, true
+	return Drift{Finding{File: o.file, Offset: o.Start, Old: o.written(), Reason: e.why}, pin, mustAgree}, true
 }
 
 // isImmutableLabel tells whether the version is in a label that a bump had to leave.

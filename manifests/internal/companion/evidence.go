@@ -23,7 +23,7 @@ func imageReference(o *occurrence) *edit {
 		e.with = append(e.with, Finding{File: o.file, Offset: ref.offset, Old: ref.written, New: newName, Sure: true, Reason: e.why})
 	}
 	if e.movesDigest {
-		e.with = append(e.with, Finding{File: o.file, Offset: o.end + 1, Old: ref.digest, New: o.Digests[ref.image], Sure: true, Reason: e.why})
+		e.with = append(e.with, Finding{File: o.file, Offset: o.End + 1, Old: ref.digest, New: o.Digests[ref.image], Sure: true, Reason: e.why})
 	}
 	return e
 }
@@ -81,7 +81,7 @@ func besideImage(o *occurrence) *edit {
 // usedAsTag finds a variable that its file puts after the image's name.
 func usedAsTag(o *occurrence) *edit {
 	variable := o.variable()
-	if o.tail != "" || variable == "" || o.isCompared() || !o.isDotted() {
+	if o.Tail != "" || variable == "" || o.isCompared() || !o.isDotted() {
 		return nil
 	}
 	// The script that builds an image changes before a pin of it can.
@@ -100,7 +100,7 @@ func usedAsTag(o *occurrence) *edit {
 // namedVariable finds a variable, constant, flag or key that is named for the
 // component, by itself or by the block that it stands in.
 func namedVariable(o *occurrence) *edit {
-	if o.tail != "" || o.isCompared() {
+	if o.Tail != "" || o.isCompared() {
 		return nil
 	}
 	owner, identifiers := o.identifiers()
@@ -120,7 +120,7 @@ func namedVariable(o *occurrence) *edit {
 // namedRecord finds the version field of a record whose name field is the
 // component's, or that of the folder with its manifests, as in a list of addons.
 func namedRecord(o *occurrence) *edit {
-	if !o.isDotted() || o.tail != "" && !o.hasOwnRevision() || o.isCompared() {
+	if !o.isDotted() || o.Tail != "" && !o.hasOwnRevision() || o.isCompared() {
 		return nil
 	}
 	name := o.recordName()
@@ -137,7 +137,7 @@ var untaggedImage = regexp.MustCompile(`([\w.-]+(?:/[\w.-]+)+)["',;]*\s*$`)
 // next to it has the image, or the script is named for the component.
 func tagVariable(o *occurrence) *edit {
 	variable := o.variable()
-	if o.tail != "" || o.written() != o.from || !slices.Contains(naming.Words(variable), "tag") {
+	if o.Tail != "" || o.written() != o.from || !slices.Contains(naming.Words(variable), "tag") {
 		return nil
 	}
 	for _, step := range []int{-1, 1, -2, 2} {
@@ -157,7 +157,7 @@ func tagVariable(o *occurrence) *edit {
 
 // buildTag finds a whole tag that has a date or a hash in it, which nothing else has by chance.
 func buildTag(o *occurrence) *edit {
-	if o.tail == "" && o.written() == o.from && imagename.IsBuildTag(o.from) && !o.isCompared() {
+	if o.Tail == "" && o.written() == o.from && imagename.IsBuildTag(o.from) && !o.isCompared() {
 		return &edit{why: reason.BuildTag, isTag: true}
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/outline"
+	"github.com/bumper/bumper/manifests/version"
 )
 
 // isVersionField tells whether the version is the whole value of a key such as version.
@@ -43,7 +44,7 @@ func (o *occurrence) isOwnAppVersion() bool {
 	})
 	isNamed := o.isCalled(naming.Owner(field.Parent.Get("name").Text())) || o.isCalled(naming.Owner(path.Base(folder)))
 	holdsOther := slices.ContainsFunc(o.byFile[path.Join(folder, "values.yaml")], func(pin *claim.Claim) bool {
-		return !o.moves(pin) && core(pin.Tag) == o.core
+		return !o.moves(pin) && version.FirstNumber(pin.Tag) == o.core
 	})
 	return field.Is("appVersion") && (isNamed || holdsPin && !holdsOther)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/bumper/bumper/manifests/internal/outline"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/manifests/version"
 )
 
 const (
@@ -23,26 +24,26 @@ const (
 type occurrence struct {
 	*searchedFile
 	*component
-	spelling
+	version.Written
 	line source.Line
 	// owners are the pins whose tag or digest is written here.
 	owners   []*claim.Claim
 	listings []listing
 }
 
-func (o *occurrence) written() string { return o.file.Text[o.start:o.end] }
+func (o *occurrence) written() string { return o.file.Text[o.Start:o.End] }
 
-func (o *occurrence) node() *outline.Node { return o.nodeAt(o.start) }
+func (o *occurrence) node() *outline.Node { return o.nodeAt(o.Start) }
 
 func (o *occurrence) isWholeValue() bool { return o.node() != nil && o.node().Value == o.written() }
 
 // before and after return the rest of the line, up to maxContext.
 func (o *occurrence) before() string {
-	return o.file.Text[max(o.line.Start, o.start-maxContext):o.start]
+	return o.file.Text[max(o.line.Start, o.Start-maxContext):o.Start]
 }
 
 func (o *occurrence) after() string {
-	return o.file.Text[o.end:min(o.line.Start+len(o.line.Text), o.end+maxContext)]
+	return o.file.Text[o.End:min(o.line.Start+len(o.line.Text), o.End+maxContext)]
 }
 
 func clipped(line source.Line) string { return line.Text[:min(len(line.Text), maxContext)] }
@@ -75,6 +76,6 @@ var revision = regexp.MustCompile(`^-([a-z][a-z0-9]*)\.\d+$`)
 // hasOwnRevision tells 1.2.3-kops.1 in a program that imports …/kops/…. Such a suffix
 // counts the project's own packaging, and is no part of upstream's version.
 func (o *occurrence) hasOwnRevision() bool {
-	match := revision.FindStringSubmatch(o.tail)
+	match := revision.FindStringSubmatch(o.Tail)
 	return match != nil && o.file.Role == naming.Code && strings.Contains(o.file.Text, "/"+match[1]+"/")
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry/imagename"
 )
 
@@ -180,7 +181,7 @@ func (u Unrelated) In(file string) (findings []Finding) {
 	if passed.open == nil {
 		passed.open = s.open(passed.file)
 	}
-	for start, end := range numbers(passed.file.Text) {
+	for start, end := range version.NumbersIn(passed.file.Text) {
 		// All components were asked about a listed line.
 		if passed.file.Text[start:end] == c.core && s.listingsAt(passed.file, start) == nil &&
 			slices.Contains(s.candidates(passed.open, start, end, func() []*component { return []*component{c} }), c) {

@@ -47,13 +47,13 @@ func (o *occurrence) reference() (ref reference) {
 		return ref
 	}
 	ref.written = strings.TrimPrefix(strings.TrimLeft(before[match[2]:match[3]], "-"), "//")
-	ref.name, ref.offset = archPlaceholder.ReplaceAllString(ref.written, ""), o.start-len(before)+match[3]-len(ref.written)
+	ref.name, ref.offset = archPlaceholder.ReplaceAllString(ref.written, ""), o.Start-len(before)+match[3]-len(ref.written)
 	for _, pin := range o.Pins {
 		if pin.Kind != manifests.Image || imagename.Short(ref.name) != imagename.Short(pin.Upstream) {
 			continue
 		}
 		ref.sharesName = true
-		if o.written() == o.from && o.tail == "" && (isSameImage(ref.name, pin.Upstream) || isBareLiteral(before[:match[2]], ref.name, pin.Upstream)) {
+		if o.written() == o.from && o.Tail == "" && (isSameImage(ref.name, pin.Upstream) || isBareLiteral(before[:match[2]], ref.name, pin.Upstream)) {
 			ref.image = pin.Upstream
 			break
 		}

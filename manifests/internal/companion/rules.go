@@ -90,14 +90,14 @@ func (o *occurrence) findings() []Finding {
 		return nil // the caller edits the pins
 	}
 	e, v := o.decide()
-	finding := Finding{File: o.file, Offset: o.start, Old: o.written()}
+	finding := Finding{File: o.file, Offset: o.Start, Old: o.written()}
 	if node := o.node(); node != nil {
 		finding.value = o.file.At(node.Offset)
 	}
 	if v != nil {
 		e = &edit{isTag: o.written() == o.from}
 	}
-	finding.New, finding.Plain = o.respell(o.from, o.To, e.isTag), o.isWholeValue() && o.node().Plain
+	finding.New, finding.Plain = o.Respell(o.from, o.To, e.isTag), o.isWholeValue() && o.node().Plain
 	hasDigest := finding.New != finding.Old && !e.movesDigest && strings.HasPrefix(o.after(), "@sha256:")
 	switch {
 	case v != nil:
@@ -125,7 +125,7 @@ func (o *occurrence) isSelector() bool {
 
 // sameRelease finds a version that the scan has traced to the release of what a pin runs.
 func sameRelease(o *occurrence) *edit {
-	if of := o.followerAt(o.start); of != "" && slices.Contains(o.images, of) {
+	if of := o.followerAt(o.Start); of != "" && slices.Contains(o.images, of) {
 		return &edit{why: reason.SameRelease.With(o.name())}
 	}
 	return nil

@@ -11,6 +11,7 @@ import (
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/scan"
 	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry/imagename"
 )
 
@@ -127,7 +128,7 @@ func (s *search) searchFile(file *source.File) ([]fileResult, error) {
 	f := s.open(file)
 	found := fileResult{findings: map[*component][]Finding{}, asked: map[string][]*component{}, file: file}
 	statesVersion := false
-	for start, end := range numbers(file.Text) {
+	for start, end := range version.NumbersIn(file.Text) {
 		number := file.Text[start:end]
 		components := s.byCore[number]
 		if len(components) == 0 {
@@ -160,11 +161,11 @@ func (s *search) searchFile(file *source.File) ([]fileResult, error) {
 
 // ask puts the number from start to end to the rules.
 func (s *search) ask(f *searchedFile, c *component, start, end int) []Finding {
-	version, ok := spell(f.file.Text, start, end, c.from)
+	written, ok := version.WrittenAt(f.file.Text, start, end, c.from)
 	if !ok {
 		return nil
 	}
-	o := occurrence{searchedFile: f, component: c, spelling: version, line: f.file.LineAt(start), owners: f.pinsAt(start), listings: s.listingsAt(f.file, start)}
+	o := occurrence{searchedFile: f, component: c, Written: written, line: f.file.LineAt(start), owners: f.pinsAt(start), listings: s.listingsAt(f.file, start)}
 	return o.findings()
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bumper/bumper/manifests/internal/outline"
 	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/manifests/version"
 )
 
 // object is a Kubernetes object, by what identifies it in a cluster.
@@ -60,7 +61,7 @@ func (f *searchedFile) labels(wants func(number string) bool) (found []label) {
 		}
 		set, entries := describeLabels(f.file, node)
 		add := func(key string, value *outline.Node) {
-			if value != nil && wants(core(value.Value)) {
+			if value != nil && wants(version.FirstNumber(value.Value)) {
 				set.pair, set.offset, set.plain = pair{key, value.Value}, value.Offset, value.Plain
 				found = append(found, set)
 			}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests/internal/naming"
+	"github.com/bumper/bumper/manifests/version"
 )
 
 var (
@@ -27,7 +28,7 @@ func (o *occurrence) url() string {
 // system's name is in many URLs, so it counts only in the folder of a pin.
 func (o *occurrence) isOwnURL() bool {
 	url := o.url()
-	return url != "" && o.isDotted() && !o.isLonger() && slices.ContainsFunc(strings.Split(url, "/")[3:], func(part string) bool {
+	return url != "" && o.isDotted() && !o.IsLonger() && slices.ContainsFunc(strings.Split(url, "/")[3:], func(part string) bool {
 		name, _ := cutVersion(strings.ReplaceAll(part, "_", "-"))
 		return o.isCalled(naming.Owner(name)) && (!naming.IsOperatingSystem(naming.Owner(name)) || o.hasPinBeside(o.file.Path))
 	})
@@ -36,8 +37,8 @@ func (o *occurrence) isOwnURL() bool {
 // isInOtherDownload tells whether the scan has traced the URL's tag to a pin that stays.
 func (o *occurrence) isInOtherDownload() bool {
 	head := urlBefore.FindString(o.before())
-	for start := range numbers(head + o.written()) {
-		at := o.start - len(head) + start
+	for start := range version.NumbersIn(head + o.written()) {
+		at := o.Start - len(head) + start
 		if of, pins := o.followerAt(at), o.pinsAt(at); of != "" && !slices.Contains(o.images, of) || len(pins) > 0 && !o.movesAny(pins) && pins[0].IsActive() {
 			return true
 		}

@@ -6,13 +6,14 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests/internal/naming"
+	"github.com/bumper/bumper/manifests/version"
 )
 
 var manifestFileTail = regexp.MustCompile(`\.(ya?ml|json)\b`)
 
 // cutVersion returns fluentd-gcp for fluentd-gcp-v2.0.16, and any other name as it is.
 func cutVersion(name string) (prefix string, found bool) {
-	for start, end := range numbers(name) {
+	for start, end := range version.NumbersIn(name) {
 		prefix, hasDash := strings.CutSuffix(strings.TrimSuffix(name[:start], "v"), "-")
 		if hasDash && strings.Contains(name[start:end], ".") {
 			return prefix, true
@@ -31,7 +32,7 @@ func (o *occurrence) namePrefix() string {
 }
 
 func (o *occurrence) isVersionedName() bool {
-	return o.namePrefix() != "" && o.isDotted() && !o.isLonger()
+	return o.namePrefix() != "" && o.isDotted() && !o.IsLonger()
 }
 
 func (o *occurrence) refersToWorkload() bool { return slices.Contains(o.namePrefixes, o.namePrefix()) }
@@ -47,13 +48,13 @@ func (o *occurrence) isNamedForLine() bool {
 	if o.isDistinct() || o.refersToWorkload() || o.node().Object() != nil && strings.HasSuffix(strings.ToLower(o.node().Key), "name") {
 		return false
 	}
-	name := o.file.Text[o.start-len(o.namePrefix())-1 : o.end]
+	name := o.file.Text[o.Start-len(o.namePrefix())-1 : o.End]
 	return o.gainsNumbers() || !slices.Contains(o.archives(), name)
 }
 
 // gainsNumbers tells a move from a release line, such as 1.33, to one of its releases.
 func (c *component) gainsNumbers() bool {
-	return !c.isDistinct() && strings.Count(core(c.To), ".") > strings.Count(c.core, ".")
+	return !c.isDistinct() && strings.Count(version.FirstNumber(c.To), ".") > strings.Count(c.core, ".")
 }
 
 var archiveName = regexp.MustCompile(`([\w-]+[-_]v?\d+(?:\.\d+)+)[\w.+-]*\.(?:tar|tgz|zip|gz|xz|bz2|zst|deb|rpm|jar)\b`)
@@ -84,8 +85,8 @@ func (o *occurrence) staysValid(found Finding) bool {
 		return length > maxLabelLength || length+len(found.New)-len(found.Old) <= maxLabelLength
 	}
 	switch {
-	case o.refersToWorkload(), prefix != "" && node.Object() != nil && o.file.Text[o.start-1] == '-' && strings.HasSuffix(strings.ToLower(node.Key), "name"):
-		return objectName.MatchString(found.New) && fits(len(prefix)+1+len(found.Old)+len(o.tail))
+	case o.refersToWorkload(), prefix != "" && node.Object() != nil && o.file.Text[o.Start-1] == '-' && strings.HasSuffix(strings.ToLower(node.Key), "name"):
+		return objectName.MatchString(found.New) && fits(len(prefix)+1+len(found.Old)+len(o.Tail))
 	case node != nil && node.Parent.Is("labels", "matchLabels", "selector"):
 		return labelValue.MatchString(found.New) && fits(len(node.Value))
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/bumper/bumper/manifests/internal/extract"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/reason"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry/imagename"
 )
 
@@ -28,9 +29,9 @@ func otherPin(o *occurrence) *veto {
 // longerVersion leaves a version that only starts alike.
 func longerVersion(o *occurrence) *veto {
 	switch {
-	case !o.isLonger() || o.hasOwnRevision():
+	case !o.IsLonger() || o.hasOwnRevision():
 		return nil
-	case o.isCore || o.tail[0] != '-' && o.tail[0] != '+':
+	case o.IsCore || o.Tail[0] != '-' && o.Tail[0] != '+':
 		return final(&veto{})
 	}
 	return o.mentionIfRelated(reason.LongerVersion)
@@ -43,7 +44,7 @@ func notLive(o *occurrence) *veto {
 		return o.mentionIfRelated(reason.Documentation)
 	case o.frozen.IsSet():
 		return o.mentionIfRelated(o.frozen)
-	case o.line.InComment(o.start):
+	case o.line.InComment(o.Start):
 		return o.mentionIfRelated(reason.Comment)
 	case extract.IsProse(o.node()):
 		return o.mentionIfRelated(reason.Description)
@@ -110,7 +111,7 @@ func otherRecord(o *occurrence) *veto {
 			continue
 		}
 		for _, field := range entry.Children {
-			if pins := o.pinsEnding(field); field.Is("tag", "image") && len(pins) > 0 && !o.sharesName(pins) && core(pins[0].Tag) != o.core {
+			if pins := o.pinsEnding(field); field.Is("tag", "image") && len(pins) > 0 && !o.sharesName(pins) && version.FirstNumber(pins[0].Tag) != o.core {
 				return o.mentionIfRelated(reason.OtherRecord.With(imagename.Short(pins[0].Upstream)))
 			}
 		}
@@ -142,7 +143,7 @@ func otherURL(o *occurrence) *veto {
 func otherName(o *occurrence) *veto {
 	switch owner := naming.Owner(o.namePrefix()); {
 	case !o.isVersionedName() || o.url() != "":
-	case manifestFileTail.MatchString(o.tail):
+	case manifestFileTail.MatchString(o.Tail):
 		return o.mentionIfRelated(reason.FileName)
 	case o.node().Is("chart", "helm.sh/chart"):
 		return o.mentionIfRelated(reason.ChartVersion)

@@ -8,6 +8,7 @@ import (
 	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/outline"
+	"github.com/bumper/bumper/manifests/version"
 )
 
 var appLabels = []string{"app.kubernetes.io/name", "app", "k8s-app", "application", "name"}
@@ -83,7 +84,7 @@ func (c *component) isMainIn(w *workload) bool {
 	case len(w.mainPins) > 0:
 		return !slices.ContainsFunc(w.mainPins, stays)
 	}
-	return !slices.ContainsFunc(w.pins, func(pin *claim.Claim) bool { return stays(pin) && core(pin.Tag) == c.core })
+	return !slices.ContainsFunc(w.pins, func(pin *claim.Claim) bool { return stays(pin) && version.FirstNumber(pin.Tag) == c.core })
 }
 
 // components returns one for each update. It reads each file that holds a pin of theirs once.

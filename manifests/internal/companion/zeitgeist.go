@@ -8,6 +8,7 @@ import (
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/source"
 	"github.com/bumper/bumper/manifests/internal/zeitgeist"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry/imagename"
 )
 
@@ -22,7 +23,7 @@ type listing struct {
 func (s *search) linkEntries(entries []zeitgeist.Entry) {
 	s.listed = map[source.Place][]listing{}
 	for _, entry := range entries {
-		components := s.byCore[core(entry.Version.Value)]
+		components := s.byCore[version.FirstNumber(entry.Version.Value)]
 		if len(components) == 0 {
 			continue
 		}

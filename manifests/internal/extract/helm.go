@@ -11,6 +11,7 @@ import (
 	"github.com/bumper/bumper/manifests/internal/scope"
 	"github.com/bumper/bumper/manifests/internal/template"
 	"github.com/bumper/bumper/manifests/internal/values"
+	"github.com/bumper/bumper/manifests/version"
 )
 
 var prefixedAppVersion = regexp.MustCompile(`"v%s" \$?\.Chart\.AppVersion|[:"]v\{\{-? *\$?\.Chart\.AppVersion`)
@@ -114,7 +115,7 @@ func (f *File) chartValue(keys ...string) []values.Binding {
 	}
 	node := from.root.Get(keys[1:]...)
 	text := node.Text()
-	isFilledInLater := strings.TrimPrefix(text, "v") == "0.0.0" || strings.Contains(text, "{{")
+	isFilledInLater := version.Bare(text) == "0.0.0" || strings.Contains(text, "{{")
 	if text == "" || isFilledInLater || own.metadata.document == nil {
 		return nil
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/manifests/version"
 )
 
 // FollowArchives replaces each committed archive of a dependency that moves, if it is the published one.
@@ -29,7 +30,7 @@ func (j *Job) FollowArchives(ctx context.Context, files fs.FS) error {
 			if unpacked := path.Join(charts, d.name, "Chart.yaml"); j.tree.Has(unpacked) && j.tree.Frozen(unpacked).IsSet() {
 				j.leave(unpacked, 0, "Replace this unpacked copy with %s %s.", d.name, d.to)
 			}
-			for _, from := range []string{bare(d.from), "v" + bare(d.from)} {
+			for _, from := range []string{version.Bare(d.from), "v" + version.Bare(d.from)} {
 				archive := path.Join(charts, d.name+"-"+from+".tgz")
 				if !j.tree.Has(archive) || replaced[archive] {
 					continue
@@ -72,7 +73,7 @@ func (j *Job) replaceArchive(ctx context.Context, files fs.FS, chart *source.Fil
 		leave("this archive is not the published one")
 		return nil
 	}
-	added := path.Join(path.Dir(archive), d.name+"-"+SpelledAs(strings.TrimPrefix(path.Base(archive), d.name+"-"), d.to)+".tgz")
+	added := path.Join(path.Dir(archive), d.name+"-"+version.SpelledAs(strings.TrimPrefix(path.Base(archive), d.name+"-"), d.to)+".tgz")
 	switch present, err := fs.ReadFile(files, added); {
 	case errors.Is(err, fs.ErrNotExist):
 		j.Files = append(j.Files, manifests.File{Path: added, New: changed})

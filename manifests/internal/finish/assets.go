@@ -14,6 +14,7 @@ import (
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/scope"
 	"github.com/bumper/bumper/manifests/internal/values"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry/imagename"
 )
 
@@ -87,7 +88,7 @@ func (p *proof) pairsOf(ctx context.Context, use *claim.Use) (pairs []pair, err 
 	pattern := AssetName(use)
 	if pattern == "" {
 		for _, url := range Filled(use.URL) {
-			pairs = append(pairs, pair{besideItsSum(url), besideItsSum(RenewedURL(url, p.from(), p.To))})
+			pairs = append(pairs, pair{besideItsSum(url), besideItsSum(version.RenewedURL(url, p.from(), p.To))})
 		}
 		return pairs, nil
 	}
@@ -99,7 +100,7 @@ func (p *proof) pairsOf(ctx context.Context, use *claim.Use) (pairs []pair, err 
 	isOpenEnded := strings.HasSuffix(pattern, values.HoleMark)
 	for _, name := range Matching(pattern, old.Assets) {
 		if !isOpenEnded || !sumList.MatchString(name) && !notAFile.MatchString(name) {
-			pairs = append(pairs, pair{assetOf(use.Repository, old, name), assetOf(use.Repository, changed, RenewedURL(name, p.from(), p.To))})
+			pairs = append(pairs, pair{assetOf(use.Repository, old, name), assetOf(use.Repository, changed, version.RenewedURL(name, p.from(), p.To))})
 		}
 	}
 	return pairs, err

@@ -10,6 +10,7 @@ import (
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/role"
 	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/manifests/version"
 )
 
 // Checksums renews each sum in the tree that is of a file of the old release, and each commit or
@@ -144,7 +145,7 @@ func (j *Job) isEdited(file *source.File, line source.Line) bool {
 func (p *proof) keepsOldVersion(s *sum) bool {
 	isInComment := s.line().InComment(s.offset)
 	var kept []int
-	for line := range s.file.LinesWith(cmp.Or(firstVersion.FindString(p.from()), p.from())) {
+	for line := range s.file.LinesWith(cmp.Or(version.FirstDotted(p.from()), p.from())) {
 		text := line.Text
 		if !isInComment {
 			text = trailingComment.ReplaceAllString(" "+text, "")

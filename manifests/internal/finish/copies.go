@@ -18,6 +18,7 @@ import (
 	"github.com/bumper/bumper/manifests/internal/scan"
 	"github.com/bumper/bumper/manifests/internal/settle"
 	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/manifests/version"
 )
 
 // MergeCopies gives each copy of one of the old release's manifests the changes that the new release made.
@@ -38,11 +39,11 @@ func (j *Job) moves(copied claim.Copy) bool {
 		return f.Version().File == copied.File && slices.ContainsFunc(j.Pins, func(pin *claim.Claim) bool { return pin.Upstream == f.Of })
 	}
 	isInside := func(pin *claim.Claim) bool { return pin.File.Path == copied.File.Path }
-	return IsSameVersion(copied.Tag, j.from()) && (slices.ContainsFunc(j.Pins, isInside) || slices.ContainsFunc(j.scanned.Followers, isFollower))
+	return version.SameNumber(copied.Tag, j.from()) && (slices.ContainsFunc(j.Pins, isInside) || slices.ContainsFunc(j.scanned.Followers, isFollower))
 }
 
 func (j *Job) mergeCopy(ctx context.Context, merger Merger, copied claim.Copy) error {
-	file, header, url := copied.File, copied.File.LineAt(copied.Address.Offset), RenewedURL(copied.URL, j.from(), j.To)
+	file, header, url := copied.File, copied.File.LineAt(copied.Address.Offset), version.RenewedURL(copied.URL, j.from(), j.To)
 	leave := func(line int, why string) {
 		j.leave(file.Path, line, "Bring in upstream's changes from %s: %s.", url, why)
 	}
@@ -178,7 +179,7 @@ func (j *Job) take(file *source.File, hunks []hunk, theirs, url string) {
 	for line := range strings.Lines(theirs) {
 		isTheirs[strings.TrimRight(line, " \t\n")] = true
 	}
-	for line := range file.LinesWith(firstVersion.FindString(j.from())) {
+	for line := range file.LinesWith(version.FirstDotted(j.from())) {
 		isTaken := slices.ContainsFunc(hunks, func(h hunk) bool { return h.start < line.Number && line.Number <= h.end })
 		if isTheirs[strings.TrimRight(j.renewed(line.Text), " \t")] && !isTaken && !file.Ignored(line) {
 			j.renewIn(file, line, why)

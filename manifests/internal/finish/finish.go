@@ -13,6 +13,7 @@ import (
 	"github.com/bumper/bumper/manifests/internal/companion"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/manifests/version"
 )
 
 // NewEdit words the reason, and finds the line.
@@ -87,34 +88,9 @@ func (j *Job) uses() (changed []*claim.Use) {
 	return changed
 }
 
-// Renewed returns text with the new version in place of the old.
-func Renewed(text, from, to string) string {
-	from, to = bare(from), bare(to)
-	for _, sign := range []string{"+", "%2B", "-"} {
-		if spelled := strings.ReplaceAll(from, "+", sign); strings.Contains(text, spelled) {
-			return replaceVersion(text, spelled, strings.ReplaceAll(to, "+", sign))
-		}
-	}
-	return replaceVersion(text, firstVersion.FindString(from), firstVersion.FindString(to))
-}
+func (j *Job) renewed(text string) string { return version.Renewed(text, j.from(), j.To) }
 
-// replaceVersion leaves a longer number that has the old one in it.
-func replaceVersion(text, old, replacement string) string {
-	if old == "" {
-		return text
-	}
-	whole := regexp.MustCompile(`(^|[^\d.]|\D\.|%2[Ff])` + regexp.QuoteMeta(old) + `($|[^\d.]|\.\D|\.$)`)
-	return whole.ReplaceAllString(text, "${1}"+replacement+"${2}")
-}
-
-func (j *Job) renewed(text string) string { return Renewed(text, j.from(), j.To) }
-
-func bare(tag string) string { return strings.TrimPrefix(tag, "v") }
-
-var (
-	firstVersion = regexp.MustCompile(`\d+(?:\.\d+)+`)
-	numberOrHash = regexp.MustCompile(`[0-9a-fA-F]{32,}|\d+(?:\.\d+)*(?:-(?:alpha|beta|rc)\.?\d*)?`)
-)
+var numberOrHash = regexp.MustCompile(`[0-9a-fA-F]{32,}|\d+(?:\.\d+)*(?:-(?:alpha|beta|rc)\.?\d*)?`)
 
 // skeleton is the same for two lines that differ only in their versions and hashes.
 func skeleton(line string) string { return numberOrHash.ReplaceAllString(strings.TrimSpace(line), "#") }

@@ -12,6 +12,7 @@ import (
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/source"
 	"github.com/bumper/bumper/manifests/internal/values"
+	"github.com/bumper/bumper/manifests/version"
 )
 
 // maxPinsTraced bounds the pins whose last bump is looked for. They mostly have the same one.
@@ -41,7 +42,7 @@ func (r *Recall) Add(j *Job) bool {
 	}
 	r.jobs, r.files = append(r.jobs, j), append(r.files, own...)
 	// The rest is the same for all jobs of one version.
-	if version := firstVersion.FindString(j.from()); !slices.Contains(r.versions, version) {
+	if version := version.FirstDotted(j.from()); !slices.Contains(r.versions, version) {
 		r.versions = append(r.versions, version)
 		for _, unrelated := range j.Unrelated {
 			r.files = append(r.files, unrelated.Files()...)
@@ -126,7 +127,7 @@ func (j *Job) tracedVersions() (versions []values.Part) {
 
 func (j *Job) recallBump(log history.Log, commit *history.Commit, previous string) {
 	// A commit that moved another component to this version too does not show whose a line is.
-	pins := j.pinsAt()[firstVersion.FindString(j.from())]
+	pins := j.pinsAt()[version.FirstDotted(j.from())]
 	isShared := slices.ContainsFunc(commit.Paths, func(file string) bool { return slices.ContainsFunc(pins[file], j.isAnothers) })
 	byFile, names := map[string][]*companion.Finding{}, j.names()
 	if !isShared {

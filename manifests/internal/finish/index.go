@@ -11,6 +11,7 @@ import (
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/scan"
 	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/manifests/version"
 )
 
 // Index is what the jobs of one tree share, each part worked out when it is first needed.
@@ -192,7 +193,7 @@ func (x *Index) indexPins() map[string]map[string][]*claim.Claim {
 	byVersion := map[string]map[string][]*claim.Claim{}
 	for i := range x.scanned.Pins {
 		pin := &x.scanned.Pins[i]
-		if file, version := pin.Version().File, firstVersion.FindString(pin.Tag); file != nil && !pin.Skip.IsSet() {
+		if file, version := pin.Version().File, version.FirstDotted(pin.Tag); file != nil && !pin.Skip.IsSet() {
 			if byVersion[version] == nil {
 				byVersion[version] = map[string][]*claim.Claim{}
 			}

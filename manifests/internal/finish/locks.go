@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/version"
 
 	"go.yaml.in/yaml/v3"
 
@@ -108,8 +109,8 @@ func (j *Job) FollowLocks() {
 			continue
 		}
 		for _, dependency := range moving {
-			if version := locked[dependency.index].Get("version").Scalar(); version != nil {
-				j.edit(lock, version.Offset, version.Value, SpelledAs(version.Value, dependency.to), reason.LockedVersion)
+			if node := locked[dependency.index].Get("version").Scalar(); node != nil {
+				j.edit(lock, node.Offset, node.Value, version.SpelledAs(node.Value, dependency.to), reason.LockedVersion)
 			}
 		}
 		_, wanted = LockDigest(j.edited(chart), j.edited(lock))
@@ -117,14 +118,6 @@ func (j *Job) FollowLocks() {
 		digest.Derived = true
 		j.Edits = append(j.Edits, digest)
 	}
-}
-
-// SpelledAs gives a version the v that the old one has or lacks.
-func SpelledAs(old, version string) string {
-	if strings.HasPrefix(old, "v") {
-		return "v" + bare(version)
-	}
-	return bare(version)
 }
 
 // edited returns a file's text after the edits so far.

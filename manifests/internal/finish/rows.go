@@ -70,7 +70,7 @@ func (j *Job) rowOf(s *sum) (found row) {
 			return r
 		}
 		// A number of another form is a platform's, as 22.04. One beside a sum proves nothing unless a table has it.
-		isAlike := strings.Count(firstVersion.FindString(r.version), ".") == strings.Count(firstVersion.FindString(j.from()), ".")
+		isAlike := strings.Count(version.FirstDotted(r.version), ".") == strings.Count(version.FirstDotted(j.from()), ".")
 		if isAlike && (r.isKeyed || depth > 0 || hasSeveralVersions(tableAround(s.file, r, true))) {
 			found.isOfAnotherVersion = true
 		}
@@ -83,11 +83,11 @@ func (j *Job) isOldVersion(stated string) bool {
 	if isTag(stated, j.from()) {
 		return true
 	}
-	return !isTag(stated, j.To) && (stated == firstVersion.FindString(j.from()) || stated == versionText.FindString(j.from()))
+	return !isTag(stated, j.To) && (stated == version.FirstDotted(j.from()) || stated == versionText.FindString(j.from()))
 }
 
 func isTag(stated, tag string) bool {
-	return buildSigns.Replace(stated) == buildSigns.Replace(bare(tag))
+	return buildSigns.Replace(stated) == buildSigns.Replace(version.Bare(tag))
 }
 
 // tableAround returns the rows that have a row's shape, in its block.
@@ -203,8 +203,5 @@ func (j *Job) renewIn(file *source.File, line source.Line, why reason.Reason) {
 }
 
 func compareVersions(a, b string) int {
-	return version.Compare(version.Parse(bare(a)), version.Parse(bare(b)))
+	return version.Compare(version.Parse(version.Bare(a)), version.Parse(version.Bare(b)))
 }
-
-// IsSameVersion tells whether two texts have the same dotted number first.
-func IsSameVersion(a, b string) bool { return firstVersion.FindString(a) == firstVersion.FindString(b) }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/version"
 
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
@@ -31,7 +32,7 @@ func (j *Job) FollowSpelling(published string) {
 		done[at.Place()] = true
 		switch i := slices.IndexFunc(j.Edits, func(e manifests.Edit) bool { return e.File == at.File.Path && e.Offset == at.Offset }); {
 		case i >= 0:
-			j.Edits[i].New = SpelledAs(published, j.Edits[i].New)
+			j.Edits[i].New = version.SpelledAs(published, j.Edits[i].New)
 		case wantsV:
 			j.edit(at.File, at.Offset, "", "v", reason.Respelled.With(published))
 		default:

@@ -12,6 +12,7 @@ import (
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry/imagename"
 )
 
@@ -140,7 +141,7 @@ func (s *sumSearch) candidates(files []*sumFile) (found []*candidate) {
 
 func (s *sumSearch) isBesideVersion(each *sum) bool {
 	text := each.file.Text
-	return strings.Contains(text[max(0, each.offset-maxContext):min(len(text), each.offset+maxContext)], bare(s.from()))
+	return strings.Contains(text[max(0, each.offset-maxContext):min(len(text), each.offset+maxContext)], version.Bare(s.from()))
 }
 
 func (s *sumSearch) isSpokenFor(each *sum) bool {

@@ -1,7 +1,6 @@
 package finish
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,80 +11,8 @@ import (
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
 	"github.com/bumper/bumper/manifests/internal/values"
+	"github.com/bumper/bumper/manifests/version"
 )
-
-// replacement is one spelling of the old version in a URL, and the same spelling of the new one.
-type replacement struct {
-	offset       int
-	old, changed string
-}
-
-var (
-	numberBefore = regexp.MustCompile(`\d\.?$`)
-	numberAfter  = regexp.MustCompile(`^\.?\d`)
-	// lineFolder matches a folder such as 1.6/ or v1.6/, and the next part of the path.
-	lineFolder = regexp.MustCompile(`/v?(\d+\.\d+)/([^/]+)`)
-)
-
-// minUndottedLength is that of a date. A shorter number without dots may be anything, as in s3 or amd64.
-const minUndottedLength = 6
-
-// replacementsIn finds the old version in a URL: whole, by its numbers alone, with underscores for
-// dots, and as the folder of its release line.
-func replacementsIn(url, from, to string) (found []replacement) {
-	from, to = bare(from), bare(to)
-	oldNumbers, newNumbers := firstVersion.FindString(from), firstVersion.FindString(to)
-	if oldNumbers == "" && len(from) < minUndottedLength {
-		return nil
-	}
-	var spellings []replacement
-	for _, sign := range []string{"+", "%2B", "%2b", "-"} {
-		spellings = append(spellings, replacement{old: strings.ReplaceAll(from, "+", sign), changed: strings.ReplaceAll(to, "+", sign)})
-	}
-	if oldNumbers != "" && newNumbers != "" {
-		spellings = append(spellings, replacement{old: oldNumbers, changed: newNumbers},
-			replacement{old: strings.ReplaceAll(oldNumbers, ".", "_"), changed: strings.ReplaceAll(newNumbers, ".", "_")})
-	}
-	for at := 0; at < len(url); at++ {
-		i := slices.IndexFunc(spellings, func(s replacement) bool { return standsAlone(url, at, s.old) })
-		if i >= 0 {
-			found = append(found, replacement{at, spellings[i].old, spellings[i].changed})
-			at += len(spellings[i].old) - 1
-		}
-	}
-	for _, folder := range lineFolder.FindAllStringSubmatchIndex(url, -1) {
-		line, next := url[folder[2]:folder[3]], url[folder[4]:folder[5]]
-		if parts := strings.Split(newNumbers, "."); len(parts) > 2 && strings.HasPrefix(oldNumbers, line+".") && strings.Contains(next, oldNumbers) {
-			found = append(found, replacement{folder[2], line, parts[0] + "." + parts[1]})
-		}
-	}
-	slices.SortFunc(found, func(a, b replacement) int { return cmp.Compare(a.offset, b.offset) })
-	return found
-}
-
-// standsAlone tells whether text has a version at an offset, and not just a part of a longer number.
-func standsAlone(text string, at int, version string) bool {
-	if version == "" || !strings.HasPrefix(text[at:], version) {
-		return false
-	}
-	before, after := text[max(0, at-3):at], text[at+len(version):]
-	if strings.Contains(version, "_") {
-		before, after = strings.ReplaceAll(before, "_", "."), strings.ReplaceAll(after, "_", ".")
-	}
-	return !numberBefore.MatchString(before) && !numberAfter.MatchString(after)
-}
-
-// RenewedURL returns a URL, or a part of one, with the new version wherever it had the old.
-func RenewedURL(url, from, to string) string {
-	found := replacementsIn(url, from, to)
-	if found == nil {
-		return Renewed(url, from, to)
-	}
-	for _, r := range slices.Backward(found) {
-		url = url[:r.offset] + r.changed + url[r.offset+len(r.old):]
-	}
-	return url
-}
 
 var writtenURL = regexp.MustCompile("\\b(?:https?|gs|s3)://[^\\s\"'<>()`,;|\\]]+")
 
@@ -121,10 +48,10 @@ func (j *Job) CompleteURLs(excludes func(file, line string) bool) {
 	for _, use := range j.ChangedURLs() {
 		var missing []manifests.Edit
 		isHeldBack := false
-		for _, r := range replacementsIn(use.URL.String(), j.from(), j.To) {
-			parts := use.URL.Slice(r.offset, r.offset+len(r.old))
+		for _, r := range version.ReplacementsIn(use.URL.String(), j.from(), j.To) {
+			parts := use.URL.Slice(r.Offset, r.Offset+len(r.Old))
 			part := parts[0]
-			if len(parts) > 1 || part.File == nil || r.old == r.changed || j.editAt(part.File.Path, part.Offset, part.Offset+len(r.old)) >= 0 {
+			if len(parts) > 1 || part.File == nil || r.Old == r.New || j.editAt(part.File.Path, part.Offset, part.Offset+len(r.Old)) >= 0 {
 				continue
 			}
 			line := part.File.LineAt(part.Offset)
@@ -133,7 +60,7 @@ func (j *Job) CompleteURLs(excludes func(file, line string) bool) {
 			case isExcluded, j.isPinned(part):
 				isHeldBack = true
 			case !isWholeVariable(part, use.URL):
-				edit := NewEdit(part.File, part.Offset, r.old, r.changed, reason.RestOfURL)
+				edit := NewEdit(part.File, part.Offset, r.Old, r.New, reason.RestOfURL)
 				edit.Derived = true
 				missing = append(missing, edit)
 			}
@@ -145,9 +72,9 @@ func (j *Job) CompleteURLs(excludes func(file, line string) bool) {
 }
 
 // isWholeVariable tells a version that another variable puts into a URL. It may be alike by chance, and have other uses.
-func isWholeVariable(version values.Part, url values.Text) bool {
+func isWholeVariable(number values.Part, url values.Text) bool {
 	return slices.ContainsFunc(url, func(part values.Part) bool {
-		return part.File == version.File && part.Offset+len(part.Text)-len(bare(part.Text)) == version.Offset && bare(part.Text) == version.Text
+		return part.File == number.File && part.Offset+len(part.Text)-len(version.Bare(part.Text)) == number.Offset && version.Bare(part.Text) == number.Text
 	})
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/manifests/version"
 )
 
 // inFile settles the claims that were read from one file. They are listed with the surest first.
@@ -26,7 +27,9 @@ func (d *decision) inFile(found claim.Findings) []*claim.Claim {
 		return reason.Reason{}
 	})
 	claims = d.keep(claims, func(c *claim.Claim) reason.Reason {
-		isVouchedFor := func(other *claim.Claim) bool { return other != c && claim.Numbers(other.Tag) == claim.Numbers(c.Tag) }
+		isVouchedFor := func(other *claim.Claim) bool {
+			return other != c && version.FirstNumber(other.Tag) == version.FirstNumber(c.Tag)
+		}
 		if c.IsHeader && slices.ContainsFunc(claims, isVouchedFor) {
 			return reason.PinnedInCopy
 		}

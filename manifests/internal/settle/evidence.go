@@ -13,6 +13,7 @@ import (
 	"github.com/bumper/bumper/manifests/internal/role"
 	"github.com/bumper/bumper/manifests/internal/source"
 	"github.com/bumper/bumper/manifests/internal/values"
+	"github.com/bumper/bumper/manifests/version"
 )
 
 // maxVersionsOutsideTable is how many versions of one upstream a program may state before they are a table.
@@ -68,7 +69,7 @@ func doubtTables(claims []*claim.Claim) {
 			if versions[tableOf(c)] == nil {
 				versions[tableOf(c)] = map[string]bool{}
 			}
-			versions[tableOf(c)][claim.Numbers(c.Tag)] = true
+			versions[tableOf(c)][version.FirstNumber(c.Tag)] = true
 		}
 	}
 	for _, c := range claims {

@@ -9,6 +9,7 @@ import (
 	"github.com/bumper/bumper/manifests/internal/known"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/reason"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry/imagename"
 )
 
@@ -32,7 +33,7 @@ func leadersAmong(claims []*claim.Claim) leaders {
 			found.byBuildTag[c.Tag] = c
 		}
 		for _, name := range namesOf(c) {
-			key := release{name, claim.Numbers(c.Tag)}
+			key := release{name, version.FirstNumber(c.Tag)}
 			if found.byRelease[key] == nil || precedence(c) < precedence(found.byRelease[key]) {
 				found.byRelease[key] = c
 			}
@@ -79,7 +80,7 @@ func (l leaders) of(c *claim.Claim) string {
 		return ""
 	}
 	for _, name := range namesOf(c) {
-		if leader := l.byRelease[release{name, claim.Numbers(c.Tag)}]; leader != nil && follows(c, leader) {
+		if leader := l.byRelease[release{name, version.FirstNumber(c.Tag)}]; leader != nil && follows(c, leader) {
 			return leader.Upstream
 		}
 	}
@@ -105,8 +106,8 @@ func follows(c, leader *claim.Claim) bool {
 }
 
 func releaseFollows(c, leader *claim.Claim) bool {
-	own, led := strings.TrimPrefix(c.Tag, "v"), strings.TrimPrefix(leader.Tag, "v")
-	if hasOwnSuffix := own != claim.Numbers(c.Tag) && strings.ReplaceAll(own, "+", "-") != led; hasOwnSuffix {
+	own, led := version.Bare(c.Tag), version.Bare(leader.Tag)
+	if hasOwnSuffix := own != version.FirstNumber(c.Tag) && strings.ReplaceAll(own, "+", "-") != led; hasOwnSuffix {
 		return false // the suffix would stay as it is
 	}
 	differsOnlyInV := leader.Upstream == c.Upstream && leader.Tag != c.Tag && led == own

@@ -18,6 +18,7 @@ import (
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/values"
 	"github.com/bumper/bumper/manifests/internal/words"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry/imagename"
 )
 
@@ -55,7 +56,7 @@ func add(f *extract.File, node *outline.Node, name string) {
 		if component := claim.KnownAs(name, tag.String()); component != nil && strings.HasPrefix(tag.String(), component.TagPrefix) {
 			tag = tag.Slice(len(component.TagPrefix), len(tag.String()))
 		}
-		if tag.IsKnown() && claim.IsPlainVersion(tag.String()) && claim.Numbers(tag.String()) != "0.0.0" {
+		if tag.IsKnown() && claim.IsPlainVersion(tag.String()) && version.FirstNumber(tag.String()) != "0.0.0" {
 			f.AddDerived(claimOf(f, node, name, tag), node)
 		}
 	}
@@ -128,7 +129,7 @@ func claimOf(f *extract.File, node *outline.Node, name string, tag values.Text) 
 	c.SetTag(tag)
 	c.Doubt(claim.Name, doubtOfName(f, node, name))
 	// Two numbers mostly name a release line, in which something else picks the patch.
-	if c.Kind == manifests.Release && strings.Count(claim.Numbers(c.Tag), ".") < 2 {
+	if c.Kind == manifests.Release && strings.Count(version.FirstNumber(c.Tag), ".") < 2 {
 		c.Doubt(claim.Name, reason.ReleaseLine)
 	}
 	return c

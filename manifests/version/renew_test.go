@@ -1,4 +1,4 @@
-package finish
+package version
 
 import "testing"
 
