@@ -197,7 +197,7 @@ func (m *importer) addFilePatterns(r *rule, option object) error {
 	err := errors.Join(take(option, "managerFilePatterns", &files.ManagerFilePatterns), take(option, "fileMatch", &files.FileMatch))
 	for i, manager := range m.known.Managers {
 		if r.matchers["matchManagers"].match(manager.Name) == yes {
-			m.known.Managers[i].Files = append(manager.Files, files.compile()...)
+			m.known.Managers[i].Files = slices.Concat(manager.Files, files.compile())
 		}
 	}
 	return err
