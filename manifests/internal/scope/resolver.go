@@ -77,6 +77,7 @@ func (r Resolver) bind(v values.Var, aliases int) (bindings []values.Binding) {
 		for i := range found {
 			found[i].Name = cmp.Or(found[i].Name, strings.Join(append([]string{d.Name}, v.Path[1:]...), "."))
 			found[i].InTable = found[i].InTable || d.InTable
+			found[i].IsConditional = d.IsConditional
 		}
 		if len(found) > 0 {
 			r.Uses(d.in.File.Path)

@@ -118,7 +118,16 @@ func valuesOf(operands []tokens) (all []values.Expr) {
 // value is nil for what cannot be read.
 func (t tokens) value() values.Expr {
 	if branches := t.split("else"); len(branches) > 1 {
-		return branches[len(branches)-1].value()
+		choice := values.Choice{Default: branches[len(branches)-1].value()}
+		for _, branch := range branches[:len(branches)-1] {
+			if arm := branch.split("if")[0].value(); arm != nil {
+				choice.Others = append(choice.Others, arm)
+			}
+		}
+		if choice.Default == nil {
+			return nil
+		}
+		return choice
 	}
 	if operands := t.split("or", "||"); len(operands) > 1 {
 		return values.Call("or", valuesOf(operands)...)

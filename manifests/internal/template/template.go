@@ -37,8 +37,8 @@ func IsTemplated(text string) bool {
 	return strings.ContainsAny(text, "${%<@") || strings.Contains(text, "__")
 }
 
-// Parse returns what the text stands for. Of a condition it reads only the else
-// branch, which is what runs by default.
+// Parse returns what the text stands for. Of a condition the else branch is what runs by
+// default.
 func Parse(part values.Part) values.Expr { return parse(part, 0) }
 
 func parse(part values.Part, depth int) values.Expr {
@@ -49,9 +49,18 @@ func parse(part values.Part, depth int) values.Expr {
 	}
 	var joined values.Concat
 	literalStart, openIfs := 0, 0
+	var arms []values.Expr // the text of the branches before an else
 	flush := func(end int) {
-		if openIfs == 0 && literalStart < end {
-			joined = append(joined, values.Literal(values.Text{part}.Slice(literalStart, end)[0]))
+		if literalStart >= end {
+			return
+		}
+		switch literal := values.Literal(values.Text{part}.Slice(literalStart, end)[0]); {
+		case openIfs > 0:
+			arms = append(arms, literal)
+		case len(arms) > 0:
+			joined, arms = append(joined, values.Choice{Default: literal, Others: arms}), nil
+		default:
+			joined = append(joined, literal)
 		}
 	}
 	for i := 0; i < len(part.Text); {
@@ -68,6 +77,9 @@ func parse(part values.Part, depth int) values.Expr {
 		flush(i)
 		i += found.length
 		literalStart = i
+		if found.control == endControl {
+			arms = nil
+		}
 		switch {
 		case found.control == ifControl:
 			openIfs++

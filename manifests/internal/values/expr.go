@@ -66,6 +66,8 @@ type Binding struct {
 	// Scope is the one that Value is written in.
 	Scope   Scope
 	InTable bool
+	// IsConditional is set for an assignment that may not run.
+	IsConditional bool
 }
 
 type evaluation struct {
@@ -153,7 +155,9 @@ func (f First) evaluate(e *evaluation, scope Scope) []Text {
 
 func (v Var) evaluate(e *evaluation, scope Scope) []Text {
 	var texts []Text
+	hasCondition := false
 	for _, binding := range scope.LookUp(v) {
+		hasCondition = hasCondition || binding.IsConditional
 		if slices.Contains(e.open, binding.Place) {
 			continue
 		}
@@ -176,6 +180,8 @@ func (v Var) evaluate(e *evaluation, scope Scope) []Text {
 		return hole(PastLimit)
 	case len(texts) == 0, len(texts[0]) == 1 && texts[0][0].IsHole() && texts[0][0].Variable != PastLimit:
 		return hole(v.Name())
+	case hasCondition:
+		return keepOlder(texts)
 	}
 	return texts
 }
@@ -195,15 +201,7 @@ func (x edited) evaluate(e *evaluation, scope Scope) []Text {
 }
 
 // InTable marks an expression as one of several that a key picks among.
-func InTable(expr Expr) Expr {
-	return edited{expr, func(t Text) Text {
-		t = slices.Clone(t)
-		for i := range t {
-			t[i].InTable = true
-		}
-		return t
-	}}
-}
+func InTable(expr Expr) Expr { return edited{expr, Text.inTable} }
 
 // TrimPrefix drops a prefix where it is there.
 func TrimPrefix(expr Expr, prefix string) Expr {

@@ -214,7 +214,8 @@ func (r reader) value(expr hclsyntax.Expression) values.Expr {
 	case *hclsyntax.ParenthesesExpr:
 		value = r.value(x.Expression)
 	case *hclsyntax.ConditionalExpr:
-		value = values.First(r.valuesOf(x.FalseResult, x.TrueResult))
+		arms := r.valuesOf(x.FalseResult, x.TrueResult)
+		value = values.Choice{Default: values.First(arms), Others: arms[1:]}
 	case *hclsyntax.ScopeTraversalExpr:
 		value = fields(values.Var{Path: []string{x.Traversal.RootName()}, At: x.SrcRange.Start.Byte}, x.Traversal[1:])
 	case *hclsyntax.RelativeTraversalExpr:

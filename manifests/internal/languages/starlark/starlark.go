@@ -149,7 +149,7 @@ func (r *reader) value(expr syntax.Expr) values.Expr {
 	case *syntax.ParenExpr:
 		value = r.value(x.X)
 	case *syntax.CondExpr:
-		value = r.value(x.False)
+		value = values.Choice{Default: r.value(x.False), Others: []values.Expr{r.value(x.True)}}
 	case *syntax.DotExpr:
 		value = values.Field(r.value(x.X), values.Literal{Text: x.Name.Name})
 	case *syntax.IndexExpr:
