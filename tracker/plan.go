@@ -110,7 +110,7 @@ func newPlan(tree fs.FS, options Options) (plan *Plan, err error) {
 // scan reads the whole tree even when only a part is wanted, so that a
 // component has the same name and keys in every run.
 func (p *Plan) scan(ctx context.Context, found func(manifests.Pin)) (err error) {
-	options := p.Config.ScanOptions()
+	options := p.scanOptions()
 	options.Found, options.History = found, p.options.History.AllOrNothing
 	if p.inventory, err = inventory.Scan(ctx, p.tree, options); err != nil {
 		return err
@@ -148,6 +148,17 @@ func (p *Plan) group(ctx context.Context) {
 			p.Warnings = append(p.Warnings, fmt.Sprintf("%s:%d: %s is untracked: bumper cannot follow its comment's %s", version.File, version.Line, version.Name, version.Comment))
 		}
 	}
+}
+
+// scanOptions keeps the parts of every split apart, though one file may read the versions of all.
+func (p *Plan) scanOptions() inventory.Options {
+	options := p.Config.ScanOptions()
+	for _, entry := range p.Config.Components {
+		for _, paths := range entry.Split {
+			options.KeepApart = append(options.KeepApart, paths...)
+		}
+	}
+	return options
 }
 
 func (p *Plan) within(file string) bool {

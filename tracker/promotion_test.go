@@ -122,6 +122,10 @@ func TestPromotionByLayout(t *testing.T) {
 		// want has each bump as PART:TAG.
 		want, says string
 	}{
+		{name: "inventories at one version", want: "staging:1.0.2",
+			tree: files{"roles/app.yml": template, "env/staging/all.yml": "shop_version: 1.0.0\n", "env/production/all.yml": "shop_version: 1.0.0\n"}},
+		{name: "an inventory that is ahead", want: "production:1.0.1 staging:1.0.2", before: files{"env/staging/all.yml": "shop_version: 1.0.0\n"},
+			tree: files{"roles/app.yml": template, "env/staging/all.yml": "shop_version: 1.0.1\n", "env/production/all.yml": "shop_version: 1.0.0\n"}},
 		{name: "Flux moves staging", want: "production:1.0.1",
 			tree: files{staging: pod(`a.io/app:1.0.1 # {"$imagepolicy": "flux-system:app"}`), production: old}},
 		{name: "unresolved", tree: files{staging: pod("a.io/app:${TAG}"), production: old}, says: "production waits for staging, but the version in staging is unknown"},
@@ -187,4 +191,16 @@ func TestPromotionCountsFromTheMerge(t *testing.T) {
 		}
 		expect(t, got, want)
 	}
+}
+
+func TestAnImageThatFollowsItsChartStillWaitsForStaging(t *testing.T) {
+	const defaults = "image: {repository: example.com/app, tag: ''}"
+	options, served := catalog{"example.com/app": "2.0.0 2.1.0"}.serve(t)
+	served.Push(shop, shopAt("1.0.0", "appVersion: 2.0.0", defaults), shopAt("1.1.0", "appVersion: 2.1.0", defaults))
+	options.OpenCharts, options.Paths = true, []string{"env/production"}
+	release := installs("https://charts.example", "{image: {repository: example.com/app, tag: 2.0.0}}")["kustomization.yaml"]
+	tree := files{"env/staging/kustomization.yaml": release, "env/production/kustomization.yaml": release}
+	bumps := mustCheck(t, tree.configured(stagingFirst), options).Bumps()
+	expect(t, len(bumps), 1)
+	expectText(t, bumps[0].Cautions, "keeps the image at 2.0.0")
 }

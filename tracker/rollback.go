@@ -101,7 +101,7 @@ func (p *Plan) search(ctx context.Context, repo *git.Repo, components []*model.C
 			return nil, err
 		}
 		defer func() { _ = tree.Close() }() // it was only read
-		then, err := inventory.Scan(ctx, tree, p.Config.ScanOptions())
+		then, err := inventory.Scan(ctx, tree, p.scanOptions())
 		if err != nil {
 			return nil, err
 		}

@@ -64,7 +64,7 @@ func (g *grouper) profile(pin manifests.Pin) *profile {
 
 func (g *grouper) links(pin manifests.Pin) []link {
 	known := g.profile(pin)
-	part := naming.PartOf(known.rule.Split, pin.File)
+	part := naming.PartOfPin(known.rule.Split, pin)
 	links := []link{{kind: pin.Kind, tag: pin.Tag, part: part, family: known.family, program: model.ProgramOf(pin), unresolved: pin.Unresolved}}
 	if pin.Unresolved != "" || pin.Tag == "" {
 		return links
@@ -89,7 +89,7 @@ func (g *grouper) component(pins []manifests.Pin) model.Component {
 	for _, pin := range pins {
 		known := g.profile(pin)
 		c.Images = append(c.Images, pin.Upstream)
-		c.Keys = append(c.Keys, model.Key{Image: known.home, Program: model.ProgramOf(pin), Flavour: flavour, Part: naming.PartOf(known.rule.Split, pin.File)})
+		c.Keys = append(c.Keys, model.Key{Image: known.home, Program: model.ProgramOf(pin), Flavour: flavour, Part: naming.PartOfPin(known.rule.Split, pin)})
 		if known.home != pin.Upstream {
 			homes[pin.Upstream] = known.home
 		}
