@@ -38,3 +38,13 @@ func TestBeside(t *testing.T) {
 		}
 	}
 }
+
+func TestReadRemoteFileOfAnotherObjectFormat(t *testing.T) {
+	other := folder{t, t.TempDir()}
+	other.git("init", "--quiet", "--template=", "--initial-branch=main", "--object-format=sha256")
+	other.commit(map[string]string{"a": "shared"})
+	_, w := newFolder(t, nil).open("")
+	content, err := w.ReadRemoteFile(t.Context(), other.remote(), "", "a", 10)
+	other.ok(err)
+	other.equal("the file", string(content), "shared")
+}

@@ -30,8 +30,8 @@ func NewEarlier(c *model.Component, tag string) *Earlier {
 
 // Search looks through history for the last state of some components before the present one.
 type Search struct {
-	Config *config.Config
-	History    history.Reader
+	Config  *config.Config
+	History history.Reader
 	// ScanAt finds the pins of a commit's tree.
 	ScanAt func(ctx context.Context, commit string) ([]manifests.Pin, error)
 	// Pins are those of the present.
