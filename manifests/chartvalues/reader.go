@@ -191,16 +191,7 @@ func (r *Reader) named(ctx context.Context, kind, name, namespace string) []*nod
 }
 
 // nearest returns the candidates whose files share the most folders with a file.
-func nearest(file string, candidates []*node) (found []*node) {
-	best := 0
-	for _, candidate := range candidates {
-		closeness := source.Closeness(file, candidate.file)
-		if closeness > best {
-			best, found = closeness, nil
-		}
-		if closeness == best {
-			found = append(found, candidate)
-		}
-	}
+func nearest(file string, candidates []*node) []*node {
+	found, _ := source.Nearest(file, candidates, func(n *node) string { return n.file })
 	return found
 }

@@ -12,14 +12,16 @@ import (
 	"github.com/bumper/bumper/manifests/internal/outline"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/scan"
+	"github.com/bumper/bumper/manifests/internal/scope"
 	"github.com/bumper/bumper/manifests/internal/source"
 	"github.com/bumper/bumper/registry/imagename"
 )
 
 // index finds a tree's pins by name and by place.
 type index struct {
-	tree   *source.Tree
-	byName map[string][]*claim.Claim
+	tree    *source.Tree
+	library *scope.Library
+	byName  map[string][]*claim.Claim
 	// imageNames has what people call each image.
 	imageNames map[string][]string
 	byFile     map[string][]*claim.Claim
@@ -49,7 +51,7 @@ type span struct {
 
 func newIndex(tree *source.Tree, scanned scan.Result) *index {
 	pins := scanned.Pins
-	x := &index{tree: tree, byName: map[string][]*claim.Claim{}, byFile: map[string][]*claim.Claim{}, spans: map[string][]span{}}
+	x := &index{tree: tree, library: scanned.Library, byName: map[string][]*claim.Claim{}, byFile: map[string][]*claim.Claim{}, spans: map[string][]span{}}
 	x.followers, x.followedIn = map[source.Place]string{}, map[string][]string{}
 	for _, follower := range scanned.Followers {
 		x.followers[afterV(follower.Version().File, follower.Version().Offset)] = follower.Of
@@ -137,7 +139,7 @@ func (f *searchedFile) outline() *outline.Outline {
 	if f.parsed == nil {
 		f.parsed = &outline.Outline{}
 		if f.file.HoldsManifests() {
-			*f.parsed, _ = outline.Parse(f.file) // the scan has reported a file that is past a limit
+			*f.parsed = f.library.Outline(f.file)
 		}
 	}
 	return f.parsed

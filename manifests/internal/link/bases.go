@@ -32,22 +32,18 @@ func inheritFromBases(claims, bases []*claim.Claim) {
 }
 
 // nearestBase is nil if the nearest ones disagree.
-func nearestBase(overlay *claim.Claim, candidates []*claim.Claim) (nearest *claim.Claim) {
-	best := -1
+func nearestBase(overlay *claim.Claim, candidates []*claim.Claim) *claim.Claim {
 	// Values have no object's name to go by, so only those in or above the overlay's folder count.
-	isValues := !strings.Contains(overlay.Slot, " ")
-	for _, base := range candidates {
-		if isValues && (base.File == overlay.File || !isAbove(base.File.Path, overlay.File.Path)) {
-			continue
-		}
-		switch closeness := source.Closeness(base.File.Path, overlay.File.Path); {
-		case closeness > best:
-			nearest, best = base, closeness
-		case closeness == best && nearest != nil && nearest.Upstream != base.Upstream:
-			nearest = nil
-		}
+	if isValues := !strings.Contains(overlay.Slot, " "); isValues {
+		candidates = slices.DeleteFunc(slices.Clone(candidates), func(base *claim.Claim) bool {
+			return base.File == overlay.File || !isAbove(base.File.Path, overlay.File.Path)
+		})
 	}
-	return nearest
+	nearest, _ := source.Nearest(overlay.File.Path, candidates, func(base *claim.Claim) string { return base.File.Path })
+	if len(nearest) == 0 || slices.ContainsFunc(nearest, func(base *claim.Claim) bool { return base.Upstream != nearest[0].Upstream }) {
+		return nil
+	}
+	return nearest[0]
 }
 
 // isAbove tells whether the values in one file reach another. Those at the root reach only the root.

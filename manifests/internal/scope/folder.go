@@ -4,16 +4,11 @@ import (
 	"iter"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/source"
 	"github.com/bumper/bumper/registry/imagename"
 )
-
-// searchesPerIndex is about how many searches of a text cost as much as an index of its words.
-const searchesPerIndex = 100
 
 // group is the files of one folder that share their variables with a language's files.
 type group struct {
@@ -27,10 +22,10 @@ var groupLanguages = map[naming.Language][]naming.Language{
 }
 
 type groupFiles struct {
-	all      []*source.File
-	searches atomic.Int64
-	byWord   func() map[string][]*source.File
-	found    memo[string, []*Document]
+	all []*source.File
+	// byWord keeps the search for each name from reading the whole folder.
+	byWord map[string][]*source.File
+	found  memo[string, []*Document]
 }
 
 // inFolder returns the files of a group that may define a name.
@@ -38,15 +33,17 @@ func (l *Library) inFolder(g group, name string) []*Document {
 	files := l.groups.get(g, func() *groupFiles { return l.readGroup(g) })
 	return files.found.get(name, func() (found []*Document) {
 		candidates := files.all
-		if files.searches.Add(1) > searchesPerIndex {
-			for word := range words(name) {
-				if having := files.byWord()[word]; len(having) < len(candidates) {
-					candidates = having
-				}
+		for word := range words(name) {
+			if having := files.byWord[word]; len(having) < len(candidates) {
+				candidates = having
 			}
 		}
+		mayDefine := strings.Contains
+		if g.language == naming.Go {
+			mayDefine = mayDeclare
+		}
 		for _, file := range candidates {
-			if g.language == naming.Go && mayDeclare(file.Text, name) || g.language != naming.Go && strings.Contains(file.Text, name) {
+			if mayDefine(file.Text, name) {
 				found = append(found, l.Document(file.Path))
 			}
 		}
@@ -55,7 +52,7 @@ func (l *Library) inFolder(g group, name string) []*Document {
 }
 
 func (l *Library) readGroup(g group) *groupFiles {
-	names, prefix, files := l.tree.Paths, "", &groupFiles{}
+	names, prefix, files := l.tree.Paths, "", &groupFiles{byWord: map[string][]*source.File{}}
 	if g.folder != "." {
 		names, prefix = l.tree.Below(g.folder), g.folder+"/"
 	}
@@ -66,17 +63,13 @@ func (l *Library) readGroup(g group) *groupFiles {
 			}
 		}
 	}
-	files.byWord = sync.OnceValue(func() map[string][]*source.File {
-		byWord := map[string][]*source.File{}
-		for _, file := range files.all {
-			for word := range words(file.Text) {
-				if having := byWord[word]; len(having) == 0 || having[len(having)-1] != file {
-					byWord[word] = append(having, file)
-				}
+	for _, file := range files.all {
+		for word := range words(file.Text) {
+			if having := files.byWord[word]; len(having) == 0 || having[len(having)-1] != file {
+				files.byWord[word] = append(having, file)
 			}
 		}
-		return byWord
-	})
+	}
 	return files
 }
 

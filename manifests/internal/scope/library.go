@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/bumper/bumper/manifests/internal/naming"
+	"github.com/bumper/bumper/manifests/internal/outline"
 	"github.com/bumper/bumper/manifests/internal/source"
 )
 
@@ -75,6 +76,17 @@ func (l *Library) Read(file *source.File) *Document {
 		return Read(file)
 	}
 	return l.documents.get(file.Path, func() *Document { return Read(l.files.get(file.Path, func() *source.File { return file })) })
+}
+
+// Outline returns a file as YAML. It parses only one that the library has not kept, and does not keep it.
+func (l *Library) Outline(file *source.File) outline.Outline {
+	if _, isKept := l.documents.values.Load(file.Path); isKept {
+		if d := l.Document(file.Path); d != nil && len(d.Manifest.Documents) > 0 {
+			return d.Manifest
+		}
+	}
+	parsed, _ := outline.Parse(file) // the scan has reported a file that is past a limit
+	return parsed
 }
 
 // isPlainObject tells a Kubernetes object that holds no variables. Only a ConfigMap or a template does.

@@ -23,8 +23,6 @@ const (
 	maxSize = 32 << 20
 	// Git looks this far for a NUL before it calls a file text.
 	binaryProbe = 8000
-	// largeSize is the size from which a file is probed before it is read whole.
-	largeSize = 256 << 10
 )
 
 // File is one text file. Offsets count bytes of Text.
@@ -61,25 +59,26 @@ func read(fsys fs.FS, path string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	var data []byte
-	if info.Size() > largeSize {
-		data = make([]byte, binaryProbe)
-		if _, err := io.ReadFull(handle, data); err != nil || isBinary(data) && utf16Of(data) == nil && naming.RoleOf(path) != naming.Manifest {
-			return nil, err
-		}
+	// The head alone spares reading the rest of an image or an archive.
+	head := make([]byte, min(info.Size(), binaryProbe))
+	if _, err := io.ReadFull(handle, head); err != nil {
+		return nil, err
+	}
+	if utf16Of(head) == nil && isBinary(head) && naming.RoleOf(path) != naming.Manifest {
+		return nil, nil
 	}
 	if info.Size() > maxSize {
 		return nil, ErrTooLarge
 	}
-	probed := len(data)
-	data = append(data, make([]byte, int(info.Size())-probed)...)
-	if _, err := io.ReadFull(handle, data[probed:]); err != nil {
+	data := slices.Grow(head, int(info.Size())-len(head))[:info.Size()]
+	if _, err := io.ReadFull(handle, data[len(head):]); err != nil {
 		return nil, err
 	}
 	if utf16Of(data) != nil || isBinary(data) {
 		return Decode(path, data)
 	}
-	return newFile(path, unsafe.String(unsafe.SliceData(data), len(data))), nil //nolint:gosec // nothing else holds the bytes, and a copy doubles the cost
+	// A copy of each file would add a tenth to the time of a scan, and a fifth to its memory.
+	return newFile(path, unsafe.String(unsafe.SliceData(data), len(data))), nil //nolint:gosec // nothing else holds the bytes
 }
 
 func newFile(path, text string) *File {
@@ -128,33 +127,7 @@ func (f *File) Encode(text string) ([]byte, error) {
 
 // HasAny tells whether the text has one of the words.
 func (f *File) HasAny(words ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return index(f.Text, word) >= 0 })
-}
-
-// commonBytes are those of YAML and code, the most frequent first.
-const commonBytes = " etaionsrcl\ndpumhfg:.\"-y/,vbk"
-
-// index is strings.Index, but skips ahead by the word's rarest byte and not by its first.
-func index(text, word string) int {
-	if word == "" {
-		return 0
-	}
-	rarest, rank := 0, 0
-	for i := range len(word) {
-		if commoner, _, _ := strings.Cut(commonBytes, word[i:i+1]); len(commoner) > rank {
-			rarest, rank = i, len(commoner)
-		}
-	}
-	for start := 0; start+len(word) <= len(text); start++ {
-		skip := strings.IndexByte(text[start+rarest:], word[rarest])
-		if skip < 0 {
-			break
-		}
-		if start += skip; strings.HasPrefix(text[start:], word) {
-			return start
-		}
-	}
-	return -1
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(f.Text, word) })
 }
 
 // apiVersionLine is YAML, and not a field of an object in code.

@@ -1,22 +1,29 @@
 package source
 
 import (
-	"math/rand/v2"
+	"errors"
 	"strings"
 	"testing"
+	"testing/fstest"
 )
 
-func TestIndexAgreesWithTheLibrary(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	text := func(longest int) (made string) {
-		for range random.IntN(longest + 1) {
-			made += []string{"e", "v", "Q", "\xff"}[random.IntN(4)]
+func TestReadTellsTextFromBinaryAtAnySize(t *testing.T) {
+	for _, size := range []int{0, 1, binaryProbe, binaryProbe + 1} {
+		text := strings.Repeat("x", size)
+		files := fstest.MapFS{"text": {Data: []byte(text)}, "binary": {Data: []byte("\x00" + text)}}
+		if file, err := read(files, "text"); err != nil || file.Text != text {
+			t.Errorf("%d bytes of text were not read whole: %v", size, err)
 		}
-		return made
+		if file, err := read(files, "binary"); file != nil || err != nil {
+			t.Errorf("a binary file of %d bytes was read: %v", size+1, err)
+		}
 	}
-	for range 20_000 {
-		if text, word := text(30), text(4); index(text, word) != strings.Index(text, word) {
-			t.Fatalf("%q is at %d in %q, not at %d", word, strings.Index(text, word), text, index(text, word))
-		}
+	huge := &fstest.MapFile{Data: make([]byte, maxSize+1)}
+	files := fstest.MapFS{"disk.img": huge, "all.yaml": huge}
+	if _, err := read(files, "disk.img"); err != nil {
+		t.Errorf("a large binary file is a fault: %v", err)
+	}
+	if _, err := read(files, "all.yaml"); !errors.Is(err, ErrTooLarge) {
+		t.Errorf("got %v for a large manifest", err)
 	}
 }

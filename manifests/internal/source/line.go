@@ -106,7 +106,7 @@ func (f *File) LinesWith(words ...string) iter.Seq[Line] {
 	return func(yield func(Line) bool) {
 		for _, word := range words {
 			for from := 0; ; {
-				at := index(f.Text[from:], word)
+				at := strings.Index(f.Text[from:], word)
 				if at < 0 {
 					break
 				}
