@@ -16,23 +16,23 @@ import (
 // fewPeers is how many components of one version are cheaper to ask than to look up.
 const fewPeers = 8
 
-// peers are many components with one core. Asking each about each line would take the square
-// of their number, so they are indexed by all that a rule can tie a file to them with. A new
-// kind of evidence needs its key here.
+// peers are many components at one version. Asking the rules about each of them on each line takes
+// the square of their number: eight times as long for 600. So they are indexed by everything that can
+// tie a file to one. A new kind of evidence needs its key here.
 type peers struct {
 	// byName has their squashed names, and an empty entry for each start of one.
 	byName map[string][]*component
 	// byFolder has the places of their pins, and their charts' folders, and byFolderName the last part of a pin's.
 	byFolder, byFolderName map[string][]*component
-	// A line anywhere may be about those in always, and a checksum about those in downloaded.
+	// always are searched for in every file, and downloaded in every file that may have a checksum.
 	always, downloaded []*component
 
-	passedOver map[string]*passedFile
-	paths      []string // of passedOver
+	skipped map[string]*skippedFile
+	paths   []string // of skipped
 }
 
-// passedFile states the core, and was put to only some of the peers.
-type passedFile struct {
+// skippedFile states the version, and was searched for only some of the peers.
+type skippedFile struct {
 	file  *source.File
 	asked []*component
 	open  *searchedFile
@@ -48,7 +48,7 @@ func (s *search) indexPeers() {
 		if len(components) <= fewPeers {
 			continue
 		}
-		p := &peers{byName: map[string][]*component{}, byFolder: map[string][]*component{}, byFolderName: map[string][]*component{}, passedOver: map[string]*passedFile{}}
+		p := &peers{byName: map[string][]*component{}, byFolder: map[string][]*component{}, byFolderName: map[string][]*component{}, skipped: map[string]*skippedFile{}}
 		for _, c := range components {
 			p.add(s.tree, c, followed)
 		}
@@ -149,8 +149,8 @@ func (f *searchedFile) words() string {
 	return naming.Squash(text) + " " + naming.Owner(text)
 }
 
-func (p *peers) passOver(file *source.File, asked []*component) {
-	p.passedOver[file.Path], p.paths = &passedFile{file: file, asked: asked}, append(p.paths, file.Path)
+func (p *peers) noteSkipped(file *source.File, asked []*component) {
+	p.skipped[file.Path], p.paths = &skippedFile{file: file, asked: asked}, append(p.paths, file.Path)
 }
 
 // Unrelated is the files that state an update's old version, and have nothing else to do with
@@ -174,18 +174,18 @@ func (u Unrelated) In(file string) (findings []Finding) {
 	if s.peers[c.core] == nil {
 		return nil
 	}
-	passed := s.peers[c.core].passedOver[file]
-	if passed == nil || slices.Contains(passed.asked, c) {
+	skipped := s.peers[c.core].skipped[file]
+	if skipped == nil || slices.Contains(skipped.asked, c) {
 		return nil
 	}
-	if passed.open == nil {
-		passed.open = s.open(passed.file)
+	if skipped.open == nil {
+		skipped.open = s.open(skipped.file)
 	}
-	for start, end := range version.NumbersIn(passed.file.Text) {
+	for start, end := range version.NumbersIn(skipped.file.Text) {
 		// All components were asked about a listed line.
-		if passed.file.Text[start:end] == c.core && s.listingsAt(passed.file, start) == nil &&
-			slices.Contains(s.candidates(passed.open, start, end, func() []*component { return []*component{c} }), c) {
-			findings = append(findings, s.ask(passed.open, c, start, end)...)
+		if skipped.file.Text[start:end] == c.core && s.listingsAt(skipped.file, start) == nil &&
+			slices.Contains(s.candidates(skipped.open, start, end, func() []*component { return []*component{c} }), c) {
+			findings = append(findings, s.ask(skipped.open, c, start, end)...)
 		}
 	}
 	return findings

@@ -2,7 +2,6 @@ package companion
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"strings"
 
@@ -60,7 +59,6 @@ type Result struct {
 type search struct {
 	*index
 	byCore      map[string][]*component
-	cores       []string          // its keys
 	peers       map[string]*peers // by core, where many components have it
 	byRelease   map[release][]*component
 	hasIncludes bool
@@ -73,7 +71,7 @@ type release struct{ shortName, core string }
 type fileResult struct {
 	findings map[*component][]Finding
 	labels   []label
-	// asked has, by core, the components that were asked about the file, if not all were.
+	// asked has, for each core that has peers, the components that the file may be about.
 	asked map[string][]*component
 	file  *source.File
 }
@@ -90,7 +88,6 @@ func Search(ctx context.Context, tree *source.Tree, scanned scan.Result, updates
 			s.byRelease[key] = appendNew(s.byRelease[key], c)
 		}
 	}
-	s.cores = slices.Collect(maps.Keys(s.byCore))
 	s.linkEntries(scanned.Entries)
 	s.indexPeers()
 	// A file that cannot be read was reported by the scan.
@@ -102,7 +99,7 @@ func Search(ctx context.Context, tree *source.Tree, scanned scan.Result, updates
 	for _, file := range files {
 		labels = append(labels, file.labels...)
 		for core, asked := range file.asked {
-			s.peers[core].passOver(file.file, asked)
+			s.peers[core].noteSkipped(file.file, asked)
 		}
 		for c, findings := range file.findings {
 			c.Findings = append(c.Findings, findings...)
@@ -118,13 +115,7 @@ func Search(ctx context.Context, tree *source.Tree, scanned scan.Result, updates
 	return results, nil
 }
 
-// fewCores is how many versions are quicker to search for than a file's numbers are to look up.
-const fewCores = 4
-
 func (s *search) searchFile(file *source.File) ([]fileResult, error) {
-	if len(s.cores) <= fewCores && !file.HasAny(s.cores...) {
-		return nil, nil
-	}
 	f := s.open(file)
 	found := fileResult{findings: map[*component][]Finding{}, asked: map[string][]*component{}, file: file}
 	statesVersion := false
