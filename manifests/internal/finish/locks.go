@@ -88,10 +88,11 @@ func (j *Job) movedIn(file *source.File) (all []moved) {
 }
 
 // FollowLocks moves the lock of each chart whose dependencies are edited, if its digest is the one
-// that they gave before.
+// that they gave before. The lock of any other edited file is left to its own tool.
 func (j *Job) FollowLocks() {
 	for _, name := range j.editedFiles() {
 		if LockOf(name) == "" {
+			j.leaveOtherLocks(name)
 			continue
 		}
 		chart, lock := j.file(name), j.file(LockOf(name))
@@ -117,6 +118,18 @@ func (j *Job) FollowLocks() {
 		digest := NewEdit(lock, strings.Index(lock.Text, written), written, wanted, reason.LockDigest)
 		digest.Derived = true
 		j.Edits = append(j.Edits, digest)
+	}
+}
+
+// leaveOtherLocks names each lock that is called after a file, as helmfile.lock or vendir.lock.yml, and has the old version.
+func (j *Job) leaveOtherLocks(name string) {
+	rendered := strings.TrimSuffix(name, ".gotmpl")
+	ending := path.Ext(rendered)
+	stem := strings.TrimSuffix(rendered, ending)
+	for _, lock := range []string{stem + ".lock", stem + ".lock" + ending, stem + "-lock" + ending} {
+		if j.tree.Has(lock) && j.file(lock) != nil && j.renewed(j.file(lock).Text) != j.file(lock).Text {
+			j.leave(lock, 0, "Renew this lock of %s: it still has %s.", path.Base(name), j.from())
+		}
 	}
 }
 
