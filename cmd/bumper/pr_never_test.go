@@ -130,9 +130,9 @@ func TestPRNeverDuringARunAndAcrossAKill(t *testing.T) {
 	s.sync("opened db:1.0.1")
 	s.publish("db:1.0.2")
 	s.before(call.isPush, func() { s.tickNever(1) })
-	s.sync("updated db:1.0.2")
+	s.sync("left db:1.0.2")
 	s.signalAfter(os.Kill, call.isWrite)
-	s.sync("closed db:1.0.2")
+	s.sync("closed db:1.0.1")
 	s.states(forge.Closed)
 	s.equal("comments, branches", fmt.Sprint(len(s.Comments(1)), len(s.Branches())), "1 1")
 }

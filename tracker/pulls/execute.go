@@ -155,11 +155,11 @@ func (j *job) settleAutoMerge(ctx context.Context, b marker.Body, listed forge.P
 }
 
 // reread gets the pull request as it is now, so that an edit loses nothing that a
-// person wrote since the run began.
+// person wrote since the run began. One whose box "never" was ticked meanwhile is the next run's.
 func (j *job) reread(ctx context.Context) (reconcile.Pull, forge.PullRequest, error) {
 	listed, err := j.Forge.Pull(ctx, j.Pull.Number)
 	current := j.readPull(listed)
-	if err == nil && (!current.IsOpen() || current.Unreadable != nil) {
+	if err == nil && (!current.IsOpen() || current.Unreadable != nil || current.Body.Never) {
 		err = errOvertaken
 	}
 	return current, listed, err
