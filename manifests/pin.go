@@ -35,6 +35,8 @@ type Pin struct {
 	Line     int
 	// FoundBy names the extractor.
 	FoundBy string
+	// Suggested is set where only a name or the look of a text makes it a pin, and no format does.
+	Suggested bool
 	// Variable identifies the definition that gives the pin its tag, when that
 	// stands apart from the name. Pins that share one cannot move separately.
 	Variable string
@@ -48,6 +50,8 @@ type Pin struct {
 	Skip string
 	// Cause is Unresolved, or else Skip, without the details that differ from pin to pin.
 	Cause string
+	// Remedy says how to overrule that, if there is a way.
+	Remedy string
 	// Unused is set for a skipped pin that is not what gets deployed: test data,
 	// or a tag that kustomize overrides.
 	Unused bool
@@ -73,7 +77,7 @@ func (p Pin) LacksOnlyName() bool {
 // Named returns such a pin as it would be if the image's name stood beside it.
 func (p Pin) Named(image string) (_ Pin, isValid bool) {
 	p.Upstream, isValid = imagename.Full(image)
-	p.Unresolved, p.Cause = "", ""
+	p.Unresolved, p.Cause, p.Remedy = "", "", ""
 	return p, isValid
 }
 

@@ -44,7 +44,7 @@ func (p *Plan) identifyCommit(pin *manifests.Pin, commits map[string]string) {
 	tag, isCommentTrue := policy.TagOfCommit(pin.Digest, pin.Tag, commits)
 	truth := tag
 	if tag == "" {
-		pin.Skip = "its commit is none of the repository's tags, so no release is known to be newer"
+		pin.Skip = model.SkipUntaggedHash
 		pin.Cause, truth = pin.Skip, "no tag at all, so it stays: pin the commit of a release"
 	}
 	if pin.Tag != "" && !isCommentTrue && p.within(pin.File) {

@@ -37,10 +37,16 @@ func (p *Plan) ExplainPlace(file string, line int) PlaceExplanation {
 
 // Followers returns the versions within the options' paths that follow a pin.
 func (p *Plan) Followers() []manifests.Follower {
+	if p.inventory == nil {
+		return nil
+	}
 	return slices.DeleteFunc(p.inventory.Followers(), func(f manifests.Follower) bool { return !p.within(f.File) })
 }
 
 // Aside returns the skipped versions within the options' paths that are no pins. No name selects one.
 func (p *Plan) Aside() []manifests.Aside {
+	if p.inventory == nil {
+		return nil
+	}
 	return slices.DeleteFunc(p.inventory.Aside(), func(a manifests.Aside) bool { return !p.within(a.File) || len(p.options.Only) > 0 })
 }

@@ -21,6 +21,7 @@ type promotions struct {
 func (p *Plan) undecided(ctx context.Context, b *batch) []model.Component {
 	components := b.join(ctx, p.fetcher)
 	for i := range components {
+		components[i] = p.withoutPlaceholders(ctx, components[i])
 		p.notePromotion(ctx, &components[i])
 	}
 	return components

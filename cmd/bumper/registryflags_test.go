@@ -32,7 +32,7 @@ func TestWhereLookupsAndTheTokenGo(t *testing.T) {
 	const kustomization = `resources:
   - https://github.com/example/operator/releases/download/v1.0.0/install.yaml
 images:
-  - {name: quay.io/example/shop, newTag: 1.0.0}
+  - {name: quay.io/shop/web, newTag: 1.0.0}
 helmCharts:
   - {name: db, repo: https://charts.example.com, version: 1.0.0}
 `

@@ -13,6 +13,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/bumper/bumper/manifests/history"
 	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/internal/lists"
@@ -24,10 +25,11 @@ import (
 // base is one base branch as it stands, with its own configuration and plan.
 type base struct {
 	reconcile.Wanted
-	files  fs.FS
-	config *config.Config
-	writer *proposal.Writer
-	plan   *tracker.Plan
+	files   fs.FS
+	config  *config.Config
+	writer  *proposal.Writer
+	plan    *tracker.Plan
+	history history.Reader
 }
 
 // openBase fetches a branch, and checks its configuration and templates.

@@ -26,7 +26,7 @@ func (r *run) check(ctx context.Context, b *base) error {
 		return err
 	}
 	b.Scope = reconcile.Scope{Pins: plan.Pins, Problems: plan.Problems, Unread: plan.Unread, Untracked: plan.Untracked, Config: *b.config, Partial: plan.Partial, ByPath: len(opts.Paths) > 0, Level: opts.Level}
-	b.plan = plan
+	b.plan, b.history, b.Scope.Skipped = plan, opts.History, plan.Skipped()
 	b.Scope.Components, b.Steps, err = b.trace(ctx, plan, plan.Components)
 	return err
 }

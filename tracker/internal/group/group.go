@@ -121,15 +121,15 @@ func whySkipped(c *model.Component) string {
 	case !model.IsLive(c):
 		return cmp.Or(pin.Unresolved, pin.Skip)
 	case c.Rule.Ignore:
-		return "ignored in " + config.FileName
+		return model.SkipIgnored
 	case pin.Kind == manifests.Action && pin.Digest != "":
 		return "" // a lookup tells the tag of a commit
 	case pin.Tag == "" && pin.Digest != "":
-		return "pinned by digest alone: write TAG@DIGEST to have it tracked"
+		return model.SkipDigestAlone
 	case pin.Tag == "":
-		return "no tag, so it floats"
+		return model.SkipNoTag
 	case !version.Parse(pin.Tag).Versioned() && !model.TracksDigests(c):
-		return "the tag is not a version"
+		return model.SkipNoVersion
 	}
 	return ""
 }

@@ -43,9 +43,8 @@ func (p *Planner) Decide(c model.Component, list Shortlist, known Facts) model.C
 	c.PassedOver, c.Unlisted = slices.Clone(list.passedOver), len(list.unlisted) > 0
 	d := decision{p, &c, known, slices.Clone(list.steps), list.hold, list.partners}
 	err := d.findMissing(list)
-	if model.IsGuess(&c) && (c.Missing != nil || model.IsAbsent(c.Images[0], cmp.Or(list.err, err))) {
-		c.Status, c.Missing, c.PassedOver = model.Skipped, nil, nil
-		c.Reason = "its upstream is private, or was guessed and lacks this version; pins in " + config.FileName + " can name the right one"
+	if reason := whyGuessFails(&c, cmp.Or(list.err, err)); reason != "" {
+		c.Status, c.Reason, c.Missing, c.PassedOver = model.Skipped, reason, nil, nil
 		return c
 	}
 	err = cmp.Or(err, d.propose(list))
@@ -74,6 +73,22 @@ func (p *Planner) Decide(c model.Component, list Shortlist, known Facts) model.C
 		c.Status = model.Current
 	}
 	return c
+}
+
+// whyGuessFails says why a guessed upstream is not followed, or returns "". A spent quota, and
+// GitHub's refusal or silence, say nothing of the guess: those are errors, which someone can mend.
+func whyGuessFails(c *model.Component, err error) string {
+	failed, _ := errors.AsType[*model.ImageError](err)
+	isOthersFailure := failed != nil && !slices.Contains(c.Images, failed.Image)
+	switch {
+	case !model.IsGuess(c):
+		return ""
+	case c.Missing != nil, model.IsAbsent(c.Images[0], err):
+		return model.SkipWrongGuess
+	case !errors.Is(err, registry.ErrUnreachable), isOthersFailure, strings.HasPrefix(c.Images[0], "github.com/"):
+		return ""
+	}
+	return model.SkipUnconfirmed
 }
 
 // findMissing asks for each tag that its list lacks, since a mirror may list only

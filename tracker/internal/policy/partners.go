@@ -7,6 +7,7 @@ import (
 
 	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/internal/lists"
+	"github.com/bumper/bumper/tracker/internal/placeholder"
 	"github.com/bumper/bumper/tracker/model"
 	"github.com/bumper/bumper/tracker/relation"
 )
@@ -57,6 +58,10 @@ func partnerError(name string, err error) error {
 func (p *Planner) edgesToDrifted(c *model.Component, known Facts) (edges []relation.Edge, err error) {
 	for _, other := range p.pinned.Drifted(c) {
 		tags, failure := known.Tags(other.Repository, other.Current)
+		isOnOtherHost := placeholder.Host(other.Name) != placeholder.Host(c.Images[0])
+		if failure != nil && (placeholder.InPath(other.Name) || placeholder.InHost(other.Name) && isOnOtherHost) {
+			continue
+		}
 		if failure != nil {
 			err = cmp.Or(err, partnerError(other.Name, failure))
 		}

@@ -28,11 +28,13 @@ func (check Check) json(w io.Writer) error {
 		Summary    tally           `json:"summary"`
 		Components []componentJSON `json:"components"`
 		Unresolved []pinJSON       `json:"unresolved"`
+		Skipped    []asideJSON     `json:"skipped"`
 		Untracked  []untrackedJSON `json:"untracked"`
 		Problems   []problemJSON   `json:"problems"`
 	}{
 		jsonVersion, newTally(plan), each(plan.Components, newComponentJSON),
-		each(unresolved(plan), newPinJSON), each(plan.Untracked, newUntrackedJSON), each(plan.Problems, newProblemJSON),
+		each(unresolved(plan), newPinJSON), each(plan.Skipped(), func(s model.Skip) asideJSON { return newAsideJSON(s.Aside) }),
+		each(plan.Untracked, newUntrackedJSON), each(plan.Problems, newProblemJSON),
 	})
 }
 
@@ -73,15 +75,9 @@ func (check Check) tableRows() []model.Component {
 	return listed
 }
 
-// leftOut has one entry for each skipped component.
+// leftOut has one entry for each version that is not followed.
 func (check Check) leftOut() []leftOut {
-	var skipped []leftOut
-	for _, c := range check.Plan.Components {
-		if c.Status == model.Skipped && c.Pins[0].Unresolved == "" {
-			skipped = append(skipped, leftOutPin(skippedState, c.Pins[0], c.Reason))
-		}
-	}
-	all := leftOutOf(check.Plan, skipped)
+	all := leftOutOf(check.Plan, each(check.Plan.Skipped(), leftOutSkip))
 	for i := 0; i < len(all) && !check.All; i++ {
 		all[i].remedy = ""
 	}

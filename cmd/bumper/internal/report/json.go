@@ -60,10 +60,11 @@ type asideJSON struct {
 	File    string `json:"file"`
 	Line    int    `json:"line"`
 	Reason  string `json:"reason"`
+	Remedy  string `json:"remedy,omitempty"`
 }
 
 func newAsideJSON(a manifests.Aside) asideJSON {
-	return asideJSON{a.Name, a.Version, a.File, a.Line, a.Reason}
+	return asideJSON{a.Name, a.Version, a.File, a.Line, a.Reason, a.Remedy}
 }
 
 type followerJSON struct {

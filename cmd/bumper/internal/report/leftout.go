@@ -11,6 +11,7 @@ import (
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/config"
+	"github.com/bumper/bumper/tracker/model"
 	"github.com/bumper/bumper/tracker/proposal/inert"
 )
 
@@ -40,7 +41,15 @@ func leftOutPin(state string, pin manifests.Pin, reason string) leftOut {
 	if pin.Tag != "" {
 		name += ":" + pin.Tag
 	}
-	return leftOut{state: state, reason: reason, cause: cmp.Or(pin.Cause, reason), name: name, place: Place(pin.File, pin.Line)}
+	return leftOut{state: state, reason: reason, cause: cmp.Or(pin.Cause, reason), name: name, place: Place(pin.File, pin.Line), overrule: pin.Remedy}
+}
+
+func leftOutSkip(skip model.Skip) leftOut {
+	name := skip.Name + " " + skip.Version
+	if skip.IsPin {
+		name = strings.TrimSuffix(familiar(skip.Name)+":"+skip.Version, ":")
+	}
+	return leftOut{state: skippedState, reason: skip.Reason, cause: skip.Cause, name: name, place: Place(skip.File, skip.Line), overrule: skip.Remedy}
 }
 
 // leftOutOf adds the unresolved and the untracked to the skipped, and sorts them by reason.
@@ -54,11 +63,15 @@ func leftOutOf(plan *tracker.Plan, all []leftOut) []leftOut {
 			name: version.Name + " " + version.Version, place: Place(version.File, version.Line), remedy: config.PinFor(version),
 		})
 	}
-	for _, a := range plan.Aside() {
-		all = append(all, leftOut{state: skippedState, reason: a.Reason, cause: a.Cause, name: a.Name + " " + a.Version, place: Place(a.File, a.Line), overrule: a.Remedy})
-	}
 	slices.SortStableFunc(all, func(a, b leftOut) int { return cmp.Or(cmp.Compare(a.state, b.state), cmp.Compare(a.reason, b.reason)) })
 	return all
+}
+
+func (entry leftOut) withOverrule() string {
+	if entry.overrule == "" {
+		return entry.reason
+	}
+	return entry.reason + ". To overrule, " + entry.overrule + "."
 }
 
 // countsByCause has one line for each cause, the commonest first.
@@ -71,7 +84,7 @@ func countsByCause(all []leftOut) []string {
 	return each(causes, func(cause string) string { return strconv.Itoa(counts[cause]) + " " + cause })
 }
 
-const foldedTitle = "Not followed; --all lists them"
+const foldedTitle = "Not followed; --all lists them, and how to overrule each cause"
 
 func writeLeftOut(s *term.Screen, all []leftOut, unfold bool) {
 	switch {
@@ -111,7 +124,7 @@ func (m *document) leftOut(all []leftOut, problems []manifests.Problem, unfold b
 		var items []string
 		for _, entry := range all {
 			if entry.state == state {
-				items = append(items, code(entry.name)+" at "+code(entry.place)+": "+cmp.Or(code(entry.remedy), inert.Text(entry.reason)))
+				items = append(items, code(entry.name)+" at "+code(entry.place)+": "+cmp.Or(code(entry.remedy), inert.Text(entry.withOverrule())))
 			}
 		}
 		m.list(state, items)

@@ -9,6 +9,7 @@ import (
 	"github.com/bumper/bumper/cmd/bumper/internal/term"
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker"
+	"github.com/bumper/bumper/tracker/model"
 	"github.com/bumper/bumper/tracker/proposal/inert"
 )
 
@@ -73,6 +74,9 @@ func (scan Scan) text(s *term.Screen) {
 		if files[pin.File] = true; pin.Unresolved == "" && pin.Skip != "" {
 			skipped = append(skipped, leftOutPin(skippedState, pin, pin.Skip))
 		}
+	}
+	for _, version := range plan.Aside() {
+		skipped = append(skipped, leftOutSkip(model.Skip{Aside: version}))
 	}
 	if scan.All {
 		for _, f := range plan.Followers() {

@@ -52,6 +52,7 @@ const (
 	neverSection
 	strandedSection
 	unresolvedSection
+	skippedSection
 	untrackedSection
 )
 
@@ -70,6 +71,7 @@ var sectionHeadings = [...]string{
 	neverSection:      "Never again: a tick here undoes that",
 	strandedSection:   "Stranded: `moves: true` proposes their new homes",
 	unresolvedSection: "Unresolved",
+	skippedSection:    "Never proposed, by cause: `bumper check --all` lists the lines",
 	untrackedSection:  "Untracked: `bumper scan --all` prints the `pins` entry for each",
 }
 

@@ -159,6 +159,22 @@ func retryRows(on marker.Target, c model.Component, asked map[string]bool) []Row
 	return rows
 }
 
+// skippedRows has one row for each cause.
+func skippedRows(base string, skipped []model.Skip) (rows []Row) {
+	counts, remedies := map[string]int{}, map[string]string{}
+	for _, skip := range skipped {
+		counts[skip.Cause], remedies[skip.Cause] = counts[skip.Cause]+1, skip.Remedy
+	}
+	for cause, count := range counts {
+		text := fmt.Sprintf("%s (%d)", inert.Text(cause), count)
+		if remedy := remedies[cause]; remedy != "" {
+			text += ". To overrule, " + inert.Text(remedy) + "."
+		}
+		rows = append(rows, Row{section: skippedSection, base: base, text: text})
+	}
+	return rows
+}
+
 // Rows lists a run's results and what else its bases wait for. They are sorted, so
 // that the order of a run's work is no change.
 func Rows(results []reconcile.Result, bases []reconcile.Wanted) []Row {
@@ -191,6 +207,7 @@ func Rows(results []reconcile.Result, bases []reconcile.Wanted) []Row {
 		}
 	}
 	for _, b := range bases {
+		add(skippedRows(b.Base, b.Scope.Skipped)...)
 		for _, version := range b.Scope.Untracked {
 			add(Row{section: untrackedSection, base: b.Base, text: describeStep(version.Name, version.Version, "") + " in " + inert.Code(version.File)})
 		}

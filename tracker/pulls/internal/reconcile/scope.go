@@ -21,6 +21,7 @@ type Scope struct {
 	Problems   []manifests.Problem
 	Unread     []manifests.Problem
 	Untracked  []manifests.Untracked
+	Skipped    []model.Skip
 	Config     config.Config
 	Partial    bool          // a name or a path hid something
 	ByPath     bool          // the run was given paths
@@ -45,7 +46,7 @@ func (s Scope) doubt(m marker.Member, mark marker.Marker, steps []Candidate) str
 		return m.Name + " could not be checked in this run" // and its version may be only a comment's word
 	case !found, t != marker.MovesTrack && m.ReachedBy(c), c.Status == model.Held:
 		return ""
-	case c.Status == model.Failed:
+	case c.Status == model.Failed, model.IsUnanswered(&c):
 		return m.Name + " could not be checked in this run"
 	case t == marker.MovesTrack && c.Stranded != nil && !proposed:
 		return "this run does not move " + m.Name
