@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/bumper/bumper/manifests/history"
 	"github.com/bumper/bumper/tracker/model"
-
 	"github.com/bumper/bumper/tracker/pulls/internal/reconcile"
 )
 
@@ -24,6 +24,30 @@ func (r *run) room(b *base, s reconcile.Shown, actions []reconcile.Action) int {
 		}
 	}
 	return room
+}
+
+// order sorts the actions. It pays for history and downloads only where they can decide who gets the room.
+func (f *finisher) order(ctx context.Context, actions []reconcile.Action, room int) {
+	// Each round may download for as many offers as there is room for.
+	const maxRounds = 3
+	rivals := reconcile.Rivals(actions, room)
+	log, err := f.base.history.AllOrNothing(ctx, history.Query{Files: reconcile.FilesToWeigh(rivals)})
+	if err != nil {
+		f.warnf("%s: the queue is ordered without history: %v", f.base.Base, err)
+		log = history.Log{}
+	}
+	for _, o := range rivals {
+		o.WeighUpkeep(log)
+	}
+	slices.SortStableFunc(actions, reconcile.ByUrgency)
+	// Only finishing tells that a commit stays unfinished, and that one then gives way to its equals.
+	for round := 0; round < maxRounds && len(rivals) > 0; round++ {
+		next := f.upcoming(actions, room)
+		if len(next) == 0 || f.finishTogether(ctx, next) != nil { // the error comes again when an action needs its offer
+			return
+		}
+		slices.SortStableFunc(actions, reconcile.ByUrgency)
+	}
 }
 
 // research gathers evidence, in one go, for the texts that may be written. While

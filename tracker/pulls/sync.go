@@ -142,11 +142,11 @@ func (r *run) syncBase(ctx context.Context, b *base, s reconcile.Shown) error {
 	}
 	room := r.room(b, s, actions)
 	r.research(ctx, actions, room)
-	slices.SortStableFunc(actions, reconcile.ByUrgency)
 	for i := 0; i < len(actions) && len(r.Plan.Only) == 0; i++ {
 		actions[i] = b.OnSchedule(actions[i], cmp.Or(r.Plan.Now, time.Now()))
 	}
 	offers := finisher{r, b, map[*reconcile.Offer]error{}}
+	offers.order(ctx, actions, room)
 	for i := range actions {
 		if a := &actions[i]; a.Verb == reconcile.Create && room <= 0 && !a.Asked {
 			a.Verb, a.Outcome = reconcile.NoAction, Waiting

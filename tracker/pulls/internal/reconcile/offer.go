@@ -51,6 +51,7 @@ type Offer struct {
 	branch string // the name that a new pull request gets
 	// ownBranches are those that the steps would have alone.
 	ownBranches []string
+	upkeep      upkeep
 	Track       marker.Track
 	Group       string
 	Steps       []Candidate
