@@ -79,6 +79,7 @@ linters:
           allow:
             - github.com/bumper/bumper/tracker/internal/lists
             - github.com/bumper/bumper/tracker/internal/naming
+            - github.com/bumper/bumper/tracker/internal/placeholder
             - github.com/bumper/bumper/tracker/internal/suggest
         pure:
           files: ["${config-path}/tracker/relation/**", "${config-path}/tracker/internal/policy/**", "${config-path}/tracker/internal/group/**", "${config-path}/tracker/pulls/internal/**", "!$test"]
