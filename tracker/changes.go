@@ -53,7 +53,7 @@ func (p *Plan) hides(other *Plan) error {
 // deployed returns the components that have a tag and are no test fixtures.
 func (p *Plan) deployed() (deployed []*model.Component) {
 	for i := range p.Components {
-		if c := &p.Components[i]; c.Current != "" && c.Pins[0].Unresolved == "" && !c.Pins[0].Unused {
+		if c := &p.Components[i]; c.Current != "" && c.Representative().Unresolved == "" && !c.Representative().Unused {
 			deployed = append(deployed, c)
 		}
 	}

@@ -65,7 +65,7 @@ func (p *Plan) wantedByCommit() (upstreams []string) {
 		}
 		isWanted := len(p.options.Only) == 0 || slices.ContainsFunc(p.options.Only, isNamed)
 		if isWanted && !c.Rule.Ignore && slices.ContainsFunc(c.Pins, func(pin manifests.Pin) bool { return p.within(pin.File) }) {
-			upstreams = append(upstreams, c.Images...)
+			upstreams = append(upstreams, c.Upstreams...)
 		}
 	}
 	return lists.Union(upstreams)

@@ -58,7 +58,7 @@ func (p *Plan) overlooked(ctx context.Context, c *model.Component) (ignored []mo
 	if c.Status == model.Skipped || !current.Versioned() {
 		return nil
 	}
-	for _, tag := range version.NewestOverlooked(current, p.fetcher.Tags(ctx, model.RepositoryOf(c, c.Images[0]))) {
+	for _, tag := range version.NewestOverlooked(current, p.fetcher.Tags(ctx, model.RepositoryOf(c, c.Upstreams[0]))) {
 		ignored = append(ignored, model.PassedOver{Tag: tag.Tag.String(), Reason: tag.Reason})
 	}
 	return ignored
@@ -73,8 +73,8 @@ func (p *Plan) statements(ctx context.Context, components []*model.Component) ([
 	for i, c := range components {
 		probes[i] = model.Bump{Keys: c.Keys, Pins: c.Pins, Rule: c.Rule, To: leadingVersion.ReplaceAllString(c.Current, "${1}1")}
 		probes[i].Rule.PinDigests = false
-		for _, image := range c.Images {
-			probes[i].Images = append(probes[i].Images, model.BumpedImage{Name: image, NewName: image, To: registry.Image{Digest: model.DigestOf(c, image)}})
+		for _, upstream := range c.Upstreams {
+			probes[i].Upstreams = append(probes[i].Upstreams, model.BumpedUpstream{Name: upstream, NewName: upstream, To: registry.Image{Digest: model.DigestOf(c, upstream)}})
 		}
 	}
 	changes, err := p.Trace(ctx, probes)

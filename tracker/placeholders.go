@@ -24,14 +24,14 @@ func (p *Plan) withoutPlaceholders(ctx context.Context, c model.Component) model
 		func(partner model.Component) bool { return model.IsUnanswered(&partner) },
 	)
 	reasons := map[string]string{}
-	for _, image := range c.Images {
+	for _, image := range c.Upstreams {
 		reasons[image] = p.whyNoUpstream(ctx, &c, image)
 	}
-	switch images := slices.DeleteFunc(slices.Clone(c.Images), func(image string) bool { return reasons[image] != "" }); {
+	switch images := slices.DeleteFunc(slices.Clone(c.Upstreams), func(image string) bool { return reasons[image] != "" }); {
 	case len(images) == 0:
-		c.Status, c.Reason = model.Skipped, reasons[c.Images[0]]
-	case len(images) < len(c.Images):
-		c.Images, c.Pins = images, slices.DeleteFunc(slices.Clone(c.Pins), func(pin manifests.Pin) bool { return reasons[pin.Upstream] != "" })
+		c.Status, c.Reason = model.Skipped, reasons[c.Upstreams[0]]
+	case len(images) < len(c.Upstreams):
+		c.Upstreams, c.Pins = images, slices.DeleteFunc(slices.Clone(c.Pins), func(pin manifests.Pin) bool { return reasons[pin.Upstream] != "" })
 	}
 	return c
 }
@@ -75,7 +75,7 @@ func (p *Plan) lookUpError(ctx context.Context, c *model.Component, image string
 func (p *Plan) anyAnswers(ctx context.Context, matches func(image string) bool) bool {
 	for i := range p.pinned {
 		c := &p.pinned[i]
-		for _, image := range c.Images {
+		for _, image := range c.Upstreams {
 			if c.Status != model.Skipped && matches(image) && p.lookUpError(ctx, c, image) == nil {
 				return true
 			}

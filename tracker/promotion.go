@@ -44,7 +44,7 @@ func (p *Plan) notePromotion(ctx context.Context, c *model.Component) {
 			Now: p.options.Now, History: p.options.History, MergedAt: p.options.MergedAt,
 		}
 	}
-	key := fmt.Sprint(c.Name, c.Images)
+	key := fmt.Sprint(c.Name, c.Upstreams)
 	if c.Promotion = p.promotions.found[key]; c.Promotion == nil {
 		c.Promotion = p.promotions.promoter.Of(ctx, c)
 		p.promotions.found[key] = c.Promotion

@@ -56,10 +56,10 @@ func (p *Plan) Rollback(ctx context.Context, request RollbackRequest) (*Rollback
 			return nil, err
 		}
 	}
-	left := p.withPartners(ctx, past.Of)[0]
+	left := p.withMatchingHistories(ctx, past.Of)[0]
 	left.Pins = slices.DeleteFunc(slices.Clone(left.Pins), func(pin manifests.Pin) bool { return past.Settled[pin] })
-	if digest != "" && len(left.Images) == 1 {
-		past.Digests[left.Images[0]] = digest
+	if digest != "" && len(left.Upstreams) == 1 {
+		past.Digests[left.Upstreams[0]] = digest
 	}
 	bump, err := p.force(ctx, &left, past.Target)
 	if err != nil {
@@ -74,7 +74,7 @@ func (p *Plan) Rollback(ctx context.Context, request RollbackRequest) (*Rollback
 		}
 	}
 	hold := config.Hold{
-		Component: past.Of.Images[0],
+		Component: past.Of.Upstreams[0],
 		Tag:       left.Current,
 		Reason:    cmp.Or(strings.ToValidUTF8(strings.TrimSpace(request.Reason), "?"), "rolled back to "+bump.To),
 	}

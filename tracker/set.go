@@ -44,14 +44,14 @@ func (p *Plan) Set(ctx context.Context, name, to, from string, digests map[strin
 		return nil, err
 	}
 	var bumps []model.Bump
-	moving := p.withPartners(ctx, components...)
+	moving := p.withMatchingHistories(ctx, components...)
 	byImage, err := naming.DigestsByImage(moving, digests)
 	if err != nil {
 		return nil, err
 	}
 	for _, c := range moving {
 		goal := model.Target{Tag: tag, Digests: maps.Clone(byImage)}
-		c.Rule.PinDigests = c.Rule.PinDigests || !slices.ContainsFunc(c.Images, func(image string) bool { return byImage[image] == "" })
+		c.Rule.PinDigests = c.Rule.PinDigests || !slices.ContainsFunc(c.Upstreams, func(image string) bool { return byImage[image] == "" })
 		// Where pins of one release differ by a v, each keeps its spelling.
 		if hasV := strings.HasPrefix(tag, "v"); c.Kind != manifests.Image && strings.HasPrefix(c.Current, "v") != hasV &&
 			slices.ContainsFunc(components, func(other *model.Component) bool { return strings.HasPrefix(other.Current, "v") == hasV }) {
@@ -87,9 +87,9 @@ func (p *Plan) movable(name string) ([]*model.Component, error) {
 	if err != nil {
 		return nil, err
 	}
-	hasTag := func(c *model.Component) bool { return c.Current != "" && c.Pins[0].Unresolved == "" }
+	hasTag := func(c *model.Component) bool { return c.Current != "" && c.Representative().Unresolved == "" }
 	if found = naming.Prefer(found, hasTag); !hasTag(found[0]) {
-		pin := found[0].Pins[0]
+		pin := found[0].Representative()
 		return nil, fmt.Errorf("%s:%d: %s has no tag to change: %s", pin.File, pin.Line, pin.Upstream, cmp.Or(found[0].Reason, "name the tag of its commit in a comment, as in # v1.2.3"))
 	}
 	return found, nil
@@ -128,8 +128,8 @@ func (p *Plan) toSet(name string, to version.Tag, from string) ([]*model.Compone
 	return components, nil
 }
 
-// withPartners adds the images whose release histories match, which only the registry can tell.
-func (p *Plan) withPartners(ctx context.Context, components ...*model.Component) (joined []model.Component) {
+// withMatchingHistories adds the images whose release histories match, which only the registry can tell.
+func (p *Plan) withMatchingHistories(ctx context.Context, components ...*model.Component) (joined []model.Component) {
 	wanted := map[string]bool{}
 	for _, c := range components {
 		wanted[c.Name] = true
@@ -157,10 +157,10 @@ func (p *Plan) force(ctx context.Context, c *model.Component, to model.Target) (
 
 // imageMeant returns the image that a digest given on the command line belongs to.
 func (p *Plan) imageMeant(c *model.Component, name string) (string, error) {
-	if len(c.Images) == 1 {
-		return c.Images[0], nil
+	if len(c.Upstreams) == 1 {
+		return c.Upstreams[0], nil
 	}
-	meant := naming.EndingIn(c.Images, name)
+	meant := naming.EndingIn(c.Upstreams, name)
 	if len(meant) != 1 {
 		return "", model.UsageErrorf("%s has several images, and a digest belongs to one: give each with --digest IMAGE=sha256:…, or leave the digest out and work online", c.Name)
 	}

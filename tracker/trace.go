@@ -103,7 +103,7 @@ func (p *Plan) move(bump *model.Bump) inventory.Move {
 		Exclude:           linesOf(bump.Rule.Exclude),
 		RaiseChartVersion: p.Config.RaiseChartVersion,
 	}
-	for _, image := range bump.Images {
+	for _, image := range bump.Upstreams {
 		move.Published = cmp.Or(move.Published, image.To.Release.Tag)
 		if image.To.Digest != "" {
 			move.Digests[image.Name] = image.To.Digest

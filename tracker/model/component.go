@@ -8,23 +8,30 @@ import (
 	"github.com/bumper/bumper/tracker/config"
 )
 
+// Representative returns the pin that stands for the component. Its pins share a kind and a
+// version, and are all live or all not, so the first one tells that and names the program.
+func (c *Component) Representative() manifests.Pin { return c.Pins[0] }
+
 // IsLive is false for a component of unresolved pins, test fixtures and the like.
-func IsLive(c *Component) bool { return c.Pins[0].Unresolved == "" && c.Pins[0].Skip == "" }
+func IsLive(c *Component) bool {
+	pin := c.Representative()
+	return pin.Unresolved == "" && pin.Skip == ""
+}
 
 // TracksDigests reports whether any pin has a digest, or is to get one.
 func TracksDigests(c *Component) bool {
 	return slices.ContainsFunc(c.Pins, func(pin manifests.Pin) bool { return TracksDigestOf(c, pin) })
 }
 
-// TracksDigestOf is tracksDigests for one pin.
+// TracksDigestOf reports whether one pin has a digest, or is to get one.
 func TracksDigestOf(c *Component, pin manifests.Pin) bool {
 	return pin.Digest != "" || c.Rule.PinDigests && pin.TakesDigest
 }
 
-// DigestOf returns the digest that an image is pinned at, or "".
-func DigestOf(c *Component, image string) string {
+// DigestOf returns the digest that an upstream is pinned at, or "".
+func DigestOf(c *Component, upstream string) string {
 	for _, pin := range c.Pins {
-		if pin.Upstream == image && pin.Digest != "" {
+		if pin.Upstream == upstream && pin.Digest != "" {
 			return pin.Digest
 		}
 	}
@@ -57,10 +64,10 @@ func ReleaseLine(c *Component, tag string) string {
 	return version.Parse(tag).Line(StepParts(&c.Rule))
 }
 
-// RepositoryOf returns where the versions of one of a component's images are listed.
-func RepositoryOf(c *Component, image string) Repository {
-	repo := Repository{Kind: c.Kind, Name: image}
-	if i := slices.IndexFunc(c.Pins, func(pin manifests.Pin) bool { return pin.Upstream == image }); i >= 0 {
+// RepositoryOf returns where the versions of one of a component's upstreams are listed.
+func RepositoryOf(c *Component, upstream string) Repository {
+	repo := Repository{Kind: c.Kind, Name: upstream}
+	if i := slices.IndexFunc(c.Pins, func(pin manifests.Pin) bool { return pin.Upstream == upstream }); i >= 0 {
 		repo.TagPrefix = c.Pins[i].TagPrefix
 	}
 	return repo

@@ -9,24 +9,24 @@ import (
 
 // Failure is why the answer for a component is unknown.
 type Failure struct {
-	// Image is set when the failure is about one of several images, or a new home.
-	Image string
-	Kind  FailureKind
-	Cause string
+	// Upstream is set when the failure is about one of several upstreams, or a new home.
+	Upstream string
+	Kind     FailureKind
+	Cause    string
 }
 
 // FailureKind is as much of a failure as anyone may be told: its cause can name
 // the operator's mirrors. It is empty for one that is no lookup's.
 type FailureKind string
 
-// ImageError is the failed lookup of one image.
-type ImageError struct {
-	Image string
-	Err   error
+// UpstreamError is the failed lookup of one upstream.
+type UpstreamError struct {
+	Upstream string
+	Err      error
 }
 
-func (e *ImageError) Error() string { return e.Image + ": " + e.Err.Error() }
-func (e *ImageError) Unwrap() error { return e.Err }
+func (e *UpstreamError) Error() string { return e.Upstream + ": " + e.Err.Error() }
+func (e *UpstreamError) Unwrap() error { return e.Err }
 
 // kindOf tells how a lookup failed.
 func kindOf(err error) FailureKind {
@@ -41,8 +41,8 @@ func kindOf(err error) FailureKind {
 // Fail records that the answer for a component is unknown.
 func Fail(c *Component, err error) {
 	c.Status, c.Reason, c.Failure = Failed, err.Error(), &Failure{Kind: kindOf(err), Cause: err.Error()}
-	if one, ok := errors.AsType[*ImageError](err); ok {
-		c.Failure.Image, c.Failure.Cause = one.Image, one.Err.Error()
+	if one, ok := errors.AsType[*UpstreamError](err); ok {
+		c.Failure.Upstream, c.Failure.Cause = one.Upstream, one.Err.Error()
 	}
 }
 

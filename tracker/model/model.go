@@ -12,17 +12,18 @@ import (
 	"github.com/bumper/bumper/tracker/config"
 )
 
-// Component is the images that move together, at one version.
+// Component is the upstreams that move together, at one version. An upstream is
+// the full name of an image, a chart or a git repository.
 type Component struct {
 	Name string // short, for people; unique within a plan
 	// Title is Name without what a kind or a version would tell anyway.
-	Title   string
-	Kind    manifests.Kind
-	Keys    []Key
-	Images  []string
-	Current string
-	Pins    []manifests.Pin
-	Status  Status
+	Title     string
+	Kind      manifests.Kind
+	Keys      []Key
+	Upstreams []string
+	Current   string
+	Pins      []manifests.Pin
+	Status    Status
 	// Reason says why the component is held or skipped, or what failed.
 	Reason string
 	// Failure is the same Reason for programs, when the status is Failed.
@@ -67,7 +68,7 @@ type Promotion struct {
 // Stay is a time in which a part had one version without a break.
 type Stay struct {
 	Tag     string
-	Digests map[string]string // by Key.Image
+	Digests map[string]string // by Key.Upstream
 	// Commit began the stay, and is empty for a change that is not committed or is older than the log.
 	Commit string
 	// Until is zero for the present one.
@@ -77,14 +78,14 @@ type Stay struct {
 	MayBeShorter bool
 }
 
-// Key names one image of a component in stored decisions. It stays the same
+// Key names one upstream of a component in stored decisions. It stays the same
 // when the image moves to another registry or the grouping changes.
 type Key struct {
-	Image   string `json:"image"`
-	Program string `json:"program,omitempty"` // only for one of several that a git repository releases
-	Flavour string `json:"flavour,omitempty"`
-	Line    string `json:"line,omitempty"` // only where several release lines are pinned
-	Part    string `json:"part,omitempty"` // only for a component split by path
+	Upstream string `json:"image"`
+	Program  string `json:"program,omitempty"` // only for one of several that a git repository releases
+	Flavour  string `json:"flavour,omitempty"`
+	Line     string `json:"line,omitempty"` // only where several release lines are pinned
+	Part     string `json:"part,omitempty"` // only for a component split by path
 }
 
 // Status sums up a component.
@@ -126,13 +127,13 @@ type Stranded struct {
 
 // Missing is a pinned tag that its repository lacks.
 type Missing struct {
-	Image, Tag string
+	Upstream, Tag string
 	// Home is where the rules say that the tag can still be had, if they know.
 	Home string
 }
 
 func (m *Missing) String() string {
-	text := m.Image + " has no tag " + m.Tag + ": it was removed, or is misspelt"
+	text := m.Upstream + " has no tag " + m.Tag + ": it was removed, or is misspelt"
 	if m.Home != "" {
 		text += "; look for it at " + m.Home
 	}
@@ -149,13 +150,13 @@ type Behind struct {
 type Bump struct {
 	Name string
 	// Title is the component's. If it is empty, Name stands for it.
-	Title    string
-	Kind     manifests.Kind
-	Keys     []Key
-	From, To string
-	Level    version.Level
-	Images   []BumpedImage
-	Pins     []manifests.Pin
+	Title     string
+	Kind      manifests.Kind
+	Keys      []Key
+	From, To  string
+	Level     version.Level
+	Upstreams []BumpedUpstream
+	Pins      []manifests.Pin
 	// Relocates is set when the bump moves images to a new home.
 	Relocates  bool
 	PassedOver []PassedOver
@@ -172,8 +173,8 @@ type Bump struct {
 	Rule config.Rule
 }
 
-// BumpedImage is one image of a bump, before and after.
-type BumpedImage struct {
+// BumpedUpstream is one upstream of a bump, before and after.
+type BumpedUpstream struct {
 	Name    string
 	NewName string // equal to Name unless the image moves
 	// From is zero when the current tag could not be inspected.
@@ -210,7 +211,7 @@ type Repository struct {
 // Target is where a component might go.
 type Target struct {
 	Tag string
-	// Homes and digests, by the image's present name, are set where the name
+	// Homes and Digests, by the upstream's present name, are set where the name
 	// changes and where only one content will do.
 	Homes, Digests map[string]string
 }
@@ -219,9 +220,9 @@ type Target struct {
 type Difference struct {
 	Name string
 	// Title is the component's.
-	Title  string
-	Kind   manifests.Kind
-	Images []string
+	Title     string
+	Kind      manifests.Kind
+	Upstreams []string
 	// From is empty for a component that was added, and To for one that was removed.
 	From, To  string
 	Level     version.Level // 0 unless both are set

@@ -95,9 +95,9 @@ func alertList(owner string, alerts []evidence.Alert) string {
 
 func hazards(bump model.Bump, scan *evidence.Scan) []string {
 	var all []string
-	for _, img := range bump.Images {
+	for _, img := range bump.Upstreams {
 		subject := "The image"
-		if len(bump.Images) > 1 {
+		if len(bump.Upstreams) > 1 {
 			subject += " " + path.Base(img.Name)
 		}
 		for _, hazard := range evidence.Hazards(img.From, img.To) {
@@ -132,7 +132,7 @@ func newComponent(bump model.Bump, found evidence.Evidence) component {
 }
 
 func (c *component) addImages(bump model.Bump) {
-	for _, img := range bump.Images {
+	for _, img := range bump.Upstreams {
 		described := image{
 			Name: cmp.Or(img.NewName, img.Name), Digest: img.To.Digest, OldDigest: evidence.PinnedDigest(bump, img),
 			Platforms: img.To.Platforms, Released: cmp.Or(day(img.To.Uploaded), day(img.To.Created)),
@@ -146,7 +146,7 @@ func (c *component) addImages(bump model.Bump) {
 			continue
 		}
 		name := ""
-		if len(bump.Images) > 1 {
+		if len(bump.Upstreams) > 1 {
 			name = path.Base(img.Name)
 		}
 		for _, d := range evidence.Differences(img.From, img.To) {
@@ -159,8 +159,8 @@ func (c *component) addImages(bump model.Bump) {
 }
 
 func (c *component) addChart(bump model.Bump) {
-	if len(bump.Images) > 0 {
-		from, to := bump.Images[0].From.Chart, bump.Images[0].To.Chart
+	if len(bump.Upstreams) > 0 {
+		from, to := bump.Upstreams[0].From.Chart, bump.Upstreams[0].To.Chart
 		c.AppFrom, c.AppTo, c.AppLevel = from.AppVersion, to.AppVersion, model.AppStep(from, to).String()
 	}
 	if chart := bump.Chart; chart != nil {

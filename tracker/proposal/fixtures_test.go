@@ -122,7 +122,7 @@ func built(digit string) registry.Image {
 func single(name, from, to string, images ...string) Request {
 	bump := model.Bump{Name: name, Kind: manifests.Image, From: from, To: to, Level: version.Patch}
 	for _, image := range images {
-		bump.Images = append(bump.Images, model.BumpedImage{Name: image, NewName: image, From: built("a"), To: built("b")})
+		bump.Upstreams = append(bump.Upstreams, model.BumpedUpstream{Name: image, NewName: image, From: built("a"), To: built("b")})
 	}
 	edits := []manifests.Edit{{File: fmt.Sprintf("addons/%s.yaml", name), Line: 12, Reason: "the pin"}}
 	return Request{Bumps: []model.Bump{bump}, Changes: []manifests.Change{{Edits: edits}}}
@@ -142,7 +142,7 @@ func etcdBump() Request {
 	bump.Rule.ReleaseNotes.Repository = "etcd-io/etcd"
 	bump.Cautions = []string{"Take a snapshot before you upgrade."}
 	bump.Remarks = []string{"etcd upgrades one minor at a time. This is step 1 of 3: 3.1.10 → 3.1.12 → 3.2.32 → 3.3.17."}
-	bump.Images[0].To.User, bump.Images[0].To.Size = "65532", 43.2e6
+	bump.Upstreams[0].To.User, bump.Upstreams[0].To.Size = "65532", 43.2e6
 	bump.PassedOver = []model.PassedOver{
 		{Tag: "3.1.13", Reason: "younger than 3d", Until: time.Date(2018, 4, 1, 9, 0, 0, 0, time.UTC)},
 		{Tag: "3.3.17", Reason: "etcd upgrades one minor at a time"},
@@ -158,7 +158,7 @@ func chartBump() Request {
 	req := single("podinfo", "6.5.0", "7.0.0", "https://charts.example/podinfo")
 	bump := &req.Bumps[0]
 	bump.Kind, bump.Level = manifests.Chart, version.Major
-	bump.Images[0].To = registry.Image{Labels: map[string]string{"org.opencontainers.image.source": "https://github.com/example/charts.git"}}
+	bump.Upstreams[0].To = registry.Image{Labels: map[string]string{"org.opencontainers.image.source": "https://github.com/example/charts.git"}}
 	req.Changes[0].Notes = []string{"Run helm dependency update to regenerate Chart.lock."}
 	return req
 }
@@ -167,7 +167,7 @@ func releaseBump() Request {
 	req := single("operator", "v0.7.0", "v0.8.0", "github.com/example/operator")
 	bump := &req.Bumps[0]
 	bump.Kind, bump.Level = manifests.Release, version.Minor
-	bump.Images[0].From, bump.Images[0].To = registry.Image{}, registry.Image{Uploaded: time.Date(2024, 5, 1, 0, 0, 0, 0, time.UTC)}
+	bump.Upstreams[0].From, bump.Upstreams[0].To = registry.Image{}, registry.Image{Uploaded: time.Date(2024, 5, 1, 0, 0, 0, 0, time.UTC)}
 	return req
 }
 
@@ -186,6 +186,6 @@ func dnsBump() Request {
 
 func move(name, from, to, oldHome, newHome string) Request {
 	req := single(name, from, to, oldHome)
-	req.Bumps[0].Relocates, req.Bumps[0].Images[0].NewName = true, newHome
+	req.Bumps[0].Relocates, req.Bumps[0].Upstreams[0].NewName = true, newHome
 	return req
 }

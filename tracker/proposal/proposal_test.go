@@ -109,8 +109,8 @@ func poisoned(text func() string) Request {
 		Defaults: []model.ChangedDefault{{Key: text(), Before: text(), After: text()}}, CRDs: []model.ChangedCRD{{Name: text(), Change: text()}},
 		Notes: []model.ChartNote{{Version: text(), Kind: text(), Text: text()}}, Diff: text() + "\n" + text(),
 	}
-	bump.Images[0].From.Chart.AppVersion, bump.Images[0].To.Chart.AppVersion = text(), text()
-	to := &bump.Images[0].To
+	bump.Upstreams[0].From.Chart.AppVersion, bump.Upstreams[0].To.Chart.AppVersion = text(), text()
+	to := &bump.Upstreams[0].To
 	to.User, to.Entrypoint, to.Platforms, to.Digest = text(), []string{text()}, []string{text()}, text()
 	req.Changes[0] = manifests.Change{
 		Edits:    []manifests.Edit{{File: text(), Line: 1, Reason: text()}},

@@ -52,7 +52,7 @@ func joinsAnother(bumps []model.Bump, i int) bool {
 // componentRollback is empty when a return to the old tag does not undo the bump.
 func componentRollback(bump model.Bump, folder string) string {
 	var digests []string
-	for _, img := range bump.Images {
+	for _, img := range bump.Upstreams {
 		if digest := evidence.PinnedDigest(bump, img); digest != "" {
 			digests = append(digests, digest)
 		}
@@ -61,7 +61,7 @@ func componentRollback(bump model.Bump, folder string) string {
 	switch {
 	case bump.Relocates, slices.ContainsFunc(bump.Pins, manifests.Pin.LacksOnlyName):
 		return ""
-	case len(digests) == 1 && len(bump.Images) == 1:
+	case len(digests) == 1 && len(bump.Upstreams) == 1:
 		tag += "@" + digests[0]
 	case bump.From == bump.To:
 		return ""

@@ -20,9 +20,9 @@ func samples() []Request {
 	rebuilt.User, built.Chart.AppVersion, rebuilt.Chart.AppVersion = "65532", "2.0.0", "2.1.0"
 	vulnerabilities := []evidence.Vulnerability{{ID: "CVE-2000-0001", Severity: "high", Packages: []string{"libc"}}}
 
-	bare := model.Bump{Name: "app", From: "1.0.0", To: "1.0.1", Level: version.Patch, Images: []model.BumpedImage{{Name: name}}}
+	bare := model.Bump{Name: "app", From: "1.0.0", To: "1.0.1", Level: version.Patch, Upstreams: []model.BumpedUpstream{{Name: name}}}
 	full := bare
-	full.Images = []model.BumpedImage{{Name: name, From: built, To: rebuilt}}
+	full.Upstreams = []model.BumpedUpstream{{Name: name, From: built, To: rebuilt}}
 	full.PassedOver = []model.PassedOver{{Tag: "1.0.2", Reason: "too young", Until: built.Created}}
 	full.Chart = &model.ChartComparison{
 		Defaults: []model.ChangedDefault{{Key: "replicas", Before: "1", After: "2"}},

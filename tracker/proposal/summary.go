@@ -76,7 +76,7 @@ func bumpSummary(bump model.Bump) string {
 func newHomes(bumps []model.Bump, part func(image string) string) []string {
 	var homes []string
 	for _, bump := range bumps {
-		for _, img := range bump.Images {
+		for _, img := range bump.Upstreams {
 			homes = append(homes, part(cmp.Or(img.NewName, img.Name)))
 		}
 	}

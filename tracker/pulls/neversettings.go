@@ -58,7 +58,7 @@ func sameInSettings(e reconcile.Ending, pinned []model.Component) string {
 func ignoreRule(c model.Component, others []model.Component) (rule string, isExact bool) {
 	line, needsLine := model.ReleaseLine(&c, c.Current), false
 	for _, other := range others {
-		if other.Kind != c.Kind || !slices.ContainsFunc(other.Images, func(image string) bool { return slices.Contains(c.Images, image) }) {
+		if other.Kind != c.Kind || !slices.ContainsFunc(other.Upstreams, func(image string) bool { return slices.Contains(c.Upstreams, image) }) {
 			continue
 		}
 		if !version.Parse(c.Current).Versioned() || model.ReleaseLine(&other, other.Current) == line {
@@ -66,7 +66,7 @@ func ignoreRule(c model.Component, others []model.Component) (rule string, isExa
 		}
 		needsLine = true
 	}
-	match := strings.Join(lists.Map(c.Images, func(image string) string { return fmt.Sprintf("%q", image) }), ", ")
+	match := strings.Join(lists.Map(c.Upstreams, func(image string) string { return fmt.Sprintf("%q", image) }), ", ")
 	rule = fmt.Sprintf("match: [%s], kind: %s", match, c.Kind)
 	if needsLine {
 		rule += fmt.Sprintf(", versions: %q", line+".x")

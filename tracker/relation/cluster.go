@@ -65,7 +65,7 @@ func (k Cluster) Edge(c *model.Component) (edge Edge, follows bool) {
 	// The pin that the cluster's version was taken from would only follow itself.
 	isOwnLeader := c.Rule.IsKubernetes && k.Source != Rules
 	// A client's download, such as kubectl's, is free while there is no cluster to go by.
-	isFreeClient := c.Pins[0].Apart && !k.IsKnown()
+	isFreeClient := c.Representative().Apart && !k.IsKnown()
 	if !c.Rule.FollowsKubernetes || isOwnLeader || isFreeClient {
 		return Edge{}, false
 	}

@@ -44,7 +44,7 @@ func NewPinned(components []model.Component) Pinned {
 				p.versions[key] = append(p.versions[key], version.Parse(c.Current))
 			}
 		}
-		for _, upstream := range c.Images {
+		for _, upstream := range c.Upstreams {
 			// A guessed upstream may not exist, so it holds nothing back.
 			if c.Rule.Lockstep && slices.ContainsFunc(c.Pins, func(pin manifests.Pin) bool { return pin.Upstream == upstream && !pin.Guessed }) {
 				p.members[setOf(c)] = append(p.members[setOf(c)], Member{model.RepositoryOf(c, upstream), c.Current})
@@ -56,7 +56,7 @@ func NewPinned(components []model.Component) Pinned {
 
 func setOf(c *model.Component) lockstepSet {
 	line := model.ReleaseLine(c, c.Current) + version.Parse(c.Current).Flavour()
-	return lockstepSet{c.Kind, c.Rule.Set, path.Dir(c.Images[0]), c.Keys[0].Part, line}
+	return lockstepSet{c.Kind, c.Rule.Set, path.Dir(c.Upstreams[0]), c.Keys[0].Part, line}
 }
 
 // Drifted returns the members of a component's lockstep set that are pinned at another version.
@@ -64,7 +64,7 @@ func (p Pinned) Drifted(c *model.Component) []Member {
 	if !c.Rule.Lockstep {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(p.members[setOf(c)]), func(other Member) bool { return slices.Contains(c.Images, other.Name) })
+	return slices.DeleteFunc(slices.Clone(p.members[setOf(c)]), func(other Member) bool { return slices.Contains(c.Upstreams, other.Name) })
 }
 
 // ToLaterMajor keeps a component below the next major at which the tree pins it too: whoever

@@ -137,7 +137,7 @@ func (f *follower) follow(ctx context.Context, chartBumps []*model.Bump) map[*mo
 	cautions := map[*model.Bump]string{}
 	for _, chart := range chartBumps {
 		i := slices.IndexFunc(f.overrides, func(o override) bool { return o.isOf(chart) })
-		app := version.Parse(chart.Images[0].To.Chart.AppVersion)
+		app := version.Parse(chart.Upstreams[0].To.Chart.AppVersion)
 		if i < 0 || !app.Versioned() || app.String() == f.overrides[i].appVersion {
 			continue
 		}
@@ -191,7 +191,7 @@ func (f *follower) keepApplications(ctx context.Context) (err error) {
 			o.appVersion = chart.Metadata.AppVersion
 		} else if strings.Contains(o.chart.Upstream, "://") {
 			failure = lookup.Settle(ctx, f.Fetcher, func(known *lookup.Facts) error {
-				listed, err := known.Image(model.Repository{Kind: manifests.Chart, Name: o.chart.Upstream}, o.chart.Tag)
+				listed, err := known.Inspect(model.Repository{Kind: manifests.Chart, Name: o.chart.Upstream}, o.chart.Tag)
 				o.appVersion = listed.Chart.AppVersion
 				return err
 			})
@@ -237,7 +237,7 @@ func (f *follower) hasRelease(ctx context.Context, o override) bool {
 func (f *follower) decide(ctx context.Context, image model.Component, chart *model.Bump) model.Component {
 	edges := lists.Map(f.overrides, func(o override) relation.Edge {
 		if chart != nil && o.isOf(chart) {
-			return relation.ToChart(o.chart, chart.To, chart.Images[0].To.Chart.AppVersion)
+			return relation.ToChart(o.chart, chart.To, chart.Upstreams[0].To.Chart.AppVersion)
 		}
 		return relation.ToChart(o.chart, o.chart.Tag, o.appVersion)
 	})

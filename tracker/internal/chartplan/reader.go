@@ -125,7 +125,7 @@ func (r *Reader) Gate(ctx context.Context) func(*model.Component, string) (*mode
 // compare takes several charts that ship together for one, with the first's metadata.
 func (r *Reader) compare(ctx context.Context, c *model.Component, tag string) model.ChartComparison {
 	var found charts.Comparison
-	for _, name := range c.Images {
+	for _, name := range c.Upstreams {
 		from, fromErr := r.open(ctx, name, c.Current)
 		to, toErr := r.open(ctx, name, tag)
 		if err := cmp.Or(toErr, fromErr); err != nil {
@@ -201,14 +201,14 @@ func (r *Reader) render(ctx context.Context, from, to openedChart, use chartvalu
 
 // notes has those of the versions in between too, where an index gives them at no cost.
 func (r *Reader) notes(ctx context.Context, c *model.Component, tag string, found *model.ChartComparison) []model.ChartNote {
-	repo, current, target := model.RepositoryOf(c, c.Images[0]), version.Parse(c.Current), version.Parse(tag)
+	repo, current, target := model.RepositoryOf(c, c.Upstreams[0]), version.Parse(c.Current), version.Parse(tag)
 	return lookup.Settle(ctx, r.Fetcher, func(known *lookup.Facts) (notes []model.ChartNote) {
 		crossed, before := []version.Tag{target}, found.From.Changes
 		if tags, _ := known.Tags(repo, c.Current); strings.Contains(repo.Name, "://") {
 			crossed = slices.DeleteFunc(version.Successors(current, tags), func(t version.Tag) bool { return version.Compare(t, target) > 0 })
 		}
 		for _, each := range crossed {
-			chart, _ := known.Image(repo, each.String())
+			chart, _ := known.Inspect(repo, each.String())
 			if each.String() == tag {
 				chart.Chart = cmp.Or(found.To, chart.Chart)
 			}

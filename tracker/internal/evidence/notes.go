@@ -142,7 +142,7 @@ func likelyPrefixes(bump model.Bump, to gitTag) []string {
 		return []string{to.prefix}
 	}
 	var prefixes []string
-	for _, image := range bump.Images {
+	for _, image := range bump.Upstreams {
 		name := path.Base(image.Name)
 		if bump.Kind == manifests.Chart {
 			prefixes = append(prefixes, name+"-helm-chart-", name+"-chart-", "helm-chart-", "chart-", "helm-")

@@ -31,7 +31,7 @@ func (l *lister) Releases(_ context.Context, repository string) ([]notes.Release
 }
 
 func bumpOf(kind manifests.Kind, name, from, to string) model.Bump {
-	return model.Bump{Kind: kind, From: from, To: to, Images: []model.BumpedImage{{Name: name}}}
+	return model.Bump{Kind: kind, From: from, To: to, Upstreams: []model.BumpedUpstream{{Name: name}}}
 }
 
 func TestVersionsCrossed(t *testing.T) {
@@ -119,7 +119,7 @@ func TestTheSourceIsFound(t *testing.T) {
 		{"a/b", source, "github.com/o/../../user", ""},
 	} {
 		bump := bumpOf(manifests.Image, test.image, "1", "2")
-		bump.Images[0].To.Labels = map[string]string{test.label: test.value}
+		bump.Upstreams[0].To.Labels = map[string]string{test.label: test.value}
 		releases := &lister{}
 		collector := Collector{Releases: releases}
 		collector.Collect(t.Context(), bump)
@@ -199,8 +199,8 @@ func TestAnApplicationsNotesAreNotItsCharts(t *testing.T) {
 		{"o/app-helm", "3.0.0", "v1.0.0 v1.1.0", "v1.1.0"},
 	} {
 		bump := bumpOf(manifests.Chart, "https://charts.example/app", "1.0.0", "1.1.0")
-		bump.Images[0].To.Labels = map[string]string{"org.opencontainers.image.source": gitHub + test.source}
-		bump.Images[0].To.Chart.AppVersion = test.appVersion
+		bump.Upstreams[0].To.Labels = map[string]string{"org.opencontainers.image.source": gitHub + test.source}
+		bump.Upstreams[0].To.Chart.AppVersion = test.appVersion
 		var got string
 		for _, release := range (&Collector{Releases: &lister{tags: test.tags}}).Collect(t.Context(), bump).Notes.Releases {
 			got += release.Tag

@@ -29,8 +29,8 @@ func fakeScanner(t *testing.T, name, script string) (program, log string) {
 
 func scannedBump() model.Bump {
 	bump := bumpOf(manifests.Image, "quay.io/a/b", "1.0", "1.1")
-	bump.Images[0].To.Digest = "sha256:bb"
-	bump.Images[0].From.Platforms, bump.Images[0].To.Platforms = []string{"linux/arm64"}, []string{"linux/amd64", "linux/arm64"}
+	bump.Upstreams[0].To.Digest = "sha256:bb"
+	bump.Upstreams[0].From.Platforms, bump.Upstreams[0].To.Platforms = []string{"linux/arm64"}, []string{"linux/amd64", "linux/arm64"}
 	return bump
 }
 

@@ -138,7 +138,7 @@ func TestRealTrivy(t *testing.T) {
 			scanner, err := NewScanner("trivy", append(environ, strings.Fields(test.variable)...), client.Locate)
 			check(t, err)
 			bump := bumpOf(manifests.Image, "example.com/app", test.from, test.to)
-			bump.Images[0].To = registry.Image{Digest: content[test.to].Digest.String(), Platforms: []string{"linux/" + cmp.Or(test.arch, "amd64")}}
+			bump.Upstreams[0].To = registry.Image{Digest: content[test.to].Digest.String(), Platforms: []string{"linux/" + cmp.Or(test.arch, "amd64")}}
 			e := (&Collector{Scanner: scanner}).Collect(t.Context(), bump)
 			if got := fmt.Sprint(e.Scan, e.Causes); !strings.Contains(got, test.want) || e.Incomplete != test.incomplete {
 				t.Errorf("got %s, incomplete %t; want %q", got, e.Incomplete, test.want)

@@ -52,7 +52,7 @@ func findUpstream(bump model.Bump, lister notes.Lister) (upstream config.Release
 
 func declaredSource(bump model.Bump, locate func(address string) (repository, page string)) (repository, page string) {
 	var elsewhere string
-	for _, image := range bump.Images {
+	for _, image := range bump.Upstreams {
 		addresses := []string{
 			image.To.Labels["org.opencontainers.image.source"],
 			image.To.Labels["org.label-schema.vcs-url"],
@@ -70,7 +70,7 @@ func declaredSource(bump model.Bump, locate func(address string) (repository, pa
 			}
 		}
 	}
-	for _, image := range bump.Images {
+	for _, image := range bump.Upstreams {
 		// Packages there are named after their repository more often than not.
 		if match := ghcrImage.FindStringSubmatch(image.Name); match != nil && elsewhere == "" && bump.Kind != manifests.Chart {
 			return match[1], gitHub + match[1]
@@ -83,7 +83,7 @@ func declaredSource(bump model.Bump, locate func(address string) (repository, pa
 // names its application's repository as a source too, whose releases may have the same numbers.
 func mayNumberChart(bump model.Bump, repository string) bool {
 	return bump.Rule.ReleaseNotes.Repository != "" || ofCharts.MatchString(repository) ||
-		slices.ContainsFunc(bump.Images, func(image model.BumpedImage) bool {
+		slices.ContainsFunc(bump.Upstreams, func(image model.BumpedUpstream) bool {
 			app := strings.TrimPrefix(image.To.Chart.AppVersion, "v")
 			return app == "" || app == strings.TrimPrefix(bump.To, "v")
 		})

@@ -35,7 +35,7 @@ func (s *Scanner) compare(ctx context.Context, bump model.Bump) (*Scan, error) {
 		return nil, nil
 	}
 	before, after := findings{}, findings{}
-	for _, image := range bump.Images {
+	for _, image := range bump.Upstreams {
 		platform := sharedPlatform(image)
 		old, err := s.scan(ctx, image.Name, versionPart(bump.From, PinnedDigest(bump, image)), platform)
 		if err != nil {
@@ -53,7 +53,7 @@ func (s *Scanner) compare(ctx context.Context, bump model.Bump) (*Scan, error) {
 
 // sharedPlatform is one that both images have, or "". Left to itself, a scanner
 // fails on an image that lacks its default.
-func sharedPlatform(image model.BumpedImage) string {
+func sharedPlatform(image model.BumpedUpstream) string {
 	shared := slices.DeleteFunc(slices.Clone(image.To.Platforms), func(platform string) bool {
 		return len(image.From.Platforms) > 0 && !slices.Contains(image.From.Platforms, platform)
 	})
@@ -65,7 +65,7 @@ func sharedPlatform(image model.BumpedImage) string {
 
 // PinnedDigest returns the digest that the files give an image before a bump,
 // or "" when they give only its tag.
-func PinnedDigest(bump model.Bump, image model.BumpedImage) string {
+func PinnedDigest(bump model.Bump, image model.BumpedUpstream) string {
 	for _, pin := range bump.Pins {
 		if pin.Upstream == image.Name && pin.Digest != "" && pin.Digest != image.To.Digest {
 			return pin.Digest

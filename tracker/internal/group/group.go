@@ -88,15 +88,15 @@ func (g *grouper) component(pins []manifests.Pin) model.Component {
 	flavour, homes := version.Parse(c.Current).Flavour(), map[string]string{}
 	for _, pin := range pins {
 		known := g.profile(pin)
-		c.Images = append(c.Images, pin.Upstream)
-		c.Keys = append(c.Keys, model.Key{Image: known.home, Program: model.ProgramOf(pin), Flavour: flavour, Part: naming.PartOfPin(known.rule.Split, pin)})
+		c.Upstreams = append(c.Upstreams, pin.Upstream)
+		c.Keys = append(c.Keys, model.Key{Upstream: known.home, Program: model.ProgramOf(pin), Flavour: flavour, Part: naming.PartOfPin(known.rule.Split, pin)})
 		if known.home != pin.Upstream {
 			homes[pin.Upstream] = known.home
 		}
 	}
 	tidyComponent(&c)
-	if c.Rule = g.profile(pins[0]).rule; len(c.Images) > 1 {
-		c.Rule = g.book.rule(c.Kind, naming.ShortNames(c.Images), c.Images, c.Current)
+	if c.Rule = g.profile(pins[0]).rule; len(c.Upstreams) > 1 {
+		c.Rule = g.book.rule(c.Kind, naming.ShortNames(c.Upstreams), c.Upstreams, c.Current)
 	}
 	if len(homes) > 0 && pins[0].Unresolved == "" {
 		c.Stranded = &model.Stranded{Homes: homes}
@@ -109,15 +109,15 @@ func (g *grouper) component(pins []manifests.Pin) model.Component {
 
 // tidyComponent sorts the images and keys, and drops those that repeat.
 func tidyComponent(c *model.Component) {
-	slices.Sort(c.Images)
+	slices.Sort(c.Upstreams)
 	slices.SortFunc(c.Keys, func(a, b model.Key) int {
-		return cmp.Or(cmp.Compare(a.Image, b.Image), cmp.Compare(a.Program, b.Program), cmp.Compare(a.Part, b.Part))
+		return cmp.Or(cmp.Compare(a.Upstream, b.Upstream), cmp.Compare(a.Program, b.Program), cmp.Compare(a.Part, b.Part))
 	})
-	c.Images, c.Keys = slices.Clip(slices.Compact(c.Images)), slices.Clip(slices.Compact(c.Keys))
+	c.Upstreams, c.Keys = slices.Clip(slices.Compact(c.Upstreams)), slices.Clip(slices.Compact(c.Keys))
 }
 
 func whySkipped(c *model.Component) string {
-	switch pin := c.Pins[0]; {
+	switch pin := c.Representative(); {
 	case !model.IsLive(c):
 		return cmp.Or(pin.Unresolved, pin.Skip)
 	case c.Rule.Ignore:

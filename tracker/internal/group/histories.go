@@ -42,7 +42,7 @@ func Batches(components []model.Component) (batches [][]model.Component) {
 }
 
 func batchLinks(c model.Component) []link {
-	namespace := path.Dir(c.Keys[0].Image)
+	namespace := path.Dir(c.Keys[0].Upstream)
 	isTrackedImage := c.Status != model.Skipped && c.Kind == manifests.Image
 	if !isTrackedImage || c.Rule.Set != 0 || namespace == naming.DockerLibrary {
 		return nil
@@ -59,7 +59,7 @@ func ByHistory(batch []model.Component, tagsOf func(model.Repository) ([]string,
 	var sets [][]model.Component
 	var leaders []history
 	for _, c := range batch {
-		tags, _ := tagsOf(model.Repository{Kind: c.Kind, Name: c.Images[0]})
+		tags, _ := tagsOf(model.Repository{Kind: c.Kind, Name: c.Upstreams[0]})
 		own := historyOf(&c, tags)
 		if i := slices.IndexFunc(leaders, own.matches); i >= 0 {
 			sets[i] = append(sets[i], c)
@@ -118,7 +118,7 @@ func (h history) matches(other history) bool {
 }
 
 func evidenceNeeded(a, b *model.Component) (shared int, eligible bool) {
-	nameA, nameB := naming.ShortName(a.Images[0]), naming.ShortName(b.Images[0])
+	nameA, nameB := naming.ShortName(a.Upstreams[0]), naming.ShortName(b.Upstreams[0])
 	const digits = "0123456789"
 	if strings.TrimRight(nameA, digits) == strings.TrimRight(nameB, digits) {
 		return 0, false // numbered copies of one template are separate products
@@ -158,10 +158,10 @@ func merge(set []model.Component) model.Component {
 	if len(set) == 1 {
 		return merged
 	}
-	merged.Images, merged.Keys, merged.Pins = nil, nil, nil
+	merged.Upstreams, merged.Keys, merged.Pins = nil, nil, nil
 	homes := map[string]string{}
 	for _, c := range set {
-		merged.Images = append(merged.Images, c.Images...)
+		merged.Upstreams = append(merged.Upstreams, c.Upstreams...)
 		merged.Keys = append(merged.Keys, c.Keys...)
 		merged.Pins = append(merged.Pins, c.Pins...)
 		merged.Rule.Group = cmp.Or(merged.Rule.Group, c.Rule.Group)

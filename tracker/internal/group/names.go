@@ -61,14 +61,14 @@ const (
 
 var (
 	asLoneMember = qualifier{loneMember, wordInstead}
-	byOwner      = qualifier{func(c *model.Component) string { return naming.OwnerOf(c.Keys[0].Image) }, wordBefore}
+	byOwner      = qualifier{func(c *model.Component) string { return naming.OwnerOf(c.Keys[0].Upstream) }, wordBefore}
 )
 
 var qualifiers = []qualifier{
 	{func(c *model.Component) string { return strings.TrimPrefix(string(c.Kind), string(manifests.Image)) }, wordAfter},
 	asLoneMember,
 	byOwner,
-	{func(c *model.Component) string { host, _, _ := strings.Cut(c.Keys[0].Image, "/"); return host }, wordBefore},
+	{func(c *model.Component) string { host, _, _ := strings.Cut(c.Keys[0].Upstream, "/"); return host }, wordBefore},
 	{func(c *model.Component) string { return c.Keys[0].Flavour }, wordAfter},
 	{func(c *model.Component) string { return c.Keys[0].Part }, wordAfter},
 	{func(c *model.Component) string { return c.Keys[0].Line }, wordAfter},
@@ -77,8 +77,8 @@ var qualifiers = []qualifier{
 
 // loneMember returns the own name of an image that is apart from its lockstep set.
 func loneMember(c *model.Component) string {
-	if c.Rule.Lockstep && len(c.Images) == 1 {
-		return naming.ShortName(c.Images[0])
+	if c.Rule.Lockstep && len(c.Upstreams) == 1 {
+		return naming.ShortName(c.Upstreams[0])
 	}
 	return ""
 }

@@ -39,7 +39,7 @@ func hasTrackedVersion(c *model.Component) bool {
 
 // projectOf returns the name that a release's images and charts are called after.
 func projectOf(c *model.Component) string {
-	return strings.ToLower(cmp.Or(c.Pins[0].Name, strings.Trim(c.Pins[0].TagPrefix, "-/_"), path.Base(c.Images[0])))
+	return strings.ToLower(cmp.Or(c.Representative().Name, strings.Trim(c.Representative().TagPrefix, "-/_"), path.Base(c.Upstreams[0])))
 }
 
 func projectLink(c *model.Component, project string) link {
@@ -80,8 +80,8 @@ func projectLinks(c *model.Component, released map[link]bool) (links []link) {
 	case c.Kind == manifests.Release:
 		return []link{projectLink(c, projectOf(c))}
 	}
-	for _, image := range c.Images {
-		for words := strings.Split(naming.ShortName(image), "-"); len(words) > 0; words = words[:len(words)-1] {
+	for _, upstream := range c.Upstreams {
+		for words := strings.Split(naming.ShortName(upstream), "-"); len(words) > 0; words = words[:len(words)-1] {
 			if project := projectLink(c, strings.Join(words, "-")); released[project] {
 				links = append(links, project)
 			}

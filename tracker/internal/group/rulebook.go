@@ -25,8 +25,8 @@ func NewRulebook(settings *config.Config, level version.Level, minAge *time.Dura
 	return book
 }
 
-func (b *Rulebook) rule(kind manifests.Kind, names, images []string, tag string) config.Rule {
-	rule := b.config.Rule(kind, names, images, version.Parse(tag))
+func (b *Rulebook) rule(kind manifests.Kind, names, upstreams []string, tag string) config.Rule {
+	rule := b.config.Rule(kind, names, upstreams, version.Parse(tag))
 	if b.level != 0 {
 		rule.Level = min(rule.Level, b.level)
 	}

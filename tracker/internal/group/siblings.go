@@ -41,7 +41,7 @@ func siblingLinks(c *model.Component) []link {
 	if c.Rule.Lockstep {
 		shared.lockstep = c.Rule.Set
 	} else {
-		shared.family, shared.program = imagename.WithoutArchitecture(c.Keys[0].Image), c.Keys[0].Program
+		shared.family, shared.program = imagename.WithoutArchitecture(c.Keys[0].Upstream), c.Keys[0].Program
 	}
 	return []link{shared}
 }
@@ -63,7 +63,7 @@ func disagreements(siblings []*model.Component) (faults, warnings []manifests.Di
 				Message: fmt.Sprintf("%s is at %s, but %s:%d has %s at %s", pin.Upstream, pin.Tag, other.File, other.Line, other.Upstream, other.Tag),
 			}
 			inOneFile := other.File == pin.File
-			breaksLockstep := c.Rule.Lockstep && !sameImages(c, newest) && (inOneFile || !naming.SharesImage(c, newest))
+			breaksLockstep := c.Rule.Lockstep && !sameUpstreams(c, newest) && (inOneFile || !naming.SharesUpstream(c, newest))
 			if breaksLockstep || inOneFile && step == version.Patch {
 				faults = append(faults, found)
 			} else {
@@ -74,6 +74,6 @@ func disagreements(siblings []*model.Component) (faults, warnings []manifests.Di
 	return faults, warnings
 }
 
-func sameImages(a, b *model.Component) bool {
-	return slices.EqualFunc(a.Keys, b.Keys, func(a, b model.Key) bool { return a.Image == b.Image })
+func sameUpstreams(a, b *model.Component) bool {
+	return slices.EqualFunc(a.Keys, b.Keys, func(a, b model.Key) bool { return a.Upstream == b.Upstream })
 }

@@ -38,7 +38,7 @@ func Compare(before, after []*model.Component, unknown []manifests.Pin) (differe
 		isUnknown[pin.Upstream] = true
 	}
 	alone := func(c *model.Component, from, to string, others []*model.Component) {
-		if difference := differenceOf(c); !isUnknown[c.Images[0]] {
+		if difference := differenceOf(c); !isUnknown[c.Upstreams[0]] {
 			difference.From, difference.To, difference.OneOfSeveral = from, to, slices.ContainsFunc(others, func(other *model.Component) bool { return isNamesake(c, other) })
 			differences = append(differences, difference)
 		}
@@ -59,23 +59,23 @@ func Compare(before, after []*model.Component, unknown []manifests.Pin) (differe
 }
 
 func differenceOf(c *model.Component) model.Difference {
-	return model.Difference{Name: c.Name, Title: cmp.Or(c.Title, c.Name), Kind: c.Kind, Images: c.Images, To: c.Current}
+	return model.Difference{Name: c.Name, Title: cmp.Or(c.Title, c.Name), Kind: c.Kind, Upstreams: c.Upstreams, To: c.Current}
 }
 
 // isReplacedBy tells the same software from another registry, in the same file.
 func isReplacedBy(old, c *model.Component) bool {
-	return old.Kind == c.Kind && old.Keys[0].Image != c.Keys[0].Image && isNamesake(old, c) && sharesFile(old.Pins, c)
+	return old.Kind == c.Kind && old.Keys[0].Upstream != c.Keys[0].Upstream && isNamesake(old, c) && sharesFile(old.Pins, c)
 }
 
 func isNamesake(a, b *model.Component) bool {
-	return path.Base(a.Images[0]) == path.Base(b.Images[0]) && a.Keys[0].Program == b.Keys[0].Program
+	return path.Base(a.Upstreams[0]) == path.Base(b.Upstreams[0]) && a.Keys[0].Program == b.Keys[0].Program
 }
 
 // families has components by the images in them.
 type families map[model.Repository][]*model.Component
 
 func familyOf(c *model.Component, key model.Key) model.Repository {
-	return model.Repository{Kind: c.Kind, Name: imagename.WithoutArchitecture(key.Image), TagPrefix: key.Program}
+	return model.Repository{Kind: c.Kind, Name: imagename.WithoutArchitecture(key.Upstream), TagPrefix: key.Program}
 }
 
 func byFamily(components []*model.Component) families {
@@ -129,10 +129,10 @@ func stepFrom(old, c *model.Component) (model.Difference, bool) {
 	step.Downgrade = step.Level > version.Digest && from.Versioned() && to.Versioned() && version.Compare(to, from) < 0 &&
 		!strings.HasPrefix(from.Core(), to.Core()+".") // v1 stands for the newest v1.x
 	changed := old.Current != c.Current
-	for _, image := range old.Images {
-		if slices.Contains(c.Images, image) {
+	for _, image := range old.Upstreams {
+		if slices.Contains(c.Upstreams, image) {
 			changed = changed || model.DigestOf(old, image) != model.DigestOf(c, image)
-		} else if (old.Stranded != nil && old.Stranded.Homes[image] != "" || isReplacedBy(old, c)) && !slices.ContainsFunc(c.Images, func(name string) bool { return slices.Contains(old.Images, name) }) {
+		} else if (old.Stranded != nil && old.Stranded.Homes[image] != "" || isReplacedBy(old, c)) && !slices.ContainsFunc(c.Upstreams, func(name string) bool { return slices.Contains(old.Upstreams, name) }) {
 			step.MovedFrom, changed = append(step.MovedFrom, image), true
 		}
 	}

@@ -150,8 +150,8 @@ func (s *Search) mayChange(r history.Revision) bool {
 		return true
 	}
 	for _, c := range s.Components {
-		texts := append([]string{strings.TrimPrefix(c.Current, "v"), strings.TrimPrefix(s.Wanted, "v")}, c.Images...)
-		for _, image := range c.Images {
+		texts := append([]string{strings.TrimPrefix(c.Current, "v"), strings.TrimPrefix(s.Wanted, "v")}, c.Upstreams...)
+		for _, image := range c.Upstreams {
 			texts = append(texts, model.DigestOf(c, image))
 		}
 		if slices.ContainsFunc(texts, func(text string) bool { return text != "" && r.Gained(text) != 0 }) {

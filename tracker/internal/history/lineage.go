@@ -37,8 +37,8 @@ func (s *Search) before(c *model.Component, pins []manifests.Pin) *Earlier {
 	})
 	found := NewEarlier(c, likeliest.Tag)
 	for _, pin := range left {
-		for _, image := range c.Images {
-			if pin.Tag == found.Tag && s.home(c, image) == s.home(c, pin.Upstream) && (pin.Upstream == image || !slices.Contains(c.Images, pin.Upstream)) {
+		for _, image := range c.Upstreams {
+			if pin.Tag == found.Tag && s.home(c, image) == s.home(c, pin.Upstream) && (pin.Upstream == image || !slices.Contains(c.Upstreams, pin.Upstream)) {
 				found.Homes[image], found.Digests[image] = pin.Upstream, cmp.Or(pin.Digest, found.Digests[image])
 			}
 		}
@@ -53,12 +53,12 @@ func (s *Search) home(c *model.Component, image string) string {
 // pinsOf returns the live pins of c's images, at any version and under any of their names.
 func (s *Search) pinsOf(c *model.Component, pins []manifests.Pin) (related []manifests.Pin) {
 	for _, pin := range pins {
-		if pin.Kind != c.Kind || pin.Tag == "" || pin.Unresolved != "" || pin.Skip != c.Pins[0].Skip {
+		if pin.Kind != c.Kind || pin.Tag == "" || pin.Unresolved != "" || pin.Skip != c.Representative().Skip {
 			continue
 		}
 		home, part := s.home(c, pin.Upstream), naming.PartOfPin(c.Rule.Split, pin)
 		if slices.ContainsFunc(c.Keys, func(key model.Key) bool {
-			return key.Image == home && key.Part == part && key.Program == model.ProgramOf(pin)
+			return key.Upstream == home && key.Part == part && key.Program == model.ProgramOf(pin)
 		}) {
 			related = append(related, pin)
 		}

@@ -23,8 +23,8 @@ func (p *Promoter) pinsByPart(c *model.Component) map[string][]manifests.Pin {
 	}
 	byPart, seen := map[string][]manifests.Pin{}, map[manifests.Pin]bool{}
 	for _, key := range c.Keys {
-		for _, pin := range p.byName[path.Base(key.Image)] {
-			isSameUpstream := p.homeOf(pin) == key.Image && model.ProgramOf(pin) == key.Program
+		for _, pin := range p.byName[path.Base(key.Upstream)] {
+			isSameUpstream := p.homeOf(pin) == key.Upstream && model.ProgramOf(pin) == key.Program
 			if pin.Kind == c.Kind && !seen[pin] && (isSameUpstream || pin.Unresolved != "") {
 				part := naming.PartOfPin(c.Rule.Split, pin)
 				byPart[part], seen[pin] = append(byPart[part], pin), true

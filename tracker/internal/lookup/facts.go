@@ -67,9 +67,9 @@ func (f *Facts) Tags(repo model.Repository, current string) ([]string, error) {
 	return respelled, err
 }
 
-// Image inspects a tag, in whichever spelling its source has, or a digest.
-func (f *Facts) Image(repo model.Repository, reference string) (registry.Image, error) {
-	found := f.askEitherSpelling(question{aboutImage, repo, reference})
+// Inspect looks up a tag, in whichever spelling its source has, or a digest.
+func (f *Facts) Inspect(repo model.Repository, reference string) (registry.Image, error) {
+	found := f.askEitherSpelling(question{aboutContent, repo, reference})
 	return found.image, found.err
 }
 

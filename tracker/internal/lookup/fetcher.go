@@ -25,7 +25,7 @@ type topic int
 
 const (
 	aboutTags topic = iota
-	aboutImage
+	aboutContent
 	aboutDigest
 	// aboutFile has a URL for its reference, and no repository.
 	aboutFile
@@ -102,7 +102,7 @@ func (f *Fetcher) lookUp(ctx context.Context, q question) (found answer) {
 	case q.about == aboutTags:
 		found.tags, found.err = source.Tags(ctx, q.repo.Name)
 		found.tags = after(q.repo.TagPrefix, found.tags)
-	case q.about == aboutImage:
+	case q.about == aboutContent:
 		if found.image, found.err = source.Inspect(ctx, q.repo.Name, q.repo.TagPrefix+q.reference); q.repo.Kind == manifests.Release || q.repo.Kind == manifests.Action {
 			found.image.Release.Tag = q.reference
 		}

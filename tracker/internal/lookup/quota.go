@@ -31,7 +31,7 @@ type queued struct {
 // Do does work at once, unless the source has a quota. tag is one that work will inspect, if any.
 func (q *Queue) Do(ctx context.Context, source model.Source, c *model.Component, urgency []int, tag string, work func()) {
 	if source, isMetered := source.(metered); isMetered && tag != "" {
-		for _, image := range c.Images {
+		for _, image := range c.Upstreams {
 			quota := func() (int, bool) { return source.Quota(ctx, image, tag) }
 			if _, limited := quota(); limited {
 				q.mu.Lock()
@@ -54,7 +54,7 @@ func (q *Queue) Drain() {
 		// With nothing left, only what is cached can be decided, and that in any order.
 		left, _ := q.waiting[0].quota()
 		for spent := 0; len(q.waiting) > 0; q.waiting = q.waiting[1:] {
-			cost := 2 * len(q.waiting[0].Images) // the current tag and the new
+			cost := 2 * len(q.waiting[0].Upstreams) // the current tag and the new
 			if spent > 0 && left > 0 && spent+cost > left {
 				break
 			}

@@ -15,7 +15,7 @@ var sha256Digest = regexp.MustCompile(`^sha256:[0-9a-f]{64}$`)
 func DigestsByImage(components []model.Component, digests map[string]string) (map[string]string, error) {
 	var images []string
 	for _, c := range components {
-		images = append(images, c.Images...)
+		images = append(images, c.Upstreams...)
 	}
 	images = slices.Compact(slices.Sorted(slices.Values(images)))
 	byImage := map[string]string{}

@@ -100,8 +100,8 @@ func commonName(images []string) string {
 
 // BaseName is the component's name before anything is added to make it unique.
 func BaseName(c *model.Component) string {
-	if len(c.Images) == 1 && !slices.ContainsFunc(c.Pins, func(pin manifests.Pin) bool { return pin.Name != c.Pins[0].Name }) && len(c.Pins) > 0 {
-		return cmp.Or(c.Rule.Name, c.Pins[0].Name, commonName(c.Images))
+	if len(c.Upstreams) == 1 && !slices.ContainsFunc(c.Pins, func(pin manifests.Pin) bool { return pin.Name != c.Representative().Name }) && len(c.Pins) > 0 {
+		return cmp.Or(c.Rule.Name, c.Representative().Name, commonName(c.Upstreams))
 	}
-	return cmp.Or(c.Rule.Name, commonName(c.Images))
+	return cmp.Or(c.Rule.Name, commonName(c.Upstreams))
 }

@@ -25,23 +25,23 @@ type Selector struct {
 // NewSelector takes the text in any letter case.
 func NewSelector(settings *config.Config, text string) Selector {
 	text = strings.ToLower(strings.TrimPrefix(strings.TrimSpace(text), "oci://"))
-	image := text
+	upstream := text
 	switch host, rest, found := strings.Cut(text, "/"); {
 	case found && imagename.Host(host) == imagename.DockerHub:
-		image = "docker.io/" + rest
+		upstream = "docker.io/" + rest
 	case found && !strings.ContainsAny(host, ".:") && host != "localhost":
-		image = "docker.io/" + image
+		upstream = "docker.io/" + upstream
 	}
-	if path.Dir(image) == "docker.io" {
-		image = path.Join(DockerLibrary, path.Base(image))
+	if path.Dir(upstream) == "docker.io" {
+		upstream = path.Join(DockerLibrary, path.Base(upstream))
 	}
-	return Selector{text, imagename.WithoutArchitecture(LastHome(settings, manifests.Image, image))}
+	return Selector{text, imagename.WithoutArchitecture(LastHome(settings, manifests.Image, upstream))}
 }
 
 // Selects takes the component's AllNames, which a caller with many selectors computes once.
 func (s Selector) Selects(c *model.Component, names []string) bool {
 	return slices.ContainsFunc(c.Keys, func(key model.Key) bool {
-		return strings.HasPrefix(key.Image, s.family) && imagename.WithoutArchitecture(key.Image) == s.family
+		return strings.HasPrefix(key.Upstream, s.family) && imagename.WithoutArchitecture(key.Upstream) == s.family
 	}) ||
 		slices.ContainsFunc(names, func(name string) bool { return name == s.text || doublestar.MatchUnvalidated(s.text, name) })
 }
@@ -49,8 +49,8 @@ func (s Selector) Selects(c *model.Component, names []string) bool {
 // AllNames lists all that a component answers to, in lower case.
 func AllNames(c *model.Component) []string {
 	names := append([]string{c.Name, BaseName(c)}, c.Rule.Aliases...)
-	for _, image := range c.Images {
-		names = append(names, ShortName(image), path.Base(image), image, strings.TrimPrefix(image, "docker.io/"))
+	for _, upstream := range c.Upstreams {
+		names = append(names, ShortName(upstream), path.Base(upstream), upstream, strings.TrimPrefix(upstream, "docker.io/"))
 	}
 	for i, name := range names {
 		names[i] = strings.ToLower(name)
@@ -93,14 +93,14 @@ func Prefer(components []*model.Component, test func(*model.Component) bool) []*
 
 // isSameProduct reports whether two components are the same software, perhaps at two versions.
 func isSameProduct(c *model.Component, other *model.Component) bool {
-	return c.Kind == other.Kind && (c.Rule.Lockstep && c.Rule.Set == other.Rule.Set || SharesImage(c, other))
+	return c.Kind == other.Kind && (c.Rule.Lockstep && c.Rule.Set == other.Rule.Set || SharesUpstream(c, other))
 }
 
-// SharesImage allows for other homes and architectures.
-func SharesImage(a, b *model.Component) bool {
+// SharesUpstream allows for other homes and architectures.
+func SharesUpstream(a, b *model.Component) bool {
 	return slices.ContainsFunc(a.Keys, func(own model.Key) bool {
 		return slices.ContainsFunc(b.Keys, func(key model.Key) bool {
-			return key.Program == own.Program && imagename.WithoutArchitecture(key.Image) == imagename.WithoutArchitecture(own.Image)
+			return key.Program == own.Program && imagename.WithoutArchitecture(key.Upstream) == imagename.WithoutArchitecture(own.Upstream)
 		})
 	})
 }
@@ -110,7 +110,7 @@ func SharesImage(a, b *model.Component) bool {
 func OneProduct(name string, components []*model.Component) ([]*model.Component, error) {
 	// A git repository's full name stands for each program that it releases.
 	if !slices.ContainsFunc(components, func(c *model.Component) bool {
-		return c.Kind == manifests.Image || c.Kind == manifests.Chart || !slices.Contains(c.Images, name)
+		return c.Kind == manifests.Image || c.Kind == manifests.Chart || !slices.Contains(c.Upstreams, name)
 	}) {
 		return components, nil
 	}
@@ -127,7 +127,7 @@ func OneProduct(name string, components []*model.Component) ([]*model.Component,
 func Describe(components []*model.Component) string {
 	descriptions := make([]string, len(components))
 	for i, c := range components {
-		descriptions[i] = c.Name + " (" + c.Images[0] + " at " + c.Current + ")"
+		descriptions[i] = c.Name + " (" + c.Upstreams[0] + " at " + c.Current + ")"
 	}
 	return strings.Join(descriptions, " or ")
 }

@@ -21,7 +21,7 @@ import (
 // chartEdges keeps an image at its chart's appVersion, and a chart to the versions that run on
 // the cluster. An index tells that of all versions at once, so it uses up none of the tries.
 func (p *Planner) chartEdges(c *model.Component, steps []step, known Facts) (edges []relation.Edge) {
-	hasIndex := c.Kind == manifests.Chart && strings.Contains(c.Images[0], "://")
+	hasIndex := c.Kind == manifests.Chart && strings.Contains(c.Upstreams[0], "://")
 	if len(p.Edges) > 0 || !hasIndex || !p.Cluster.IsKnown() {
 		return p.Edges
 	}
@@ -29,7 +29,7 @@ func (p *Planner) chartEdges(c *model.Component, steps []step, known Facts) (edg
 	var reasons []string
 	for _, s := range steps {
 		// The gate reports a lookup that fails.
-		chart, _ := known.Image(model.RepositoryOf(c, c.Images[0]), s.tag.String())
+		chart, _ := known.Inspect(model.RepositoryOf(c, c.Upstreams[0]), s.tag.String())
 		refusals[s.tag.String()] = p.clusterRefusal(chart.Chart)
 		reasons = append(reasons, refusals[s.tag.String()])
 	}
@@ -67,7 +67,7 @@ func dropsClusters(from, to registry.ChartMetadata) bool {
 
 // gateChart opens the archives only of a version that has passed the other gates.
 func (p *Planner) gateChart(c *model.Component, tag string, v *verdict) (err error) {
-	from, to := &v.images[0].From.Chart, &v.images[0].To.Chart
+	from, to := &v.upstreams[0].From.Chart, &v.upstreams[0].To.Chart
 	var found model.ChartComparison
 	if p.CompareCharts != nil && v.refusal == nil {
 		if v.chart, err = p.CompareCharts(c, tag); err != nil {
@@ -77,7 +77,7 @@ func (p *Planner) gateChart(c *model.Component, tag string, v *verdict) (err err
 		*from, *to = cmp.Or(found.From, *from), cmp.Or(found.To, *to)
 	}
 	if reason := cmp.Or(p.clusterRefusal(*to), found.Refusal); reason != "" {
-		v.refuse(c, v.images[0], model.PassedOver{Reason: reason})
+		v.refuse(c, v.upstreams[0], model.PassedOver{Reason: reason})
 	}
 	if to.Deprecated {
 		v.caution("The chart is deprecated, and may get no more releases: look for its successor.")

@@ -78,14 +78,14 @@ func (p *Planner) Decide(c model.Component, list Shortlist, known Facts) model.C
 // whyGuessFails says why a guessed upstream is not followed, or returns "". A spent quota, and
 // GitHub's refusal or silence, say nothing of the guess: those are errors, which someone can mend.
 func whyGuessFails(c *model.Component, err error) string {
-	failed, _ := errors.AsType[*model.ImageError](err)
-	isOthersFailure := failed != nil && !slices.Contains(c.Images, failed.Image)
+	failed, _ := errors.AsType[*model.UpstreamError](err)
+	isOthersFailure := failed != nil && !slices.Contains(c.Upstreams, failed.Upstream)
 	switch {
 	case !model.IsGuess(c):
 		return ""
-	case c.Missing != nil, model.IsAbsent(c.Images[0], err):
+	case c.Missing != nil, model.IsAbsent(c.Upstreams[0], err):
 		return model.SkipWrongGuess
-	case !errors.Is(err, registry.ErrUnreachable), isOthersFailure, strings.HasPrefix(c.Images[0], "github.com/"):
+	case !errors.Is(err, registry.ErrUnreachable), isOthersFailure, strings.HasPrefix(c.Upstreams[0], "github.com/"):
 		return ""
 	}
 	return model.SkipUnconfirmed
@@ -94,21 +94,21 @@ func whyGuessFails(c *model.Component, err error) string {
 // findMissing asks for each tag that its list lacks, since a mirror may list only
 // what it has cached.
 func (d *decision) findMissing(list Shortlist) (err error) {
-	for _, image := range list.unlisted {
-		_, failure := d.known.Digest(model.RepositoryOf(d.c, image), d.c.Current)
+	for _, upstream := range list.unlisted {
+		_, failure := d.known.Digest(model.RepositoryOf(d.c, upstream), d.c.Current)
 		if !errors.Is(failure, registry.ErrNotFound) {
 			err = cmp.Or(err, failure)
 		} else if d.c.Missing == nil {
-			d.noteMissing(image)
+			d.noteMissing(upstream)
 		}
 	}
 	return err
 }
 
-func (d *decision) noteMissing(image string) {
-	d.c.Missing = &model.Missing{Image: image, Tag: d.c.Current, Home: strings.Replace(d.c.Rule.ArchivedAt, "*", path.Base(image), 1)}
+func (d *decision) noteMissing(upstream string) {
+	d.c.Missing = &model.Missing{Upstream: upstream, Tag: d.c.Current, Home: strings.Replace(d.c.Rule.ArchivedAt, "*", path.Base(upstream), 1)}
 	if d.c.Stranded != nil {
-		d.c.Missing.Home = d.c.Stranded.Homes[image]
+		d.c.Missing.Home = d.c.Stranded.Homes[upstream]
 	}
 }
 
@@ -229,8 +229,8 @@ func (d *decision) gateUnlessReleased(c *model.Component, to model.Target) (verd
 func (p *Planner) bump(c *model.Component, tag string, level version.Level, v verdict) model.Bump {
 	return model.Bump{
 		Name: c.Name, Title: c.Title, Kind: c.Kind, Keys: c.Keys, Pins: c.Pins, Rule: c.Rule,
-		From: c.Current, To: tag, Level: level, Images: v.images, Chart: v.chart,
-		Relocates: slices.ContainsFunc(v.images, func(image model.BumpedImage) bool { return image.NewName != image.Name }),
+		From: c.Current, To: tag, Level: level, Upstreams: v.upstreams, Chart: v.chart,
+		Relocates: slices.ContainsFunc(v.upstreams, func(upstream model.BumpedUpstream) bool { return upstream.NewName != upstream.Name }),
 		Cautions:  append(p.cautionsFor(c, version.Parse(tag)), v.cautions...),
 	}
 }
@@ -245,13 +245,13 @@ func (d *decision) proposeDigest() error {
 	}
 	digests := map[string]string{}
 	var err error
-	for _, image := range d.c.Images {
-		digest, failure := d.known.Digest(model.RepositoryOf(d.c, image), d.c.Current)
+	for _, upstream := range d.c.Upstreams {
+		digest, failure := d.known.Digest(model.RepositoryOf(d.c, upstream), d.c.Current)
 		if errors.Is(failure, registry.ErrNotFound) {
-			d.noteMissing(image)
+			d.noteMissing(upstream)
 			return nil
 		}
-		digests[image], err = digest, cmp.Or(err, failure)
+		digests[upstream], err = digest, cmp.Or(err, failure)
 	}
 	if err != nil || !needsDigests(d.c, digests) || d.isHeld(step{version.Parse(d.c.Current), version.Digest}) {
 		return err
@@ -288,7 +288,7 @@ func (d *decision) summarise() {
 			newest[bump.Level] = model.Update{Tag: bump.To, Level: bump.Level, Checked: true}
 		}
 		bump.PassedOver = passedBy(bump, c.PassedOver)
-		if from, to := releaseDate(bump.Images[0].From), releaseDate(bump.Images[0].To); !from.IsZero() && to.After(from) {
+		if from, to := releaseDate(bump.Upstreams[0].From), releaseDate(bump.Upstreams[0].To); !from.IsZero() && to.After(from) {
 			c.Behind.Days = max(c.Behind.Days, int(to.Sub(from)/(24*time.Hour)))
 		}
 	}

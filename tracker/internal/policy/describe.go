@@ -27,7 +27,7 @@ func (p *Planner) DescribeRules(c *model.Component) (rules []string) {
 	say(current.Versioned(), "candidates have the scheme, precision and flavour of %s", c.Current)
 	say(true, "steps up to %s are proposed", rule.Level)
 	say(rule.MinAge > 0, "a tag must be at least %s old", rule.MinAge)
-	say(len(c.Images) > 1, "its images move together, %s", whyTogether(c))
+	say(len(c.Upstreams) > 1, "its images move together, %s", whyTogether(c))
 	constraints, _ := constraintsOf(c) // a bad one is the component's Reason
 	for _, constraint := range constraints {
 		say(true, "versions must satisfy %s", constraint)
@@ -56,7 +56,7 @@ func (p *Planner) DescribeRules(c *model.Component) (rules []string) {
 		say(hold.File != "" && hold.Reason != "", "that hold is in %s", hold.File)
 	}
 	if len(p.Config.Extends) > 0 {
-		origins := p.Config.Origins(c.Kind, append(naming.ShortNames(c.Images), c.Pins[0].Name), c.Images, current)
+		origins := p.Config.Origins(c.Kind, append(naming.ShortNames(c.Upstreams), c.Representative().Name), c.Upstreams, current)
 		for _, place := range slices.Sorted(maps.Keys(origins)) {
 			say(true, "%s sets its %s", place, strings.Join(origins[place], ", "))
 		}
@@ -66,15 +66,15 @@ func (p *Planner) DescribeRules(c *model.Component) (rules []string) {
 }
 
 func whyTogether(c *model.Component) string {
-	isOneImage, sharesVariable := true, false
+	isOneUpstream, sharesVariable := true, false
 	for _, key := range c.Keys {
-		isOneImage = isOneImage && imagename.WithoutArchitecture(key.Image) == imagename.WithoutArchitecture(c.Keys[0].Image)
+		isOneUpstream = isOneUpstream && imagename.WithoutArchitecture(key.Upstream) == imagename.WithoutArchitecture(c.Keys[0].Upstream)
 	}
 	for _, pin := range c.Pins {
 		sharesVariable = sharesVariable || pin.Variable != ""
 	}
 	switch {
-	case isOneImage:
+	case isOneUpstream:
 		return "being names of one image"
 	case c.Rule.Lockstep:
 		return "by a lockstep rule"

@@ -28,7 +28,7 @@ func (p *Planner) gateDownloads(c *model.Component, tag string, known Facts, v *
 		case err != nil:
 			v.caution(fmt.Sprintf("Check that %s has the download %s. bumper could not: %v.", tag, changed, err))
 		case had:
-			v.refuse(c, v.images[0], model.PassedOver{Reason: fmt.Sprintf("it lacks the download %s", changed)})
+			v.refuse(c, v.upstreams[0], model.PassedOver{Reason: fmt.Sprintf("it lacks the download %s", changed)})
 		}
 	}
 }
@@ -38,7 +38,7 @@ func IsPublished(download inventory.Download, known Facts) (bool, error) {
 	if download.Repository == "" {
 		return known.Exists(download.URL)
 	}
-	release, err := known.Image(model.Repository{Kind: manifests.Release, Name: download.Repository, TagPrefix: download.TagPrefix}, download.Tag)
+	release, err := known.Inspect(model.Repository{Kind: manifests.Release, Name: download.Repository, TagPrefix: download.TagPrefix}, download.Tag)
 	if errors.Is(err, registry.ErrNotFound) {
 		return false, nil
 	}

@@ -31,9 +31,9 @@ func (p *Planner) Force(c *model.Component, to model.Target, known Facts) (*mode
 	}
 	bump := p.bump(c, to.Tag, model.LevelOf(&c.Rule, version.Parse(c.Current), version.Parse(to.Tag)), v)
 	digests := map[string]string{}
-	for _, image := range bump.Images {
-		digests[image.Name] = image.To.Digest
-		bump.Rule.PinDigests = bump.Rule.PinDigests && image.To.Digest != ""
+	for _, upstream := range bump.Upstreams {
+		digests[upstream.Name] = upstream.To.Digest
+		bump.Rule.PinDigests = bump.Rule.PinDigests && upstream.To.Digest != ""
 	}
 	if bump.From == bump.To && !bump.Relocates && !needsDigests(c, digests) {
 		return nil, nil
@@ -43,7 +43,7 @@ func (p *Planner) Force(c *model.Component, to model.Target, known Facts) (*mode
 
 // onTrust stands in for the gates offline.
 func onTrust(c *model.Component, to model.Target) (v verdict, err error) {
-	for _, name := range c.Images {
+	for _, name := range c.Upstreams {
 		pinned, wanted := model.DigestOf(c, name), to.Digests[name]
 		if wanted == "" && to.Tag == c.Current {
 			wanted = pinned
@@ -55,12 +55,12 @@ func onTrust(c *model.Component, to model.Target) (v verdict, err error) {
 				by, form = "commit", "COMMIT"
 			}
 			remedy := to.Tag + "@" + form + " (to rollback, with --to)"
-			if len(c.Images) > 1 && c.Kind != manifests.Action {
+			if len(c.Upstreams) > 1 && c.Kind != manifests.Action {
 				remedy = "set --digest " + name + "=" + form
 			}
 			return v, model.UsageErrorf("%s:%d: %s is pinned by %s too: give %s, or drop --offline to look it up", pin.File, pin.Line, name, by, remedy)
 		}
-		v.images = append(v.images, model.BumpedImage{
+		v.upstreams = append(v.upstreams, model.BumpedUpstream{
 			Name: name, NewName: cmp.Or(to.Homes[name], name),
 			From: registry.Image{Digest: pinned}, To: registry.Image{Digest: wanted},
 		})

@@ -21,7 +21,7 @@ const leftoverAge = 270 * 24 * time.Hour
 
 // verdict is what the gates make of one tag.
 type verdict struct {
-	images []model.BumpedImage
+	upstreams []model.BumpedUpstream
 	// refusal is set when a gate failed.
 	refusal *model.PassedOver
 	// leftover is set for a tag that only looks newer, from an older numbering.
@@ -33,17 +33,17 @@ type verdict struct {
 
 // gate inspects a target and the current tag. An error means that the answer is unknown.
 func (p *Planner) gate(c *model.Component, to model.Target, known Facts) (v verdict, err error) {
-	for _, name := range c.Images {
-		image := model.BumpedImage{Name: name, NewName: cmp.Or(to.Homes[name], name)}
+	for _, name := range c.Upstreams {
+		upstream := model.BumpedUpstream{Name: name, NewName: cmp.Or(to.Homes[name], name)}
 		var fromErr, toErr error
-		image.From, fromErr = known.Image(model.RepositoryOf(c, name), cmp.Or(model.DigestOf(c, name), c.Current))
-		image.To, toErr = known.Image(model.RepositoryOf(c, image.NewName), cmp.Or(to.Digests[name], to.Tag))
+		upstream.From, fromErr = known.Inspect(model.RepositoryOf(c, name), cmp.Or(model.DigestOf(c, name), c.Current))
+		upstream.To, toErr = known.Inspect(model.RepositoryOf(c, upstream.NewName), cmp.Or(to.Digests[name], to.Tag))
 		if errors.Is(fromErr, registry.ErrNotFound) && model.DigestOf(c, name) != "" {
-			image.From, fromErr = known.Image(model.RepositoryOf(c, name), c.Current)
-			image.From.Digest = model.DigestOf(c, name)
+			upstream.From, fromErr = known.Inspect(model.RepositoryOf(c, name), c.Current)
+			upstream.From.Digest = model.DigestOf(c, name)
 		}
 		switch {
-		case errors.Is(fromErr, registry.ErrNotFound), fromErr != nil && image.NewName != name:
+		case errors.Is(fromErr, registry.ErrNotFound), fromErr != nil && upstream.NewName != name:
 			// An old home that no longer answers is the best of reasons to move.
 			v.caution(fmt.Sprintf("The current tag, %s, could not be inspected, so its platforms were not compared.", c.Current))
 		case fromErr != nil:
@@ -51,17 +51,17 @@ func (p *Planner) gate(c *model.Component, to model.Target, known Facts) (v verd
 		}
 		switch {
 		case errors.Is(toErr, registry.ErrNotFound):
-			v.missing = image.NewName
-			v.refuse(c, image, model.PassedOver{Reason: "its manifest does not resolve"})
+			v.missing = upstream.NewName
+			v.refuse(c, upstream, model.PassedOver{Reason: "its manifest does not resolve"})
 		case toErr != nil:
 			err = cmp.Or(err, toErr)
 		default:
-			p.compareImages(c, image, &v)
-			if actual := laterVersionOfDigest(c, image, to.Tag); actual != "" {
-				v.refuse(c, image, model.PassedOver{Reason: fmt.Sprintf("the pinned digest is of the later version %s: correct the tag beside it", actual)})
+			p.compareImages(c, upstream, &v)
+			if actual := laterVersionOfDigest(c, upstream, to.Tag); actual != "" {
+				v.refuse(c, upstream, model.PassedOver{Reason: fmt.Sprintf("the pinned digest is of the later version %s: correct the tag beside it", actual)})
 			}
 		}
-		v.images = append(v.images, image)
+		v.upstreams = append(v.upstreams, upstream)
 	}
 	if err == nil && c.Kind == manifests.Chart && to.Tag != c.Current {
 		err = p.gateChart(c, to.Tag, &v)
@@ -75,11 +75,11 @@ func (p *Planner) gate(c *model.Component, to model.Target, known Facts) (v verd
 	return v, err
 }
 
-func (p *Planner) compareImages(c *model.Component, image model.BumpedImage, v *verdict) {
-	from, to := image.From, image.To
+func (p *Planner) compareImages(c *model.Component, upstream model.BumpedUpstream, v *verdict) {
+	from, to := upstream.From, upstream.To
 	lost := lostPlatforms(from.Platforms, to.Platforms)
 	if needed := p.neededAmong(c, lost, len(from.Platforms)); len(needed) > 0 {
-		v.refuse(c, image, model.PassedOver{Reason: "it drops the platform " + strings.Join(needed, ", ")})
+		v.refuse(c, upstream, model.PassedOver{Reason: "it drops the platform " + strings.Join(needed, ", ")})
 	} else if len(lost) > 0 {
 		v.caution("The new version drops the platform " + strings.Join(lost, ", ") + ": check that no node of yours needs it.")
 	}
@@ -88,7 +88,7 @@ func (p *Planner) compareImages(c *model.Component, image model.BumpedImage, v *
 	}
 	if !to.Created.IsZero() && from.Created.Sub(to.Created) > leftoverAge {
 		v.leftover = true
-		v.refuse(c, image, model.PassedOver{Reason: fmt.Sprintf("it was built on %s, long before the current tag: a leftover of an older numbering", to.Created.UTC().Format(time.DateOnly))})
+		v.refuse(c, upstream, model.PassedOver{Reason: fmt.Sprintf("it was built on %s, long before the current tag: a leftover of an older numbering", to.Created.UTC().Format(time.DateOnly))})
 	}
 	isNewContent := to.Digest == "" || to.Digest != from.Digest
 	switch released := releaseDate(to); {
@@ -96,26 +96,26 @@ func (p *Planner) compareImages(c *model.Component, image model.BumpedImage, v *
 	case released.IsZero():
 		v.caution("The age of the new version is unknown, so the minimum age was not applied.")
 	case p.Now.Sub(released) < time.Duration(c.Rule.MinAge):
-		v.refuse(c, image, model.PassedOver{Reason: "it is younger than the minimum age of " + c.Rule.MinAge.String(), Until: released.Add(time.Duration(c.Rule.MinAge))})
+		v.refuse(c, upstream, model.PassedOver{Reason: "it is younger than the minimum age of " + c.Rule.MinAge.String(), Until: released.Add(time.Duration(c.Rule.MinAge))})
 	}
 }
 
 // laterVersionOfDigest returns the version that a pinned digest is labelled with, if a step to the tag would
 // go back from it. Labels are often a base image's, so they count only where the new image's states its tag.
-func laterVersionOfDigest(c *model.Component, image model.BumpedImage, tag string) string {
+func laterVersionOfDigest(c *model.Component, upstream model.BumpedUpstream, tag string) string {
 	const label = "org.opencontainers.image.version"
-	pinned, next := version.Parse(image.From.Labels[label]), version.Parse(image.To.Labels[label])
+	pinned, next := version.Parse(upstream.From.Labels[label]), version.Parse(upstream.To.Labels[label])
 	labelsAreOwn := next.Versioned() && next.Core() == version.Parse(tag).Core()
-	if labelsAreOwn && model.DigestOf(c, image.Name) != "" && slices.Compare(pinned.Numbers(), next.Numbers()) > 0 {
+	if labelsAreOwn && model.DigestOf(c, upstream.Name) != "" && slices.Compare(pinned.Numbers(), next.Numbers()) > 0 {
 		return pinned.String()
 	}
 	return ""
 }
 
 // refuse keeps the refusal that lasts longest.
-func (v *verdict) refuse(c *model.Component, image model.BumpedImage, refusal model.PassedOver) {
-	if len(c.Images) > 1 && refusal.Until.IsZero() {
-		refusal.Reason += " (" + image.NewName + ")"
+func (v *verdict) refuse(c *model.Component, upstream model.BumpedUpstream, refusal model.PassedOver) {
+	if len(c.Upstreams) > 1 && refusal.Until.IsZero() {
+		refusal.Reason += " (" + upstream.NewName + ")"
 	}
 	if v.refusal == nil || !v.refusal.Until.IsZero() && (refusal.Until.IsZero() || refusal.Until.After(v.refusal.Until)) {
 		v.refusal = &refusal

@@ -24,7 +24,7 @@ func (p *Planner) applyAllRules(c *model.Component, list *Shortlist, known Facts
 	edges := []relation.Edge{edgeTo(c, list.steps)}
 	for i := range c.Partners {
 		other := partner{&c.Partners[i], p.available(&c.Partners[i], known)}
-		isWrongGuess := model.IsGuess(other.Component) && (len(other.list.unlisted) > 0 || model.IsAbsent(other.Images[0], other.list.err))
+		isWrongGuess := model.IsGuess(other.Component) && (len(other.list.unlisted) > 0 || model.IsAbsent(other.Upstreams[0], other.list.err))
 		if !isWrongGuess {
 			list.partners, edges = append(list.partners, other), append(edges, edgeTo(other.Component, other.list.steps))
 		}
@@ -36,7 +36,7 @@ func (p *Planner) applyAllRules(c *model.Component, list *Shortlist, known Facts
 		other.list.follow(other.Component, edges...)
 		p.applyRules(other.Component, &other.list)
 		if other.list.err != nil {
-			list.steps, list.err = nil, cmp.Or(list.err, partnerError(other.Images[0], other.list.err))
+			list.steps, list.err = nil, cmp.Or(list.err, partnerError(other.Upstreams[0], other.list.err))
 		}
 		allowed := slices.DeleteFunc(slices.Clone(other.list.steps), func(s step) bool { return s.level > other.Rule.Level && s.level <= c.Rule.Level })
 		edge := edgeTo(other.Component, allowed)
@@ -47,7 +47,7 @@ func (p *Planner) applyAllRules(c *model.Component, list *Shortlist, known Facts
 
 // edgeTo ties a component to a partner that can take these steps.
 func edgeTo(leader *model.Component, steps []step) relation.Edge {
-	return relation.ToPartner(leader.Images[0], leader.Current, lists.Map(steps, func(s step) version.Tag { return s.tag }))
+	return relation.ToPartner(leader.Upstreams[0], leader.Current, lists.Map(steps, func(s step) version.Tag { return s.tag }))
 }
 
 func partnerError(name string, err error) error {
@@ -58,7 +58,7 @@ func partnerError(name string, err error) error {
 func (p *Planner) edgesToDrifted(c *model.Component, known Facts) (edges []relation.Edge, err error) {
 	for _, other := range p.pinned.Drifted(c) {
 		tags, failure := known.Tags(other.Repository, other.Current)
-		isOnOtherHost := placeholder.Host(other.Name) != placeholder.Host(c.Images[0])
+		isOnOtherHost := placeholder.Host(other.Name) != placeholder.Host(c.Upstreams[0])
 		if failure != nil && (placeholder.InPath(other.Name) || placeholder.InHost(other.Name) && isOnOtherHost) {
 			continue
 		}
@@ -81,7 +81,7 @@ func (d *decision) gatePartners(tag string) (*model.PassedOver, error) {
 			}
 			v, err := d.gateUnlessReleased(other.Component, d.targetOf(other.Component, s.tag))
 			if err != nil {
-				return nil, partnerError(other.Images[0], err)
+				return nil, partnerError(other.Upstreams[0], err)
 			}
 			if refusal = v.refusal; refusal == nil {
 				break

@@ -20,7 +20,7 @@ import (
 type Facts interface {
 	// Tags returns a repository's tags in the spelling of the current one.
 	Tags(repo model.Repository, current string) ([]string, error)
-	Image(repo model.Repository, tagOrDigest string) (registry.Image, error)
+	Inspect(repo model.Repository, tagOrDigest string) (registry.Image, error)
 	Digest(repo model.Repository, tag string) (string, error)
 	Exists(url string) (bool, error)
 }

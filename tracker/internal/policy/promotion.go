@@ -74,7 +74,7 @@ func (p *Planner) promotionCaution(c *model.Component, bump *model.Bump) string 
 	isDeployed := c.Kind == manifests.Image || c.Kind == manifests.Chart
 	isInNoPart := len(c.Rule.Promote.Order) > 0 && c.Promotion == nil && c.Keys[0].Part == ""
 	if isDeployed && isInNoPart {
-		return fmt.Sprintf("%s is in no part of split, so this is no promotion: each part that builds on it takes the version at once.", c.Pins[0].File)
+		return fmt.Sprintf("%s is in no part of split, so this is no promotion: each part that builds on it takes the version at once.", c.Representative().File)
 	}
 	if stay := p.promotedStay(c, bump); stay != nil && stay.MayBeShorter {
 		return fmt.Sprintf("Check that %s has had %s for %s: commit %.12s is dated %s, but nothing shows when it reached the branch.",
@@ -102,9 +102,9 @@ func describePromotion(c *model.Component) string {
 // digestsOf returns a stay's digests by the names that c has for its images.
 func (p *Planner) digestsOf(c *model.Component, stay *model.Stay) map[string]string {
 	digests := map[string]string{}
-	for i := 0; stay != nil && i < len(c.Images); i++ {
-		if digest := stay.Digests[naming.LastHome(p.Config, c.Kind, c.Images[i])]; digest != "" {
-			digests[c.Images[i]] = digest
+	for i := 0; stay != nil && i < len(c.Upstreams); i++ {
+		if digest := stay.Digests[naming.LastHome(p.Config, c.Kind, c.Upstreams[i])]; digest != "" {
+			digests[c.Upstreams[i]] = digest
 		}
 	}
 	return digests

@@ -64,9 +64,9 @@ func (p *Planner) stops(c *model.Component) []map[string]string {
 	var stops []map[string]string
 	for back := 1; ; back++ {
 		homes := map[string]string{}
-		for image := range c.Stranded.Homes {
-			if chain := p.Config.Homes(image); len(chain) >= back {
-				homes[image] = chain[len(chain)-back]
+		for upstream := range c.Stranded.Homes {
+			if chain := p.Config.Homes(upstream); len(chain) >= back {
+				homes[upstream] = chain[len(chain)-back]
 			}
 		}
 		if len(homes) == 0 {
@@ -77,16 +77,16 @@ func (p *Planner) stops(c *model.Component) []map[string]string {
 }
 
 func homesOf(c *model.Component, homes map[string]string) []string {
-	names := make([]string, len(c.Images))
-	for i, image := range c.Images {
-		names[i] = cmp.Or(homes[image], image)
+	names := make([]string, len(c.Upstreams))
+	for i, upstream := range c.Upstreams {
+		names[i] = cmp.Or(homes[upstream], upstream)
 	}
 	return names
 }
 
 // present returns the current version as the lists spell it, and the steps above it,
 // keeping only the tags that all the lists have.
-func present(c *model.Component, images []string, lists [][]string) (same, above Shortlist) {
+func present(c *model.Component, upstreams []string, lists [][]string) (same, above Shortlist) {
 	current := version.Parse(c.Current)
 	for _, text := range lists[0] {
 		if tag := version.Parse(text); version.Same(tag, current) && (text == c.Current || len(same.steps) == 0) {
@@ -94,14 +94,14 @@ func present(c *model.Component, images []string, lists [][]string) (same, above
 		}
 	}
 	above.steps = stepsOf(c, lists)
-	members := relation.ToMembers(images, lists)
+	members := relation.ToMembers(upstreams, lists)
 	same.follow(c, members...)
 	above.follow(c, members...)
 	return same, above
 }
 
 func newestOf(c *model.Component, lists [][]string) string {
-	same, above := present(c, c.Images, lists)
+	same, above := present(c, c.Upstreams, lists)
 	if steps := slices.Concat(same.steps, above.steps); len(steps) > 0 {
 		return steps[len(steps)-1].tag.String()
 	}

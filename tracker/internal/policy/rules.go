@@ -73,12 +73,12 @@ func (p *Planner) IdleRules(components []model.Component) (warnings []string) {
 	var known []string
 	for i := 0; i < len(components) && len(unmatched.Globs) > 0; i++ {
 		c := &components[i]
-		names := naming.ShortNames(c.Images)
+		names := naming.ShortNames(c.Upstreams)
 		known = append(known, names...)
 		for _, pin := range c.Pins {
 			names = append(names, pin.Name)
 		}
-		unmatched.Strike(c.Kind, names, c.Images)
+		unmatched.Strike(c.Kind, names, c.Upstreams)
 	}
 	for _, glob := range unmatched.Globs {
 		remedy := "correct its name or its kind, or remove it"

@@ -53,7 +53,7 @@ func (p *Planner) available(c *model.Component, known Facts) (list Shortlist) {
 	if !current.Versioned() && c.Kind != manifests.Action {
 		return list
 	}
-	tags, err := listsOf(c, c.Images, known)
+	tags, err := listsOf(c, c.Upstreams, known)
 	drifted, failure := p.edgesToDrifted(c, known)
 	if list.err = cmp.Or(err, failure); list.err != nil {
 		return list
@@ -62,26 +62,26 @@ func (p *Planner) available(c *model.Component, known Facts) (list Shortlist) {
 	if len(list.steps) == 0 {
 		list.noteContinuation(current, tags[0])
 	}
-	for i, image := range c.Images {
+	for i, upstream := range c.Upstreams {
 		// A source of releases lists no pre-releases.
 		if !slices.Contains(tags[i], c.Current) && (c.Kind != manifests.Release || !current.Prerelease() || model.IsGuess(c)) {
-			list.unlisted = append(list.unlisted, image)
+			list.unlisted = append(list.unlisted, upstream)
 		}
 	}
 	if len(list.steps) == 0 && len(list.unlisted) > 0 {
 		list.passedOver = append(list.passedOver, model.PassedOver{Tag: c.Current, Reason: "its repository does not list the pinned tag"})
 	}
-	list.follow(c, append(relation.ToMembers(c.Images, tags), drifted...)...)
+	list.follow(c, append(relation.ToMembers(c.Upstreams, tags), drifted...)...)
 	list.follow(c, p.chartEdges(c, list.steps, known)...)
 	return list
 }
 
 // listsOf asks for all the lists before it gives up on one, so that they are fetched together.
-func listsOf(c *model.Component, images []string, known Facts) (lists [][]string, err error) {
-	for _, image := range images {
-		tags, failure := known.Tags(model.RepositoryOf(c, image), c.Current)
-		if failure != nil && (len(images) > 1 || image != c.Images[0]) {
-			failure = &model.ImageError{Image: image, Err: failure}
+func listsOf(c *model.Component, upstreams []string, known Facts) (lists [][]string, err error) {
+	for _, upstream := range upstreams {
+		tags, failure := known.Tags(model.RepositoryOf(c, upstream), c.Current)
+		if failure != nil && (len(upstreams) > 1 || upstream != c.Upstreams[0]) {
+			failure = &model.UpstreamError{Upstream: upstream, Err: failure}
 		}
 		lists, err = append(lists, tags), cmp.Or(err, failure)
 	}

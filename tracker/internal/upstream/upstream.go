@@ -28,7 +28,7 @@ type upstream struct {
 func (u upstream) Release(ctx context.Context, repository, tagPrefix, tag string) (manifests.Assets, error) {
 	var image registry.Image
 	err := lookup.Settle(ctx, u.fetcher, func(known *lookup.Facts) (err error) {
-		image, err = known.Image(model.Repository{Kind: manifests.Release, Name: repository, TagPrefix: tagPrefix}, tag)
+		image, err = known.Inspect(model.Repository{Kind: manifests.Release, Name: repository, TagPrefix: tagPrefix}, tag)
 		return err
 	})
 	return manifests.Assets{Tag: tagPrefix + image.Release.Tag, Assets: image.Release.Assets}, markLasting(err)

@@ -74,7 +74,7 @@ func TestWhatIsUnknownIsSaid(t *testing.T) {
 func TestForeignTextStaysText(t *testing.T) {
 	const text = `javascript:x"'><img src=//x.example>`
 	c := outdated(text, 1, 1)
-	c.Current, c.Reason, c.Images, c.Updates[0].Tag = text, text, []string{text}, text
+	c.Current, c.Reason, c.Upstreams, c.Updates[0].Tag = text, text, []string{text}, text
 	page := render(t, Page{Repository: text, Components: []model.Component{c}})
 	if found := regexp.MustCompile(`<img|x"|href="[^.]`).FindString(page); found != "" {
 		t.Errorf("the page has %s", found)

@@ -182,9 +182,9 @@ func (m *importer) addPolicy(components []model.Component) error {
 				all = append(all, m.dependenciesOf(pin)...)
 			}
 		}
-		for _, image := range c.Images {
+		for _, image := range c.Upstreams {
 			if u := (upstream{c.Kind, image}); len(all) > 0 {
-				together[u], names[u] = append(together[u], all...), append(names[u], c.Name, c.Pins[0].Name)
+				together[u], names[u] = append(together[u], all...), append(names[u], c.Name, c.Representative().Name)
 			}
 		}
 	}
@@ -197,7 +197,7 @@ func (m *importer) addPolicy(components []model.Component) error {
 		return target{glob: u.name, kind: u.kind, shortNames: names[u], settings: written[u]}
 	})
 	for _, c := range components {
-		if slices.ContainsFunc(c.Images, func(name string) bool { return written[upstream{c.Kind, name}]["ignore"] == "true" }) {
+		if slices.ContainsFunc(c.Upstreams, func(name string) bool { return written[upstream{c.Kind, name}]["ignore"] == "true" }) {
 			m.ignored = append(m.ignored, c.Name)
 		}
 	}

@@ -67,7 +67,7 @@ func valueIn(plan *tracker.Plan, question string) string {
 	dot := strings.LastIndex(question, ".")
 	name, key := question[:dot], question[dot+1:]
 	r := plan.Config.Rule(manifests.Image, nil, []string{name}, version.Parse("1.0.0"))
-	if i := slices.IndexFunc(plan.Components, func(c model.Component) bool { return path.Base(c.Images[0]) == name }); i >= 0 {
+	if i := slices.IndexFunc(plan.Components, func(c model.Component) bool { return path.Base(c.Upstreams[0]) == name }); i >= 0 {
 		r = plan.Components[i].Rule
 	} else if !strings.Contains(name, "/") {
 		return "absent"

@@ -62,7 +62,7 @@ func describeChange(d model.Difference) string {
 		text += " (" + level + ")"
 	}
 	if len(d.MovedFrom) > 0 {
-		text += ", now at " + strings.Join(d.Images, ", ")
+		text += ", now at " + strings.Join(d.Upstreams, ", ")
 	}
 	return text
 }
@@ -115,7 +115,7 @@ func versionsOf(d model.Difference) string {
 		text = code(cmp.Or(d.From, d.To))
 	}
 	if len(d.MovedFrom) > 0 {
-		return text + ", now at " + code(d.Images...)
+		return text + ", now at " + code(d.Upstreams...)
 	} else if d.From == d.To {
 		return text + ", with a new digest"
 	}
@@ -140,6 +140,6 @@ func (c Changes) json(w io.Writer) error {
 		To      string           `json:"to"`
 		Changes []differenceJSON `json:"changes"`
 	}{jsonVersion, c.From, c.To, each(c.Differences, func(d model.Difference) differenceJSON {
-		return differenceJSON{d.Name, string(d.Kind), texts(d.Images), kindOfChange(d), d.From, d.To, levelOfChange(d), d.MovedFrom}
+		return differenceJSON{d.Name, string(d.Kind), texts(d.Upstreams), kindOfChange(d), d.From, d.To, levelOfChange(d), d.MovedFrom}
 	})})
 }

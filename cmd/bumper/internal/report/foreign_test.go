@@ -32,7 +32,7 @@ func results(text string, n int) map[string]Result {
 	})
 	bump := model.Bump{Name: text, From: text, To: text + "2", Level: version.Patch, Cautions: first(n, []string{text})}
 	component := model.Component{
-		Name: text, Current: text, Status: model.Outdated, Images: first(n, []string{text}), Pins: pins,
+		Name: text, Current: text, Status: model.Outdated, Upstreams: first(n, []string{text}), Pins: pins,
 		Updates:    first(n, []model.Update{{Tag: text + "3", Level: version.Major}}),
 		PassedOver: first(n, []model.PassedOver{{Tag: text, Reason: text}}),
 		Stranded:   &model.Stranded{Homes: map[string]string{text: text}, Newest: text},

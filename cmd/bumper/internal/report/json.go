@@ -135,9 +135,9 @@ type strandedJSON struct {
 }
 
 type missingJSON struct {
-	Image string `json:"image"`
-	Tag   string `json:"tag"`
-	Home  string `json:"home,omitempty"`
+	Upstream string `json:"image"`
+	Tag      string `json:"tag"`
+	Home     string `json:"home,omitempty"`
 }
 
 type behindJSON struct {
@@ -147,7 +147,7 @@ type behindJSON struct {
 
 func newComponentJSON(c model.Component) componentJSON {
 	out := componentJSON{
-		Name: c.Name, Kind: string(c.Kind), Images: texts(c.Images), Current: c.Current,
+		Name: c.Name, Kind: string(c.Kind), Images: texts(c.Upstreams), Current: c.Current,
 		Status: string(c.Status), Reason: c.Reason,
 		Updates: each(c.Updates, func(u model.Update) updateJSON {
 			return updateJSON{Tag: u.Tag, Level: u.Level.String(), Checked: u.Checked}
@@ -183,7 +183,7 @@ type bumpedImageJSON struct {
 
 func newBumpJSON(bump model.Bump) bumpJSON {
 	out := bumpJSON{Name: bump.Name, From: bump.From, To: bump.To, Level: bump.Level.String(), Cautions: texts(bump.Cautions)}
-	out.Images = each(bump.Images, func(image model.BumpedImage) bumpedImageJSON {
+	out.Images = each(bump.Upstreams, func(image model.BumpedUpstream) bumpedImageJSON {
 		converted := bumpedImageJSON{Name: image.Name, Digest: image.To.Digest}
 		if image.NewName != image.Name {
 			converted.MovesTo = image.NewName

@@ -127,10 +127,10 @@ func failures(components []model.Component) []remark {
 	for _, c := range components {
 		switch {
 		case c.Failure == nil:
-		case c.Failure.Image != "":
-			all.add(c.Failure.Cause, familiar(c.Failure.Image))
+		case c.Failure.Upstream != "":
+			all.add(c.Failure.Cause, familiar(c.Failure.Upstream))
 		default:
-			all.add(c.Failure.Cause, each(c.Images, familiar)...)
+			all.add(c.Failure.Cause, each(c.Upstreams, familiar)...)
 		}
 	}
 	return all.list

@@ -52,7 +52,7 @@ func (scan Scan) text(s *term.Screen) {
 	}
 	var rows [][]term.Cell
 	for _, c := range plan.Components {
-		if first := c.Pins[0]; first.Unresolved != "" || first.Skip != "" {
+		if first := c.Representative(); first.Unresolved != "" || first.Skip != "" {
 			continue
 		}
 		size := len(c.Pins)
@@ -126,7 +126,7 @@ func (scan Scan) markdown(m *document) {
 	var rows [][]string
 	for _, c := range plan.Components {
 		if slices.ContainsFunc(c.Pins, func(pin manifests.Pin) bool { return pin.Unresolved == "" && !pin.Unused }) {
-			rows = append(rows, []string{inert.Text(c.Name), code(cmp.Or(c.Current, pinVersion(c.Pins[0]))), string(c.Kind), code(c.Images...)})
+			rows = append(rows, []string{inert.Text(c.Name), code(cmp.Or(c.Current, pinVersion(c.Representative()))), string(c.Kind), code(c.Upstreams...)})
 		}
 	}
 	m.table([]string{"Component", "Version", "Kind", "Source"}, rows)

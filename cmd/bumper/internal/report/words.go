@@ -61,7 +61,7 @@ func step(bump model.Bump) string {
 		how = append(how, bump.Level.String())
 	}
 	var homes []string
-	for _, image := range bump.Images {
+	for _, image := range bump.Upstreams {
 		if image.NewName != "" && image.NewName != image.Name {
 			homes = append(homes, image.NewName)
 		}

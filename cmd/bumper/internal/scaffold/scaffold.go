@@ -151,7 +151,7 @@ func (r Repository) render(name string, p pipeline) (string, error) {
 		if c.Rule.FollowsKubernetes {
 			v.FollowsKubernetes = c.Name
 		}
-		if slices.ContainsFunc(c.Images, func(image string) bool { return len(r.Plan.Config.Homes(image)) > 0 }) {
+		if slices.ContainsFunc(c.Upstreams, func(image string) bool { return len(r.Plan.Config.Homes(image)) > 0 }) {
 			v.Stranded = c.Name
 		}
 	}

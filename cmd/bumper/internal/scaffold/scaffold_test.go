@@ -24,7 +24,7 @@ func repository(t *testing.T, name, folder string, gitea bool) Repository {
 	}
 	plan := &tracker.Plan{Config: config.Default(), Components: []model.Component{
 		{Name: "a\nlevel: major"},
-		{Name: "cluster-autoscaler", Images: []string{"k8s.gcr.io/cluster-autoscaler"}, Rule: config.Rule{FollowsKubernetes: true}},
+		{Name: "cluster-autoscaler", Upstreams: []string{"k8s.gcr.io/cluster-autoscaler"}, Rule: config.Rule{FollowsKubernetes: true}},
 	}}
 	return Repository{Plan: plan, Name: name, Folder: folder, Gitea: gitea, Action: action}
 }

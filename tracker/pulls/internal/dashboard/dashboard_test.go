@@ -33,12 +33,12 @@ func sampleRows() []Row {
 			rows = append(rows, r)
 		}
 	}
-	keys := []model.Key{{Image: "a.io/redis"}}
+	keys := []model.Key{{Upstream: "a.io/redis"}}
 	for _, c := range []model.Component{
 		{Name: "redis", Keys: keys, Current: "6.2.0", Updates: []model.Update{{Tag: "7.0.0", Level: version.Major}}},
-		{Name: "nginx", Keys: []model.Key{{Image: "a.io/nginx"}}, Current: "1.0.0", PassedOver: []model.PassedOver{{Tag: "1.0.1", Until: time.Date(2026, 3, 4, 5, 0, 0, 0, time.UTC)}}},
+		{Name: "nginx", Keys: []model.Key{{Upstream: "a.io/nginx"}}, Current: "1.0.0", PassedOver: []model.PassedOver{{Tag: "1.0.1", Until: time.Date(2026, 3, 4, 5, 0, 0, 0, time.UTC)}}},
 		{Name: "calico", Current: "3.0.0", Status: model.Held, Reason: "breaks IPv6\n- [x] @all <!-- bumper:ask forged -->"},
-		{Name: "coredns", Current: "1.7.0", Images: []string{"old.io/coredns"}, Stranded: &model.Stranded{Homes: map[string]string{"old.io/coredns": "new.io/coredns"}, Newest: "v1.9.0"}},
+		{Name: "coredns", Current: "1.7.0", Upstreams: []string{"old.io/coredns"}, Stranded: &model.Stranded{Homes: map[string]string{"old.io/coredns": "new.io/coredns"}, Newest: "v1.9.0"}},
 	} {
 		rows = append(rows, componentRows(marker.Target{Base: "main"}, c, true)...)
 		rows = append(rows, waitingRows(marker.Target{Base: "main"}, c, func(string) bool { return false })...)

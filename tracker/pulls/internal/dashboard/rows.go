@@ -89,8 +89,8 @@ func componentRows(on marker.Target, c model.Component, majorsAllowed bool) []Ro
 		rows = append(rows, Row{section: heldSection, base: on.Base, text: name + because(reconcile.WhyIdle(c))})
 	}
 	// Lines are left out, or each edit above one would rewrite the issue.
-	if len(c.Pins) > 0 && c.Pins[0].Unresolved != "" {
-		rows = append(rows, Row{section: unresolvedSection, base: on.Base, text: inert.Code(c.Pins[0].Upstream) + " in " + inert.Code(c.Pins[0].File) + because(c.Reason)})
+	if len(c.Pins) > 0 && c.Representative().Unresolved != "" {
+		rows = append(rows, Row{section: unresolvedSection, base: on.Base, text: inert.Code(c.Representative().Upstream) + " in " + inert.Code(c.Representative().File) + because(c.Reason)})
 	}
 	proposed := func(t marker.Track) bool {
 		return slices.ContainsFunc(c.Bumps, func(b model.Bump) bool { return marker.TrackOf(b) == t })
@@ -127,7 +127,7 @@ func waitingRows(on marker.Target, c model.Component, isOpen func(tag string) bo
 
 func describeHomes(c model.Component) string {
 	var homes []string
-	for _, image := range c.Images {
+	for _, image := range c.Upstreams {
 		if home := c.Stranded.Homes[image]; home != "" {
 			homes = append(homes, inert.Code(home))
 		}

@@ -33,7 +33,7 @@ func sampleBody() Body {
 		Format: Format, Base: "main", Dir: "prod/", Branch: sampleBranch, Track: MajorTrack, Group: "storage",
 		Members: []Member{{
 			Name: "etcd", From: "3.1.12", To: "4.0.0", Level: version.Major, Content: "00ff", Home: "a.io/b", Files: []string{"a --> b.yaml"}, More: 2,
-			Keys: []model.Key{{Image: "registry.k8s.io/etcd", Flavour: "alpine", Line: "3.1", Part: "staging"}},
+			Keys: []model.Key{{Upstream: "registry.k8s.io/etcd", Flavour: "alpine", Line: "3.1", Part: "staging"}},
 		}},
 		Default: true, Level: version.Major, Commit: "c0", Text: "t0", Title: "Bump etcd",
 		Given:   Extras{Labels: []string{"bumper"}, AutoMerge: true},
@@ -122,15 +122,15 @@ func FuzzParseBody(f *testing.F) {
 }
 
 func TestBranchNames(t *testing.T) {
-	key := func(image string) []model.Key { return []model.Key{{Image: image}} }
+	key := func(image string) []model.Key { return []model.Key{{Upstream: image}} }
 	names := []string{
 		ComponentBranch(Target{Base: "main"}, RegularTrack, key("registry.k8s.io/etcd")),
 		ComponentBranch(Target{Base: "main"}, MajorTrack, key("registry.k8s.io/etcd")),
 		ComponentBranch(Target{Base: "main"}, RegularTrack, key("quay.io/coreos/etcd")),
 		ComponentBranch(Target{Base: "release-1.10"}, RegularTrack, key("registry.k8s.io/etcd")),
 		ComponentBranch(Target{Base: "release/1.10"}, RegularTrack, key("registry.k8s.io/etcd")),
-		ComponentBranch(Target{Base: "main"}, RegularTrack, []model.Key{{Image: "docker.io/library/redis", Flavour: "alpine", Line: "7.2", Part: "staging"}}),
-		ComponentBranch(Target{Base: "main"}, RegularTrack, []model.Key{{Image: "a.io/sidecar"}, {Image: "a.io/kube-dns"}}),
+		ComponentBranch(Target{Base: "main"}, RegularTrack, []model.Key{{Upstream: "docker.io/library/redis", Flavour: "alpine", Line: "7.2", Part: "staging"}}),
+		ComponentBranch(Target{Base: "main"}, RegularTrack, []model.Key{{Upstream: "a.io/sidecar"}, {Upstream: "a.io/kube-dns"}}),
 		ComponentBranch(Target{Base: "версия"}, RegularTrack, key("a.io/x..y.lock")),
 		ComponentBranch(Target{Base: "main"}, RegularTrack, key("a.io/"+strings.Repeat("long.1", 50))),
 		GroupBranch(Target{Base: "main"}, RegularTrack, "etcd"),
@@ -147,7 +147,7 @@ func TestBranchNames(t *testing.T) {
 		}
 		seen[name] = true
 	}
-	if reordered := ComponentBranch(Target{Base: "main"}, RegularTrack, []model.Key{{Image: "a.io/kube-dns"}, {Image: "a.io/sidecar"}}); !seen[reordered] {
+	if reordered := ComponentBranch(Target{Base: "main"}, RegularTrack, []model.Key{{Upstream: "a.io/kube-dns"}, {Upstream: "a.io/sidecar"}}); !seen[reordered] {
 		t.Errorf("the order of keys changes the name: %s", reordered)
 	}
 }

@@ -37,7 +37,7 @@ func ComponentBranch(on Target, t Track, keys []model.Key) string {
 		identity = append(identity, keyFields(key)...)
 	}
 	first := keys[0]
-	return branchName(on, t, cmp.Or(first.Program, path.Base(first.Image))+" "+first.Flavour+" "+first.Line+" "+first.Part, identity...)
+	return branchName(on, t, cmp.Or(first.Program, path.Base(first.Upstream))+" "+first.Flavour+" "+first.Line+" "+first.Part, identity...)
 }
 
 // EarlyRelease names the dashboard's box for a version that is too young. Partners share a version, but no tag.
@@ -66,7 +66,7 @@ func (t Target) Folder() string {
 }
 
 func keyFields(key model.Key) []string {
-	return []string{strings.TrimSpace(key.Image + " " + key.Program), key.Flavour, key.Line, key.Part}
+	return []string{strings.TrimSpace(key.Upstream + " " + key.Program), key.Flavour, key.Line, key.Part}
 }
 
 func slug(text string) string {

@@ -33,7 +33,7 @@ type Member struct {
 func (m Member) MarshalJSON() ([]byte, error) {
 	type stored Member
 	m.Keys = lists.Map(m.Keys, func(key model.Key) model.Key {
-		key.Image = model.WithoutCredentials(key.Image)
+		key.Upstream = model.WithoutCredentials(key.Upstream)
 		return key
 	})
 	return json.Marshal(stored(m))
@@ -43,8 +43,8 @@ func (m Member) MarshalJSON() ([]byte, error) {
 func MemberOf(bump model.Bump) Member {
 	m := Member{Name: bump.Name, Keys: bump.Keys, From: bump.From, To: bump.To, Level: bump.Level, Files: FilesOf(bump.Pins)}
 	switch {
-	case bump.Relocates && len(bump.Images) > 0:
-		m.Home = path.Dir(bump.Images[0].NewName)
+	case bump.Relocates && len(bump.Upstreams) > 0:
+		m.Home = path.Dir(bump.Upstreams[0].NewName)
 	case bump.From == bump.To:
 		m.Content = Fingerprint(Digests(bump)...)
 	}
@@ -61,7 +61,7 @@ func FilesOf(pins []manifests.Pin) []string {
 // Digests lists the new digests, sorted.
 func Digests(bump model.Bump) []string {
 	var all []string
-	for _, image := range bump.Images {
+	for _, image := range bump.Upstreams {
 		all = append(all, image.To.Digest)
 	}
 	slices.Sort(all)
@@ -78,7 +78,7 @@ func SameComponent(a []model.Key, aTag string, b []model.Key, bTag string) bool 
 			// dropped, and its part when the configuration splits or joins.
 			sameLine := x.Line == y.Line || onLine(aTag, y.Line) && onLine(bTag, x.Line)
 			samePart := x.Part == y.Part || x.Part == "" || y.Part == ""
-			sameUpstream := model.WithoutCredentials(x.Image) == model.WithoutCredentials(y.Image) && x.Program == y.Program
+			sameUpstream := model.WithoutCredentials(x.Upstream) == model.WithoutCredentials(y.Upstream) && x.Program == y.Program
 			if sameUpstream && x.Flavour == y.Flavour && sameLine && samePart {
 				return true
 			}
@@ -112,7 +112,7 @@ func AtMost(tag, limit string) bool {
 // MayBe reports whether a pin that could not be resolved may be the member's.
 func (m Member) MayBe(pin manifests.Pin) bool {
 	return pin.Unresolved != "" && slices.ContainsFunc(m.Keys, func(key model.Key) bool {
-		return strings.Contains(pin.Upstream, path.Base(key.Image))
+		return strings.Contains(pin.Upstream, path.Base(key.Upstream))
 	})
 }
 

@@ -17,6 +17,6 @@ func ShareUpstream(a, b []model.Key) bool {
 
 // UpstreamOf returns what all versions and architectures of a key have in common.
 func UpstreamOf(key model.Key) model.Key {
-	key.Image, key.Line = imagename.WithoutArchitecture(key.Image), ""
+	key.Upstream, key.Line = imagename.WithoutArchitecture(key.Upstream), ""
 	return key
 }

@@ -29,7 +29,7 @@ func (o *Offer) ProposedBy(title, message, recipe string) (members []marker.Memb
 			continue
 		}
 		statesStep := func(line string) bool {
-			isNamed := o.Group == "" || strings.Contains(line, s.Name) || strings.Contains(line, path.Base(s.Keys[0].Image))
+			isNamed := o.Group == "" || strings.Contains(line, s.Name) || strings.Contains(line, path.Base(s.Keys[0].Upstream))
 			return isNamed && slices.Contains(tagWord.FindAllString(line, -1), s.To)
 		}
 		lacksDigest := s.Content != "" && !strings.Contains(text, marker.Digests(s.bump)[0])

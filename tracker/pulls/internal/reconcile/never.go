@@ -60,7 +60,7 @@ func (w *Wanted) ObeyNever(pulls []Pull) {
 				w.Scope.Components[i].Stranded = nil
 			default:
 				w.Scope.Components[i] = model.Component{
-					Name: c.Name, Title: c.Title, Kind: c.Kind, Keys: c.Keys, Images: c.Images, Current: c.Current, Pins: c.Pins, Rule: c.Rule,
+					Name: c.Name, Title: c.Title, Kind: c.Kind, Keys: c.Keys, Upstreams: c.Upstreams, Current: c.Current, Pins: c.Pins, Rule: c.Rule,
 					Status: model.Skipped, Reason: e.reason(),
 				}
 			}
@@ -104,7 +104,7 @@ func isInSameFile(m marker.Member, c *model.Component) bool {
 func sharesImage(m marker.Member, c *model.Component, alsoFits func(then, now model.Key) bool) bool {
 	for _, then := range m.Keys {
 		for _, now := range c.Keys {
-			isSameImage := marker.UpstreamOf(then).Image == marker.UpstreamOf(now).Image && then.Program == now.Program
+			isSameImage := marker.UpstreamOf(then).Upstream == marker.UpstreamOf(now).Upstream && then.Program == now.Program
 			isSamePart := then.Part == now.Part || then.Part == "" || now.Part == ""
 			if isSameImage && isSamePart && alsoFits(then, now) {
 				return true

@@ -55,7 +55,7 @@ type Offer struct {
 	Track       marker.Track
 	Group       string
 	Steps       []Candidate
-	// Edits and text are compared with a marker's, to tell whether anything changed.
+	// Edits and Text are compared with a marker's, to tell whether anything changed.
 	Edits, Text string
 	// Finished is a marker's too, once Finish has been called.
 	Finished string

@@ -32,7 +32,7 @@ type Action struct {
 	Pull    Pull
 	Branch  string
 	Head    Head // zero for a branch that does not exist, or must stay
-	// Rebuild and reword say that the commit, or the text, is out of date.
+	// Rebuild and Reword say that the commit, or the text, is out of date.
 	Rebuild, Reword bool
 	// Asked lifts the limit on open pull requests, and the schedule.
 	Asked bool
@@ -63,7 +63,7 @@ func (w Wanted) isAsked(s Candidate) bool {
 	return w.Asked[marker.ComponentBranch(w.Target, s.Track, s.Keys)] || w.Asked[marker.EarlyRelease(w.Target, s.Keys, s.To)]
 }
 
-// RefusalOf is refusal, unless someone has asked for the step again.
+// RefusalOf returns the pull request by which people refused a step, unless someone has asked for it again.
 func (w Wanted) RefusalOf(s Candidate, pulls []Pull) (Pull, bool) {
 	s = s.Lead()
 	p, refused := Refusal(pulls, s)

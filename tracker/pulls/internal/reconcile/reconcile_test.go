@@ -30,7 +30,7 @@ func part(name string) tweak    { return func(s *Candidate) { s.bump.Keys[0].Par
 func flavour(name string) tweak { return func(s *Candidate) { s.bump.Keys[0].Flavour = name } }
 func relocating(s *Candidate)   { s.bump.Relocates = true }
 func alongWith(image string) tweak {
-	return func(s *Candidate) { s.bump.Keys = append(s.bump.Keys, model.Key{Image: image}) }
+	return func(s *Candidate) { s.bump.Keys = append(s.bump.Keys, model.Key{Upstream: image}) }
 }
 
 func inFiles(count int) tweak {
@@ -42,13 +42,13 @@ func inFiles(count int) tweak {
 }
 
 func movingTo(name string) tweak {
-	return func(s *Candidate) { s.bump.Relocates, s.bump.Images = true, []model.BumpedImage{{NewName: name}} }
+	return func(s *Candidate) { s.bump.Relocates, s.bump.Upstreams = true, []model.BumpedUpstream{{NewName: name}} }
 }
 
 func digest(value string) tweak {
 	return func(s *Candidate) {
-		s.bump.Images = make([]model.BumpedImage, 1)
-		s.bump.Images[0].To.Digest = value
+		s.bump.Upstreams = make([]model.BumpedUpstream, 1)
+		s.bump.Upstreams[0].To.Digest = value
 	}
 }
 
@@ -64,7 +64,7 @@ func bump(text string, tweaks ...tweak) Candidate {
 	}
 	s := Candidate{bump: model.Bump{
 		Name: name, From: from, To: to, Level: level,
-		Keys: []model.Key{{Image: "a.io/" + name}}, Pins: []manifests.Pin{{File: "apps/" + name + ".yaml"}},
+		Keys: []model.Key{{Upstream: "a.io/" + name}}, Pins: []manifests.Pin{{File: "apps/" + name + ".yaml"}},
 	}}
 	for _, apply := range tweaks {
 		apply(&s)

@@ -87,10 +87,10 @@ func (s Scope) Component(m marker.Member) (model.Component, bool) {
 func (s Scope) FollowMoves(m marker.Member) {
 	for i, key := range m.Keys {
 		isKey := func(c model.Component) bool { return slices.Contains(c.Keys, key) } // as a chart's stays
-		if homes := s.Config.Homes(key.Image); len(homes) > 0 && !slices.ContainsFunc(s.Components, isKey) {
-			m.Keys[i].Image = homes[len(homes)-1]
+		if homes := s.Config.Homes(key.Upstream); len(homes) > 0 && !slices.ContainsFunc(s.Components, isKey) {
+			m.Keys[i].Upstream = homes[len(homes)-1]
 		}
-		if programs := s.programsIn(m.Files, key.Image); key.Program == "" && len(programs) > 0 && !slices.Contains(programs, "") {
+		if programs := s.programsIn(m.Files, key.Upstream); key.Program == "" && len(programs) > 0 && !slices.Contains(programs, "") {
 			m.Keys[i].Program = programs[0]
 		}
 	}

@@ -16,11 +16,11 @@ type Wanted struct {
 	Asked map[string]bool
 	// Endings are set by ObeyNever.
 	Endings []Ending
-	// Recipe and settings go into the fingerprints of edits and of text.
+	// Recipe is the fingerprint of how commits are made, and Settings of how descriptions are.
 	Recipe, Settings string
 }
 
-// Shown is what the forge has of bumper's for one base branch.
+// Shown is bumper's pull requests and branches for one base branch, as the forge shows them.
 type Shown struct {
 	Pulls []Pull // oldest first
 	Heads map[string]Head
@@ -46,7 +46,7 @@ func (p Pull) IsOpen() bool { return p.State == forge.Open }
 type Head struct {
 	Commit string
 	// Sealed is bumper's commit: the tip itself, or the one that was since merged
-	// with the base or rebased on it. parent is the base's commit below the tip.
+	// with the base or rebased on it. Parent is the base's commit below the tip.
 	Sealed, Parent string
 	// Edits is the fingerprint of what bumper committed. It is empty when the
 	// branch has someone else's work.
