@@ -82,7 +82,7 @@ linters:
             - github.com/bumper/bumper/tracker/internal/placeholder
             - github.com/bumper/bumper/tracker/internal/suggest
         pure:
-          files: ["${config-path}/tracker/relation/**", "${config-path}/tracker/internal/policy/**", "${config-path}/tracker/internal/group/**", "${config-path}/tracker/pulls/internal/**", "!$test"]
+          files: ["${config-path}/tracker/relation/**", "${config-path}/tracker/internal/policy/**", "${config-path}/tracker/internal/group/**", "${config-path}/tracker/pulls/internal/**", "${config-path}/tracker/pulls/reconcile/**", "!$test"]
           list-mode: lax
           deny:
             - {pkg: net/http, desc: "this package is pure"}
@@ -93,6 +93,7 @@ linters:
           list-mode: lax
           deny:
             - {pkg: github.com/bumper/bumper/tracker/pulls/internal/, desc: "the stored formats are below the decision and the dashboard"}
+            - {pkg: github.com/bumper/bumper/tracker/pulls/reconcile, desc: "the stored formats are below the decision and the dashboard"}
         version:
           files: ["${config-path}/manifests/version/**", "!$test"]
           deny:

@@ -11,13 +11,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bumper/bumper/cmd/bumper/internal/report"
+	"github.com/bumper/bumper/tracker/evidence"
 	"github.com/bumper/bumper/tracker/forge"
 	"github.com/bumper/bumper/tracker/forge/connect"
 	"github.com/bumper/bumper/tracker/forge/gitlab"
 	"github.com/bumper/bumper/tracker/git"
-	"github.com/bumper/bumper/tracker/proposal"
 	"github.com/bumper/bumper/tracker/proposal/notes"
 	"github.com/bumper/bumper/tracker/pulls"
+	"github.com/bumper/bumper/tracker/pulls/reconcile"
 )
 
 const localForge = "local"
@@ -136,7 +137,7 @@ func (a *app) pr(ctx context.Context, f *prFlags, paths []string) error {
 		a.warnf("%s", warning)
 	}
 	printed := a.print(*f.output, report.Pulls{Report: synced, DryRun: f.dryRun, Local: opts.Forge == nil, Folder: w.folder})
-	if err == nil && synced.Count(pulls.Failed) > 0 {
+	if err == nil && synced.Count(reconcile.Failed) > 0 {
 		err = errReported
 	}
 	return cmp.Or(printed, err)
@@ -157,14 +158,14 @@ func (a *app) syncOptions(f *prFlags, origin string, host *connect.Forge) (pulls
 	releases := upstreamReleases(client, connection, cmp.Or(owner, cmp.Or(f.fleet.owners...)))
 	onGitLab := connect.GitLabReleases(client.HTTP(), connection)
 	environ := withoutTokens(os.Environ())
-	researcher, err := proposal.NewResearcher(proposal.ResearchOptions{
-		Releases: releaseNotes{releases, onGitLab}, Scanner: f.scanner, Environ: environ, Locate: client.Locate,
-	})
-	if err != nil {
-		return pulls.Options{}, usageError{err}
+	collector := &evidence.Collector{Releases: releaseNotes{releases, onGitLab}}
+	if f.scanner != "" {
+		if collector.Scanner, err = evidence.NewScanner(f.scanner, environ, client.Locate); err != nil {
+			return pulls.Options{}, usageError{err}
+		}
 	}
 	opts := pulls.Options{
-		Bases: f.bases, Plan: f.plan.options, Researcher: researcher, DryRun: f.dryRun, CacheDir: a.cacheDir,
+		Bases: f.bases, Plan: f.plan.options, Collector: collector, DryRun: f.dryRun, CacheDir: a.cacheDir,
 		PostEdit: pulls.Command{Line: f.postEdit, Environ: environ, Output: a.stderr},
 	}
 	opts.Plan.Now, opts.Plan.Sources, opts.Plan.Downloads = a.now(), sources(client, releases, onGitLab), client.Downloads()

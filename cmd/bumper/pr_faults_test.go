@@ -15,7 +15,7 @@ import (
 	"github.com/bumper/bumper/registry/registrytest"
 	"github.com/bumper/bumper/tracker/forge"
 	"github.com/bumper/bumper/tracker/forge/forgetest"
-	"github.com/bumper/bumper/tracker/pulls"
+	"github.com/bumper/bumper/tracker/pulls/reconcile"
 )
 
 // signalAfter runs bumper, and signals it once the forge has acted on a call that
@@ -181,7 +181,7 @@ func TestPRRecoversFromForgeFaults(t *testing.T) {
 }
 
 // cost runs bumper, and counts the git processes that it starts and its API calls.
-func (s *scene) cost(outcome pulls.Outcome, want int) (processes, calls int) {
+func (s *scene) cost(outcome reconcile.Outcome, want int) (processes, calls int) {
 	s.t.Helper()
 	git, err := exec.LookPath("git")
 	if err != nil {
@@ -211,13 +211,13 @@ func TestPRCostGrowsWithThePullRequests(t *testing.T) {
 	for i, name := range names {
 		s.publish(fmt.Sprint(name, ":1.0.", i+1))
 	}
-	processes, calls := s.cost(pulls.Opened, count)
+	processes, calls := s.cost(reconcile.Opened, count)
 	t.Logf("opening %d: %d git processes, %d API calls", count, processes, calls)
 	if processes > 3*count+15 || calls > 4*count+5 {
 		t.Error("that is more than three processes and four calls each")
 	}
 	s.Commit("main", "Move on", map[string]string{"README": "Hello.\n"})
-	processes, calls = s.cost(pulls.Unchanged, count)
+	processes, calls = s.cost(reconcile.Unchanged, count)
 	t.Logf("nothing to do: %d git processes, %d API calls", processes, calls)
 	if processes > 20 || calls > 5 {
 		t.Error("that is more than a few")

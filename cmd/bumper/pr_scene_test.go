@@ -25,6 +25,7 @@ import (
 	"github.com/bumper/bumper/tracker/forge/connect"
 	"github.com/bumper/bumper/tracker/forge/forgetest"
 	"github.com/bumper/bumper/tracker/pulls"
+	"github.com/bumper/bumper/tracker/pulls/reconcile"
 )
 
 // scene is a repository on a forge, a registry, and a fresh runner: a depth-1
@@ -225,7 +226,7 @@ func (s *scene) run(args ...string) pulls.Report {
 	p := s.command(args...)
 	err := p.Run()
 	var report pulls.Report
-	if json.Unmarshal(p.stdout.Bytes(), &report) != nil || p.ProcessState.ExitCode() != min(1, report.Count(pulls.Failed)) {
+	if json.Unmarshal(p.stdout.Bytes(), &report) != nil || p.ProcessState.ExitCode() != min(1, report.Count(reconcile.Failed)) {
 		s.t.Fatalf("%v\n%s%s", err, &p.stdout, &p.stderr)
 	}
 	return report

@@ -10,7 +10,7 @@ import (
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/version"
-	"github.com/bumper/bumper/tracker/internal/evidence"
+	"github.com/bumper/bumper/tracker/evidence"
 	"github.com/bumper/bumper/tracker/internal/lists"
 	"github.com/bumper/bumper/tracker/model"
 )
@@ -27,7 +27,7 @@ func (w *Writer) describe(req Request, p Proposal) pullRequest {
 	pr.Generated = lists.Map(req.Generated, w.tree.fromRoot)
 	pr.Reviewers = lists.Map(p.Reviewers, func(login string) markdown { return markdown(login) }) // owners.Login has checked them
 	for i, bump := range req.Bumps {
-		change, found := entry(req.Changes, i), entry(req.Evidence, i).found
+		change, found := entry(req.Changes, i), entry(req.Evidence, i)
 		c := newComponent(bump, found)
 		c.addLines(change, w.tree)
 		if !joinsAnother(req.Bumps, i) {

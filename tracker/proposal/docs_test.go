@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/bumper/bumper/tracker/evidence"
 )
 
 const manualPage = "../../docs/templates.md"
@@ -60,7 +62,7 @@ func TestTheManualListsEveryFunction(t *testing.T) {
 // A text block after a configuration holds a part of what that gives for etcd.
 func TestTheManualsExamples(t *testing.T) {
 	blocks := regexp.MustCompile("(?s)```(\\w+)\n(.*?)```").FindAllStringSubmatch(manual(t), -1)
-	req := researched(t, ResearchOptions{Releases: upstream()}, etcdBump())
+	req := researched(t, &evidence.Collector{Releases: upstream()}, etcdBump())
 	result, compared := "", 0
 	for _, block := range blocks {
 		switch language, text := block[1], block[2]; language {

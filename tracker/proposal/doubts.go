@@ -3,6 +3,7 @@ package proposal
 import (
 	"slices"
 
+	"github.com/bumper/bumper/tracker/evidence"
 	"github.com/bumper/bumper/tracker/model"
 
 	"github.com/bumper/bumper/manifests"
@@ -21,7 +22,7 @@ const (
 
 // Doubts returns what keeps bumps from being merged unread. Changes and evidence
 // have one entry for each bump, or none.
-func Doubts(bumps []model.Bump, changes []manifests.Change, evidence []Evidence) (doubts []Doubt) {
+func Doubts(bumps []model.Bump, changes []manifests.Change, found []evidence.Evidence) (doubts []Doubt) {
 	note := func(doubt Doubt, applies bool) {
 		if applies && !slices.Contains(doubts, doubt) {
 			doubts = append(doubts, doubt)
@@ -30,11 +31,11 @@ func Doubts(bumps []model.Bump, changes []manifests.Change, evidence []Evidence)
 	for i, bump := range bumps {
 		change := entry(changes, i)
 		var top pullRequest
-		top.addWarnings(bump, change, entry(evidence, i).found)
+		top.addWarnings(bump, change, entry(found, i))
 		note(doubtUnfinished, len(change.Unfinished) > 0)
 		note(doubtWarned, len(top.Cautions) > 0 || top.Alerts != "")
 		note(doubtUnread, bump.Chart != nil && bump.Chart.Err != nil)
-		note(doubtOutOfReach, entry(evidence, i).Incomplete())
+		note(doubtOutOfReach, entry(found, i).Incomplete)
 		note(doubtMentions, len(change.Mentions) > 0)
 	}
 	return doubts

@@ -11,6 +11,7 @@ import (
 	"testing/fstest"
 	"time"
 
+	"github.com/bumper/bumper/tracker/evidence"
 	"github.com/bumper/bumper/tracker/model"
 
 	"github.com/google/go-cmp/cmp"
@@ -97,13 +98,9 @@ func upstream() releases {
 	}
 }
 
-func researched(t testing.TB, opts ResearchOptions, req Request) Request {
+func researched(t testing.TB, collector *evidence.Collector, req Request) Request {
 	t.Helper()
-	r, err := NewResearcher(opts)
-	if err != nil {
-		t.Fatal(err)
-	}
-	req.Evidence = r.Gather(t.Context(), req.Bumps)
+	req.Evidence = collector.Gather(t.Context(), req.Bumps)
 	return req
 }
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bumper/bumper/tracker/internal/evidence"
+	"github.com/bumper/bumper/tracker/evidence"
 )
 
 func TestWholeProposals(t *testing.T) {
@@ -39,8 +39,8 @@ func TestWholeProposals(t *testing.T) {
 			move("pause", "3.1", "3.1", "k8s.gcr.io/pause", "registry.k8s.io/pause"))},
 	} {
 		t.Run(name, func(t *testing.T) {
-			req := researched(t, ResearchOptions{Releases: upstream()}, test.req)
-			req.Evidence[0].found.Scan = test.scan
+			req := researched(t, &evidence.Collector{Releases: upstream()}, test.req)
+			req.Evidence[0].Scan = test.scan
 			p := write(t, test.repo, req)
 			checkFile(t, "testdata/"+name+".golden", fmt.Sprintf("Title: %s\nLabels: [%s]\nReviewers: [%s]\n\n-- commit --\n%s\n-- body --\n%s",
 				p.Title, strings.Join(p.Labels, " "), strings.Join(p.Reviewers, " "), p.CommitMessage, p.Body))

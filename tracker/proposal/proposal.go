@@ -1,6 +1,5 @@
 // Package proposal writes what a reviewer reads: the title, commit message and
-// body of a bump's pull request, and its reviewers and labels. Programs call only
-// [NewResearcher], and pass its result to pulls.Sync.
+// body of a bump's pull request, and its reviewers and labels.
 package proposal
 
 import (
@@ -12,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/tracker/evidence"
 	"github.com/bumper/bumper/tracker/model"
 
 	"github.com/bumper/bumper/manifests"
@@ -30,7 +30,7 @@ type Request struct {
 	Bumps []model.Bump
 	// Changes and Evidence have one entry for each bump, or none.
 	Changes  []manifests.Change
-	Evidence []Evidence
+	Evidence []evidence.Evidence
 	Group    string
 	Base     string // empty for the default branch
 	// Generated lists further files of the commit, which a command changed.
@@ -125,10 +125,10 @@ func (w *Writer) triage(req Request) Proposal {
 			p.Warnings = append(p.Warnings, fmt.Errorf("%s: reviewer %q is not asked: give a login or ORG/TEAM", config.FileName, name))
 		}
 	}
-	for _, evidence := range req.Evidence {
-		p.Warnings = append(p.Warnings, evidence.found.Causes...)
+	for _, found := range req.Evidence {
+		p.Warnings = append(p.Warnings, found.Causes...)
 	}
-	if p.Security = slices.ContainsFunc(req.Evidence, Evidence.Security); p.Security {
+	if p.Security = slices.ContainsFunc(req.Evidence, evidence.Evidence.Security); p.Security {
 		p.Labels = append(p.Labels, securityLabel)
 	}
 	p.Labels, p.Reviewers = lists.Union(p.Labels), lists.Union(p.Reviewers)

@@ -14,7 +14,7 @@ import (
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker/config"
-	"github.com/bumper/bumper/tracker/internal/evidence"
+	"github.com/bumper/bumper/tracker/evidence"
 	"github.com/bumper/bumper/tracker/model"
 	"github.com/bumper/bumper/tracker/proposal/internal/live"
 	"github.com/bumper/bumper/tracker/proposal/notes"
@@ -77,7 +77,7 @@ func TestAFolderKeepsTheRepositorysConventions(t *testing.T) {
 }
 
 func TestTheCauseOfMissingEvidenceStaysOutOfTheBody(t *testing.T) {
-	p := write(t, nil, researched(t, ResearchOptions{Releases: upstream()}, dnsBump()))
+	p := write(t, nil, researched(t, &evidence.Collector{Releases: upstream()}, dnsBump()))
 	if strings.Contains(p.Body, "12:34") || !strings.Contains(p.Body, "could not be fetched") || !strings.Contains(fmt.Sprint(p.Warnings), "12:34") {
 		t.Errorf("warnings %v, body:\n%s", p.Warnings, p.Body)
 	}
@@ -118,13 +118,13 @@ func poisoned(text func() string) Request {
 		Notes:    []string{text()},
 	}
 	found := []evidence.Vulnerability{{ID: text(), Severity: text(), Packages: []string{text()}}}
-	req.Evidence = []Evidence{{evidence.Evidence{
+	req.Evidence = []evidence.Evidence{{
 		Notes: evidence.Notes{
 			SourceURL: "https://example.com/" + text(), CompareURL: "https://example.com/" + text(),
 			Releases: []evidence.Release{{Tag: text(), URL: text(), Body: text()}}, Alerts: []evidence.Alert{{Tag: text(), Text: text()}},
 		},
 		Scan: &evidence.Scan{Scanner: "trivy", Removed: found, Added: found}, Missing: []string{text()},
-	}}}
+	}}
 	return req
 }
 
@@ -173,7 +173,7 @@ func huge(t *testing.T, components, versions int) Request {
 		}
 		requests = append(requests, req)
 	}
-	return researched(t, ResearchOptions{Releases: releases{"example/app": list}}, together("all", requests...))
+	return researched(t, &evidence.Collector{Releases: releases{"example/app": list}}, together("all", requests...))
 }
 
 func TestLongBodiesFitAndKeepWhatMatters(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry"
-	"github.com/bumper/bumper/tracker/internal/evidence"
+	"github.com/bumper/bumper/tracker/evidence"
 	"github.com/bumper/bumper/tracker/model"
 )
 
@@ -36,7 +36,7 @@ func samples() []Request {
 	fullChange.Mentions = []manifests.Mention{{File: "README.md", Line: 1, Text: "app 1.0.0", Reason: "prose"}}
 
 	fullChange.Unfinished = []manifests.Task{{File: "install.sh", Line: 1, Text: "Renew this checksum."}}
-	found := Evidence{evidence.Evidence{
+	found := evidence.Evidence{
 		Notes: evidence.Notes{
 			SourceURL: source, CompareURL: source + "/compare/v1.0.0...v1.0.1", CVEs: []string{"CVE-2000-0001"},
 			Releases: []evidence.Release{{Tag: "v1.0.1", URL: source + "/releases/tag/v1.0.1", Body: "Notes."}},
@@ -44,10 +44,10 @@ func samples() []Request {
 		},
 		Scan:    &evidence.Scan{Scanner: "trivy", Removed: vulnerabilities, Added: vulnerabilities},
 		Missing: []string{"Nothing."},
-	}}
+	}
 	return []Request{
-		{Bumps: []model.Bump{full}, Changes: []manifests.Change{fullChange}, Evidence: []Evidence{found}, Base: "release-1.0", Generated: []string{"all.yaml"}},
+		{Bumps: []model.Bump{full}, Changes: []manifests.Change{fullChange}, Evidence: []evidence.Evidence{found}, Base: "release-1.0", Generated: []string{"all.yaml"}},
 		{Bumps: []model.Bump{bare}, Changes: []manifests.Change{bareChange}},
-		{Bumps: []model.Bump{full, bare}, Changes: []manifests.Change{fullChange, bareChange}, Evidence: []Evidence{found, {}}, Group: "apps"},
+		{Bumps: []model.Bump{full, bare}, Changes: []manifests.Change{fullChange, bareChange}, Evidence: []evidence.Evidence{found, {}}, Group: "apps"},
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/bumper/bumper/tracker/forge"
-	"github.com/bumper/bumper/tracker/pulls/internal/reconcile"
+	"github.com/bumper/bumper/tracker/pulls/reconcile"
 )
 
 // endAutoMerge turns auto-merge off where the rules have come to forbid what a pull request holds. It goes
@@ -23,7 +23,7 @@ func (r *run) endAutoMerge(ctx context.Context, b *base, a *reconcile.Action) er
 	if why == "" {
 		return nil
 	}
-	if a.Outcome == Left {
+	if a.Outcome == reconcile.Left {
 		a.Reason += "; auto-merge is off, since " + why
 	}
 	a.Reword = a.Reword || a.Verb == reconcile.Update

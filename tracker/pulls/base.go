@@ -19,7 +19,7 @@ import (
 	"github.com/bumper/bumper/tracker/internal/lists"
 	"github.com/bumper/bumper/tracker/proposal"
 	"github.com/bumper/bumper/tracker/pulls/internal/marker"
-	"github.com/bumper/bumper/tracker/pulls/internal/reconcile"
+	"github.com/bumper/bumper/tracker/pulls/reconcile"
 )
 
 // base is one base branch as it stands, with its own configuration and plan.
@@ -126,7 +126,7 @@ func (r *run) planBases(ctx context.Context, home *base, asked map[string]bool) 
 		case absent:
 			r.warnf("%s: %v", name, err)
 		default:
-			if err := r.absorb(ctx, Result{Base: name}, err); err != nil {
+			if err := r.absorb(ctx, reconcile.Result{Base: name}, err); err != nil {
 				return nil, err
 			}
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/bumper/bumper/tracker/internal/lists"
 	"github.com/bumper/bumper/tracker/proposal"
 	"github.com/bumper/bumper/tracker/pulls/internal/marker"
+	"github.com/bumper/bumper/tracker/pulls/reconcile"
 )
 
 // minText is the least room in which a description is of any use.
@@ -53,7 +54,7 @@ func (j *job) describe(old marker.Body, generated []string) (marker.Body, string
 			j.result.Title, j.result.CommitMessage, j.result.Body = text.Title, text.CommitMessage, text.Body
 			j.result.Labels, j.result.Reviewers, j.result.Unfinished = text.Labels, text.Reviewers, nil
 			for _, change := range j.Offer.Changes() {
-				j.result.Unfinished = append(j.result.Unfinished, lists.Map(change.Unfinished, func(t manifests.Task) Task { return Task{File: t.File, Line: t.Line, Text: t.Text} })...)
+				j.result.Unfinished = append(j.result.Unfinished, lists.Map(change.Unfinished, func(t manifests.Task) reconcile.Task { return reconcile.Task{File: t.File, Line: t.Line, Text: t.Text} })...)
 			}
 			return b, text.Title, nil
 		}

@@ -16,7 +16,7 @@ import (
 	"github.com/bumper/bumper/tracker/proposal"
 	"github.com/bumper/bumper/tracker/proposal/inert"
 	"github.com/bumper/bumper/tracker/pulls/internal/marker"
-	"github.com/bumper/bumper/tracker/pulls/internal/reconcile"
+	"github.com/bumper/bumper/tracker/pulls/reconcile"
 )
 
 // errOvertaken is an action that someone else's write has made needless or wrong.
@@ -27,11 +27,11 @@ type job struct {
 	*run
 	reconcile.Action
 	base   *base
-	result Result
+	result reconcile.Result
 }
 
-func resultOf(b *base, a reconcile.Action) Result {
-	result := Result{
+func resultOf(b *base, a reconcile.Action) reconcile.Result {
+	result := reconcile.Result{
 		Outcome: a.Outcome, Reason: a.Reason, Base: b.Base, Branch: a.Branch,
 		Number: a.Pull.Number, URL: a.Pull.URL, Title: a.Pull.Title,
 		Group: a.Pull.Body.Marker.Group, Steps: reconcile.StepsOf(a.Pull.Body.Marker.Members),
@@ -42,16 +42,16 @@ func resultOf(b *base, a reconcile.Action) Result {
 	return result
 }
 
-func (r *run) carryOut(ctx context.Context, b *base, a reconcile.Action) (Result, error) {
+func (r *run) carryOut(ctx context.Context, b *base, a reconcile.Action) (reconcile.Result, error) {
 	j := &job{run: r, Action: a, base: b, result: resultOf(b, a)}
 	err := j.do(ctx)
 	switch {
 	case errors.Is(err, errOvertaken) || errors.Is(err, git.ErrStaleLease):
-		j.result.Outcome, j.result.Reason, j.result.Body, err = Left, err.Error(), "", nil
+		j.result.Outcome, j.result.Reason, j.result.Body, err = reconcile.Left, err.Error(), "", nil
 	case errors.Is(err, git.ErrWorkflows) && a.Verb == reconcile.Create && !slices.ContainsFunc(a.Offer.Bumps(), isImage):
 		// Nearly every repository pins actions and tools in its workflows, and the default token may not edit those.
 		j.warnf("%s waits: %v", j.result.Title, err)
-		j.result.Outcome, j.result.Reason, j.result.Body, err = Waiting, "the token may not change workflows", "", nil
+		j.result.Outcome, j.result.Reason, j.result.Body, err = reconcile.Waiting, "the token may not change workflows", "", nil
 	}
 	return j.result, err
 }

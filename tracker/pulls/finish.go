@@ -7,7 +7,7 @@ import (
 
 	"github.com/bumper/bumper/tracker/model"
 
-	"github.com/bumper/bumper/tracker/pulls/internal/reconcile"
+	"github.com/bumper/bumper/tracker/pulls/reconcile"
 )
 
 // finisher finishes the offers of one base when the first is needed, together with the others that will be.

@@ -10,7 +10,7 @@ import (
 	"github.com/bumper/bumper/tracker/internal/lists"
 	"github.com/bumper/bumper/tracker/pulls/internal/dashboard"
 	"github.com/bumper/bumper/tracker/pulls/internal/marker"
-	"github.com/bumper/bumper/tracker/pulls/internal/reconcile"
+	"github.com/bumper/bumper/tracker/pulls/reconcile"
 )
 
 // dashboardIssue is the issue as the run found it.
@@ -32,7 +32,7 @@ func (r *run) findDashboard(ctx context.Context, cfg *config.Config) (dashboardI
 	}
 	issues, err := r.Forge.Issues(ctx, label)
 	if err != nil {
-		return dashboardIssue{}, r.absorb(ctx, Result{Title: dashboard.Title}, err)
+		return dashboardIssue{}, r.absorb(ctx, reconcile.Result{Title: dashboard.Title}, err)
 	}
 	issues = slices.DeleteFunc(issues, func(issue forge.Issue) bool {
 		return !strings.Contains(issue.Body, dashboard.Begin(r.Repo.Prefix()))

@@ -10,7 +10,7 @@ import (
 	"github.com/bumper/bumper/tracker/internal/lists"
 	"github.com/bumper/bumper/tracker/model"
 	"github.com/bumper/bumper/tracker/pulls/internal/marker"
-	"github.com/bumper/bumper/tracker/pulls/internal/reconcile"
+	"github.com/bumper/bumper/tracker/pulls/reconcile"
 )
 
 // takeBackNever clears the boxes that people have withdrawn, on the forge and in pulls.

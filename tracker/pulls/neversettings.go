@@ -12,7 +12,7 @@ import (
 	"github.com/bumper/bumper/tracker/model"
 	"github.com/bumper/bumper/tracker/proposal/inert"
 	"github.com/bumper/bumper/tracker/pulls/internal/marker"
-	"github.com/bumper/bumper/tracker/pulls/internal/reconcile"
+	"github.com/bumper/bumper/tracker/pulls/reconcile"
 )
 
 // sameInSettings words the lines of the configuration that do what a tick does.

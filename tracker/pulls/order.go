@@ -8,7 +8,7 @@ import (
 
 	"github.com/bumper/bumper/manifests/history"
 	"github.com/bumper/bumper/tracker/model"
-	"github.com/bumper/bumper/tracker/pulls/internal/reconcile"
+	"github.com/bumper/bumper/tracker/pulls/reconcile"
 )
 
 // room is how many more pull requests a base may have once the actions have
@@ -61,20 +61,20 @@ func (r *run) research(ctx context.Context, actions []reconcile.Action, room int
 			offers, bumps = append(offers, a.Offer), append(bumps, a.Offer.Bumps()...)
 		}
 	}
-	if r.Researcher == nil || len(bumps) == 0 {
+	if r.Collector == nil || len(bumps) == 0 {
 		return
 	}
-	evidence := r.Researcher.Gather(ctx, bumps)
+	evidence := r.Collector.Gather(ctx, bumps)
 	for _, o := range offers {
 		o.Evidence, evidence = evidence[:len(o.Steps)], evidence[len(o.Steps):]
 	}
 	for i, a := range actions {
 		if a.AwaitsEvidence() && !a.Offer.IsIncomplete() {
-			actions[i].Verb, actions[i].Outcome, actions[i].Reason, actions[i].Reword = reconcile.Update, Updated, "added the evidence that was missing", true
+			actions[i].Verb, actions[i].Outcome, actions[i].Reason, actions[i].Reword = reconcile.Update, reconcile.Updated, "added the evidence that was missing", true
 		}
 	}
 }
 
 func (r *run) previews(a reconcile.Action) bool {
-	return r.DryRun && a.Offer != nil && slices.Contains([]Outcome{Opened, Updated, Unchanged}, a.Outcome)
+	return r.DryRun && a.Offer != nil && slices.Contains([]reconcile.Outcome{reconcile.Opened, reconcile.Updated, reconcile.Unchanged}, a.Outcome)
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/model"
 	"github.com/bumper/bumper/tracker/pulls/internal/marker"
-	"github.com/bumper/bumper/tracker/pulls/internal/reconcile"
+	"github.com/bumper/bumper/tracker/pulls/reconcile"
 )
 
 // check scans a base and looks its components up. Later plans only decide again.
@@ -150,15 +150,15 @@ func (b *base) decideInstead(ctx context.Context, t marker.Track, openMajors []m
 }
 
 // failures are the components and files of which the plan knows nothing.
-func (b *base) failures() []Result {
-	var results []Result
+func (b *base) failures() []reconcile.Result {
+	var results []reconcile.Result
 	for _, c := range b.Scope.Components {
 		if c.Status == model.Failed {
-			results = append(results, Result{Outcome: Failed, Base: b.Base, Steps: []Step{{Name: c.Name, From: c.Current}}, Reason: c.Reason, Lookup: c.Failure.Kind})
+			results = append(results, reconcile.Result{Outcome: reconcile.Failed, Base: b.Base, Steps: []reconcile.Step{{Name: c.Name, From: c.Current}}, Reason: c.Reason, Lookup: c.Failure.Kind})
 		}
 	}
 	for _, problem := range b.Scope.Problems {
-		results = append(results, Result{Outcome: Failed, Base: b.Base, Title: problem.File, Reason: problem.Err.Error()})
+		results = append(results, reconcile.Result{Outcome: reconcile.Failed, Base: b.Base, Title: problem.File, Reason: problem.Err.Error()})
 	}
 	return results
 }

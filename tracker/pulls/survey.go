@@ -13,7 +13,7 @@ import (
 	"github.com/bumper/bumper/tracker/git"
 	"github.com/bumper/bumper/tracker/internal/lists"
 	"github.com/bumper/bumper/tracker/pulls/internal/marker"
-	"github.com/bumper/bumper/tracker/pulls/internal/reconcile"
+	"github.com/bumper/bumper/tracker/pulls/reconcile"
 )
 
 // connect finds the remotes and the default branch, which without a forge is the

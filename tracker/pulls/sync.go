@@ -16,11 +16,11 @@ import (
 	"time"
 
 	"github.com/bumper/bumper/tracker"
+	"github.com/bumper/bumper/tracker/evidence"
 	"github.com/bumper/bumper/tracker/forge"
 	"github.com/bumper/bumper/tracker/git"
-	"github.com/bumper/bumper/tracker/proposal"
 	"github.com/bumper/bumper/tracker/pulls/internal/dashboard"
-	"github.com/bumper/bumper/tracker/pulls/internal/reconcile"
+	"github.com/bumper/bumper/tracker/pulls/reconcile"
 )
 
 // label is on everything that bumper opens, so that it is found again cheaply.
@@ -38,8 +38,8 @@ type Options struct {
 	Bases []string
 	// Plan is for every base. Sync sets its Config, MaxLevel, MajorsApart, Requested, Released, History and MergedAt.
 	Plan tracker.Options
-	// Researcher gathers the evidence for descriptions. Nil leaves it out.
-	Researcher *proposal.Researcher
+	// Collector gathers the evidence for descriptions. Nil leaves it out.
+	Collector *evidence.Collector
 	// PostEdit, if it has a Line, runs before each commit.
 	PostEdit Command
 	// Limit replaces the configured limit on open pull requests; 0 is none.
@@ -110,11 +110,11 @@ func (r *run) sync(ctx context.Context) error {
 		if bases[i], err = r.catchUp(ctx, b, own); err == nil {
 			err = r.syncBase(ctx, bases[i], reconcile.Shown{Pulls: own, Heads: maps.Clone(heads), Local: r.Forge == nil})
 		}
-		if err := r.absorb(ctx, Result{Base: b.Base}, err); err != nil {
+		if err := r.absorb(ctx, reconcile.Result{Base: b.Base}, err); err != nil {
 			return err
 		}
 	}
-	return r.absorb(ctx, Result{Title: dashboard.Title}, r.writeDashboard(ctx, board, bases))
+	return r.absorb(ctx, reconcile.Result{Title: dashboard.Title}, r.writeDashboard(ctx, board, bases))
 }
 
 func (r *run) syncBase(ctx context.Context, b *base, s reconcile.Shown) error {
@@ -149,14 +149,14 @@ func (r *run) syncBase(ctx context.Context, b *base, s reconcile.Shown) error {
 	offers.order(ctx, actions, room)
 	for i := range actions {
 		if a := &actions[i]; a.Verb == reconcile.Create && room <= 0 && !a.Asked {
-			a.Verb, a.Outcome = reconcile.NoAction, Waiting
+			a.Verb, a.Outcome = reconcile.NoAction, reconcile.Waiting
 		}
 		a, err := offers.finish(ctx, actions[i:], room)
 		result := resultOf(b, a)
 		if err == nil {
 			result, err = r.carryOut(ctx, b, a)
 		}
-		if a.Verb == reconcile.Create && (err == nil && result.Outcome != Waiting || result.Number != 0) {
+		if a.Verb == reconcile.Create && (err == nil && result.Outcome != reconcile.Waiting || result.Number != 0) {
 			room--
 		}
 		if err == nil {
@@ -170,11 +170,11 @@ func (r *run) syncBase(ctx context.Context, b *base, s reconcile.Shown) error {
 
 // absorb reports an error as a failed result, unless it is one that every
 // further request would meet too.
-func (r *run) absorb(ctx context.Context, result Result, err error) error {
+func (r *run) absorb(ctx context.Context, result reconcile.Result, err error) error {
 	if err == nil || ctx.Err() != nil || errors.Is(err, forge.ErrBadToken) || errors.Is(err, forge.ErrRateLimited) || errors.Is(err, git.ErrDenied) {
 		return err
 	}
-	result.Outcome, result.Reason = Failed, err.Error()
+	result.Outcome, result.Reason = reconcile.Failed, err.Error()
 	result.Body, result.CommitMessage = "", ""
 	r.report.Results = append(r.report.Results, result)
 	return nil

@@ -3,7 +3,7 @@ package pulls
 import (
 	"context"
 
-	"github.com/bumper/bumper/tracker/pulls/internal/reconcile"
+	"github.com/bumper/bumper/tracker/pulls/reconcile"
 )
 
 // inferMarkers works out, in memory, which steps such pull requests proposed. The

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/cmd/bumper/internal/term"
-	"github.com/bumper/bumper/tracker/pulls"
+	"github.com/bumper/bumper/tracker/pulls/reconcile"
 )
 
 // Step is a Result that has the format Actions, for a step of a workflow.
@@ -44,7 +44,7 @@ func (v Verification) Outputs() string { return fmt.Sprintf("disagreements=%d\n"
 // Outputs implements Step.
 func (r Pulls) Outputs() string {
 	return fmt.Sprintf("opened=%d\nupdated=%d\nclosed=%d\nfailed=%d\n",
-		r.Count(pulls.Opened), r.Count(pulls.Updated), r.Count(pulls.Closed), r.Count(pulls.Failed))
+		r.Count(reconcile.Opened), r.Count(reconcile.Updated), r.Count(reconcile.Closed), r.Count(reconcile.Failed))
 }
 
 // Outputs implements Step.

@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/tracker/model"
+	"github.com/bumper/bumper/tracker/pulls/reconcile"
 
 	"github.com/bumper/bumper/cmd/bumper/internal/term"
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/proposal/inert"
-	"github.com/bumper/bumper/tracker/pulls"
 )
 
 // Edits is what apply, set or rollback did, or would do.
@@ -33,11 +33,11 @@ type appliedJSON struct {
 }
 
 type changeJSON struct {
-	Error      string        `json:"error,omitempty"`
-	Edits      []editJSON    `json:"edits"`
-	Mentions   []mentionJSON `json:"mentions"`
-	Notes      []string      `json:"notes"`
-	Unfinished []pulls.Task  `json:"unfinished,omitempty"`
+	Error      string           `json:"error,omitempty"`
+	Edits      []editJSON       `json:"edits"`
+	Mentions   []mentionJSON    `json:"mentions"`
+	Notes      []string         `json:"notes"`
+	Unfinished []reconcile.Task `json:"unfinished,omitempty"`
 }
 
 type holdJSON struct {
@@ -66,7 +66,7 @@ func newChangeJSON(change manifests.Change) changeJSON {
 		Edits:      each(change.Edits, func(e manifests.Edit) editJSON { return editJSON{e.File, e.Line, e.Old, e.New, e.Reason} }),
 		Mentions:   each(change.Mentions, func(m manifests.Mention) mentionJSON { return mentionJSON{m.File, m.Line, m.Text, m.Reason} }),
 		Notes:      texts(change.Notes),
-		Unfinished: each(change.Unfinished, func(t manifests.Task) pulls.Task { return pulls.Task{File: t.File, Line: t.Line, Text: t.Text} }),
+		Unfinished: each(change.Unfinished, func(t manifests.Task) reconcile.Task { return reconcile.Task{File: t.File, Line: t.Line, Text: t.Text} }),
 	}
 	if change.Err != nil {
 		out.Error = change.Err.Error()

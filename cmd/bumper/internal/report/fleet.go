@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/tracker/model"
+	"github.com/bumper/bumper/tracker/pulls/reconcile"
 
 	"github.com/bumper/bumper/cmd/bumper/internal/term"
 	"github.com/bumper/bumper/tracker/fleet"
@@ -30,14 +31,14 @@ type fleetMember struct {
 	pulls.Report
 }
 
-func (m fleetMember) failed() bool { return m.Error != "" || m.Count(pulls.Failed) > 0 }
+func (m fleetMember) failed() bool { return m.Error != "" || m.Count(reconcile.Failed) > 0 }
 
 // NewFleet tells the repositories that were skipped from those that failed.
 func NewFleet(results []fleet.Result[pulls.Report], dryRun bool) Fleet {
 	summary := Fleet{Version: jsonVersion, DryRun: dryRun, Repositories: []fleetMember{}}
 	for _, result := range results {
 		member := fleetMember{Name: result.Name, Skipped: result.Skipped, Report: result.Value}
-		member.Results = append([]pulls.Result{}, member.Results...) // [] and not null
+		member.Results = append([]reconcile.Result{}, member.Results...) // [] and not null
 		// Not every repository has what --only or --base names.
 		if _, lacking := errors.AsType[*model.UsageError](result.Err); lacking {
 			member.Skipped = result.Err.Error()
@@ -89,7 +90,7 @@ func (r Fleet) rows() []fleetRow {
 		}
 		switch {
 		case member.Error != "":
-			rows = append(rows, fleetRow{repository: member.Name, outcome: string(pulls.Failed), reason: member.Error, style: term.Red})
+			rows = append(rows, fleetRow{repository: member.Name, outcome: string(reconcile.Failed), reason: member.Error, style: term.Red})
 		case member.Skipped != "":
 			rows = append(rows, fleetRow{repository: member.Name, outcome: "skipped", reason: member.Skipped, style: term.Dim})
 		case len(member.Results) == 0:

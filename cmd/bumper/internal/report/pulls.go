@@ -10,6 +10,7 @@ import (
 	"github.com/bumper/bumper/cmd/bumper/internal/term"
 	"github.com/bumper/bumper/tracker/proposal/inert"
 	"github.com/bumper/bumper/tracker/pulls"
+	"github.com/bumper/bumper/tracker/pulls/reconcile"
 )
 
 // Pulls is what pr did in one repository.
@@ -21,7 +22,7 @@ type Pulls struct {
 }
 
 func (r Pulls) json(w io.Writer) error {
-	r.Results = append([]pulls.Result{}, r.Results...) // [] and not null
+	r.Results = append([]reconcile.Result{}, r.Results...) // [] and not null
 	return writeJSON(w, struct {
 		Version int `json:"version"`
 		Pulls
@@ -37,7 +38,7 @@ func (r Pulls) text(s *term.Screen) {
 		}
 		remark := strings.TrimSpace(r.place(result) + "  " + result.Reason)
 		row := []term.Cell{{Text: r.outcome(result.Outcome, "would"), Style: outcomeStyle(result.Outcome)}, {Text: r.subject(result)}, {Text: remark}}
-		if result.Outcome == pulls.Failed {
+		if result.Outcome == reconcile.Failed {
 			failures = append(failures, row)
 		} else {
 			rows = append(rows, row)
@@ -53,18 +54,18 @@ func (r Pulls) text(s *term.Screen) {
 	}
 }
 
-func outcomeStyle(outcome pulls.Outcome) term.Style {
-	return map[pulls.Outcome]term.Style{
-		pulls.Opened: term.Green, pulls.Updated: term.Green, pulls.Closed: term.Cyan,
-		pulls.Unchanged: term.Dim, pulls.Left: term.Yellow, pulls.Failed: term.Red,
+func outcomeStyle(outcome reconcile.Outcome) term.Style {
+	return map[reconcile.Outcome]term.Style{
+		reconcile.Opened: term.Green, reconcile.Updated: term.Green, reconcile.Closed: term.Cyan,
+		reconcile.Unchanged: term.Dim, reconcile.Left: term.Yellow, reconcile.Failed: term.Red,
 	}[outcome]
 }
 
-func (r Pulls) showsText(result pulls.Result) bool {
+func (r Pulls) showsText(result reconcile.Result) bool {
 	return (r.Local || r.DryRun) && result.Body != ""
 }
 
-func (r Pulls) writeText(s *term.Screen, result pulls.Result) {
+func (r Pulls) writeText(s *term.Screen, result reconcile.Result) {
 	fields := [][2]string{
 		{"Branch:    ", result.Branch}, {"Title:     ", result.Title},
 		{"Labels:    ", strings.Join(result.Labels, ", ")}, {"Reviewers: ", strings.Join(result.Reviewers, ", ")},
@@ -89,7 +90,7 @@ func (r Pulls) writeText(s *term.Screen, result pulls.Result) {
 func (r Pulls) markdown(m *document) {
 	m.paragraph("## Pull requests")
 	m.paragraph(r.summary())
-	m.table([]string{"Result", "Bump", "Where", "Why"}, each(r.Results, func(result pulls.Result) []string {
+	m.table([]string{"Result", "Bump", "Where", "Why"}, each(r.Results, func(result reconcile.Result) []string {
 		place := inert.Code(r.place(result))
 		if result.URL != "" {
 			place = fmt.Sprintf("[%s](<%s>)", numberOf(result), result.URL)
@@ -107,24 +108,24 @@ func (r Pulls) markdown(m *document) {
 }
 
 // dryRunVerbs word the outcomes that are writes, for a run that makes none.
-var dryRunVerbs = map[pulls.Outcome]string{pulls.Opened: "open", pulls.Updated: "update", pulls.Closed: "close"}
+var dryRunVerbs = map[reconcile.Outcome]string{reconcile.Opened: "open", reconcile.Updated: "update", reconcile.Closed: "close"}
 
 // outcome puts modal, which is "would" or "to", before the verb of a dry run.
-func (r Pulls) outcome(outcome pulls.Outcome, modal string) string {
+func (r Pulls) outcome(outcome reconcile.Outcome, modal string) string {
 	switch {
 	case r.DryRun && dryRunVerbs[outcome] != "":
 		return modal + " " + dryRunVerbs[outcome]
-	case r.Local && outcome == pulls.Opened:
+	case r.Local && outcome == reconcile.Opened:
 		return "created"
 	}
 	return string(outcome)
 }
 
-func (r Pulls) subject(result pulls.Result) string {
+func (r Pulls) subject(result reconcile.Result) string {
 	subject := result.Title
 	switch steps := result.Steps; {
 	case len(steps) > 1 && result.Group == "" && !strings.Contains(result.Branch, "/registry-moves-"):
-		subject = strings.Join(each(steps, func(s pulls.Step) string { return s.Name + " " + s.From + " → " + s.To }), ", ")
+		subject = strings.Join(each(steps, func(s reconcile.Step) string { return s.Name + " " + s.From + " → " + s.To }), ", ")
 	case len(steps) > 1:
 		subject = cmp.Or(result.Group, "registry moves") + ": " + Count(len(steps), "component")
 	case len(steps) == 1 && steps[0].To != "" && steps[0].To != steps[0].From:
@@ -132,7 +133,7 @@ func (r Pulls) subject(result pulls.Result) string {
 	case len(steps) == 1:
 		subject = steps[0].Name + " " + steps[0].From
 	}
-	otherBase := slices.ContainsFunc(r.Results, func(other pulls.Result) bool { return other.Base != "" && other.Base != result.Base })
+	otherBase := slices.ContainsFunc(r.Results, func(other reconcile.Result) bool { return other.Base != "" && other.Base != result.Base })
 	if result.Base != "" && (otherBase || subject == "") {
 		subject = strings.TrimSpace("[" + result.Base + "] " + subject)
 	}
@@ -140,8 +141,8 @@ func (r Pulls) subject(result pulls.Result) string {
 }
 
 // place is where a result can be seen, if it can.
-func (r Pulls) place(result pulls.Result) string {
-	if result.URL == "" && slices.Contains([]pulls.Outcome{pulls.Waiting, pulls.Failed}, result.Outcome) {
+func (r Pulls) place(result reconcile.Result) string {
+	if result.URL == "" && slices.Contains([]reconcile.Outcome{reconcile.Waiting, reconcile.Failed}, result.Outcome) {
 		return ""
 	}
 	return cmp.Or(result.URL, result.Branch)
@@ -149,8 +150,8 @@ func (r Pulls) place(result pulls.Result) string {
 
 func (r Pulls) summary() string {
 	var parts []string
-	for _, outcome := range []pulls.Outcome{pulls.Opened, pulls.Updated, pulls.Closed, pulls.Unchanged, pulls.Left, pulls.Declined, pulls.Waiting, pulls.Failed} {
-		words := map[pulls.Outcome]string{pulls.Left: "left alone", pulls.Waiting: "waiting for a schedule or for room under --limit", pulls.Failed: "failed"}
+	for _, outcome := range []reconcile.Outcome{reconcile.Opened, reconcile.Updated, reconcile.Closed, reconcile.Unchanged, reconcile.Left, reconcile.Declined, reconcile.Waiting, reconcile.Failed} {
+		words := map[reconcile.Outcome]string{reconcile.Left: "left alone", reconcile.Waiting: "waiting for a schedule or for room under --limit", reconcile.Failed: "failed"}
 		if count := r.Count(outcome); count > 0 {
 			parts = append(parts, fmt.Sprint(count, " ", cmp.Or(words[outcome], r.outcome(outcome, "to"))))
 		}
@@ -163,7 +164,7 @@ func (r Pulls) summary() string {
 }
 
 // numberOf writes a merge request's number as GitLab does.
-func numberOf(result pulls.Result) string {
+func numberOf(result reconcile.Result) string {
 	if strings.Contains(result.URL, "/-/merge_requests/") {
 		return fmt.Sprint("!", result.Number)
 	}

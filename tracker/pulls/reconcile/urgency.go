@@ -6,8 +6,8 @@ import (
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/version"
+	"github.com/bumper/bumper/tracker/evidence"
 	"github.com/bumper/bumper/tracker/internal/lists"
-	"github.com/bumper/bumper/tracker/proposal"
 )
 
 // ByUrgency puts new pull requests last. Among them security comes first, then what the
@@ -37,7 +37,7 @@ func firstIf(a, b bool) int {
 // isNew is also true of one that waits for its schedule.
 func (a Action) isNew() bool { return a.Verb == Create || a.Outcome == Waiting }
 
-func (o *Offer) isSecurity() bool { return slices.ContainsFunc(o.Evidence, proposal.Evidence.Security) }
+func (o *Offer) isSecurity() bool { return slices.ContainsFunc(o.Evidence, evidence.Evidence.Security) }
 
 func (o *Offer) level() version.Level {
 	return max(version.Patch, slices.Max(lists.Map(o.Steps, func(s Candidate) version.Level { return s.Level })))

@@ -5,15 +5,15 @@ import (
 	"time"
 
 	"github.com/bumper/bumper/tracker/config"
+	"github.com/bumper/bumper/tracker/evidence"
 	"github.com/bumper/bumper/tracker/internal/lists"
-	"github.com/bumper/bumper/tracker/proposal"
 	"github.com/bumper/bumper/tracker/pulls/internal/marker"
 )
 
 // OnSchedule puts off a new pull request, and a newer version in an open one, while the schedules of all
 // its steps are closed. It needs the offer's evidence, since a security bump does not wait.
 func (w Wanted) OnSchedule(a Action, now time.Time) Action {
-	if a.Verb != Create && !w.onlyAdvances(a) || a.Asked || slices.ContainsFunc(a.Offer.Evidence, proposal.Evidence.Security) {
+	if a.Verb != Create && !w.onlyAdvances(a) || a.Asked || slices.ContainsFunc(a.Offer.Evidence, evidence.Evidence.Security) {
 		return a
 	}
 	next := slices.MinFunc(lists.Map(a.Offer.Steps, func(s Candidate) time.Time { return s.bump.Rule.Schedule.Next(now) }), time.Time.Compare)

@@ -8,6 +8,7 @@ import (
 	"fmt"
 
 	"github.com/bumper/bumper/registry/netutil"
+	"github.com/bumper/bumper/tracker/internal/lists"
 	"github.com/bumper/bumper/tracker/model"
 	"github.com/bumper/bumper/tracker/proposal/notes"
 )
@@ -49,6 +50,12 @@ type Collector struct {
 	Scanner  *Scanner     // may be nil
 
 	releases netutil.Memo[[]notes.Release]
+}
+
+// Gather collects the evidence for each bump.
+func (c *Collector) Gather(ctx context.Context, bumps []model.Bump) []Evidence {
+	const workers = 4 // GitHub limits concurrent requests
+	return lists.MapConcurrently(bumps, workers, func(bump model.Bump) Evidence { return c.Collect(ctx, bump) })
 }
 
 // Collect never fails: what cannot be had is named in the result.

@@ -6,12 +6,12 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/bumper/bumper/tracker/evidence"
 	"github.com/bumper/bumper/tracker/model"
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/internal/lists"
-	"github.com/bumper/bumper/tracker/proposal"
 	"github.com/bumper/bumper/tracker/pulls/internal/marker"
 )
 
@@ -59,7 +59,7 @@ type Offer struct {
 	Edits, Text string
 	// Finished is a marker's too, once Finish has been called.
 	Finished string
-	Evidence []proposal.Evidence // by step; nil until a text is to be written
+	Evidence []evidence.Evidence // by step; nil until a text is to be written
 }
 
 // Members shares the marker's room for file names among the steps.
@@ -83,7 +83,7 @@ func (o *Offer) Changes() []manifests.Change {
 
 // IsIncomplete reports whether evidence is missing that a later run may get.
 func (o *Offer) IsIncomplete() bool {
-	return slices.ContainsFunc(o.Evidence, proposal.Evidence.Incomplete)
+	return slices.ContainsFunc(o.Evidence, func(e evidence.Evidence) bool { return e.Incomplete })
 }
 
 // fingerprintEdits covers what the commit changes and how it is made, but not
