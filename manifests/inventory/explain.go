@@ -24,6 +24,8 @@ func (inv *Inventory) ClaimsAt(file string, line int) (claims []manifests.Claim,
 		switch pin := &inv.scanned.Pins[i]; {
 		case pin.Unresolved.IsSet():
 			add(pin, manifests.Unresolved, pin.Unresolved)
+		case pin.MovesAlong:
+			add(pin, manifests.Following, reason.Follows.With(pin.Upstream))
 		case pin.Skip.IsSet():
 			add(pin, manifests.Skipped, pin.Skip)
 		default:
@@ -79,6 +81,9 @@ func publicClaim(c *claim.Claim, verdict manifests.Verdict, why reason.Reason) m
 	}
 	if c.IsGuess && c.Kind != "" {
 		add(false, claim.Name, "the upstream is a guess, which holds only if it has this version")
+	}
+	if c.Permission.Reason.IsSet() {
+		add(true, c.Permission.Strength, c.Permission.Reason.String())
 	}
 	for _, doubt := range c.Doubts {
 		add(false, doubt.Strength, doubt.Reason.String())

@@ -151,7 +151,6 @@ func (inv *Inventory) derive(ctx context.Context, job *finish.Job, move Move) (u
 	}
 	job.FollowLocks()
 	if move.Finish != nil && err == nil {
-		job.NameGenerated()
 		err = job.FollowArchives(ctx, inv.fsys)
 	}
 	return unsure, err

@@ -20,7 +20,7 @@ import (
 
 // pinEdits returns the edits that move one pin from a tag, and the pin as it then reads.
 func (inv *Inventory) pinEdits(pin *claim.Claim, from string, move Move) ([]manifests.Edit, manifests.Pin, error) {
-	after := publicPin(inv.tree, pin)
+	after := publicPin(pin)
 	after.Tag, after.Upstream = move.Tag, cmp.Or(move.Renames[pin.Upstream], pin.Upstream)
 	if !imagename.IsTag(strings.ReplaceAll(move.Tag, "+", "_")) {
 		return nil, manifests.Pin{}, fmt.Errorf("%q is not a valid tag", move.Tag)

@@ -32,6 +32,8 @@ type Options struct {
 	KeepApart []string
 	// History may be nil. It gives a whole log or an empty one, so a verdict does not depend on a clone's depth.
 	History history.Reader
+	// Follow has globs of the files and upstreams that are bumped whoever they seem to belong to.
+	Follow []string
 	// Found is called, concurrently, with pins as the scan meets them. It is a
 	// hint for starting lookups early: other files may yet change a pin.
 	Found func(manifests.Pin)
@@ -58,6 +60,8 @@ type Inventory struct {
 	// written leads from a Pin to its bytes. One Pin has several entries when
 	// more than one file defines its variable.
 	written map[pinKey][]*claim.Claim
+	// along has the skipped claims that move with the pins of an upstream and a tag.
+	along map[[2]string][]*claim.Claim
 }
 
 type pinKey struct {
@@ -80,13 +84,19 @@ func Scan(ctx context.Context, fsys fs.FS, opts Options) (*Inventory, error) {
 	if err != nil {
 		return nil, err
 	}
-	inv := &Inventory{fsys: fsys, patterns: opts.Patterns, tree: tree, written: map[pinKey][]*claim.Claim{}}
-	options := scan.Options{Patterns: inv.patterns}
+	inv := &Inventory{fsys: fsys, patterns: opts.Patterns, tree: tree, written: map[pinKey][]*claim.Claim{}, along: map[[2]string][]*claim.Claim{}}
+	options := scan.Options{Follow: opts.Follow, Patterns: inv.patterns}
 	if opts.Found != nil {
-		options.Early = func(pin *claim.Claim) { opts.Found(publicPin(tree, pin)) }
+		options.Early = func(pin *claim.Claim) { opts.Found(publicPin(pin)) }
 	}
-	if inv.scanned, err = scan.Find(ctx, tree, options); err != nil {
-		return nil, err
+	var unread error
+	options.History = func(files []string) (log history.Log) {
+		log, unread = opts.History.Read(ctx, history.Query{Files: files})
+		return log
+	}
+	// A verdict that lacked its history would close pull requests, and the next run would open them again.
+	if inv.scanned, err = scan.Find(ctx, tree, options); err != nil || unread != nil {
+		return nil, cmp.Or(err, unread)
 	}
 	inv.index = finish.NewIndex(tree, &inv.scanned)
 	for i := range inv.patterns {
@@ -96,7 +106,7 @@ func Scan(ctx context.Context, fsys fs.FS, opts Options) (*Inventory, error) {
 	}
 	inv.Pins = slices.Grow(inv.Pins, len(inv.scanned.Pins))
 	for i := range inv.scanned.Pins {
-		pin := publicPin(tree, &inv.scanned.Pins[i])
+		pin := publicPin(&inv.scanned.Pins[i])
 		if file := inv.scanned.Pins[i].Version().File; file != nil && file.Path != pin.File && source.Matches(opts.KeepApart, file.Path) {
 			pin.WrittenIn = file.Path
 		}
@@ -105,6 +115,9 @@ func Scan(ctx context.Context, fsys fs.FS, opts Options) (*Inventory, error) {
 			inv.Pins = append(inv.Pins, pin)
 		}
 		inv.written[key] = append(inv.written[key], &inv.scanned.Pins[i])
+		if at := [2]string{pin.Upstream, pin.Tag}; inv.scanned.Pins[i].MovesAlong {
+			inv.along[at] = append(inv.along[at], &inv.scanned.Pins[i])
+		}
 	}
 	slices.SortStableFunc(inv.Pins, func(a, b manifests.Pin) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) })
 	for _, version := range inv.scanned.Untracked {
@@ -182,12 +195,18 @@ func untrackedOf(version *claim.Claim) manifests.Untracked {
 	}
 }
 
-func publicPin(tree *source.Tree, pin *claim.Claim) manifests.Pin {
+func publicPin(pin *claim.Claim) manifests.Pin {
 	return manifests.Pin{
 		Kind: pin.Kind, Upstream: pin.Upstream, Tag: pin.Tag, Digest: pin.Digest, File: pin.File.Path, Line: pin.Line().Number,
 		FoundBy: pin.By.Name, Variable: pin.Variable(), Constraint: pin.Constraint, Unresolved: pin.Unresolved.String(), Skip: pin.Skip.String(),
 		Cause:   cmp.Or(pin.Unresolved, pin.Skip).Cause(),
-		Unused:  pin.IsOverridden() || tree.Frozen(pin.File.Path).IsSet() || pin.IsDerived && pin.Skip.IsSet() && !pin.Skip.Is(reason.Ignored),
+		Unused:  isUnused(pin),
 		InTable: pin.Skip.Is(reason.InTable), TakesDigest: pin.TakesDigest(), TagPrefix: pin.TagPrefix, Name: pin.Name, Apart: pin.IsApart, Guessed: pin.IsGuess,
 	}
+}
+
+// isUnused tells a skipped pin that is not what gets deployed. A copy or a generated file is.
+func isUnused(pin *claim.Claim) bool {
+	isNotDeployed := slices.ContainsFunc([]reason.Reason{reason.Overridden, reason.TestData, reason.ReleaseCopy, reason.ChartCopy, reason.OnTheSide}, pin.Skip.Is)
+	return isNotDeployed || pin.IsDerived && pin.Skip.IsSet() && !pin.Skip.Is(reason.Ignored)
 }

@@ -121,6 +121,12 @@ func (inv *Inventory) complete(ctx context.Context, change *manifests.Change, jo
 		*change = manifests.Change{Err: fmt.Errorf("nothing is changed, since a download failed: %w", err)}
 		return
 	}
+	left := job.KeepToOwnFiles()
+	change.Pins = slices.DeleteFunc(change.Pins, func(pin manifests.Pin) bool { return slices.Contains(left, pin.File) })
+	if move.Finish != nil {
+		job.NameGenerated()
+		job.NameRefreshes()
+	}
 	change.Edits, change.Files = inOrder(job.Edits), job.Files
 	change.Unfinished, change.Notes = job.Tasks, job.Notes
 	change.Mentions = mentionsOf(append(job.Others, unsure...), change)
@@ -151,7 +157,34 @@ func (inv *Inventory) movePins(move Move) (manifests.Change, map[string][]*claim
 			}
 		}
 	}
+	for _, along := range inv.movingAlong(move, excludes) {
+		// One that cannot move, as for want of a digest, is left to the search for companions.
+		if edits, _, err := inv.pinEdits(along, along.Tag, move); err == nil {
+			if change.Edits = append(change.Edits, edits...); along.Kind != manifests.Action {
+				byTag[along.Tag] = append(byTag[along.Tag], along)
+			}
+		}
+	}
 	return change, byTag
+}
+
+// movingAlong returns the examples and generated lines that state what one of a move's pins does.
+func (inv *Inventory) movingAlong(move Move, excludes func(file, line string) bool) (found []*claim.Claim) {
+	done := map[[2]string]bool{}
+	for _, pin := range move.Pins {
+		key := [2]string{pin.Upstream, pin.Tag}
+		if done[key] || pin.Skip != "" {
+			continue
+		}
+		done[key] = true
+		for _, along := range inv.along[key] {
+			isExcluded := excludes != nil && excludes(along.File.Path, along.Line().Text)
+			if !isExcluded && (move.Within == nil || move.Within(along.File.Path)) {
+				found = append(found, along)
+			}
+		}
+	}
+	return found
 }
 
 func lineFilter(selections []manifests.Lines) func(file, line string) bool {

@@ -20,6 +20,7 @@ type Config struct {
 	Moves             bool         `yaml:"moves" doc:"Move stranded images to their new home, as --moves does."`
 	RaiseChartVersion bool         `yaml:"raiseChartVersion" doc:"Raise a local chart's own version along with its images."`
 	Exclude           Globs        `yaml:"exclude" doc:"Paths that are neither scanned nor edited."`
+	Follow            Globs        `yaml:"follow" doc:"Paths and upstreams whose pins are proposed although they seem to be a copy, generated, an example or the project's own."`
 	Pins              []Pin        `yaml:"pins" doc:"Versions that bumper does not find by itself, or takes for another project's."`
 	Components        []Component  `yaml:"components" doc:"Rules for some components. Later entries override earlier ones and the built-in rules, key by key."`
 	Holds             []Hold       `yaml:"holds" doc:"Versions that are not to be proposed. Rollback adds entries here."`

@@ -5,9 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bumper/bumper/manifests/inventory"
-
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/inventory"
 )
 
 // Pin says that each match of a pattern is a version of one upstream.
@@ -39,7 +38,7 @@ func (p *Pin) remedy() string {
 
 // ScanOptions returns what the configuration says about finding pins.
 func (c *Config) ScanOptions() inventory.Options {
-	options := inventory.Options{Exclude: c.Exclude}
+	options := inventory.Options{Exclude: c.Exclude, Follow: c.Follow}
 	for _, p := range c.Pins {
 		kind := manifests.Release
 		if p.Image != "" {

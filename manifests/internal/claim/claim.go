@@ -38,8 +38,13 @@ type Claim struct {
 	Origin *source.File
 	// From has the values that the claim is read from. It loses where a surer extractor reads one of them.
 	From [2]Value
-	// Doubts speak against a proposal.
-	Doubts []Evidence
+	// Doubts speak against a proposal, and Permission for it.
+	Doubts     []Evidence
+	Permission Evidence
+	// Role is that of the file in which the version is written.
+	Role Role
+	// MovesAlong is set for a skipped claim that takes the new version of a pin which has its present one.
+	MovesAlong bool
 	// Unresolved says why the name or the version is not known.
 	Unresolved reason.Reason
 	// Skip is the doubt that decided against a proposal. Only package settle sets it.
@@ -48,6 +53,8 @@ type Claim struct {
 	// IsDerived is set when a program or a name suggests the pin, and no manifest states it.
 	// Such a claim stands where its version is written.
 	IsDerived bool
+	// IsAskedFor is set where the user has pointed bumper at this very line or file.
+	IsAskedFor bool
 	// IsGuess is set while only a lookup can confirm the upstream.
 	IsGuess bool
 	// IsBuildVersion is set when the tag is the plain VERSION of a build, or of a whole program.
@@ -101,6 +108,9 @@ func (c *Claim) LacksRegistry() bool {
 	host, _ := imagename.SplitHost(c.NameText.String())
 	return host == ""
 }
+
+// Home returns the file in which the version is written.
+func (c *Claim) Home() *source.File { return cmp.Or(c.Version().File, c.File) }
 
 // Line returns the line on which the claim stands.
 func (c *Claim) Line() source.Line { return c.File.LineAt(c.Offset) }

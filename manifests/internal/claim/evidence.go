@@ -68,11 +68,16 @@ const (
 	Name Strength = iota + 1
 	// Tree is what the files state or do.
 	Tree
+	// History is what the maintainers did. It overrules only names, since a copy or a generated
+	// file has a history of bumps too.
+	History
 	// User is the configuration, or a comment that is addressed to bumper.
 	User
 )
 
-func (s Strength) String() string { return [...]string{Name: "name", Tree: "tree", User: "user"}[s] }
+func (s Strength) String() string {
+	return [...]string{Name: "name", Tree: "tree", History: "history", User: "user"}[s]
+}
 
 // Evidence is one fact that speaks for or against a proposal.
 type Evidence struct {
@@ -86,4 +91,30 @@ func (c *Claim) Doubt(strength Strength, why reason.Reason) {
 		// Copies of a claim must not share what is added.
 		c.Doubts = append(slices.Clip(c.Doubts), Evidence{strength, why})
 	}
+}
+
+// Permit records a reason to propose the claim in spite of its file's role, unless it has a stronger one.
+func (c *Claim) Permit(strength Strength, why reason.Reason) {
+	if strength > c.Permission.Strength {
+		c.Permission = Evidence{strength, why}
+	}
+}
+
+// SkipWith returns the first doubt that a permission of this strength leaves.
+func (c *Claim) SkipWith(permission Strength) reason.Reason {
+	for _, doubt := range c.Doubts {
+		isOverruled := false
+		switch permission {
+		case User:
+			isOverruled = true
+		case History:
+			isOverruled = doubt.Strength == Name
+		case Tree:
+			isOverruled = doubt.Reason.Is(reason.Generated)
+		}
+		if !isOverruled || !doubt.Reason.IsOfOwnership() {
+			return doubt.Reason
+		}
+	}
+	return reason.Reason{}
 }

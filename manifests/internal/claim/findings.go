@@ -19,8 +19,10 @@ type Findings struct {
 	Bases             []Claim
 	Kustomizations    []Kustomization
 	ChartRepositories []ChartRepository
-	// Built has the names of the images that the file builds or pushes.
+	// Built has the names of the images that the file builds or pushes, with {NAME} for a part that is not known.
 	Built []string
+	// Marks tell the role of this file, or of others.
+	Marks []Mark
 
 	Entries []zeitgeist.Entry
 	Uses    []Use
@@ -60,4 +62,6 @@ type Copy struct {
 	Address values.Part
 	URL     string
 	Tag     string
+	// IsDeclared is set where the words before the address say that the file is a copy.
+	IsDeclared bool
 }

@@ -27,13 +27,15 @@ var (
 	assetURL   = regexp.MustCompile(repositoryPattern + `/(?:releases/download|-/releases)/` + tagPattern + `(?:/|$)`)
 	archiveURL = regexp.MustCompile(repositoryPattern + `(?:/-)?/(?:archive|raw|tarball|tar\.gz)/(?:refs/tags/|tag/)?` + tagPattern + `(?:/|` + archiveEnding + `?$)`)
 	rawURL     = regexp.MustCompile(`(raw\.githubusercontent\.com/[\w.-]+/[\w.-]+)/(?:refs/tags/)?` + tagPattern + `(?:/|$)`)
-	moduleURL  = regexp.MustCompile(`(github\.com[/:][\w.-]+/[\w.-]+?|[\w.-]+\.[a-z]+[/:](?:[\w.-]+/)+?[\w.-]*\w)(?:\.git(?:/[^?]*)?|//[^?]*|)\?(?:[^#]*&)?(?:ref|version)=` + tagPattern + `(?:&|$)`)
+	moduleURL  = regexp.MustCompile(`(github\.com[/:][\w.-]+/[\w.-]+?|[\w.-]+\.[a-z]+(?::\d+/|[/:])(?:[\w.-]+/)+?[\w.-]*\w)(?:\.git(?:/[^?]*)?|//[^?]*|)\?(?:[^#]*&)?(?:ref|version)=` + tagPattern + `(?:&|$)`)
 )
 
 var (
+	// port is no part of a repository's name.
+	port              = regexp.MustCompile(`^([^/:]+):\d+/`)
 	githubFolder      = regexp.MustCompile(`^(github\.com/[^/]+/[^/]+)/.*`)
 	wholeTag          = regexp.MustCompile(`^(?:refs/tags/|tags/)?` + tagPattern + `$`)
-	gitURL            = regexp.MustCompile(`^(?:git::)?(?:(?:https|ssh|git)://(?:\w+@)?|git@)([\w.-]+)[/:]((?:[\w.-]+/)*?[\w.-]*?\w)(\.git|/releases(?:/download)?|/archive)?/?$`)
+	gitURL            = regexp.MustCompile(`^(?:git::)?(?:(?:https|ssh|git)://(?:\w+@)?|git@)([\w.-]+)(?::\d+/|[/:])((?:[\w.-]+/)*?[\w.-]*?\w)(\.git|/releases(?:/download)?|/archive)?/?$`)
 	downloadedVersion = regexp.MustCompile(`^v?\d+\.\d+\.\d+(?:-(?:alpha|beta|rc)\.?\d+)?`)
 
 	publicForges        = []string{"github.com", "gitlab.com", "codeberg.org", "bitbucket.org", "gitea.com"}
@@ -66,7 +68,7 @@ func IsForge(host string) bool {
 
 // SetRelease makes the claim one of a git repository's tags, given as HOST/PATH.
 func (c *Claim) SetRelease(repository, tagPrefix string) {
-	repository = repositorySpellings.Replace(repository)
+	repository = repositorySpellings.Replace(port.ReplaceAllString(repository, "$1/"))
 	c.Kind, c.Upstream = manifests.Release, strings.TrimSuffix(githubFolder.ReplaceAllString(repository, "$1"), ".git")
 	c.TagPrefix = encodedSlashes.Replace(tagPrefix)
 	c.Name = strings.TrimRight(c.TagPrefix, "/-_")

@@ -10,6 +10,7 @@ import (
 	"github.com/bumper/bumper/manifests/internal/known"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/outline"
+	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
 	"github.com/bumper/bumper/manifests/internal/values"
 	"github.com/bumper/bumper/registry/imagename"
@@ -175,4 +176,28 @@ func (f *File) Fail(line source.Line, message string) {
 	if !naming.Frozen(f.Source.Path).IsSet() {
 		f.found.Failures = append(f.found.Failures, source.Failure{Path: f.Source.Path, Err: &source.LineError{Line: line.Number, Message: message}})
 	}
+}
+
+// AddBuilt records the images that a node names as ones that the tree builds.
+func (f *File) AddBuilt(node *outline.Node) {
+	f.Reads(node)
+	for _, value := range f.Values(node) {
+		// An action takes several names in one value.
+		text, at := value.String(), 0
+		for name := range strings.SplitSeq(text, ",") {
+			if c, ok := claim.Reference(value.Slice(at, at+len(name))); ok && name != "" && !f.IsOnTheSide() {
+				f.found.Built = append(f.found.Built, c.Upstream)
+			}
+			at += len(name) + len(",")
+		}
+	}
+}
+
+// AddUnfollowed records a version that a format explains, and that bumper has no source for.
+func (f *File) AddUnfollowed(version *outline.Node, name string, why reason.Reason) {
+	c := claim.Claim{Upstream: name, ByName: name}
+	c.SetTag(f.Value(version))
+	c.Doubt(claim.Tree, why)
+	f.Reads(version)
+	f.AddDerived(c, version)
 }

@@ -142,3 +142,6 @@ func (f *File) IsMessage(node *outline.Node) bool {
 
 // IsOnTheSide tells whether the file is among tests, examples or documentation.
 func (f *File) IsOnTheSide() bool { return f.run.tree.IsOnTheSide(f.Source.Path) }
+
+// Tree is for asking which paths there are.
+func (f *File) Tree() *source.Tree { return f.run.tree }

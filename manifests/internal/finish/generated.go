@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/role"
 )
 
@@ -15,20 +15,24 @@ import (
 func (j *Job) NameGenerated() {
 	edited := j.editedFiles()
 	for _, name := range edited {
-		if _, isGenerated := j.scanned.Generated[name]; isGenerated {
+		if _, hasHeader := j.scanned.Generated[name]; hasHeader || j.scanned.RoleOf(name).Role == claim.Generated {
 			j.Notes = append(j.Notes, name+" is generated, and only its versions were changed: run its generator to be sure.")
 		}
 		for _, made := range j.madeFrom()[name] {
 			if !slices.Contains(edited, made) {
-				j.leave(made, 0, "Generate this file again: it is made from %s.", name)
+				j.leaveGenerated(made, "it is made from "+name)
 			}
 		}
 	}
 	for _, other := range j.Others {
 		name := other.File.Path
-		isSaid := slices.ContainsFunc(j.Tasks, func(t manifests.Task) bool { return t.File == name })
-		if other.Reason.IsSet() && !isSaid && !slices.Contains(edited, name) && role.IsGenerated(other.File) {
-			j.leave(name, 0, "Generate this file again: it still has %s.", j.from())
+		if !other.Reason.IsSet() || slices.Contains(edited, name) {
+			continue
+		}
+		// A chart repository's index goes on listing what was published.
+		found := j.scanned.RoleOf(name).Role
+		if found == claim.Generated || found == claim.Record && !role.IsChartIndex(other.File) || role.IsGenerated(other.File) {
+			j.leaveGenerated(name, "it still has "+j.from())
 		}
 	}
 }

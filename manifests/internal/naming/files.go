@@ -150,3 +150,8 @@ func Frozen(file string) reason.Reason {
 	}
 	return reason.Reason{}
 }
+
+// HasTemplateEnding tells whether the file's name ends as those of templates do.
+func HasTemplateEnding(file string) bool {
+	return slices.Contains(templateEndings, strings.TrimPrefix(strings.ToLower(path.Ext(file)), "."))
+}

@@ -14,6 +14,12 @@ type Program struct {
 	Definitions []Definition
 }
 
+// The keys of a node for the file that a shell command's output goes to.
+const (
+	Overwrite = ">"
+	Append    = ">>"
+)
+
 // Definition gives a variable the value of a node.
 type Definition struct {
 	Name string

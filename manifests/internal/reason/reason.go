@@ -25,6 +25,7 @@ func overruledBy(remedy, format string) Reason { return Reason{cause: &cause{for
 const (
 	ToIgnore = "add the comment # bumper: ignore"
 	toName   = "name its upstream in a comment, as in # bumper: release=OWNER/NAME, or under pins in .bumper.yaml"
+	toFollow = "list its file or its upstream under follow in .bumper.yaml"
 	toWrite  = "write the version that you want to have bumped"
 )
 
@@ -35,6 +36,9 @@ func (r Reason) Remedy() string {
 	}
 	return r.cause.remedy
 }
+
+// IsOfOwnership tells whether the reason is only about whose a version is, and not about whether it can be bumped.
+func (r Reason) IsOfOwnership() bool { return r.Remedy() == toFollow }
 
 // With returns r with the details that its wording takes.
 func (r Reason) With(details ...string) Reason {
@@ -64,25 +68,40 @@ func (r Reason) Cause() string {
 var (
 	Ignored          = overruledBy("remove the comment", "ignored by a comment")
 	OwnedByFlux      = overruledBy("remove the $imagepolicy comment", "Flux image automation writes it")
-	TestData         = define("test data")
-	ReleaseCopy      = define("a copy of release %s")
-	ChartCopy        = define("a copy of the published chart %s")
+	TestData         = overruledBy(toFollow, "test data")
+	ReleaseCopy      = overruledBy(toFollow, "a copy of release %s")
+	ChartCopy        = overruledBy(toFollow, "a copy of the published chart %s")
 	Overridden       = define("overridden by %s")
 	ChartRange       = overruledBy(toWrite, "a range, which Helm resolves")
-	ComposeBuild     = define("compose builds it")
+	ComposeBuild     = overruledBy(toFollow, "compose builds it")
 	FollowsBranch    = define("follows a branch")
-	OnTheSide        = define("in a test, an example or documentation")
-	Generated        = define("in a generated file")
-	InTable          = define("one of several in a table of versions")
+	OnTheSide        = overruledBy(toFollow, "in a test, an example or documentation")
+	Generated        = overruledBy(toFollow, "in a generated file, going by %s")
+	Copied           = overruledBy(toFollow, "in a copy of another project, going by %s")
+	OlderLine        = overruledBy(toFollow, "kept for the release line %s, beside a file for a newer one")
+	OwnImage         = overruledBy(toFollow, "an image that this repository builds")
+	Encrypted        = define("in an encrypted file, which an edit would ruin")
+	Galaxy           = overruledBy(toName, "a role or a collection of Ansible Galaxy, which bumper does not follow")
+	LocalChart       = define("the version of a chart in this repository")
+	UnnamedChart     = overruledBy("name it in a comment, as in # bumper: chart=URL/NAME", "a chart whose repository is not written")
+	InTable          = overruledBy(toFollow, "one of several in a table of versions")
 	ReleaseLine      = overruledBy(toWrite, "a release line, and no version")
-	OwnVersion       = define("the project's own version")
-	GeneratedInstall = define("one image of a generated install: run %s to upgrade all of it")
+	OwnVersion       = overruledBy(toFollow, "the project's own version")
+	GeneratedInstall = overruledBy(toFollow, "one image of a generated install: run %s to upgrade all of it")
 	Bound            = overruledBy(toName, "a limit or an earlier version, going by the word %q")
 	Specification    = overruledBy(toName, "the version of a format or a protocol, going by its name")
 	Metadata         = overruledBy(toName, "it stands below the key %q, and describes something else")
 	Provider         = define("a Terraform provider, which bumper does not follow")
 	PrivateModule    = overruledBy(toName, "a Terraform module of a private registry")
 	ModuleRange      = overruledBy(toWrite, "a range, which Terraform resolves")
+)
+
+// Why a pin is proposed in spite of a doubt.
+var (
+	Followed       = define("it is listed under follow in .bumper.yaml")
+	NamedByUser    = define("it is named for bumper by hand")
+	StatedInSource = define("it is generated from the version at %s, which moves with it")
+	KeptUp         = define("the maintainers bumped it from %s, in %q")
 )
 
 // Why a version is no pin of its own.

@@ -2,6 +2,7 @@ package role
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
@@ -12,33 +13,68 @@ import (
 	"github.com/bumper/bumper/registry/imagename"
 )
 
-// MarkUnpackedCharts finds where kustomize and helm have unpacked the charts that are
-// pinned. An edit there would leave a chart that is not the version that it claims.
-func MarkUnpackedCharts(tree *source.Tree, files []claim.Findings) {
-	for _, found := range files {
-		if !keepsChartsBeside(found.File.Path) {
+// unpackedCharts finds where kustomize and helm have unpacked the charts that a file pins. An edit
+// there would leave a chart that is not the version that it claims.
+func unpackedCharts(tree *source.Tree, found claim.Findings) (marks []claim.Mark) {
+	name := strings.ToLower(path.Base(found.File.Path))
+	if !naming.IsKustomization(name) && name != "chart.yaml" && name != "requirements.yaml" {
+		return nil
+	}
+	charts := path.Join(path.Dir(found.File.Path), "charts")
+	for _, c := range found.Claims {
+		if c.Kind != manifests.Chart {
 			continue
 		}
-		charts := path.Join(path.Dir(found.File.Path), "charts")
-		for _, c := range found.Claims {
-			if c.Kind == manifests.Chart {
-				markUnpacked(tree, charts, imagename.LastPart(c.Upstream))
+		chart := imagename.LastPart(c.Upstream)
+		for _, entry := range tree.Entries(charts) {
+			folder := path.Join(charts, entry)
+			if strings.HasPrefix(entry, chart+"-") {
+				folder = path.Join(folder, chart) // kustomize has a folder for each version
+			}
+			if path.Base(folder) == chart && tree.Has(folder+"/Chart.yaml") {
+				evidence := claim.Evidence{Strength: claim.Tree, Reason: reason.ChartCopy.With(chart)}
+				marks = append(marks, claim.Mark{Path: folder, Role: claim.Copied, Evidence: evidence})
 			}
 		}
 	}
+	return marks
 }
 
-func markUnpacked(tree *source.Tree, charts, name string) {
-	for _, file := range tree.Below(charts) {
-		folder, isChart := strings.CutSuffix(file, "/Chart.yaml")
-		isWhereUnpacked := path.Dir(folder) == charts || strings.HasPrefix(folder, charts+"/"+name+"-")
-		if isChart && path.Base(folder) == name && isWhereUnpacked {
-			tree.MarkCopy(folder, reason.ChartCopy.With(name))
+// isPackagedSubchart tells a chart inside another whose Chart.yaml is as helm package writes it:
+// with its keys in order, no comment, and a publisher.
+func isPackagedSubchart(tree *source.Tree, file *source.File) bool {
+	if path.Base(file.Path) != "Chart.yaml" || file.Path == "Chart.yaml" {
+		return false
+	}
+	if _, hasParent := tree.ChartFolder(path.Dir(file.Path)); !hasParent {
+		return false
+	}
+	var keys []string
+	for line := range file.Lines {
+		switch key, _, isKey := strings.Cut(line.Text, ":"); {
+		case line.Indent() > 0, strings.HasPrefix(key, "-"):
+		case line.IsComment():
+			return false
+		case isKey:
+			keys = append(keys, key)
 		}
 	}
+	hasPublisher := slices.ContainsFunc(keys, func(key string) bool { return key == "home" || key == "sources" || key == "maintainers" })
+	return hasPublisher && slices.IsSorted(keys)
 }
 
-func keepsChartsBeside(file string) bool {
-	name := strings.ToLower(path.Base(file))
-	return naming.IsKustomization(name) || name == "chart.yaml" || name == "requirements.yaml"
+// chartsIn returns the names of the charts that the tree pins or has.
+func chartsIn(files []claim.Findings) map[string]bool {
+	names := map[string]bool{}
+	for _, found := range files {
+		if path.Base(found.File.Path) == "Chart.yaml" {
+			names[path.Base(path.Dir(found.File.Path))] = true
+		}
+		for i := range found.Claims {
+			if c := &found.Claims[i]; c.Kind == manifests.Chart && c.Upstream != "" {
+				names[path.Base(c.Upstream)] = true
+			}
+		}
+	}
+	return names
 }

@@ -17,7 +17,10 @@ const (
 	maxHeaderLine = 1000
 )
 
-var generatedHeader = regexp.MustCompile(`(?i)code generated|@generated|do not edit|auto-?generated|automatically generated|(file|manifest) (is|was) generated`)
+// changedSince is in the header of a file that a program wrote once, and people keep.
+var changedSince = regexp.MustCompile(`(?i)(?:originally|initially|first) (?:auto-?)?generated|(?:and|then) (?:manually |hand-)?(?:modified|edited|adapted)|below this`)
+
+var generatedHeader = regexp.MustCompile(`(?im)code generated|@generated|do not edit|auto-?generated|automatically generated|(file|manifest)( is| was| has been)? generated|^\W*generated (by|with|from|using)\b`)
 
 // Header returns the comments that a file starts with.
 func Header(file *source.File) (lines []source.Line) {
@@ -25,7 +28,7 @@ func Header(file *source.File) (lines []source.Line) {
 		line := file.Line(number)
 		text := strings.TrimSpace(line.Text)
 		switch {
-		case line.IsComment():
+		case line.IsComment() && (line.Indent() <= 1 || file.Role == naming.Manifest):
 			line.Text = line.Text[:min(len(line.Text), maxHeaderLine)]
 			lines = append(lines, line)
 		case file.Role == naming.Manifest && text != "" && text != "---":
@@ -47,7 +50,17 @@ func HeaderText(file *source.File) string {
 // IsGenerated tells whether a file's header says that a program writes it.
 func IsGenerated(file *source.File) bool {
 	start := file.Text[:min(len(file.Text), headerSize)]
-	return naming.ContainsAny(start, "enerated", "ENERATED", "EDIT", " edit") && generatedHeader.MatchString(HeaderText(file))
+	if !naming.ContainsAny(start, "enerated", "ENERATED", "EDIT", " edit") || isTemplate(file) {
+		return false
+	}
+	header := HeaderText(file)
+	return generatedHeader.MatchString(header) && !changedSince.MatchString(header)
+}
+
+// isTemplate tells a file whose header speaks of what will be made from it.
+func isTemplate(file *source.File) bool {
+	isInChart := strings.Contains("/"+file.Path, "/templates/") && file.HasAny("{{")
+	return naming.HasTemplateEnding(file.Path) || isInChart
 }
 
 // IsGeneratedGo tells whether a Go file has the comment that Go's tools agree on.

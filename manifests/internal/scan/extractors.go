@@ -4,12 +4,14 @@ import (
 	"github.com/bumper/bumper/manifests/internal/extract"
 	"github.com/bumper/bumper/manifests/internal/extract/action"
 	"github.com/bumper/bumper/manifests/internal/extract/baseimage"
+	"github.com/bumper/bumper/manifests/internal/extract/build"
 	"github.com/bumper/bumper/manifests/internal/extract/chart"
 	"github.com/bumper/bumper/manifests/internal/extract/comment"
 	"github.com/bumper/bumper/manifests/internal/extract/dependencies"
 	"github.com/bumper/bumper/manifests/internal/extract/download"
 	"github.com/bumper/bumper/manifests/internal/extract/embedded"
 	"github.com/bumper/bumper/manifests/internal/extract/flux"
+	"github.com/bumper/bumper/manifests/internal/extract/galaxy"
 	"github.com/bumper/bumper/manifests/internal/extract/gitsource"
 	"github.com/bumper/bumper/manifests/internal/extract/header"
 	"github.com/bumper/bumper/manifests/internal/extract/imagekey"
@@ -21,6 +23,8 @@ import (
 	"github.com/bumper/bumper/manifests/internal/extract/splitimage"
 	"github.com/bumper/bumper/manifests/internal/extract/terraform"
 	"github.com/bumper/bumper/manifests/internal/extract/variable"
+	"github.com/bumper/bumper/manifests/internal/extract/vendored"
+	"github.com/bumper/bumper/manifests/internal/extract/writer"
 )
 
 // extractors lists each folder of extract, in any order.
@@ -44,6 +48,10 @@ func extractors() []extract.Extractor {
 		script.Extractor(),
 		splitimage.Extractor(),
 		terraform.Extractor(),
+		build.Extractor(),
+		galaxy.Extractor(),
+		vendored.Extractor(),
+		writer.Extractor(),
 		variable.Extractor(),
 	}
 }

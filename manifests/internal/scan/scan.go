@@ -6,6 +6,7 @@ import (
 	"regexp"
 
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/history"
 	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/extract"
 	"github.com/bumper/bumper/manifests/internal/naming"
@@ -19,6 +20,9 @@ import (
 // Options adjust a scan.
 type Options struct {
 	Patterns []manifests.Pattern
+	// Follow and History are as in settle.Facts.
+	Follow  []string
+	History func(files []string) history.Log
 	// Early is called, concurrently, with likely pins as they are met. Other files may yet change them.
 	Early func(*claim.Claim)
 }
@@ -38,7 +42,12 @@ type Result struct {
 	// Failures are files that could not be read, and Unparsed those that were read only line by line.
 	Failures, Unparsed []source.Failure
 	// Context has, by file, the files that its pins are read from.
-	Context map[string][]string
+	Context   map[string][]string
+	Refreshes []Refresh
+
+	roles *role.Map
+	// permitted has the files with a pin that is proposed. They are source, whatever spoke against that.
+	permitted map[string]bool
 }
 
 // Find returns the pins of a tree.
@@ -51,8 +60,10 @@ func find(ctx context.Context, tree *source.Tree, options Options, all []extract
 	if err != nil {
 		return Result{}, err
 	}
-	role.MarkUnpackedCharts(tree, files)
-	result.Verdict = settle.Decide(settle.Facts{Files: files, Tree: tree, Module: goModule(tree)})
+	roles := role.NewMap(tree, files)
+	result.Verdict = settle.Decide(settle.Facts{Files: files, Tree: tree, Roles: roles, Module: goModule(tree), Follow: options.Follow, History: options.History})
+	result.Refreshes = refreshesIn(files)
+	result.settleRoles(tree, roles)
 	return result, nil
 }
 
@@ -88,14 +99,16 @@ func extractAll(ctx context.Context, tree *source.Tree, options Options, all []e
 
 func extractOne(tree *source.Tree, run *extract.Run, file *source.File, early func(*claim.Claim)) ([]readFile, error) {
 	read := readFile{Findings: claim.Findings{File: file}}
+	marks := role.OfContent(tree, file)
 	if role.IsGenerated(file) {
 		read.generatedHeader = role.HeaderText(file)
 	}
 	document := run.Document(file)
 	switch {
-	case document == nil && read.generatedHeader == "":
+	case document == nil && len(marks) == 0:
 		return nil, nil
 	case document == nil:
+		read.Marks = marks
 		return []readFile{read}, nil
 	case document.Err != nil && document.Language == naming.YAML:
 		return nil, document.Err
@@ -103,6 +116,7 @@ func extractOne(tree *source.Tree, run *extract.Run, file *source.File, early fu
 		read.unparsed = document.Err
 	}
 	read.Findings = run.Extract(document)
+	read.Marks = append(read.Marks, marks...)
 	if early != nil {
 		for _, c := range settle.Likely(read.Findings, tree) {
 			early(c)

@@ -122,9 +122,10 @@ func TestEachFolderIsListedAndHasCases(t *testing.T) {
 		if !slices.ContainsFunc(extractors(), func(e extract.Extractor) bool { return e.Name == name }) {
 			t.Errorf("extractors.go does not list an extractor called %s", name)
 		}
-		isFoundIn := func(c testCase) bool { return strings.Contains(string(c.want().Data), "["+name+"]") }
-		if !slices.ContainsFunc(casesIn(t, "../extract/"+name+"/testdata/*.txtar"), isFoundIn) {
-			t.Errorf("%s makes no claim in its own cases", name)
+		others := slices.DeleteFunc(extractors(), func(e extract.Extractor) bool { return e.Name == name })
+		needsIt := func(c testCase) bool { return c.run(t, others, asIs) != string(c.want().Data) }
+		if !slices.ContainsFunc(casesIn(t, "../extract/"+name+"/testdata/*.txtar"), needsIt) {
+			t.Errorf("the cases of %s pass without it", name)
 		}
 	}
 }

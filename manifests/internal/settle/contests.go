@@ -167,7 +167,7 @@ func (d *decision) withoutRepeats(claims []*claim.Claim) []*claim.Claim {
 
 func outranks(rival, c *claim.Claim, isEarlier bool) bool {
 	theirs, ours := certaintyOf(rival), certaintyOf(c)
-	// A version that is an image's tag and also part of a download is the image's.
+	// A version that is an image's tag and also a release is the image's, since that is what must exist.
 	if c.Kind == manifests.Release && rival.Kind != manifests.Release && theirs >= guessed {
 		return true
 	}

@@ -23,6 +23,17 @@ type leaders struct {
 	byBuildTag map[string]*claim.Claim
 }
 
+// followersAmong returns, for each claim that only follows another, the upstream of that one.
+func followersAmong(claims []*claim.Claim) map[*claim.Claim]string {
+	leaders, followers := leadersAmong(claims), map[*claim.Claim]string{}
+	for _, c := range claims {
+		if leader := leaders.of(c); leader != "" {
+			followers[c] = leader
+		}
+	}
+	return followers
+}
+
 func leadersAmong(claims []*claim.Claim) leaders {
 	found := leaders{map[release]*claim.Claim{}, map[string]*claim.Claim{}}
 	for _, c := range claims {

@@ -6,9 +6,11 @@ import (
 	"slices"
 
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/history"
 	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/link"
 	"github.com/bumper/bumper/manifests/internal/reason"
+	"github.com/bumper/bumper/manifests/internal/role"
 	"github.com/bumper/bumper/manifests/internal/source"
 )
 
@@ -16,9 +18,14 @@ import (
 type Facts struct {
 	Files []claim.Findings
 	// Tree is asked only about its paths.
-	Tree *source.Tree
+	Tree  *source.Tree
+	Roles *role.Map
 	// Module is the path of the Go module at the root, if there is one.
 	Module string
+	// Follow has globs of the files and upstreams that the user wants bumped, whoever they seem to belong to.
+	Follow []string
+	// History is called at most once, and may be nil.
+	History func(files []string) history.Log
 }
 
 // Verdict has each claim once.
@@ -58,25 +65,35 @@ func Decide(facts Facts) Verdict {
 		found.Claims = slices.Clone(found.Claims)
 		standing := d.inFile(found)
 		holdToDeclaredLines(standing)
+		doubtInsideCopies(standing, found.Copies)
 		claims = append(claims, standing...)
-	}
-	for _, c := range claims {
-		doubtByPlace(c, facts.Tree)
 	}
 	claims = d.withoutTemplateRepeats(claims)
 	link.Complete(claims, facts.Files)
+	holdToNamedLines(claims)
 	for _, c := range claims {
-		c.Doubt(claim.Tree, facts.Tree.Frozen(c.File.Path))
+		doubtByPlace(c, facts.Roles)
+		permitByUser(c, facts.Follow)
 		weigh(c)
 	}
-	claims = d.withoutRepeats(d.withoutNamespaces(claims))
-	claims = d.withoutAside(claims)
+	claims = d.withoutAside(d.withoutRepeats(d.withoutNamespaces(claims)))
 	doubtTables(claims)
-	leaders := leadersAmong(claims)
-	doubtOwnProducts(claims, facts)
+	permitBySource(claims)
+	// What follows one of the project's own images is no pin either.
+	leaderOf := followersAmong(claims)
+	products := productsOf(claims, facts)
+	for _, c := range claims {
+		products.doubt(c)
+		weigh(c)
+	}
+	// History is asked only about what no pin moves.
+	markMovingAlong(claims, facts.Roles)
+	permitByHistory(slices.DeleteFunc(slices.Clone(claims), func(c *claim.Claim) bool { return c.MovesAlong || leaderOf[c] != "" }), facts)
+	markMovingAlong(claims, facts.Roles)
+	shareVariables(claims)
 	d.Pins = make([]claim.Claim, 0, len(claims))
 	for _, c := range claims {
-		switch leader := leaders.of(c); {
+		switch leader := leaderOf[c]; {
 		case leader != "" && c.Kind == manifests.Release && !c.Skip.IsSet():
 			d.Followers = append(d.Followers, Follower{c, leader})
 		case leader != "":
@@ -97,9 +114,10 @@ func Undisputed(found claim.Findings) []*claim.Claim { return new(decision).inFi
 
 // Likely returns the claims of one file that will be proposed, unless another file says otherwise.
 func Likely(found claim.Findings, tree *source.Tree) (likely []*claim.Claim) {
+	roles := role.NewMap(tree, []claim.Findings{found})
 	for _, undisputed := range Undisputed(found) {
 		c := *undisputed
-		doubtByPlace(&c, tree)
+		doubtByPlace(&c, roles)
 		if weigh(&c); c.IsActive() && !c.IsDerived && c.ChartSource == nil {
 			likely = append(likely, &c)
 		}
@@ -113,7 +131,7 @@ type decision struct{ Verdict }
 func (d *decision) withoutAside(claims []*claim.Claim) []*claim.Claim {
 	return slices.DeleteFunc(claims, func(c *claim.Claim) bool {
 		isAside := slices.ContainsFunc([]reason.Reason{reason.Bound, reason.Specification, reason.Metadata, reason.LibraryVersion}, c.Skip.Is)
-		if isAside || c.Kind == "" && c.By.Basis == claim.ByFormat {
+		if isAside || c.Kind == "" && c.Skip.IsSet() && c.By.Basis > claim.ByName {
 			d.Aside = append(d.Aside, c)
 			return true
 		}

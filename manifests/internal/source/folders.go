@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/words"
 )
@@ -48,7 +50,7 @@ func (t *Tree) isOneOfSeries(folder string) bool {
 		}
 		shared := 0
 		for _, entry := range own {
-			if t.Has(other+"/"+entry) || len(t.Below(other+"/"+entry)) > 0 {
+			if t.Has(other+"/"+entry) || t.IsFolder(other+"/"+entry) {
 				shared++
 			}
 		}
@@ -75,4 +77,33 @@ func (t *Tree) Entries(folder string) (names []string) {
 		}
 	}
 	return names
+}
+
+// IsFolder tells whether the tree has a file below the path.
+func (t *Tree) IsFolder(folder string) bool { return len(t.Below(folder)) > 0 }
+
+// Glob returns the files and folders that a pattern matches.
+func (t *Tree) Glob(pattern string) (matches []string) {
+	if !strings.ContainsAny(pattern, "*?[") {
+		if t.Has(pattern) || t.IsFolder(pattern) {
+			return []string{pattern}
+		}
+		return nil
+	}
+	files := t.Paths
+	if base, _ := doublestar.SplitPattern(pattern); base != "." {
+		files = t.Below(base)
+	}
+	depth, ending := strings.Count(pattern, "/"), pattern[strings.LastIndexAny(pattern, "*?]}")+1:]
+	previous := ""
+	for _, name := range files {
+		for !strings.Contains(pattern, "**") && strings.Count(name, "/") > depth {
+			name = path.Dir(name)
+		}
+		if name != previous && strings.HasSuffix(name, ending) && doublestar.MatchUnvalidated(pattern, name) {
+			matches = append(matches, name)
+		}
+		previous = name
+	}
+	return matches
 }

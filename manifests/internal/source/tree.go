@@ -20,25 +20,18 @@ var vendoredFolders = []string{"vendor", "node_modules", "third_party", "Godeps"
 type Tree struct {
 	fsys fs.FS
 	// Paths is sorted.
-	Paths []string
-	// copies has, by folder, why the files in it are not the repository's own.
-	copies map[string]reason.Reason
+	Paths  []string
+	frozen func(file string) reason.Reason
 	// series has, by folder, what isOneOfSeries found.
 	series sync.Map
 }
 
-// MarkCopy says that a folder is a copy of something published. The tree must not be in use.
-func (t *Tree) MarkCopy(folder string, why reason.Reason) { t.copies[folder] = why }
+// Frozen says why a file's versions must stay as they are, if they must. Until a scan has found
+// each file's role, it goes by the path alone.
+func (t *Tree) Frozen(file string) reason.Reason { return t.frozen(file) }
 
-// Frozen is naming.Frozen, and also covers the folders that are marked as copies.
-func (t *Tree) Frozen(file string) reason.Reason {
-	for folder := path.Dir(file); len(t.copies) > 0 && folder != "."; folder = path.Dir(folder) {
-		if why, isCopy := t.copies[folder]; isCopy {
-			return why
-		}
-	}
-	return naming.Frozen(file)
-}
+// SetFrozen replaces what Frozen answers. The tree must not be in use.
+func (t *Tree) SetFrozen(frozen func(file string) reason.Reason) { t.frozen = frozen }
 
 // Failure is a file or folder that could not be read.
 type Failure struct {
@@ -61,7 +54,7 @@ func List(ctx context.Context, fsys fs.FS, exclude []string) (*Tree, []Failure, 
 
 // Of is a tree of the given files, whose paths are sorted.
 func Of(fsys fs.FS, paths []string) *Tree {
-	return &Tree{fsys: fsys, Paths: paths, copies: map[string]reason.Reason{}}
+	return &Tree{fsys: fsys, Paths: paths, frozen: naming.Frozen}
 }
 
 type walker struct {

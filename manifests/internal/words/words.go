@@ -16,6 +16,10 @@ const (
 	// Fixture is a folder of test data, and TestData one that is so only below a folder of tests.
 	Fixture
 	TestData
+	// Copy is a folder of other projects' files.
+	Copy
+	// Output is a folder, or an ending of a file, that a program writes.
+	Output
 	// Bound, in a variable, makes a version a limit or a memory.
 	Bound
 	// Specification, at the end of a variable, makes a version that of a format and of no program.
@@ -35,6 +39,8 @@ var table = [...][]string{
 	Test:     {"test", "tests", "testing", "e2e", "integration", "inttest", "molecule", "demo", "doc", "docs", "website", "benchmark", "benchmarks"},
 	Fixture:  {"testdata", "test-data", "test_data", "testfiles", "fixtures", "fixture", "__fixtures__", "test-fixtures", "testfixtures", "__snapshots__", "__snapshot__", "golden"},
 	TestData: {"data", "expected", "snapshots"},
+	Copy:     {"upstream", "upstreams", "vendored", "vendors", "third-party", "thirdparty", "3rdparty"},
+	Output:   {"generated", "rendered", "compiled", "out"},
 	Bound: {"min", "minimum", "minimal", "max", "maximum", "maximal", "oldest", "newest", "lowest", "highest", "supported", "unsupported", "required", "requires",
 		"compatible", "compat", "previous", "prev", "old", "older", "legacy", "deprecated", "removed", "since", "from", "until", "before", "after", "first", "initial",
 		"expected", "next", "constraint", "recommended", "fixed", "added", "introduced", "affected", "broken", "last", "no", "fake", "mock", "dummy"},

@@ -3,12 +3,14 @@
 package chart
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/extract"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/outline"
+	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/shape"
 )
 
@@ -46,17 +48,28 @@ func addAlias(f *extract.File, url *outline.Node) {
 func addChart(f *extract.File, version *outline.Node, stem string) {
 	record := version.Parent
 	name, repository := chartBeside(record, stem)
-	// An override for some clusters names only the version.
+	// An override for some clusters may name only the version, or that and another repository.
 	for outer := record.Parent; name == nil && record.Is("helm") && outer != nil; outer = outer.Parent {
-		name, repository = chartBeside(outer.Get("helm"), stem)
+		var inherited *outline.Node
+		name, inherited = chartBeside(outer.Get("helm"), stem)
+		repository = cmp.Or(repository, inherited)
 	}
 	if address := record.First("location", "url", "source"); name == nil && version.Is("version") && strings.HasPrefix(address.Text(), "oci://") {
 		name, repository = address, nil
 	}
 	keySaysChart := version.Is("targetRevision") || strings.Contains(strings.ToLower(version.Key), "chart")
 	isWholeAddress := strings.HasPrefix(repository.Text(), "oci://") && keySaysChart
-	if (name != nil || isWholeAddress) && f.AddChart(version, f.Text(repository), f.Text(name)) {
+	isLocal := strings.HasPrefix(repository.Text(), "file:") || strings.HasPrefix(name.Text(), ".") || strings.HasPrefix(name.Text(), "${path.")
+	switch {
+	case name == nil && !isWholeAddress:
+	case f.AddChart(version, f.Text(repository), f.Text(name)):
 		f.Reads(repository)
+	case stem != "" || version.Is("targetRevision"):
+		// A variable beside X_chart may well be the application's version.
+	case isLocal:
+		f.AddUnfollowed(version, f.Text(name), reason.LocalChart)
+	default:
+		f.AddUnfollowed(version, f.Text(name), reason.UnnamedChart)
 	}
 }
 

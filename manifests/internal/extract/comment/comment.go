@@ -53,6 +53,7 @@ func find(f *extract.File) {
 		case c.Kind == "" && isOurs && !file.Ignored(line):
 			f.Fail(line, "this comment names nothing that can be looked up: "+forms)
 		case !target.IsComment() && c.Upstream != "":
+			c.IsAskedFor = isOurs
 			addVersionOn(f, target, c)
 		}
 	}

@@ -44,7 +44,9 @@ func find(f *extract.File) {
 		if !ok {
 			continue
 		}
-		f.Found().Copies = append(f.Found().Copies, claim.Copy{File: f.Source, Address: address, URL: url.String(), Tag: c.Tag})
+		before := f.Source.Line(line.Number-1).Text + line.Text[:match[0]]
+		copied := claim.Copy{File: f.Source, Address: address, URL: url.String(), Tag: c.Tag, IsDeclared: saysCopy.MatchString(before)}
+		f.Found().Copies = append(f.Found().Copies, copied)
 		f.AddUse(url, c, address.Offset)
 		if saysCopy.MatchString(role.HeaderText(f.Source)) {
 			c.IsGuess, c.IsHeader = true, true

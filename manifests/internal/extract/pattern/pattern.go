@@ -34,7 +34,9 @@ func find(f *extract.File) {
 			}
 			if tag := group("version"); tag != nil {
 				f.Found().Matched = append(f.Found().Matched, index)
-				f.AddStated(claim.Stated(pattern.Kind, pattern.Upstream, pattern.TagPrefix), tag, group("digest"))
+				c := claim.Stated(pattern.Kind, pattern.Upstream, pattern.TagPrefix)
+				c.IsAskedFor = slices.Contains(pattern.Paths, f.Source.Path)
+				f.AddStated(c, tag, group("digest"))
 			}
 		}
 	}

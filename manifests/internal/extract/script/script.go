@@ -2,6 +2,7 @@
 package script
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/bumper/bumper/manifests/internal/claim"
@@ -15,15 +16,12 @@ var (
 	// colonFlags take a value that has a colon and is no image.
 	colonFlags = []string{"-v", "--volume", "-p", "--publish", "-u", "--user", "--add-host", "-e", "--env", "--link", "--network", "--net", "--pid", "--ipc",
 		"--security-opt", "--label", "-l", "--mount", "--device", "--tmpfs", "--volumes-from", "--name", "--platform", "--entrypoint", "-w", "--workdir"}
-	// helmFlags take a value.
-	helmFlags = []string{"--version", "--repo", "-n", "--namespace", "-f", "--values", "--set", "--set-string", "--timeout", "--kubeconfig", "--kube-context",
-		"-d", "--destination", "--untardir", "--output-dir"}
 )
 
 // Extractor reads the commands of scripts, Makefiles and Dockerfiles, and of the scripts inside YAML.
 func Extractor() extract.Extractor {
 	wants := func(file *extract.Candidate) bool {
-		runsContainers := file.IsScript() && file.HasAny("docker ", "podman ") && strings.Contains(file.Text, ":")
+		runsContainers := file.IsScript() && file.HasAny("docker ", "podman ", "buildx ") && strings.Contains(file.Text, ":")
 		return runsContainers || file.Language != naming.Go && file.HasAny("git clone", "helm ")
 	}
 	return extract.Extractor{Name: "script", Basis: claim.ByFormat, Wants: wants, InNodes: find}
@@ -83,17 +81,13 @@ func addPulled(f *extract.File, args command.Command) {
 
 // addBuilt keeps the images that the project makes from being taken for pins.
 func addBuilt(f *extract.File, words command.Command) {
-	targets := words.After(command.ContainerTools, "push").Operands()
-	if tag := words.After(command.ContainerTools, "build", "bud").Flag("-t", "--tag"); tag != nil {
-		targets = command.Command{tag}
-	} else if both := words.After(command.ContainerTools, "tag").Operands(); len(both) == 2 {
-		targets = both[1:]
+	// A new tag is no pin, and may be another project's image under its own name.
+	if both := words.After(command.ContainerTools, "tag").Operands(); len(both) == 2 {
+		f.Reads(both[1])
 	}
-	for _, target := range targets {
-		f.Reads(target)
-		if c, ok := claim.Reference(f.Value(target)); ok && !f.IsOnTheSide() {
-			f.Found().Built = append(f.Found().Built, c.Upstream)
-		}
+	built := words.After(command.ContainerTools, "build", "bud")
+	for _, target := range slices.Concat(built.Flags("-t", "--tag"), words.After(command.ContainerTools, "push").Operands()) {
+		f.AddBuilt(target)
 	}
 }
 
@@ -103,7 +97,7 @@ func addHelm(f *extract.File, words command.Command) {
 		f.Found().ChartRepositories = append(f.Found().ChartRepositories, alias)
 	}
 	args := words.After(helm, "install", "upgrade", "template", "pull", "fetch", "show")
-	version, operands := args.Flag("--version"), args.Operands(helmFlags...)
+	version, operands := args.Flag("--version"), args.Operands(command.HelmFlags...)
 	if version == nil || len(operands) == 0 {
 		return
 	}

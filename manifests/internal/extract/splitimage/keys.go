@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/outline"
 	"github.com/bumper/bumper/manifests/internal/shape"
 	"github.com/bumper/bumper/manifests/internal/values"
@@ -34,13 +35,19 @@ func splitAt(node *outline.Node) (keys, bool) {
 	if version := record.Get(split.stem + "version"); split.tag == nil && saysImage && !apiVersion.MatchString(version.Text()) {
 		split.tag = version
 	}
-	if split.tag != nil || shape.Reference.End(record.Key) {
+	isWholeReference := hasFrontBeside(node) && strings.Contains(node.Value, ":")
+	if split.tag != nil || isWholeReference || shape.Reference.End(record.Key) {
 		return split, true
 	}
 	// A lone imageRepository is an image in Helm values, but a registry to kubeadm.
 	isInValues := node.Under(shape.HelmValues...) != nil || node.Document().Get("kind") == nil
 	isRepositoryKey := saysImage && !shape.Reference.End(node.Key) && !node.Is("name")
 	return split, isRepositoryKey && isInValues && strings.Contains(node.Text(), "/")
+}
+
+// hasFrontBeside tells whether an image key has a registry or a repository in its own record.
+func hasFrontBeside(node *outline.Node) bool {
+	return node.Is("image") && node.Parent.First("registry", "repository").Scalar() != nil
 }
 
 func nameAt(node *outline.Node) (keys, bool) {
@@ -83,6 +90,11 @@ func (k keys) isNamespace(repository *outline.Node) bool {
 		return false
 	}
 	host, _ := imagename.SplitHost(start)
+	// Beside a bare image, a repository on a registry can only be the front of its name.
+	isBareImage := record.Get("image") != nil && !strings.Contains(end, "/")
+	if isBareImage && host != "" && !strings.Contains(start, "://") {
+		return !claim.IsForge(host) || imagename.LooksLikeRegistry(host)
+	}
 	return strings.Count(start, "/") == 0 || strings.Count(start, "/") == 1 && host != ""
 }
 

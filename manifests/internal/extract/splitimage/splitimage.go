@@ -44,10 +44,11 @@ func find(f *extract.File) {
 }
 
 func (r reader) addSplit(split keys) {
-	name, ownTag, _ := claim.SplitReference(r.Value(split.name))
+	name, ownTag, ownDigest := claim.SplitReference(r.Value(split.name))
 	hasTagKey := split.tag.Scalar() != nil && split.inBlock && !split.tag.Is("version")
 	if len(ownTag) > 0 && !hasTagKey {
-		return // a whole reference
+		r.addWhole(split, name, ownTag, ownDigest)
+		return
 	}
 	if claim.IsPlainVersion(name.String()) || strings.HasPrefix(name.String(), "github.com/") {
 		return // X_IMAGE may be a tag, and a repository that of the source
@@ -80,6 +81,19 @@ func (r reader) addSplit(split keys) {
 		c.Slot = extract.SlotOf(split.name.Parent)
 		r.take(split.name, split.tag)
 		r.Add(c, at.Offset, split.name, split.tag)
+	}
+}
+
+// addWhole reads name:tag where a key beside it has the front of the name.
+func (r reader) addWhole(split keys, name, tag, digest values.Text) {
+	if !hasFrontBeside(split.name) {
+		return
+	}
+	whole := r.qualified(name, split)
+	if c, ok := claim.Image(whole, tag, digest); ok && len(whole) > len(name) {
+		c.Joined = true
+		r.take(split.name)
+		r.Add(c, split.name.Offset, split.name)
 	}
 }
 

@@ -26,10 +26,10 @@ func find(f *extract.File) {
 		switch record := node.Parent; {
 		case node.Scalar() == nil:
 		case record.Is("required_providers"):
-			addUnfollowed(f, node, node.Key, reason.Provider)
+			f.AddUnfollowed(node, node.Key, reason.Provider)
 		case !node.Is("version"):
 		case record.Parent.Is("required_providers", "provider"):
-			addUnfollowed(f, node, cmp.Or(record.Get("source").Text(), record.Key), reason.Provider)
+			f.AddUnfollowed(node, cmp.Or(record.Get("source").Text(), record.Key), reason.Provider)
 		case record.Parent.Is("module") && f.Document.Language == naming.HCL:
 			addModule(f, node, record.Get("source").Text())
 		}
@@ -40,20 +40,17 @@ func addModule(f *extract.File, version *outline.Node, address string) {
 	module := registryModule.FindStringSubmatch(address)
 	switch {
 	case module == nil:
-		addUnfollowed(f, version, address, reason.PrivateModule)
+		f.AddUnfollowed(version, address, reason.PrivateModule)
 	case f.Value(version).IsKnown() && !claim.IsPlainVersion(f.Value(version).String()):
-		addUnfollowed(f, version, address, reason.ModuleRange)
+		f.AddUnfollowed(version, address, reason.ModuleRange)
 	default:
-		// The registry publishes a module from the repository of this name.
+		// The registry publishes a module from the repository of this name. Its version is no git
+		// reference, so it does not take the v of a tag.
 		f.Reads(version)
-		f.AddGitTags(fmt.Sprintf("github.com/%s/terraform-%s-%s", module[1], module[3], module[2]), version)
+		for _, value := range f.Values(version) {
+			if c, ok := claim.GitTag(fmt.Sprintf("github.com/%s/terraform-%s-%s", module[1], module[3], module[2]), value); ok {
+				f.AddDerived(c, version)
+			}
+		}
 	}
-}
-
-func addUnfollowed(f *extract.File, version *outline.Node, name string, why reason.Reason) {
-	c := claim.Claim{Upstream: name, ByName: name}
-	c.SetTag(f.Value(version))
-	c.Doubt(claim.Tree, why)
-	f.Reads(version)
-	f.AddDerived(c)
 }

@@ -25,6 +25,9 @@ import (
 // maxValue is the length past which a value is no plain version.
 const maxValue = 200
 
+// maxSiblings bounds the search for other variables with the same prefix.
+const maxSiblings = 500
+
 // commentedHome is a link to a repository, its releases or its tags.
 var commentedHome = regexp.MustCompile(`(?:#|//).*https://(github\.com/[\w.-]+/[\w.-]*\w)(?:/releases(?:/latest|/tag/\S+)?|/tags)?/?(?:[\s)]|$)`)
 
@@ -41,7 +44,7 @@ func find(f *extract.File) {
 		if len(node.Value) > maxValue || !claim.HasDottedNumber(node.Value) {
 			continue
 		}
-		if name := cmp.Or(nameOf(node), nameByPath(f, node)); name != "" && !extract.IsProse(node) {
+		if name := cmp.Or(nameOf(node), nameByPath(f, node), nameInList(f, node)); name != "" && !extract.IsProse(node) {
 			add(f, node, name)
 		}
 	}
@@ -107,10 +110,44 @@ func nameByPath(f *extract.File, node *outline.Node) string {
 	return ""
 }
 
+// nameInList names a plain key at the top of a file that is called a list of versions.
+func nameInList(f *extract.File, node *outline.Node) string {
+	if node.Key == "" || node.Parent.Parent != nil || naming.SaysVersion(node.Key) {
+		return ""
+	}
+	stem, _, _ := strings.Cut(path.Base(f.Source.Path), ".")
+	if parts := naming.Words(stem); slices.Contains(parts, "versions") || slices.Contains(parts, "dependencies") {
+		return node.Key + ".version"
+	}
+	return ""
+}
+
+// knownAs returns the component that a variable is named for. The words before the component's name
+// must be a prefix, as roles and modules put before their variables: otherwise they are part of
+// another tool's name.
+func knownAs(f *extract.File, node *outline.Node, name, tag string) *known.Component {
+	component := claim.KnownAs(name, tag)
+	subject := strings.Fields(naming.Subject(name))
+	if component == nil || known.Named(strings.Join(subject, "")) == component {
+		return component
+	}
+	siblings := node.Parent.Children
+	sharesPrefix := func(other *outline.Node) bool {
+		otherWords := naming.Words(other.Key)
+		return len(otherWords) > 1 && otherWords[0] == subject[0] && otherWords[1] != subject[1]
+	}
+	isPrefix := slices.Contains(naming.Words(f.Source.Path), subject[0]) || naming.Owner(subject[0]) == "" ||
+		slices.ContainsFunc(siblings[:min(len(siblings), maxSiblings)], sharesPrefix)
+	if isPrefix {
+		return component
+	}
+	return nil
+}
+
 func claimOf(f *extract.File, node *outline.Node, name string, tag values.Text) claim.Claim {
 	c := claim.Claim{Upstream: name, ByName: name, IsGuess: true}
 	digest, parts := f.Value(node.Parent.Get("digest")), naming.Words(name)
-	component, home := cmp.Or(claim.KnownAs(name, tag.String()), &known.Component{}), homeInComment(f, node)
+	component, home := cmp.Or(knownAs(f, node, name, tag.String()), &known.Component{}), homeInComment(f, node)
 	saysImage := slices.Contains(parts, "image") || imagename.IsDigest(digest.String())
 	isOnlyAnImage := component.Git == "" && !naming.IsOperatingSystem(naming.Subject(name))
 	switch {

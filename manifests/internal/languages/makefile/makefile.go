@@ -61,7 +61,7 @@ func Read(p *outline.Program) error {
 
 // readCommand hides Make's own syntax from the shell's parser.
 func readCommand(p *outline.Program, start int, text []byte) {
-	if !bytes.ContainsAny(text, "/:") && !bytes.Contains(text, []byte("--")) {
+	if !bytes.ContainsAny(text, "/:>") && !bytes.Contains(text, []byte(" -")) && !bytes.Contains(text, []byte("mkdir")) {
 		return
 	}
 	text = bytes.Clone(text)

@@ -89,6 +89,9 @@ func (r *reader) walk(within syntax.Node, like outline.Definition) {
 			r.words(r.root, n.Name.Value, n.Items)
 		case *syntax.Redirect:
 			r.hereDocument(n.Hdoc)
+			if n.Op == syntax.RdrOut || n.Op == syntax.AppOut {
+				r.word(r.root, n.Op.String(), n.Word)
+			}
 		case *syntax.CaseItem:
 			inner.IsConditional = true
 			inner.InTable = like.InTable || versionPattern.MatchString(r.text(n.Patterns[0]))
@@ -167,13 +170,21 @@ func (r *reader) value(parts []syntax.WordPart) values.Expr {
 		case *syntax.Lit, *syntax.ParamExp:
 			joined = append(joined, template.Parse(span))
 		default:
-			joined = append(joined, values.Unknown("a command"))
+			joined = append(joined, commandOutput(span.Text))
 		}
 	}
 	if len(joined) == 1 {
 		return joined[0]
 	}
 	return joined
+}
+
+// commandOutput is unknown, but its name shows that what mktemp gives is no folder of the tree.
+func commandOutput(command string) values.Expr {
+	if strings.Contains(command, "mktemp") {
+		return values.Unknown("mktemp")
+	}
+	return values.Unknown("a command")
 }
 
 // hereDocument adds the lines that are one word, as in a list of images.

@@ -1,0 +1,59 @@
+package finish
+
+import (
+	"slices"
+
+	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/internal/claim"
+	"github.com/bumper/bumper/manifests/internal/companion"
+	"github.com/bumper/bumper/manifests/internal/reason"
+)
+
+// KeepToOwnFiles takes back the edits of files that are not the repository's to change, and those of
+// a generated file that would move only in part. It returns those files.
+func (j *Job) KeepToOwnFiles() (left []string) {
+	for _, name := range j.editedFiles() {
+		role := j.scanned.RoleOf(name).Role
+		isPartial := role == claim.Generated && j.leavesPartOf(name)
+		if role.IsEditable() && !isPartial {
+			continue
+		}
+		isAskedFor := func(e manifests.Edit) bool { return e.Reason == reason.Included.String() && role != claim.Encrypted }
+		j.Edits = slices.DeleteFunc(j.Edits, func(e manifests.Edit) bool { return e.File == name && !isAskedFor(e) })
+		if isPartial {
+			j.leaveGenerated(name, "it still has "+j.from())
+		}
+		left = append(left, name)
+	}
+	return left
+}
+
+// leavesPartOf tells whether a file would go on stating the old version, or the old digest.
+func (j *Job) leavesPartOf(name string) bool {
+	isLeft := func(other companion.Finding) bool { return other.File.Path == name && other.Reason.IsSet() }
+	movesPin := slices.ContainsFunc(j.Pins, func(pin *claim.Claim) bool { return pin.File.Path == name })
+	hasDigest := func(pin claim.Claim) bool { return pin.File.Path == name && pin.Digest != "" }
+	return slices.ContainsFunc(j.Others, isLeft) || !movesPin && slices.ContainsFunc(j.scanned.Pins, hasDigest)
+}
+
+// NameRefreshes leaves to a person each command that fetches a copy at a version which is edited.
+func (j *Job) NameRefreshes() {
+	for _, refresh := range j.scanned.Refreshes {
+		at := refresh.Version
+		if j.editAt(at.File.Path, at.Offset, at.Offset+len(at.Text)) >= 0 && !slices.Contains(j.editedFiles(), refresh.Path) {
+			j.leave(refresh.Path, 0, "Refresh this copy: run %s.", refresh.Command)
+		}
+	}
+}
+
+// leaveGenerated names the command that writes the file, where one is known.
+func (j *Job) leaveGenerated(name, why string) {
+	if slices.ContainsFunc(j.Tasks, func(t manifests.Task) bool { return t.File == name }) {
+		return
+	}
+	if command := j.scanned.RoleOf(name).Command; command != "" {
+		j.leave(name, 0, "Generate this file again with %s: %s.", command, why)
+	} else {
+		j.leave(name, 0, "Generate this file again: %s.", why)
+	}
+}
