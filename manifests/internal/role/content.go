@@ -27,7 +27,7 @@ func OfContent(tree *source.Tree, file *source.File) (marks []claim.Mark) {
 	if isEncrypted(file) {
 		return []claim.Mark{{Path: file.Path, Role: claim.Encrypted, Evidence: claim.Evidence{Strength: claim.User, Reason: reason.Encrypted}}}
 	}
-	start := file.Text[:min(len(file.Text), headerSize)]
+	start := startOf(file)
 	isRecord := naming.ContainsAny(start, "bomFormat", "spdxVersion", "SPDXVersion", "cyclonedx", `"serial"`) && recordKey.MatchString(start)
 	switch {
 	case isRecord || IsChartIndex(file):
@@ -59,11 +59,11 @@ func OfContent(tree *source.Tree, file *source.File) (marks []claim.Mark) {
 
 // IsChartIndex tells the index of a chart repository.
 func IsChartIndex(file *source.File) bool {
-	return strings.HasPrefix(path.Base(file.Path), "index.") && indexEntries.MatchString(file.Text[:min(len(file.Text), headerSize)]) && file.HasAny("urls")
+	return strings.HasPrefix(path.Base(file.Path), "index.") && indexEntries.MatchString(startOf(file)) && file.HasAny("urls")
 }
 
 // isEncrypted tells a file of sops or of Ansible Vault.
 func isEncrypted(file *source.File) bool {
-	isVault := strings.HasPrefix(strings.TrimPrefix(file.Text, "\ufeff"), "$ANSIBLE_VAULT;")
+	isVault := strings.HasPrefix(startOf(file), "$ANSIBLE_VAULT;")
 	return isVault || file.HasAny("ENC[AES256_GCM,") && sopsChecksum.MatchString(file.Text)
 }

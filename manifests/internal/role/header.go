@@ -49,7 +49,7 @@ func HeaderText(file *source.File) string {
 
 // IsGenerated tells whether a file's header says that a program writes it.
 func IsGenerated(file *source.File) bool {
-	start := file.Text[:min(len(file.Text), headerSize)]
+	start := startOf(file)
 	if !naming.ContainsAny(start, "enerated", "ENERATED", "EDIT", " edit") || isTemplate(file) {
 		return false
 	}
@@ -65,6 +65,10 @@ func isTemplate(file *source.File) bool {
 
 // IsGeneratedGo tells whether a Go file has the comment that Go's tools agree on.
 func IsGeneratedGo(file *source.File) bool {
-	header, _, _ := strings.Cut(file.Text[:min(len(file.Text), headerSize)], "package ")
+	header, _, _ := strings.Cut(startOf(file), "package ")
 	return strings.Contains(header, "// Code generated ")
+}
+
+func startOf(file *source.File) string {
+	return strings.TrimPrefix(file.Text[:min(len(file.Text), headerSize)], "\ufeff")
 }

@@ -144,12 +144,12 @@ func (r *Result) add(file readFile) {
 	}
 }
 
-var moduleLine = regexp.MustCompile(`(?m)^module\s+(\S+?)(?:/v\d+)?\s`)
+var moduleLine = regexp.MustCompile(`(?m)^module\s+(\S+?)(?:/v\d+)?(?:\s|$)`)
 
 // goModule returns the project's own home, if it is written in Go.
 func goModule(tree *source.Tree) string {
 	if file, _ := tree.Read("go.mod"); file != nil {
-		if match := moduleLine.FindStringSubmatch(file.Text); match != nil {
+		if match := moduleLine.FindStringSubmatch(source.Normalize(file.Text)); match != nil {
 			return match[1]
 		}
 	}
