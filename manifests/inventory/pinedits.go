@@ -25,6 +25,9 @@ func (inv *Inventory) pinEdits(pin *claim.Claim, from string, move Move) ([]mani
 	if !imagename.IsTag(strings.ReplaceAll(move.Tag, "+", "_")) {
 		return nil, manifests.Pin{}, fmt.Errorf("%q is not a valid tag", move.Tag)
 	}
+	if pin.Role == claim.Encrypted {
+		return nil, manifests.Pin{}, errors.New("the file is encrypted, and an edit would ruin it; change it with the program that encrypted it")
+	}
 	tag, written := move.Tag, pin.Version()
 	if place := written.Place(); pin.Kind == manifests.Release && len(inv.index.UsesAt(place.Path, place.Offset, place.Offset+len(written.Text))) > 0 {
 		tag = version.SpelledAs(pin.Tag, tag) // where the v goes is settled for each URL

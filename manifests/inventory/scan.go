@@ -208,5 +208,6 @@ func publicPin(pin *claim.Claim) manifests.Pin {
 // isUnused tells a skipped pin that is not what gets deployed. A copy or a generated file is.
 func isUnused(pin *claim.Claim) bool {
 	isNotDeployed := slices.ContainsFunc([]reason.Reason{reason.Overridden, reason.TestData, reason.ReleaseCopy, reason.ChartCopy, reason.OnTheSide}, pin.Skip.Is)
-	return isNotDeployed || pin.IsDerived && pin.Skip.IsSet() && !pin.Skip.Is(reason.Ignored)
+	isOnlySuggested := pin.IsDerived && pin.Skip.IsSet() && !pin.Skip.Is(reason.Ignored) && !pin.Skip.Is(reason.OwnImage)
+	return isNotDeployed || isOnlySuggested || pin.Role == claim.Record
 }

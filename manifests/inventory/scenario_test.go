@@ -10,12 +10,11 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/bumper/bumper/manifests/inventory"
-
 	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/inventory"
 )
 
 var update = flag.Bool("update", false, "rewrite the want sections of the scenarios")
@@ -144,7 +143,7 @@ func describeFaults(t *testing.T, inv *inventory.Inventory) []string {
 func moveOf(inv *inventory.Inventory, images []string, from, to string) inventory.Move {
 	move := inventory.Move{Tag: to, Digests: map[string]string{}, Renames: map[string]string{}}
 	for _, pin := range inv.Pins {
-		if slices.Contains(images, pin.Upstream) && pin.Tag == from && pin.Skip+pin.Unresolved == "" {
+		if slices.Contains(images, pin.Upstream) && pin.Tag == from && pin.Unresolved == "" && (pin.Skip == "" || strings.HasSuffix(pin.Skip, "repository builds")) {
 			move.Pins = append(move.Pins, pin)
 		}
 	}

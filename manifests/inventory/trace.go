@@ -158,6 +158,9 @@ func (inv *Inventory) movePins(move Move) (manifests.Change, map[string][]*claim
 		}
 	}
 	for _, along := range inv.movingAlong(move, excludes) {
+		if slices.Contains(byTag[along.Tag], along) {
+			continue
+		}
 		// One that cannot move, as for want of a digest, is left to the search for companions.
 		if edits, _, err := inv.pinEdits(along, along.Tag, move); err == nil {
 			if change.Edits = append(change.Edits, edits...); along.Kind != manifests.Action {
@@ -173,7 +176,7 @@ func (inv *Inventory) movingAlong(move Move, excludes func(file, line string) bo
 	done := map[[2]string]bool{}
 	for _, pin := range move.Pins {
 		key := [2]string{pin.Upstream, pin.Tag}
-		if done[key] || pin.Skip != "" {
+		if done[key] {
 			continue
 		}
 		done[key] = true

@@ -15,7 +15,9 @@ func (j *Job) KeepToOwnFiles() (left []string) {
 	for _, name := range j.editedFiles() {
 		role := j.scanned.RoleOf(name).Role
 		isPartial := role == claim.Generated && j.leavesPartOf(name)
-		if role.IsEditable() && !isPartial {
+		// A skipped pin is among those of a move only where a person has asked for it with set.
+		isSetByHand := slices.ContainsFunc(j.Pins, func(pin *claim.Claim) bool { return pin.Home().Path == name && pin.Skip.IsSet() && !pin.MovesAlong })
+		if role.IsEditable() && !isPartial || isSetByHand {
 			continue
 		}
 		isAskedFor := func(e manifests.Edit) bool { return e.Reason == reason.Included.String() && role != claim.Encrypted }

@@ -23,10 +23,11 @@ func overruledBy(remedy, format string) Reason { return Reason{cause: &cause{for
 
 // The ways to overrule a verdict.
 const (
-	ToIgnore = "add the comment # bumper: ignore"
-	toName   = "name its upstream in a comment, as in # bumper: release=OWNER/NAME, or under pins in .bumper.yaml"
-	toFollow = "list its file or its upstream under follow in .bumper.yaml"
-	toWrite  = "write the version that you want to have bumped"
+	ToIgnore     = "add the comment # bumper: ignore"
+	toName       = "name its upstream in a comment, as in # bumper: release=OWNER/NAME, or under pins in .bumper.yaml"
+	toFollow     = "list its file under follow in .bumper.yaml"
+	toFollowName = "list its name under follow in .bumper.yaml"
+	toWrite      = "write the version that you want to have bumped"
 )
 
 // Remedy says how to overrule a verdict that has this reason, if there is a way.
@@ -38,7 +39,7 @@ func (r Reason) Remedy() string {
 }
 
 // IsOfOwnership tells whether the reason is only about whose a version is, and not about whether it can be bumped.
-func (r Reason) IsOfOwnership() bool { return r.Remedy() == toFollow }
+func (r Reason) IsOfOwnership() bool { return r.Remedy() == toFollow || r.Remedy() == toFollowName }
 
 // With returns r with the details that its wording takes.
 func (r Reason) With(details ...string) Reason {
@@ -79,7 +80,7 @@ var (
 	Generated        = overruledBy(toFollow, "in a generated file, going by %s")
 	Copied           = overruledBy(toFollow, "in a copy of another project, going by %s")
 	OlderLine        = overruledBy(toFollow, "kept for the release line %s, beside a file for a newer one")
-	OwnImage         = overruledBy(toFollow, "an image that this repository builds")
+	OwnImage         = overruledBy(toFollowName, "an image that this repository builds")
 	Encrypted        = define("in an encrypted file, which an edit would ruin")
 	Galaxy           = overruledBy(toName, "a role or a collection of Ansible Galaxy, which bumper does not follow")
 	LocalChart       = define("the version of a chart in this repository")

@@ -81,32 +81,39 @@ func doubtInsideCopies(claims []*claim.Claim, copies []claim.Copy) {
 }
 
 func permitByUser(c *claim.Claim, follow []string) {
+	// A name speaks for the source that pins it, and not for each copy and test that has it too.
+	isFollowedByName := c.Kind != "" && len(c.Doubts) == 0 && source.Matches(follow, c.Upstream)
 	switch {
-	case source.Matches(follow, c.Home().Path) || c.Kind != "" && source.Matches(follow, c.Upstream):
+	case isFollowedByName || source.Matches(follow, c.Home().Path):
 		c.Permit(claim.User, reason.Followed)
 	case c.IsAskedFor:
 		c.Permit(claim.User, reason.NamedByUser)
 	}
 }
 
-// markMovingAlong finds the examples and generated files that state what a pin does.
+// markMovingAlong finds the examples and generated files that state what a pin does. The project's own
+// images count as pins here, since people move them with set.
 func markMovingAlong(claims []*claim.Claim, roles *role.Map) {
 	type pinned struct{ upstream, tagPrefix, tag string }
 	homes := map[pinned][]string{}
 	for _, c := range claims {
-		if key := (pinned{c.Upstream, c.TagPrefix, c.Tag}); c.IsActive() && c.Kind != "" {
+		if key := (pinned{c.Upstream, c.TagPrefix, c.Tag}); c.Kind != "" && (c.IsActive() || c.Skip.Is(reason.OwnImage)) {
 			homes[key] = append(homes[key], c.File.Path)
 		}
 	}
 	for _, c := range claims {
-		hasOnlyItsRole := len(c.Doubts) == 1 && c.Skip.IsSet() && !c.Unresolved.IsSet()
-		if !hasOnlyItsRole || c.Role != claim.Example && c.Role != claim.Generated {
+		if c.IsActive() || c.Unresolved.IsSet() || slices.ContainsFunc(c.Doubts, keepsInPlace) {
 			continue
 		}
 		// What helm rendered follows only a pin of that chart.
 		chart := roles.Of(c.Home().Path).Chart
-		c.MovesAlong = slices.ContainsFunc(homes[pinned{c.Upstream, c.TagPrefix, c.Tag}], func(home string) bool { return strings.Contains(home, chart) })
+		isOwnOrRecord := c.Role != claim.Example && c.Role != claim.Generated
+		c.MovesAlong = !isOwnOrRecord && slices.ContainsFunc(homes[pinned{c.Upstream, c.TagPrefix, c.Tag}], func(home string) bool { return strings.Contains(home, chart) })
 	}
+}
+
+func keepsInPlace(doubt claim.Evidence) bool {
+	return !slices.ContainsFunc([]reason.Reason{reason.OnTheSide, reason.Generated, reason.OwnImage}, doubt.Reason.Is)
 }
 
 // permitBySource lets a generated file name the upstream of a version that a source file states under the
