@@ -70,7 +70,7 @@ linters:
           deny:
             - {pkg: github.com/bumper/bumper/tracker/internal/, desc: "model is below every step"}
         steps:
-          files: ["${config-path}/tracker/relation/**", "${config-path}/tracker/internal/naming/**", "${config-path}/tracker/internal/group/**", "${config-path}/tracker/internal/lookup/**", "${config-path}/tracker/internal/policy/**", "${config-path}/tracker/internal/history/**", "${config-path}/tracker/worktree/**", "!$test"]
+          files: ["${config-path}/tracker/relation/**", "${config-path}/tracker/internal/identity/**", "${config-path}/tracker/internal/group/**", "${config-path}/tracker/internal/lookup/**", "${config-path}/tracker/internal/policy/**", "${config-path}/tracker/internal/history/**", "${config-path}/tracker/worktree/**", "!$test"]
           list-mode: lax
           deny:
             - {pkg: github.com/bumper/bumper/tracker/internal/, desc: "a step knows the model and the names, and no other step"}
@@ -78,7 +78,7 @@ linters:
             - {pkg: github.com/bumper/bumper/tracker/git, desc: "only pulls knows git"}
           allow:
             - github.com/bumper/bumper/tracker/internal/lists
-            - github.com/bumper/bumper/tracker/internal/naming
+            - github.com/bumper/bumper/tracker/internal/identity
             - github.com/bumper/bumper/tracker/internal/placeholder
             - github.com/bumper/bumper/tracker/internal/suggest
         pure:

@@ -8,8 +8,8 @@ import (
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker/internal/group"
+	"github.com/bumper/bumper/tracker/internal/identity"
 	"github.com/bumper/bumper/tracker/internal/lists"
-	"github.com/bumper/bumper/tracker/internal/naming"
 	"github.com/bumper/bumper/tracker/internal/policy"
 	"github.com/bumper/bumper/tracker/model"
 )
@@ -61,7 +61,7 @@ func (p *Plan) wantedByCommit() (upstreams []string) {
 	for _, c := range group.Components(actions, p.rules) {
 		// The tags may add a release line to the component's name.
 		isNamed := func(name string) bool {
-			return naming.NewSelector(p.Config, name).Selects(&c, naming.AllNames(&c)) || strings.Contains(strings.ToLower(name), strings.ToLower(naming.BaseName(&c)))
+			return identity.NewSelector(p.Config, name).Selects(&c, identity.AllNames(&c)) || strings.Contains(strings.ToLower(name), strings.ToLower(identity.BaseName(&c)))
 		}
 		isWanted := len(p.options.Only) == 0 || slices.ContainsFunc(p.options.Only, isNamed)
 		if isWanted && !c.Rule.Ignore && slices.ContainsFunc(c.Pins, func(pin manifests.Pin) bool { return p.within(pin.File) }) {

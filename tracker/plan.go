@@ -10,13 +10,13 @@ import (
 	"time"
 
 	"github.com/bumper/bumper/manifests/inventory"
+	"github.com/bumper/bumper/tracker/internal/identity"
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/internal/chartplan"
 	"github.com/bumper/bumper/tracker/internal/group"
 	"github.com/bumper/bumper/tracker/internal/lookup"
-	"github.com/bumper/bumper/tracker/internal/naming"
 	"github.com/bumper/bumper/tracker/internal/policy"
 	"github.com/bumper/bumper/tracker/model"
 )
@@ -189,7 +189,7 @@ func (p *Plan) narrow() {
 func (p *Plan) wanted() (map[string]bool, error) {
 	wanted := map[string]bool{}
 	for _, name := range p.options.Only {
-		matched, err := naming.Matching(p.Config, p.Components, name)
+		matched, err := identity.Matching(p.Config, p.Components, name)
 		if err != nil {
 			return nil, err
 		}

@@ -13,7 +13,7 @@ import (
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/git"
 	"github.com/bumper/bumper/tracker/internal/history"
-	"github.com/bumper/bumper/tracker/internal/naming"
+	"github.com/bumper/bumper/tracker/internal/identity"
 	"github.com/bumper/bumper/tracker/model"
 )
 
@@ -122,7 +122,7 @@ func (p *Plan) toRollBack(name string) ([]*model.Component, error) {
 	if err != nil {
 		return nil, err
 	}
-	return naming.OneProduct(name, naming.Prefer(components, model.IsLive))
+	return identity.OneProduct(name, identity.Prefer(components, model.IsLive))
 }
 
 // withoutHistory goes by the request alone.
@@ -134,11 +134,11 @@ func withoutHistory(request RollbackRequest, components []*model.Component, to s
 		return nil, fmt.Errorf("git history shows no earlier version of %s: name one with --to", request.Name)
 	}
 	tag := version.Parse(to)
-	components = naming.Prefer(components, func(c *model.Component) bool { return version.Compare(version.Parse(c.Current), tag) > 0 })
-	components = naming.Prefer(components, func(c *model.Component) bool { return c.Keys[0].Flavour == tag.Flavour() })
-	components = naming.Prefer(components, func(c *model.Component) bool { return model.ReleaseLine(c, c.Current) == model.ReleaseLine(c, to) })
+	components = identity.Prefer(components, func(c *model.Component) bool { return version.Compare(version.Parse(c.Current), tag) > 0 })
+	components = identity.Prefer(components, func(c *model.Component) bool { return c.Keys[0].Flavour == tag.Flavour() })
+	components = identity.Prefer(components, func(c *model.Component) bool { return model.ReleaseLine(c, c.Current) == model.ReleaseLine(c, to) })
 	if len(components) > 1 {
-		return nil, model.UsageErrorf("%q can mean %s: use one of those names", request.Name, naming.Describe(components))
+		return nil, model.UsageErrorf("%q can mean %s: use one of those names", request.Name, identity.Describe(components))
 	}
 	if current := version.Parse(components[0].Current); current.Versioned() && slices.Compare(tag.Numbers(), current.Numbers()) > 0 {
 		return nil, model.UsageErrorf("%s is at %s, and history never shows it at the later %s: use `bumper set` to go there", request.Name, current, to)

@@ -11,8 +11,8 @@ import (
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/version"
+	"github.com/bumper/bumper/tracker/internal/identity"
 	"github.com/bumper/bumper/tracker/internal/lookup"
-	"github.com/bumper/bumper/tracker/internal/naming"
 	"github.com/bumper/bumper/tracker/model"
 )
 
@@ -45,7 +45,7 @@ func (p *Plan) Set(ctx context.Context, name, to, from string, digests map[strin
 	}
 	var bumps []model.Bump
 	moving := p.withMatchingHistories(ctx, components...)
-	byImage, err := naming.DigestsByImage(moving, digests)
+	byImage, err := identity.DigestsByImage(moving, digests)
 	if err != nil {
 		return nil, err
 	}
@@ -83,12 +83,12 @@ func (p *Plan) Set(ctx context.Context, name, to, from string, digests map[strin
 
 // movable returns the components of a name that have a tag to change.
 func (p *Plan) movable(name string) ([]*model.Component, error) {
-	found, err := naming.Matching(p.Config, p.Components, name)
+	found, err := identity.Matching(p.Config, p.Components, name)
 	if err != nil {
 		return nil, err
 	}
 	hasTag := func(c *model.Component) bool { return c.Current != "" && c.Representative().Unresolved == "" }
-	if found = naming.Prefer(found, hasTag); !hasTag(found[0]) {
+	if found = identity.Prefer(found, hasTag); !hasTag(found[0]) {
 		pin := found[0].Representative()
 		return nil, fmt.Errorf("%s:%d: %s has no tag to change: %s", pin.File, pin.Line, pin.Upstream, cmp.Or(found[0].Reason, "name the tag of its commit in a comment, as in # v1.2.3"))
 	}
@@ -106,23 +106,23 @@ func (p *Plan) toSet(name string, to version.Tag, from string) ([]*model.Compone
 		isAtFrom := func(c *model.Component) bool { return version.Same(version.Parse(c.Current), version.Parse(from)) }
 		switch {
 		case slices.ContainsFunc(components, isAtFrom):
-			return naming.OneProduct(name, naming.Prefer(naming.Prefer(components, isAtFrom), model.IsLive))
+			return identity.OneProduct(name, identity.Prefer(identity.Prefer(components, isAtFrom), model.IsLive))
 		case slices.ContainsFunc(components, func(c *model.Component) bool { return c.Current == to.String() }):
 			return nil, nil
 		}
-		return nil, model.UsageErrorf("%s is not pinned at %s: there is %s", name, from, naming.Describe(components))
+		return nil, model.UsageErrorf("%s is not pinned at %s: there is %s", name, from, identity.Describe(components))
 	}
-	if components, err = naming.OneProduct(name, naming.Prefer(components, model.IsLive)); err != nil {
+	if components, err = identity.OneProduct(name, identity.Prefer(components, model.IsLive)); err != nil {
 		return nil, err
 	}
-	components = naming.Prefer(components, func(c *model.Component) bool { return version.Parse(c.Current).Versioned() })
-	components = naming.Prefer(components, func(c *model.Component) bool { return version.Parse(c.Current).Flavour() == to.Flavour() })
-	components = naming.Prefer(components, func(c *model.Component) bool {
+	components = identity.Prefer(components, func(c *model.Component) bool { return version.Parse(c.Current).Versioned() })
+	components = identity.Prefer(components, func(c *model.Component) bool { return version.Parse(c.Current).Flavour() == to.Flavour() })
+	components = identity.Prefer(components, func(c *model.Component) bool {
 		return model.ReleaseLine(c, c.Current) == model.ReleaseLine(c, to.String())
 	})
 	for _, other := range components[1:] {
 		if first := components[0]; model.ReleaseLine(other, other.Current) != model.ReleaseLine(first, first.Current) || other.Keys[0].Flavour != first.Keys[0].Flavour {
-			return nil, model.UsageErrorf("%s is pinned on several release lines: pick %s with --from", name, naming.Describe(components))
+			return nil, model.UsageErrorf("%s is pinned on several release lines: pick %s with --from", name, identity.Describe(components))
 		}
 	}
 	return components, nil
@@ -160,7 +160,7 @@ func (p *Plan) imageMeant(c *model.Component, name string) (string, error) {
 	if len(c.Upstreams) == 1 {
 		return c.Upstreams[0], nil
 	}
-	meant := naming.EndingIn(c.Upstreams, name)
+	meant := identity.EndingIn(c.Upstreams, name)
 	if len(meant) != 1 {
 		return "", model.UsageErrorf("%s has several images, and a digest belongs to one: give each with --digest IMAGE=sha256:…, or leave the digest out and work online", c.Name)
 	}

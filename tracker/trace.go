@@ -7,12 +7,12 @@ import (
 	"sort"
 
 	"github.com/bumper/bumper/manifests/inventory"
+	"github.com/bumper/bumper/tracker/internal/identity"
 	"github.com/bumper/bumper/tracker/model"
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/internal/lookup"
-	"github.com/bumper/bumper/tracker/internal/naming"
 	"github.com/bumper/bumper/tracker/internal/policy"
 	"github.com/bumper/bumper/tracker/internal/upstream"
 )
@@ -114,7 +114,7 @@ func (p *Plan) move(bump *model.Bump) inventory.Move {
 	}
 	if len(p.options.Paths) > 0 || len(bump.Rule.Split) > 0 {
 		move.Within = func(file string) bool {
-			part := naming.PartOf(bump.Rule.Split, file)
+			part := identity.PartOf(bump.Rule.Split, file)
 			return p.within(file) && slices.ContainsFunc(bump.Keys, func(key model.Key) bool { return key.Part == part })
 		}
 	}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/config"
+	"github.com/bumper/bumper/tracker/internal/identity"
 	"github.com/bumper/bumper/tracker/internal/lists"
-	"github.com/bumper/bumper/tracker/internal/naming"
 	"github.com/bumper/bumper/tracker/model"
 	"github.com/bumper/bumper/tracker/proposal/inert"
 	"github.com/bumper/bumper/tracker/pulls/internal/marker"
@@ -30,9 +30,9 @@ func sameInSettings(e reconcile.Ending, pinned []model.Component) string {
 		}
 		// A rule cannot tell parts, flavours or programs apart, but a component's name can.
 		holds = append(holds, fmt.Sprintf("  - {component: %q, reason: not wanted}", c.Name))
-		selector := naming.NewSelector(&config.Config{}, c.Name)
+		selector := identity.NewSelector(&config.Config{}, c.Name)
 		for _, other := range goOn {
-			if selector.Selects(&other, naming.AllNames(&other)) {
+			if selector.Selects(&other, identity.AllNames(&other)) {
 				alsoHeld = append(alsoHeld, other.Name)
 			}
 		}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/config"
-	"github.com/bumper/bumper/tracker/internal/naming"
+	"github.com/bumper/bumper/tracker/internal/identity"
 	"github.com/bumper/bumper/tracker/model"
 )
 
@@ -40,7 +40,7 @@ func FindCluster(configured config.MinorNumber, components []model.Component) (f
 			switch {
 			case pin.Unresolved != "" || !isUsed || buildsOrTests.MatchString(pin.File):
 			case !found.IsKnown():
-				found = Cluster{line, Tree, fmt.Sprintf("%s at %s:%d", naming.BaseName(c), pin.File, pin.Line)}
+				found = Cluster{line, Tree, fmt.Sprintf("%s at %s:%d", identity.BaseName(c), pin.File, pin.Line)}
 			case found.Version != line:
 				return Cluster{}
 			}
@@ -69,7 +69,7 @@ func (k Cluster) Edge(c *model.Component) (edge Edge, follows bool) {
 	if !c.Rule.FollowsKubernetes || isOwnLeader || isFreeClient {
 		return Edge{}, false
 	}
-	edge = Edge{Kind: SameLine, Source: Rules, Leader: "the cluster", Reason: naming.BaseName(c) + "'s minor version follows the cluster's"}
+	edge = Edge{Kind: SameLine, Source: Rules, Leader: "the cluster", Reason: identity.BaseName(c) + "'s minor version follows the cluster's"}
 	if c.Rule.IsKubernetes {
 		edge.Kind = UpToLine
 	}

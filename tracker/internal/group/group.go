@@ -9,7 +9,7 @@ import (
 	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry/imagename"
 	"github.com/bumper/bumper/tracker/config"
-	"github.com/bumper/bumper/tracker/internal/naming"
+	"github.com/bumper/bumper/tracker/internal/identity"
 	"github.com/bumper/bumper/tracker/model"
 )
 
@@ -56,7 +56,7 @@ func Components(pins []manifests.Pin, book *Rulebook) []model.Component {
 func (g *grouper) profile(pin manifests.Pin) *profile {
 	at := [4]string{string(pin.Kind), pin.Upstream, pin.Name, pin.Tag}
 	if g.profiles[at] == nil {
-		home := naming.LastHome(&g.book.config, pin.Kind, pin.Upstream)
+		home := identity.LastHome(&g.book.config, pin.Kind, pin.Upstream)
 		g.profiles[at] = &profile{g.book.RuleOf(pin), home, imagename.WithoutArchitecture(home)}
 	}
 	return g.profiles[at]
@@ -64,7 +64,7 @@ func (g *grouper) profile(pin manifests.Pin) *profile {
 
 func (g *grouper) links(pin manifests.Pin) []link {
 	known := g.profile(pin)
-	part := naming.PartOfPin(known.rule.Split, pin)
+	part := identity.PartOfPin(known.rule.Split, pin)
 	links := []link{{kind: pin.Kind, tag: pin.Tag, part: part, family: known.family, program: model.ProgramOf(pin), unresolved: pin.Unresolved}}
 	if pin.Unresolved != "" || pin.Tag == "" {
 		return links
@@ -89,14 +89,14 @@ func (g *grouper) component(pins []manifests.Pin) model.Component {
 	for _, pin := range pins {
 		known := g.profile(pin)
 		c.Upstreams = append(c.Upstreams, pin.Upstream)
-		c.Keys = append(c.Keys, model.Key{Upstream: known.home, Program: model.ProgramOf(pin), Flavour: flavour, Part: naming.PartOfPin(known.rule.Split, pin)})
+		c.Keys = append(c.Keys, model.Key{Upstream: known.home, Program: model.ProgramOf(pin), Flavour: flavour, Part: identity.PartOfPin(known.rule.Split, pin)})
 		if known.home != pin.Upstream {
 			homes[pin.Upstream] = known.home
 		}
 	}
 	tidyComponent(&c)
 	if c.Rule = g.profile(pins[0]).rule; len(c.Upstreams) > 1 {
-		c.Rule = g.book.rule(c.Kind, naming.ShortNames(c.Upstreams), c.Upstreams, c.Current)
+		c.Rule = g.book.rule(c.Kind, imagename.ShortNames(c.Upstreams), c.Upstreams, c.Current)
 	}
 	if len(homes) > 0 && pins[0].Unresolved == "" {
 		c.Stranded = &model.Stranded{Homes: homes}

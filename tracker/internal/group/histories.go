@@ -10,8 +10,8 @@ import (
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/version"
+	"github.com/bumper/bumper/registry/imagename"
 	"github.com/bumper/bumper/tracker/config"
-	"github.com/bumper/bumper/tracker/internal/naming"
 	"github.com/bumper/bumper/tracker/model"
 )
 
@@ -44,7 +44,7 @@ func Batches(components []model.Component) (batches [][]model.Component) {
 func batchLinks(c model.Component) []link {
 	namespace := path.Dir(c.Keys[0].Upstream)
 	isTrackedImage := c.Status != model.Skipped && c.Kind == manifests.Image
-	if !isTrackedImage || c.Rule.Set != 0 || namespace == naming.DockerLibrary {
+	if !isTrackedImage || c.Rule.Set != 0 || namespace == imagename.DockerLibrary {
 		return nil
 	}
 	return []link{{family: namespace, tag: cmp.Or(version.Parse(c.Current).Core(), c.Current), part: c.Keys[0].Part}}
@@ -118,7 +118,7 @@ func (h history) matches(other history) bool {
 }
 
 func evidenceNeeded(a, b *model.Component) (shared int, eligible bool) {
-	nameA, nameB := naming.ShortName(a.Upstreams[0]), naming.ShortName(b.Upstreams[0])
+	nameA, nameB := imagename.ShortName(a.Upstreams[0]), imagename.ShortName(b.Upstreams[0])
 	const digits = "0123456789"
 	if strings.TrimRight(nameA, digits) == strings.TrimRight(nameB, digits) {
 		return 0, false // numbered copies of one template are separate products

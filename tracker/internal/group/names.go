@@ -9,7 +9,8 @@ import (
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/version"
-	"github.com/bumper/bumper/tracker/internal/naming"
+	"github.com/bumper/bumper/registry/imagename"
+	"github.com/bumper/bumper/tracker/internal/identity"
 	"github.com/bumper/bumper/tracker/model"
 )
 
@@ -61,7 +62,7 @@ const (
 
 var (
 	asLoneMember = qualifier{loneMember, wordInstead}
-	byOwner      = qualifier{func(c *model.Component) string { return naming.OwnerOf(c.Keys[0].Upstream) }, wordBefore}
+	byOwner      = qualifier{func(c *model.Component) string { return imagename.OwnerOf(c.Keys[0].Upstream) }, wordBefore}
 )
 
 var qualifiers = []qualifier{
@@ -78,7 +79,7 @@ var qualifiers = []qualifier{
 // loneMember returns the own name of an image that is apart from its lockstep set.
 func loneMember(c *model.Component) string {
 	if c.Rule.Lockstep && len(c.Upstreams) == 1 {
-		return naming.ShortName(c.Upstreams[0])
+		return imagename.ShortName(c.Upstreams[0])
 	}
 	return ""
 }
@@ -89,7 +90,7 @@ func assignNames(components []model.Component) {
 	var tracked, skipped []*model.Component
 	for i := range components {
 		c := &components[i]
-		if c.Name = naming.BaseName(c); model.IsLive(c) && c.Current != "" {
+		if c.Name = identity.BaseName(c); model.IsLive(c) && c.Current != "" {
 			tracked = append(tracked, c)
 		} else {
 			skipped = append(skipped, c)
@@ -143,6 +144,6 @@ func assignTitles(components []*model.Component) {
 		qualify(alike, qualifier{func(c *model.Component) string { return c.Keys[0].Part }, "%[1]s in %[2]s"})
 	}
 	for _, c := range components {
-		c.Title, c.Name = c.Name, naming.BaseName(c)
+		c.Title, c.Name = c.Name, identity.BaseName(c)
 	}
 }

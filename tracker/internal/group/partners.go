@@ -8,7 +8,7 @@ import (
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/version"
-	"github.com/bumper/bumper/tracker/internal/naming"
+	"github.com/bumper/bumper/registry/imagename"
 	"github.com/bumper/bumper/tracker/model"
 )
 
@@ -81,7 +81,7 @@ func projectLinks(c *model.Component, released map[link]bool) (links []link) {
 		return []link{projectLink(c, projectOf(c))}
 	}
 	for _, upstream := range c.Upstreams {
-		for words := strings.Split(naming.ShortName(upstream), "-"); len(words) > 0; words = words[:len(words)-1] {
+		for words := strings.Split(imagename.ShortName(upstream), "-"); len(words) > 0; words = words[:len(words)-1] {
 			if project := projectLink(c, strings.Join(words, "-")); released[project] {
 				links = append(links, project)
 			}

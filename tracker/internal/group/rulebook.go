@@ -5,8 +5,8 @@ import (
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/version"
+	"github.com/bumper/bumper/registry/imagename"
 	"github.com/bumper/bumper/tracker/config"
-	"github.com/bumper/bumper/tracker/internal/naming"
 )
 
 // Rulebook is the configuration as the command line amends it.
@@ -39,5 +39,5 @@ func (b *Rulebook) rule(kind manifests.Kind, names, upstreams []string, tag stri
 
 // RuleOf returns the rule of a pin, before it is grouped with others.
 func (b *Rulebook) RuleOf(pin manifests.Pin) config.Rule {
-	return b.rule(pin.Kind, []string{naming.ShortName(pin.Upstream), pin.Name}, []string{pin.Upstream}, pin.Tag)
+	return b.rule(pin.Kind, []string{imagename.ShortName(pin.Upstream), pin.Name}, []string{pin.Upstream}, pin.Tag)
 }

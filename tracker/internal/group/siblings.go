@@ -7,7 +7,7 @@ import (
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry/imagename"
-	"github.com/bumper/bumper/tracker/internal/naming"
+	"github.com/bumper/bumper/tracker/internal/identity"
 	"github.com/bumper/bumper/tracker/model"
 )
 
@@ -59,11 +59,11 @@ func disagreements(siblings []*model.Component) (faults, warnings []manifests.Di
 		for _, pin := range c.Pins {
 			other := newest.Pins[max(0, slices.IndexFunc(newest.Pins, func(other manifests.Pin) bool { return other.File == pin.File }))]
 			found := manifests.Disagreement{
-				File: pin.File, Line: pin.Line, Name: naming.BaseName(c),
+				File: pin.File, Line: pin.Line, Name: identity.BaseName(c),
 				Message: fmt.Sprintf("%s is at %s, but %s:%d has %s at %s", pin.Upstream, pin.Tag, other.File, other.Line, other.Upstream, other.Tag),
 			}
 			inOneFile := other.File == pin.File
-			breaksLockstep := c.Rule.Lockstep && !sameUpstreams(c, newest) && (inOneFile || !naming.SharesUpstream(c, newest))
+			breaksLockstep := c.Rule.Lockstep && !sameUpstreams(c, newest) && (inOneFile || !identity.SharesUpstream(c, newest))
 			if breaksLockstep || inOneFile && step == version.Patch {
 				faults = append(faults, found)
 			} else {

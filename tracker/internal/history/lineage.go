@@ -6,7 +6,7 @@ import (
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/version"
-	"github.com/bumper/bumper/tracker/internal/naming"
+	"github.com/bumper/bumper/tracker/internal/identity"
 	"github.com/bumper/bumper/tracker/model"
 )
 
@@ -47,7 +47,7 @@ func (s *Search) before(c *model.Component, pins []manifests.Pin) *Earlier {
 }
 
 func (s *Search) home(c *model.Component, image string) string {
-	return naming.LastHome(s.Config, c.Kind, image)
+	return identity.LastHome(s.Config, c.Kind, image)
 }
 
 // pinsOf returns the live pins of c's images, at any version and under any of their names.
@@ -56,7 +56,7 @@ func (s *Search) pinsOf(c *model.Component, pins []manifests.Pin) (related []man
 		if pin.Kind != c.Kind || pin.Tag == "" || pin.Unresolved != "" || pin.Skip != c.Representative().Skip {
 			continue
 		}
-		home, part := s.home(c, pin.Upstream), naming.PartOfPin(c.Rule.Split, pin)
+		home, part := s.home(c, pin.Upstream), identity.PartOfPin(c.Rule.Split, pin)
 		if slices.ContainsFunc(c.Keys, func(key model.Key) bool {
 			return key.Upstream == home && key.Part == part && key.Program == model.ProgramOf(pin)
 		}) {

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/tracker/internal/naming"
+	"github.com/bumper/bumper/tracker/internal/identity"
 	"github.com/bumper/bumper/tracker/model"
 )
 
@@ -26,7 +26,7 @@ func (p *Promoter) pinsByPart(c *model.Component) map[string][]manifests.Pin {
 		for _, pin := range p.byName[path.Base(key.Upstream)] {
 			isSameUpstream := p.homeOf(pin) == key.Upstream && model.ProgramOf(pin) == key.Program
 			if pin.Kind == c.Kind && !seen[pin] && (isSameUpstream || pin.Unresolved != "") {
-				part := naming.PartOfPin(c.Rule.Split, pin)
+				part := identity.PartOfPin(c.Rule.Split, pin)
 				byPart[part], seen[pin] = append(byPart[part], pin), true
 			}
 		}
@@ -52,10 +52,10 @@ func (p *Promoter) contentOf(c *model.Component, part string) partContent {
 	if p.contents[split] == nil {
 		contents := map[string]partContent{}
 		for _, file := range p.Inventory.Files() {
-			contents[naming.PartOf(c.Rule.Split, file)] = allKnown
+			contents[identity.PartOf(c.Rule.Split, file)] = allKnown
 		}
 		for _, file := range p.filesInDoubt() {
-			contents[naming.PartOf(c.Rule.Split, file)] = partlyKnown
+			contents[identity.PartOf(c.Rule.Split, file)] = partlyKnown
 		}
 		p.contents[split] = contents
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/bumper/bumper/manifests/inventory"
 	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/config"
-	"github.com/bumper/bumper/tracker/internal/naming"
+	"github.com/bumper/bumper/tracker/internal/identity"
 	"github.com/bumper/bumper/tracker/model"
 )
 
@@ -125,5 +125,5 @@ func lowest(c *model.Component, all []manifests.Pin) []manifests.Pin {
 }
 
 func (p *Promoter) homeOf(pin manifests.Pin) string {
-	return naming.LastHome(p.Config, pin.Kind, pin.Upstream)
+	return identity.LastHome(p.Config, pin.Kind, pin.Upstream)
 }

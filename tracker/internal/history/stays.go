@@ -12,7 +12,7 @@ import (
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/history"
 	"github.com/bumper/bumper/manifests/version"
-	"github.com/bumper/bumper/tracker/internal/naming"
+	"github.com/bumper/bumper/tracker/internal/identity"
 	"github.com/bumper/bumper/tracker/model"
 )
 
@@ -54,7 +54,7 @@ func (p *Promoter) readLog(ctx context.Context) (log history.Log, err error) {
 	query, longest := history.Query{Fetch: true}, time.Duration(0)
 	for _, pin := range p.Inventory.Pins {
 		rule := p.RuleOf(pin)
-		if order := rule.Promote.Order; len(order) > 0 && slices.Contains(order[:len(order)-1], naming.PartOfPin(rule.Split, pin)) {
+		if order := rule.Promote.Order; len(order) > 0 && slices.Contains(order[:len(order)-1], identity.PartOfPin(rule.Split, pin)) {
 			longest = max(longest, time.Duration(rule.Promote.After))
 			for _, spelling := range p.Inventory.Spellings(pin) {
 				for _, piece := range slices.Concat(spelling.Name, spelling.Tag, spelling.Digest) {

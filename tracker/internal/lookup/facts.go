@@ -47,7 +47,7 @@ func gitTagsOf(repo model.Repository) model.Repository {
 func (f *Facts) Tags(repo model.Repository, current string) ([]string, error) {
 	tags, err := f.Listed(repo)
 	hasCurrent := func(tags []string) bool {
-		return slices.Contains(tags, current) || slices.Contains(tags, toggleV(current))
+		return slices.Contains(tags, current) || slices.Contains(tags, version.ToggleV(current))
 	}
 	// Some projects release only a part of what they tag, or have stopped.
 	if repo.Kind == manifests.Release && err == nil && !hasCurrent(tags) && !version.Parse(current).Prerelease() {
@@ -55,13 +55,13 @@ func (f *Facts) Tags(repo model.Repository, current string) ([]string, error) {
 			tags, err = all, failure
 		}
 	}
-	if repo.Kind == manifests.Image || slices.Contains(tags, current) || !slices.Contains(tags, toggleV(current)) {
+	if repo.Kind == manifests.Image || slices.Contains(tags, current) || !slices.Contains(tags, version.ToggleV(current)) {
 		return tags, err
 	}
 	respelled := slices.Clone(tags)
 	for i, tag := range tags {
 		if strings.HasPrefix(tag, "v") != strings.HasPrefix(current, "v") {
-			respelled[i] = toggleV(tag)
+			respelled[i] = version.ToggleV(tag)
 		}
 	}
 	return respelled, err
@@ -90,7 +90,7 @@ func (f *Facts) askEitherSpelling(q question) answer {
 	if q.repo.Kind == manifests.Image || !errors.Is(found.err, registry.ErrNotFound) || strings.Contains(q.reference, ":") {
 		return found
 	}
-	found = f.ask(question{q.about, q.repo, toggleV(q.reference)})
+	found = f.ask(question{q.about, q.repo, version.ToggleV(q.reference)})
 	if q.repo.Kind == manifests.Release && errors.Is(found.err, registry.ErrNotFound) {
 		if tagged := f.askEitherSpelling(question{q.about, gitTagsOf(q.repo), q.reference}); !errors.Is(tagged.err, errNoSource) {
 			// Without its commit: only an action is pinned by that.
@@ -98,11 +98,4 @@ func (f *Facts) askEitherSpelling(q question) answer {
 		}
 	}
 	return found
-}
-
-func toggleV(tag string) string {
-	if bare, found := strings.CutPrefix(tag, "v"); found {
-		return bare
-	}
-	return "v" + tag
 }

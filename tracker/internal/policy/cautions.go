@@ -9,7 +9,7 @@ import (
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/config"
-	"github.com/bumper/bumper/tracker/internal/naming"
+	"github.com/bumper/bumper/tracker/internal/identity"
 	"github.com/bumper/bumper/tracker/model"
 	"github.com/bumper/bumper/tracker/relation"
 )
@@ -23,9 +23,9 @@ func (p *Planner) cautionsFor(c *model.Component, to version.Tag) (cautions []st
 	}
 	if parts := model.StepParts(rule); rule.Step != 0 && from.Versioned() && to.Versioned() && from.Line(parts) != to.Line(parts) {
 		if version.Compare(to, from) < 0 {
-			cautions = append(cautions, fmt.Sprintf("Downgrading %s from %s to %s is unsafe: it crosses a %s version.", naming.BaseName(c), from.Line(parts), to.Line(parts), rule.Step))
+			cautions = append(cautions, fmt.Sprintf("Downgrading %s from %s to %s is unsafe: it crosses a %s version.", identity.BaseName(c), from.Line(parts), to.Line(parts), rule.Step))
 		} else if skipsLine(rule, from, to) {
-			cautions = append(cautions, fmt.Sprintf("%s %s, and this skips some.", naming.BaseName(c), describeStep(rule)))
+			cautions = append(cautions, fmt.Sprintf("%s %s, and this skips some.", identity.BaseName(c), describeStep(rule)))
 		}
 	}
 	if level == version.Minor && to.Line(1) == "0" {
@@ -33,7 +33,7 @@ func (p *Planner) cautionsFor(c *model.Component, to version.Tag) (cautions []st
 	}
 	// Where the cluster's line is known, even a patch of another line gets the caution.
 	if edge, follows := p.Cluster.Edge(c); follows && !edge.Allows(cmp.Or(edge.At, from), to) {
-		cautions = append(cautions, fmt.Sprintf("%s's minor version must follow the cluster's: check that %s is the line for it.", naming.BaseName(c), to.Line(2)))
+		cautions = append(cautions, fmt.Sprintf("%s's minor version must follow the cluster's: check that %s is the line for it.", identity.BaseName(c), to.Line(2)))
 	}
 	if c.Kind == manifests.Action && c.Current == to.String() && len(to.Numbers()) > 2 {
 		cautions = append(cautions, "The tag "+c.Current+" now points at another commit. A release's tag should not move: find out why it did.")
@@ -58,10 +58,10 @@ func (p *Planner) remarksOn(c *model.Component, bump *model.Bump, list Shortlist
 				path = append(path, stop.String())
 			}
 		}
-		remarks = append(remarks, fmt.Sprintf("%s %s. This is step 1 of %d: %s.", naming.BaseName(c), describeStep(&c.Rule), len(path)-1, strings.Join(path, " → ")))
+		remarks = append(remarks, fmt.Sprintf("%s %s. This is step 1 of %d: %s.", identity.BaseName(c), describeStep(&c.Rule), len(path)-1, strings.Join(path, " → ")))
 	}
 	if _, follows := p.Cluster.Edge(c); follows && p.Cluster.Source == relation.Tree {
-		remarks = append(remarks, fmt.Sprintf("%s follows the cluster's version, which is %s.", naming.BaseName(c), p.Cluster))
+		remarks = append(remarks, fmt.Sprintf("%s follows the cluster's version, which is %s.", identity.BaseName(c), p.Cluster))
 	}
 	if stay := p.promotedStay(c, bump); stay != nil {
 		remarks = append(remarks, p.promotionRemark(c, stay))

@@ -10,7 +10,6 @@ import (
 	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry/imagename"
 	"github.com/bumper/bumper/tracker/config"
-	"github.com/bumper/bumper/tracker/internal/naming"
 	"github.com/bumper/bumper/tracker/model"
 	"github.com/bumper/bumper/tracker/relation"
 )
@@ -56,7 +55,7 @@ func (p *Planner) DescribeRules(c *model.Component) (rules []string) {
 		say(hold.File != "" && hold.Reason != "", "that hold is in %s", hold.File)
 	}
 	if len(p.Config.Extends) > 0 {
-		origins := p.Config.Origins(c.Kind, append(naming.ShortNames(c.Upstreams), c.Representative().Name), c.Upstreams, current)
+		origins := p.Config.Origins(c.Kind, append(imagename.ShortNames(c.Upstreams), c.Representative().Name), c.Upstreams, current)
 		for _, place := range slices.Sorted(maps.Keys(origins)) {
 			say(true, "%s sets its %s", place, strings.Join(origins[place], ", "))
 		}

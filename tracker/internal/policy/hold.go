@@ -9,7 +9,7 @@ import (
 
 	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/config"
-	"github.com/bumper/bumper/tracker/internal/naming"
+	"github.com/bumper/bumper/tracker/internal/identity"
 	"github.com/bumper/bumper/tracker/model"
 )
 
@@ -45,7 +45,7 @@ func describeHold(hold config.Hold) string {
 
 type hold struct {
 	config.Hold
-	of naming.Selector
+	of identity.Selector
 }
 
 // HoldsOf returns the holds in force that name the component.
@@ -54,7 +54,7 @@ func (p *Planner) HoldsOf(c *model.Component) []config.Hold {
 		return nil
 	}
 	var holds []config.Hold
-	names := naming.AllNames(c)
+	names := identity.AllNames(c)
 	for _, entry := range p.holds {
 		if entry.of.Selects(c, names) {
 			holds = append(holds, entry.Hold)
@@ -68,7 +68,7 @@ func (p *Planner) IdleHolds(components []model.Component) (warnings []string) {
 	// A shared file's holds are for many repositories, and most have only some of the components.
 	idle := slices.DeleteFunc(slices.Clone(p.holds), func(entry hold) bool { return entry.File != "" })
 	for i := 0; i < len(components) && len(idle) > 0; i++ {
-		names := naming.AllNames(&components[i])
+		names := identity.AllNames(&components[i])
 		idle = slices.DeleteFunc(idle, func(entry hold) bool { return entry.of.Selects(&components[i], names) })
 	}
 	for _, entry := range idle {

@@ -6,12 +6,12 @@ import (
 	"time"
 
 	"github.com/bumper/bumper/manifests/inventory"
+	"github.com/bumper/bumper/tracker/internal/identity"
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry"
 	"github.com/bumper/bumper/tracker/config"
-	"github.com/bumper/bumper/tracker/internal/naming"
 	"github.com/bumper/bumper/tracker/model"
 	"github.com/bumper/bumper/tracker/relation"
 )
@@ -57,7 +57,7 @@ func New(settings Settings, components []model.Component) *Planner {
 	p := &Planner{Settings: settings, Cluster: relation.FindCluster(settings.Config.Kubernetes, components), pinned: relation.NewPinned(components)}
 	for _, entry := range settings.Config.Holds {
 		if entry.Until.Time.IsZero() || settings.Now.Before(entry.Until.Time) {
-			p.holds = append(p.holds, hold{entry, naming.NewSelector(settings.Config, entry.Component)})
+			p.holds = append(p.holds, hold{entry, identity.NewSelector(settings.Config, entry.Component)})
 		}
 	}
 	return p

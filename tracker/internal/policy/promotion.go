@@ -8,7 +8,7 @@ import (
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/version"
-	"github.com/bumper/bumper/tracker/internal/naming"
+	"github.com/bumper/bumper/tracker/internal/identity"
 	"github.com/bumper/bumper/tracker/model"
 	"github.com/bumper/bumper/tracker/relation"
 )
@@ -103,7 +103,7 @@ func describePromotion(c *model.Component) string {
 func (p *Planner) digestsOf(c *model.Component, stay *model.Stay) map[string]string {
 	digests := map[string]string{}
 	for i := 0; stay != nil && i < len(c.Upstreams); i++ {
-		if digest := stay.Digests[naming.LastHome(p.Config, c.Kind, c.Upstreams[i])]; digest != "" {
+		if digest := stay.Digests[identity.LastHome(p.Config, c.Kind, c.Upstreams[i])]; digest != "" {
 			digests[c.Upstreams[i]] = digest
 		}
 	}
@@ -136,9 +136,9 @@ func (d *decision) promoteDigest() error {
 }
 
 func (p *Planner) promotionRemark(c *model.Component, stay *model.Stay) string {
-	text := fmt.Sprintf("%s has had %s %s since %s", c.Promotion.Part, naming.BaseName(c), stay.Tag, stay.Since.UTC().Format(time.DateOnly))
+	text := fmt.Sprintf("%s has had %s %s since %s", c.Promotion.Part, identity.BaseName(c), stay.Tag, stay.Since.UTC().Format(time.DateOnly))
 	if !stay.Until.IsZero() {
-		text = fmt.Sprintf("%s had %s %s from %s to %s", c.Promotion.Part, naming.BaseName(c), stay.Tag, stay.Since.UTC().Format(time.DateOnly), stay.Until.UTC().Format(time.DateOnly))
+		text = fmt.Sprintf("%s had %s %s from %s to %s", c.Promotion.Part, identity.BaseName(c), stay.Tag, stay.Since.UTC().Format(time.DateOnly), stay.Until.UTC().Format(time.DateOnly))
 	}
 	if stay.Commit != "" {
 		text += ", by commit " + stay.Commit // forges link it, and from there its pull request

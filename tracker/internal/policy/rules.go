@@ -5,8 +5,9 @@ import (
 	"fmt"
 
 	"github.com/bumper/bumper/manifests/version"
+	"github.com/bumper/bumper/registry/imagename"
 	"github.com/bumper/bumper/tracker/config"
-	"github.com/bumper/bumper/tracker/internal/naming"
+	"github.com/bumper/bumper/tracker/internal/identity"
 	"github.com/bumper/bumper/tracker/internal/suggest"
 	"github.com/bumper/bumper/tracker/model"
 	"github.com/bumper/bumper/tracker/relation"
@@ -73,7 +74,7 @@ func (p *Planner) IdleRules(components []model.Component) (warnings []string) {
 	var known []string
 	for i := 0; i < len(components) && len(unmatched.Globs) > 0; i++ {
 		c := &components[i]
-		names := naming.ShortNames(c.Upstreams)
+		names := imagename.ShortNames(c.Upstreams)
 		known = append(known, names...)
 		for _, pin := range c.Pins {
 			names = append(names, pin.Name)
@@ -132,7 +133,7 @@ func (p *Planner) oneAtATime(c *model.Component, list *Shortlist) {
 	if len(list.path) < 2 {
 		return
 	}
-	first, reason := list.path[0], naming.BaseName(c)+" "+describeStep(&c.Rule)
+	first, reason := list.path[0], identity.BaseName(c)+" "+describeStep(&c.Rule)
 	if first.Line(parts) == own {
 		reason += ", from the newest " + own + " release"
 	}

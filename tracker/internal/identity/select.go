@@ -1,4 +1,4 @@
-package naming
+package identity
 
 import (
 	"path"
@@ -33,7 +33,7 @@ func NewSelector(settings *config.Config, text string) Selector {
 		upstream = "docker.io/" + upstream
 	}
 	if path.Dir(upstream) == "docker.io" {
-		upstream = path.Join(DockerLibrary, path.Base(upstream))
+		upstream = path.Join(imagename.DockerLibrary, path.Base(upstream))
 	}
 	return Selector{text, imagename.WithoutArchitecture(LastHome(settings, manifests.Image, upstream))}
 }
@@ -50,7 +50,7 @@ func (s Selector) Selects(c *model.Component, names []string) bool {
 func AllNames(c *model.Component) []string {
 	names := append([]string{c.Name, BaseName(c)}, c.Rule.Aliases...)
 	for _, upstream := range c.Upstreams {
-		names = append(names, ShortName(upstream), path.Base(upstream), upstream, strings.TrimPrefix(upstream, "docker.io/"))
+		names = append(names, imagename.ShortName(upstream), path.Base(upstream), upstream, strings.TrimPrefix(upstream, "docker.io/"))
 	}
 	for i, name := range names {
 		names[i] = strings.ToLower(name)

@@ -1,15 +1,13 @@
-package naming
+package identity
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/registry/imagename"
 	"github.com/bumper/bumper/tracker/model"
 )
-
-var sha256Digest = regexp.MustCompile(`^sha256:[0-9a-f]{64}$`)
 
 // DigestsByImage gives each digest to the one image that its name means.
 func DigestsByImage(components []model.Component, digests map[string]string) (map[string]string, error) {
@@ -24,7 +22,7 @@ func DigestsByImage(components []model.Component, digests map[string]string) (ma
 		switch digest := strings.ToLower(digests[name]); {
 		case len(meant) != 1:
 			return nil, model.UsageErrorf("a digest for %s fits %d of the images that move: name one of %s", name, len(meant), strings.Join(images, ", "))
-		case !sha256Digest.MatchString(digest):
+		case !imagename.IsDigest(digest):
 			return nil, model.UsageErrorf("%q is not a digest: write sha256: and 64 hex digits", digests[name])
 		default:
 			byImage[meant[0]] = digest
