@@ -196,10 +196,11 @@ func untrackedOf(version *claim.Claim) manifests.Untracked {
 }
 
 func publicPin(pin *claim.Claim) manifests.Pin {
+	why := cmp.Or(pin.Unresolved, pin.Skip)
 	return manifests.Pin{
 		Kind: pin.Kind, Upstream: pin.Upstream, Tag: pin.Tag, Digest: pin.Digest, File: pin.File.Path, Line: pin.Line().Number,
 		FoundBy: pin.By.Name, Variable: pin.Variable(), Constraint: pin.Constraint, Unresolved: pin.Unresolved.String(), Skip: pin.Skip.String(),
-		Cause:   cmp.Or(pin.Unresolved, pin.Skip).Cause(),
+		Cause: why.Cause(), Remedy: why.Remedy(), Suggested: pin.By.Basis <= claim.ByText,
 		Unused:  isUnused(pin),
 		InTable: pin.Skip.Is(reason.InTable), TakesDigest: pin.TakesDigest(), TagPrefix: pin.TagPrefix, Name: pin.Name, Apart: pin.IsApart, Guessed: pin.IsGuess,
 	}
