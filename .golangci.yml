@@ -77,7 +77,6 @@ linters:
             - {pkg: github.com/bumper/bumper/tracker/forge, desc: "only pulls knows forges"}
             - {pkg: github.com/bumper/bumper/tracker/git, desc: "only pulls knows git"}
           allow:
-            - github.com/bumper/bumper/tracker/internal/lists
             - github.com/bumper/bumper/tracker/internal/identity
             - github.com/bumper/bumper/tracker/internal/placeholder
             - github.com/bumper/bumper/tracker/internal/suggest

@@ -10,10 +10,10 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/bumper/bumper/manifests/inventory"
-
 	"github.com/google/go-cmp/cmp"
+
 	"github.com/bumper/bumper/manifests/history"
+	"github.com/bumper/bumper/manifests/inventory"
 )
 
 // repeat writes each file once for each number below count, with the number for § and the

@@ -8,7 +8,7 @@ import (
 	"fmt"
 
 	"github.com/bumper/bumper/registry/netutil"
-	"github.com/bumper/bumper/tracker/internal/lists"
+	"github.com/bumper/bumper/tracker/lists"
 	"github.com/bumper/bumper/tracker/model"
 	"github.com/bumper/bumper/tracker/proposal/notes"
 )

@@ -13,7 +13,7 @@ import (
 	"github.com/bumper/bumper/tracker/forge"
 	"github.com/bumper/bumper/tracker/forge/connect"
 	"github.com/bumper/bumper/tracker/forge/forgetest"
-	"github.com/bumper/bumper/tracker/internal/lists"
+	"github.com/bumper/bumper/tracker/lists"
 )
 
 func TestGitLab(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/bumper/bumper/registry/netutil"
-	"github.com/bumper/bumper/tracker/internal/lists"
+	"github.com/bumper/bumper/tracker/lists"
 )
 
 const (

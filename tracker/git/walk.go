@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/bumper/bumper/manifests/history"
-	"github.com/bumper/bumper/tracker/internal/lists"
+	"github.com/bumper/bumper/tracker/lists"
 )
 
 // firstFetch is how many commits are fetched before the rest. A cache or a clone that is a few

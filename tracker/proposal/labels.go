@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/tracker/config"
-	"github.com/bumper/bumper/tracker/internal/lists"
+	"github.com/bumper/bumper/tracker/lists"
 )
 
 // loadLabels compiles the configured labels that are templates, and tries each.

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"text/template/parse"
 
-	"github.com/bumper/bumper/tracker/internal/lists"
 	"github.com/bumper/bumper/tracker/internal/suggest"
+	"github.com/bumper/bumper/tracker/lists"
 )
 
 // prepare rewrites a parsed template as html/template does: every value passes

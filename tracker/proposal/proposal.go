@@ -16,8 +16,8 @@ import (
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker/config"
-	"github.com/bumper/bumper/tracker/internal/lists"
 	"github.com/bumper/bumper/tracker/internal/owners"
+	"github.com/bumper/bumper/tracker/lists"
 )
 
 const (

@@ -16,7 +16,7 @@ import (
 	"github.com/bumper/bumper/manifests/history"
 	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/config"
-	"github.com/bumper/bumper/tracker/internal/lists"
+	"github.com/bumper/bumper/tracker/lists"
 	"github.com/bumper/bumper/tracker/proposal"
 	"github.com/bumper/bumper/tracker/pulls/internal/marker"
 	"github.com/bumper/bumper/tracker/pulls/reconcile"

@@ -14,7 +14,7 @@ import (
 	"github.com/bumper/bumper/tracker/model"
 
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/tracker/internal/lists"
+	"github.com/bumper/bumper/tracker/lists"
 )
 
 // commandDeadline lets a run that nobody watches get past a command that hangs.

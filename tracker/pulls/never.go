@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/bumper/bumper/tracker/forge"
-	"github.com/bumper/bumper/tracker/internal/lists"
+	"github.com/bumper/bumper/tracker/lists"
 	"github.com/bumper/bumper/tracker/model"
 	"github.com/bumper/bumper/tracker/pulls/internal/marker"
 	"github.com/bumper/bumper/tracker/pulls/reconcile"

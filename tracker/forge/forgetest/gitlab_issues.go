@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bumper/bumper/tracker/internal/lists"
+	"github.com/bumper/bumper/tracker/lists"
 )
 
 // madeAt is the time of everything.

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/tracker/forge"
-	"github.com/bumper/bumper/tracker/internal/lists"
+	"github.com/bumper/bumper/tracker/lists"
 )
 
 // Repo is a repository on a Forge, as Person uses it. It shares no code with

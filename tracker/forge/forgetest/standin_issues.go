@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/tracker/forge/connect"
-	"github.com/bumper/bumper/tracker/internal/lists"
+	"github.com/bumper/bumper/tracker/lists"
 )
 
 // issue is an issue or, with pull set, a pull request.

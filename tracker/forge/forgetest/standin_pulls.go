@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/tracker/forge/connect"
-	"github.com/bumper/bumper/tracker/internal/lists"
+	"github.com/bumper/bumper/tracker/lists"
 )
 
 const mergeTime = "2026-01-02T03:04:05Z"

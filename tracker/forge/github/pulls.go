@@ -12,7 +12,7 @@ import (
 
 	"github.com/bumper/bumper/tracker/forge"
 	"github.com/bumper/bumper/tracker/forge/internal/api"
-	"github.com/bumper/bumper/tracker/internal/lists"
+	"github.com/bumper/bumper/tracker/lists"
 )
 
 func (r *repo) finder() api.Finder {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/bumper/bumper/registry"
 	"github.com/bumper/bumper/tracker/forge/internal/api"
-	"github.com/bumper/bumper/tracker/internal/lists"
+	"github.com/bumper/bumper/tracker/lists"
 )
 
 var commitID = regexp.MustCompile(`^[0-9a-f]{40}$`)

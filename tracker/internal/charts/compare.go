@@ -10,7 +10,7 @@ import (
 
 	"github.com/bumper/bumper/manifests/chartvalues"
 	"github.com/bumper/bumper/registry"
-	"github.com/bumper/bumper/tracker/internal/lists"
+	"github.com/bumper/bumper/tracker/lists"
 	"github.com/bumper/bumper/tracker/model"
 )
 
@@ -60,19 +60,10 @@ func (c *Comparison) AddUnread(to *Chart, fromErr, toErr error) {
 	case isAbsent && fromErr == nil:
 		c.Refusal = cmp.Or(c.Refusal, "its archive is not there")
 	case isAbsent && errors.Is(fromErr, registry.ErrNotFound): // as for an artifact of Flux
-		c.Missing = appendNew(c.Missing, "Values and CRDs: there are no chart archives to compare.")
+		c.Missing = lists.AppendNew(c.Missing, "Values and CRDs: there are no chart archives to compare.")
 	default:
-		c.Missing, c.Err = appendNew(c.Missing, "Values and CRDs: an archive could not be read."), cmp.Or(c.Err, toErr, fromErr)
+		c.Missing, c.Err = lists.AppendNew(c.Missing, "Values and CRDs: an archive could not be read."), cmp.Or(c.Err, toErr, fromErr)
 	}
-}
-
-func appendNew[T comparable](list []T, items ...T) []T {
-	for _, item := range items {
-		if !slices.Contains(list, item) {
-			list = append(list, item)
-		}
-	}
-	return list
 }
 
 // Add compares two versions for one installation. The rendering is nil without helm.
@@ -80,11 +71,11 @@ func (c *Comparison) Add(from, to *Chart, use chartvalues.Installation, renderin
 	if c.from != from || c.to != to {
 		c.step = step{from, to, sync.OnceValue(to.allKeys)}
 	}
-	c.From, c.To, c.unread = cmp.Or(c.From, from.Metadata), cmp.Or(c.To, to.Metadata), appendNew(c.unread, use.Unread...)
+	c.From, c.To, c.unread = cmp.Or(c.From, from.Metadata), cmp.Or(c.To, to.Metadata), lists.AppendNew(c.unread, use.Unread...)
 
 	refusals, isWhole := c.to.refusals(use.Values)
 	if !isWhole {
-		c.Missing = appendNew(c.Missing, "Schema: a part of it refers to other files or cannot be applied, and was not checked.")
+		c.Missing = lists.AppendNew(c.Missing, "Schema: a part of it refers to other files or cannot be applied, and was not checked.")
 	}
 	if len(refusals) > 0 {
 		// What the old schema refuses too is mended by values that were not read.
@@ -103,11 +94,11 @@ func (c *Comparison) Add(from, to *Chart, use chartvalues.Installation, renderin
 		c.addRendering(use, rendering)
 	}
 	crds, cautions := c.compareCRDs(use)
-	c.CRDs, c.Cautions = appendNew(c.CRDs, crds...), appendNew(c.Cautions, cautions...)
+	c.CRDs, c.Cautions = lists.AppendNew(c.CRDs, crds...), lists.AppendNew(c.Cautions, cautions...)
 	// These come last, since a values file that was copied whole has many.
-	c.Cautions = appendNew(c.Cautions, c.settingCautions(use)...)
-	c.Cautions = appendNew(c.Cautions, c.unreadCautions(use)...)
-	c.Defaults = appendNew(c.Defaults, c.changedDefaults(use.Values)...)
+	c.Cautions = lists.AppendNew(c.Cautions, c.settingCautions(use)...)
+	c.Cautions = lists.AppendNew(c.Cautions, c.unreadCautions(use)...)
+	c.Defaults = lists.AppendNew(c.Defaults, c.changedDefaults(use.Values)...)
 }
 
 // fail makes a gate of what is sure, which it is not while values are unread.
@@ -116,7 +107,7 @@ func (c *Comparison) fail(use chartvalues.Installation, verb, cause string, isSu
 	if isSure && len(use.Unread) == 0 && c.Refusal == "" {
 		c.Refusal = "its " + text
 	}
-	c.Cautions = appendNew(c.Cautions, "The new chart's "+text+".")
+	c.Cautions = lists.AppendNew(c.Cautions, "The new chart's "+text+".")
 }
 
 func (c *Comparison) addRendering(use chartvalues.Installation, r *Rendering) {
@@ -129,16 +120,16 @@ func (c *Comparison) addRendering(use chartvalues.Installation, r *Rendering) {
 	switch {
 	case r.FromFailure != "":
 		// That version runs, so the fault lies in what is not known here.
-		c.Missing = appendNew(c.Missing, fmt.Sprintf("Rendered diff: the current chart does not render with the values of %s alone: %s", use.File, explain(r.FromFailure)))
+		c.Missing = lists.AppendNew(c.Missing, fmt.Sprintf("Rendered diff: the current chart does not render with the values of %s alone: %s", use.File, explain(r.FromFailure)))
 	case strings.Contains(r.ToFailure, "requires kubeVersion"):
 		// The planner judges that, and knows when the version that helm took is not the cluster's.
-		c.Missing = appendNew(c.Missing, "Rendered diff: "+explain(r.ToFailure))
+		c.Missing = lists.AppendNew(c.Missing, "Rendered diff: "+explain(r.ToFailure))
 	case r.ToFailure != "":
 		c.fail(use, "templates fail on", explain(r.ToFailure), true)
 	case oldErr != nil || newErr != nil:
-		c.Missing = appendNew(c.Missing, fmt.Sprintf("Rendered diff: helm's output for %s cannot be read.", use.File))
+		c.Missing = lists.AppendNew(c.Missing, fmt.Sprintf("Rendered diff: helm's output for %s cannot be read.", use.File))
 	default:
-		c.Rendered, c.Cautions = true, appendNew(c.Cautions, upgradeCautions(before, after, conceal)...)
+		c.Rendered, c.Cautions = true, lists.AppendNew(c.Cautions, upgradeCautions(before, after, conceal)...)
 		if text := diff(before, after, conceal); text != "" && !slices.Contains(c.diffs, text) {
 			c.diffs, c.diffFiles = append(c.diffs, text), append(c.diffFiles, use.File)
 		}

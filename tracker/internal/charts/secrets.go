@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests/chartvalues"
-	"github.com/bumper/bumper/tracker/internal/lists"
+	"github.com/bumper/bumper/tracker/lists"
 )
 
 const hidden = "(hidden)"

@@ -14,7 +14,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bumper/bumper/tracker/internal/lists"
+	"github.com/bumper/bumper/tracker/lists"
 )
 
 const (

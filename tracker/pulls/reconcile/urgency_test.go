@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/tracker/internal/lists"
+	"github.com/bumper/bumper/tracker/lists"
 )
 
 func TestSurerStepsOpenFirst(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/tracker/lists"
 )
 
 const customManagerName = "regex"
@@ -90,7 +91,7 @@ func (m *importer) dependenciesOf(pin manifests.Pin) (all []dependency) {
 	if len(all) == 0 {
 		all = append(all, unread)
 	}
-	all = each(all, m.withRules)
+	all = lists.Map(all, m.withRules)
 	// A manager that is turned off does not keep another from moving the pin.
 	if enabled := slices.DeleteFunc(slices.Clone(all), dependency.isDisabled); len(enabled) > 0 {
 		return enabled

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/tracker/lists"
 	"github.com/bumper/bumper/tracker/model"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -69,7 +70,7 @@ func (m *importer) writeExcludes(globs, off, kept []string) {
 		own, isBelow := strings.CutPrefix(glob, m.Folder+"/")
 		own, isForFolder := strings.TrimSuffix(own, "/"), isBelow || m.Folder == "." || strings.HasPrefix(glob, "**/")
 		if isForFolder && isGlob(own) && !slices.ContainsFunc(kept, config.Globs{own}.Covers) {
-			m.out.Exclude = union(m.out.Exclude, []string{own})
+			m.out.Exclude = lists.Union(m.out.Exclude, []string{own})
 		}
 	}
 	for _, file := range off {
@@ -109,7 +110,7 @@ func (m *importer) settingsFor(all ...dependency) settings {
 	usual, labels := by[min(level, version.Minor)], map[string][]string{}
 	for step := version.Digest; step <= level; step++ {
 		p := by[step]
-		for _, label := range union(p.labels, p.addedLabels) {
+		for _, label := range lists.Union(p.labels, p.addedLabels) {
 			labels[label] = append(labels[label], fmt.Sprintf("%q", step))
 		}
 		if step == version.Digest && !hasDigest {
@@ -126,7 +127,7 @@ func (m *importer) settingsFor(all ...dependency) settings {
 	}
 	s := settings{
 		"ignore": "false", "level": level.String(), "autoMerge": autoMerge, "pinDigests": fmt.Sprint(by[0].pinDigests), "minAge": "", "constraint": "", "tagPattern": "",
-		"group": cmp.Or(usual.group, by[version.Patch].group), "schedule": usual.schedule, "reviewers": strings.Join(union(usual.reviewers, usual.addedReviewers), "\n"),
+		"group": cmp.Or(usual.group, by[version.Patch].group), "schedule": usual.schedule, "reviewers": strings.Join(lists.Union(usual.reviewers, usual.addedReviewers), "\n"),
 	}
 	var names []string
 	for _, label := range slices.Sorted(maps.Keys(labels)) {
@@ -172,7 +173,7 @@ var kinds = []manifests.Kind{manifests.Image, manifests.Chart, manifests.Release
 // of holds, and for today's components. Each entry has what those before it get wrong.
 func (m *importer) addPolicy(components []model.Component) error {
 	m.out.setTop(m.futureTarget("", "").settings)
-	layers := [][]target{{m.futureTarget("", "")}, each(kinds, func(kind manifests.Kind) target { return m.futureTarget(kind, "") }), m.heldGlobs()}
+	layers := [][]target{{m.futureTarget("", "")}, lists.Map(kinds, func(kind manifests.Kind) target { return m.futureTarget(kind, "") }), m.heldGlobs()}
 
 	together, names := map[upstream][]dependency{}, map[upstream][]string{}
 	for _, c := range components {
@@ -190,7 +191,7 @@ func (m *importer) addPolicy(components []model.Component) error {
 	}
 	written := map[upstream]settings{}
 	upstreams := slices.SortedFunc(maps.Keys(together), func(a, b upstream) int { return cmp.Or(cmp.Compare(a.name, b.name), cmp.Compare(a.kind, b.kind)) })
-	today := each(upstreams, func(u upstream) target {
+	today := lists.Map(upstreams, func(u upstream) target {
 		if written[u] = m.settingsFor(together[u]...); !slices.ContainsFunc(together[u], m.isEnabled) {
 			written[u] = settings{"ignore": "true"}
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/config"
+	"github.com/bumper/bumper/tracker/lists"
 )
 
 // selection is a rule that may apply to a dependency.
@@ -18,7 +19,7 @@ type selection struct {
 
 // withRules finds the rules that may apply to a dependency, for any type of update.
 func (m *importer) withRules(d dependency) dependency {
-	d.spellings = slices.DeleteFunc(union(d.spellings), func(name string) bool { return name == "" && d.file != "" })
+	d.spellings = slices.DeleteFunc(lists.Union(d.spellings), func(name string) bool { return name == "" && d.file != "" })
 	for _, r := range m.rules {
 		if s := m.selectionBy(r, d); s.verdict != no {
 			d.selections = append(d.selections, s)

@@ -14,6 +14,7 @@ import (
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/config"
+	"github.com/bumper/bumper/tracker/lists"
 )
 
 // output is .bumper.yaml. Its maps hold text, flags, numbers and lists, under the file's keys.
@@ -58,7 +59,7 @@ type target struct {
 
 func (o *output) addPin(p pin, file string) {
 	if i := slices.IndexFunc(o.Pins, func(e pinEntry) bool { return e.Pin == p }); i >= 0 {
-		o.Pins[i].Paths = union(o.Pins[i].Paths, []string{file})
+		o.Pins[i].Paths = lists.Union(o.Pins[i].Paths, []string{file})
 	} else {
 		o.Pins = append(o.Pins, pinEntry{[]string{file}, p})
 	}
@@ -133,7 +134,7 @@ func (o *output) add(targets []target) error {
 		e := entry{[]string{t.glob}, t.kind, o.missing(sofar, t)}
 		content := fmt.Sprintf("%s %#v", e.Kind, e.Keys)
 		if i, isThere := positions[content]; isThere {
-			o.Components[i].Match = union(o.Components[i].Match, e.Match)
+			o.Components[i].Match = lists.Union(o.Components[i].Match, e.Match)
 		} else if len(e.Keys) > 0 {
 			positions[content], o.Components = len(o.Components), append(o.Components, e)
 		}

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/bumper/bumper/tracker/lists"
 )
 
 // verdict says whether a rule selects a dependency.
@@ -30,7 +32,7 @@ type pattern struct {
 type patterns []pattern
 
 func compile(texts ...string) patterns {
-	return each(texts, func(text string) (p pattern) {
+	return lists.Map(texts, func(text string) (p pattern) {
 		p.text, p.isNegated = strings.CutPrefix(text, "!")
 		if expression, isRegexp := regexpIn(p.text); isRegexp {
 			if compiled, err := regexp.Compile(expression); err == nil {
@@ -67,7 +69,7 @@ func (all patterns) match(spellings ...string) verdict {
 
 // matchAmong is for a value that is one of the candidates.
 func (all patterns) matchAmong(candidates []string) verdict {
-	verdicts := each(candidates, func(value string) verdict { return all.match(value) })
+	verdicts := lists.Map(candidates, func(value string) verdict { return all.match(value) })
 	if slices.Min(verdicts) == yes {
 		return yes
 	}

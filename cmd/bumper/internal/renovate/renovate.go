@@ -18,6 +18,7 @@ import (
 
 	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/config"
+	"github.com/bumper/bumper/tracker/lists"
 )
 
 // Repository is where a configuration is read and applied.
@@ -98,7 +99,7 @@ func Import(ctx context.Context, repo Repository) (*Result, error) {
 	if err := decode(knownFile, &m.known); err != nil {
 		return nil, err
 	}
-	m.known.managerNames = slices.Concat(each(m.known.Managers, func(m manager) string { return m.Name }), m.known.Languages, []string{customManagerName})
+	m.known.managerNames = slices.Concat(lists.Map(m.known.Managers, func(m manager) string { return m.Name }), m.known.Languages, []string{customManagerName})
 	file, err := m.load()
 	if file == "" || err != nil {
 		return nil, err

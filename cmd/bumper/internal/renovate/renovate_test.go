@@ -10,6 +10,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/bumper/bumper/tracker/lists"
 	"github.com/bumper/bumper/tracker/model"
 
 	"github.com/bumper/bumper/manifests"
@@ -145,7 +146,7 @@ func TestPolicy(t *testing.T) {
 				}
 			}
 			notes := slices.DeleteFunc(result.Notes, func(n Note) bool { return strings.HasPrefix(n.Reason, "it is granted by name") })
-			if got := strings.Join(each(notes, func(n Note) string { return string(n.Effect) + " " + n.Place }), ", "); got != test.notes {
+			if got := strings.Join(lists.Map(notes, func(n Note) string { return string(n.Effect) + " " + n.Place }), ", "); got != test.notes {
 				t.Errorf("got the notes %q, want %q: %v", got, test.notes, result.Notes)
 			}
 			if strings.Contains(result.Text, "NOT HELD") != strings.Contains(test.notes, "hold ") {
@@ -356,7 +357,7 @@ func TestCustomManagers(t *testing.T) {
 					pins = append(pins, pin.Upstream+" "+pin.TagPrefix+pin.Tag)
 				}
 			}
-			notes := strings.Join(each(result.Notes, Note.String), "")
+			notes := strings.Join(lists.Map(result.Notes, Note.String), "")
 			if got := strings.Join(pins, ", "); got != test.pins || len(plan.Config.Pins) != len(pins) || !strings.Contains(notes, test.note) || (notes == "") != (test.note == "") {
 				t.Errorf("got the pins %q, the notes %q and\n%s", got, notes, result.Text)
 			}

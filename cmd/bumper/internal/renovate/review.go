@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests/version"
+	"github.com/bumper/bumper/tracker/lists"
 )
 
 // review notes, for each rule, where what is written for today's dependencies falls short of it.
@@ -13,7 +14,7 @@ func (m *importer) review(today []dependency, written map[upstream]settings) {
 		for _, s := range d.selections {
 			selected[s.rule] = append(selected[s.rule], d)
 			if s.verdict == unknown {
-				doubts[s.rule] = union(doubts[s.rule], s.doubts)
+				doubts[s.rule] = lists.Union(doubts[s.rule], s.doubts)
 			}
 		}
 	}
@@ -72,7 +73,7 @@ func (m *importer) reviewOptions(r *rule, selected []dependency, written map[ups
 	if r.on(policy{}).autoMerge {
 		m.note(r.at("automerge"), Changed, "it is granted by name to today's components, up to the first step that Renovate would not merge")
 		if len(unread) > 0 {
-			m.note(r.at("automerge"), Changed, "these wait for a person, since Renovate may not read all their pins: "+strings.Join(union(unread), ", "))
+			m.note(r.at("automerge"), Changed, "these wait for a person, since Renovate may not read all their pins: "+strings.Join(lists.Union(unread), ", "))
 		}
 	}
 	if r.on(policy{}).isHeld() && !r.isFor(version.Major) && (r.isFor(version.Patch) || r.isFor(version.Minor)) {

@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/bumper/bumper/tracker/lists"
 )
 
 // phase is the order in which Renovate applies options, wherever they are written.
@@ -119,7 +121,7 @@ func (m *importer) readRule(content object, r *rule) error {
 			if take(content, key, &texts) != nil {
 				name, texts = key+" in this form", nil
 			}
-			r.matchers[name] = slices.Concat(r.matchers[name], compile(each(texts, spell)...))
+			r.matchers[name] = slices.Concat(r.matchers[name], compile(lists.Map(texts, spell)...))
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(content)) {
@@ -187,7 +189,7 @@ type filePatterns struct{ ManagerFilePatterns, FileMatch words }
 
 // compile leaves out negated patterns: in Renovate each pattern adds files by itself.
 func (f filePatterns) compile() patterns {
-	all := compile(slices.Concat(f.ManagerFilePatterns, each(f.FileMatch, func(expression string) string { return "/" + expression + "/" }))...)
+	all := compile(slices.Concat(f.ManagerFilePatterns, lists.Map(f.FileMatch, func(expression string) string { return "/" + expression + "/" }))...)
 	return slices.DeleteFunc(all, func(p pattern) bool { return p.isNegated })
 }
 
@@ -210,13 +212,6 @@ func eachEntry[T any](raw json.RawMessage, read func(int, T) error) error {
 		err = read(i, entries[i])
 	}
 	return err
-}
-
-func each[T, U any](items []T, f func(T) U) (results []U) {
-	for _, item := range items {
-		results = append(results, f(item))
-	}
-	return results
 }
 
 var olderMatcher = regexp.MustCompile(`^(?:(match|exclude)(Package|Dep)|package)(Names|Patterns|Prefixes)$`)
@@ -249,7 +244,7 @@ func matcherOf(key string) (name string, spell func(string) string) {
 func (m *importer) finishRules() {
 	g := &m.global
 	if len(g.enabledManagers) > 0 {
-		g.enabled = compile(each(g.enabledManagers, managerName)...)
+		g.enabled = compile(lists.Map(g.enabledManagers, managerName)...)
 		m.note(g.places["enabledManagers"], Changed, "the components that none of these reads today are ignored")
 	}
 	if len(g.includePaths) > 0 {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/config"
+	"github.com/bumper/bumper/tracker/lists"
 )
 
 // updateTypes are Renovate's names of bumper's levels.
@@ -37,12 +38,8 @@ func (p policy) and(q policy) policy {
 	}
 	differ := p.schedule != q.schedule && p.schedule != "" && q.schedule != ""
 	p.hasTwoSchedules = p.hasTwoSchedules || q.hasTwoSchedules || differ
-	p.group, p.schedule, p.allowed = cmp.Or(p.group, q.group), cmp.Or(p.schedule, q.schedule), union(p.allowed, q.allowed)
+	p.group, p.schedule, p.allowed = cmp.Or(p.group, q.group), cmp.Or(p.schedule, q.schedule), lists.Union(p.allowed, q.allowed)
 	return p
-}
-
-func union(lists ...[]string) []string {
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(lists...))))
 }
 
 func (m *importer) readSetting(r *rule, key string, raw json.RawMessage) (err error) {
@@ -112,13 +109,13 @@ func (m *importer) readNames(r *rule, key string, names words) func(*policy) {
 		r.fallShort(r.at(key), Changed, "these add to those of the top level, and do not replace them")
 	}
 	owner, _, _ := strings.Cut(m.Name, "/")
-	people := each(names, strings.NewReplacer("team:", owner+"/", "@", "").Replace)
+	people := lists.Map(names, strings.NewReplacer("team:", owner+"/", "@", "").Replace)
 	return map[string]func(*policy){
 		"groupName":           func(p *policy) { p.group = strings.Join(names, " ") },
 		"labels":              func(p *policy) { p.labels = names },
-		"addLabels":           func(p *policy) { p.addedLabels = union(p.addedLabels, names) },
+		"addLabels":           func(p *policy) { p.addedLabels = lists.Union(p.addedLabels, names) },
 		"reviewers":           func(p *policy) { p.reviewers = people },
-		"additionalReviewers": func(p *policy) { p.addedReviewers = union(p.addedReviewers, people) },
+		"additionalReviewers": func(p *policy) { p.addedReviewers = lists.Union(p.addedReviewers, people) },
 	}[key]
 }
 

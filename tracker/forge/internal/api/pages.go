@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/bumper/bumper/tracker/internal/lists"
+	"github.com/bumper/bumper/tracker/lists"
 )
 
 const maxPages = 400

@@ -13,7 +13,7 @@ import (
 	"github.com/bumper/bumper/registry"
 	"github.com/bumper/bumper/registry/netutil"
 	"github.com/bumper/bumper/tracker/forge"
-	"github.com/bumper/bumper/tracker/internal/lists"
+	"github.com/bumper/bumper/tracker/lists"
 	"github.com/bumper/bumper/tracker/proposal/notes"
 )
 

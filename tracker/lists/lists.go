@@ -35,12 +35,21 @@ func Union(lists ...[]string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(lists...))))
 }
 
+// AppendNew appends the items that the list lacks.
+func AppendNew[T comparable](list []T, items ...T) []T {
+	for _, item := range items {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
+}
+
 // Without returns the items of want that have lacks, each once.
-func Without(have, want []string) []string {
-	var missing []string
+func Without(have, want []string) (missing []string) {
 	for _, name := range want {
-		if !slices.Contains(have, name) && !slices.Contains(missing, name) {
-			missing = append(missing, name)
+		if !slices.Contains(have, name) {
+			missing = AppendNew(missing, name)
 		}
 	}
 	return missing
