@@ -30,7 +30,7 @@ type Options struct {
 // Result is what a tree pins.
 type Result struct {
 	settle.Verdict
-	// Library has the files that were parsed, but for plain Kubernetes objects.
+	// Library has the files that were parsed and kept.
 	Library *scope.Library
 	Entries []zeitgeist.Entry
 	Uses    []claim.Use

@@ -69,10 +69,14 @@ func (l *Library) Document(name string) *Document {
 	})
 }
 
-// Read is Document for a file that is in memory already. A Kubernetes object is not kept, since
-// there are thousands and no other file takes its variables from one.
+// Read is Document for a file that is in memory already. It keeps only the kinds of file that others
+// mostly take their variables from. Keeping all doubles a scan's memory, and saves no time.
 func (l *Library) Read(file *source.File) *Document {
-	if isPlainObject(file) {
+	language, name := naming.LanguageOf(file.Path, ""), path.Base(file.Path)
+	if isKept := language == naming.HCL || language == naming.Make || name == "values.yaml" || name == "Chart.yaml"; !isKept {
+		if _, isRead := l.documents.values.Load(file.Path); isRead {
+			return l.Document(file.Path)
+		}
 		return Read(file)
 	}
 	return l.documents.get(file.Path, func() *Document { return Read(l.files.get(file.Path, func() *source.File { return file })) })

@@ -17,6 +17,9 @@ const elsewhere = "/"
 // scratch is in the name of a variable for a folder outside the tree.
 var scratch = regexp.MustCompile(`(?i)te?mp|cache|artifact|^home$|gopath|bin|out|build|dist|stag`)
 
+// startsInScratch spares the many such words of a script their evaluation.
+var startsInScratch = regexp.MustCompile(`(?i)^"?(?:/|\$[{(]?\w*te?mp)`)
+
 // place is a file or a folder of the tree that a word of a script names.
 type place struct {
 	path string
@@ -52,7 +55,7 @@ func isScratch(text values.Text) bool {
 func (r *recipe) resolve(words ...*outline.Node) (found []place) {
 	for _, word := range words {
 		switch {
-		case word == nil:
+		case word == nil || startsInScratch.MatchString(word.Value):
 		case strings.Trim(word.Value, `"`) == "$@" && r.target != "":
 			found = append(found, r.locate(values.Implied(r.target))...)
 		default:

@@ -38,9 +38,9 @@ type recipe struct {
 	// folder is where a cd has led. Outside the tree it is elsewhere, and where nothing is known it is empty.
 	folder  string
 	removed map[string]place
-	// isRead has the paths that earlier statements took as operands, and pending those of this one.
+	// isRead has the operands of earlier statements as they are written, and pending those of this one.
 	isRead  map[string]bool
-	pending []string
+	pending []*outline.Node
 }
 
 func spanOf(file *source.File, first, last int) span {
@@ -113,12 +113,21 @@ func (r *recipe) enter(node *outline.Node) {
 	first, last := statementAround(r.file.Source, r.file.Source.LineAt(node.Offset).Number)
 	r.statement = spanOf(r.file.Source, first, last)
 	for _, read := range r.pending {
-		r.isRead[read] = true
+		r.isRead[spelling(read)] = true
 	}
 	r.pending = nil
 	if r.file.Document.Language == naming.Make {
 		r.folder = "" // each line has a shell of its own
 	}
+}
+
+func (r *recipe) wasRead(word *outline.Node) bool { return r.isRead[spelling(word)] }
+
+var decoration = strings.NewReplacer(`"`, "", "{", "", "}", "")
+
+// spelling is the same for "${DIR}/apps/" and $DIR/apps/*.
+func spelling(word *outline.Node) string {
+	return strings.TrimPrefix(strings.TrimRight(decoration.Replace(word.Value), "/*"), "./")
 }
 
 // command is what a person types to run the recipe.

@@ -62,10 +62,9 @@ func (r *recipe) read(all command.Command) {
 		r.changeFolder(operands)
 		return
 	case "rm":
-		for _, found := range r.resolve(operands...) {
-			if !r.isRead[found.path] { // what was read first is only put aside
-				r.removed[found.path] = found
-			}
+		// What was read first is only put aside.
+		for _, found := range r.resolve(slices.DeleteFunc(operands, r.wasRead)...) {
+			r.removed[found.path] = found
 		}
 		return
 	case "echo", "printf", "git", "test", "[", "ls", "chmod":
@@ -79,18 +78,23 @@ func (r *recipe) read(all command.Command) {
 	case "helm":
 		r.unpacksChart(all.After([]string{"helm"}, "pull", "fetch"))
 	}
-	for _, found := range r.resolve(operands...) {
-		r.remakes(found.path)
-		if program != "mkdir" {
-			r.pending = append(r.pending, found.path)
+	if len(r.removed) > 0 {
+		for _, found := range r.resolve(operands...) {
+			r.remakes(found.path)
 		}
+	}
+	if program != "mkdir" {
+		r.pending = append(r.pending, operands...)
 	}
 }
 
 // writesFile passes over a file that the recipe has read, since it then edits it in place.
 func (r *recipe) writesFile(target *outline.Node, by span) {
+	if target == nil || r.wasRead(target) {
+		return
+	}
 	for _, found := range r.resolve(target) {
-		if r.file.Tree().Has(found.path) && !r.isRead[found.path] {
+		if r.file.Tree().Has(found.path) {
 			r.mark(found, by)
 		}
 	}
@@ -112,7 +116,7 @@ func (r *recipe) copies(operands command.Command) {
 		return
 	}
 	sources, target := operands[:len(operands)-1], operands[len(operands)-1]
-	if len(r.resolve(sources...)) > 0 {
+	if len(r.resolve(target)) == 0 || len(r.resolve(sources...)) > 0 {
 		return
 	}
 	r.writesFile(target, r.whole)
