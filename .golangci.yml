@@ -59,6 +59,22 @@ linters:
             - {pkg: os/exec, desc: manifests knows nothing of git}
             - {pkg: github.com/bumper/bumper/registry$, desc: manifests knows nothing of the network}
             - {pkg: github.com/bumper/bumper/tracker, desc: manifests knows nothing of policy}
+        extractors:
+          files: ["${config-path}/manifests/internal/extract/**", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: github.com/bumper/bumper/manifests/internal/extract/, desc: "an extractor knows no other, so their order cannot matter"}
+            - {pkg: github.com/bumper/bumper/manifests/internal/settle, desc: "an extractor only claims"}
+            - {pkg: github.com/bumper/bumper/manifests/internal/link, desc: "an extractor only claims"}
+        decision:
+          files: ["${config-path}/manifests/internal/settle/**", "${config-path}/manifests/internal/link/**", "${config-path}/manifests/internal/claim/**", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: github.com/bumper/bumper/manifests/internal/extract, desc: "the decision knows claims, and no format"}
+            - {pkg: github.com/bumper/bumper/manifests/internal/companion, desc: "the decision comes before the edits"}
+            - {pkg: github.com/bumper/bumper/manifests/internal/finish, desc: "the decision comes before the edits"}
+            - {pkg: os, desc: "this package is pure"}
+            - {pkg: io/fs, desc: "this package is pure"}
         registry:
           files: ["${config-path}/registry/**", "!$test"]
           deny:

@@ -32,3 +32,19 @@ func (c *Claim) SetChart(repository, name string) {
 		c.Unresolve(reason.RepositoryScheme)
 	}
 }
+
+// chartArchive is the address of an archive in a folder or on a host that is named for charts.
+var chartArchive = regexp.MustCompile(`^(https://[\w./-]*(?:chart|helm)[\w./-]*)/([a-z][\w-]*?)-(v?\d+\.\d+\.\d+)\.tgz$`)
+
+// ChartArchive reads the URL of a chart's archive. That its folder has an index is a guess.
+func ChartArchive(url values.Text) (Claim, bool) {
+	text := url.String()
+	match := chartArchive.FindStringSubmatchIndex(text)
+	if match == nil {
+		return Claim{}, false
+	}
+	c := Chart(url.Slice(match[6], match[7]))
+	c.SetChart(text[match[2]:match[3]], text[match[4]:match[5]])
+	c.IsGuess = true
+	return c, true
+}

@@ -8,7 +8,8 @@ import (
 
 // Findings is all that the extractors say of one file.
 type Findings struct {
-	File   *source.File
+	// Path is the file's. Its text is held only by what is found in it.
+	Path   string
 	Claims []Claim
 	// Readers has the surest extractor that knows what a value means, also where the value is no version.
 	Readers map[Value]Reader

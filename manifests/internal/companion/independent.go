@@ -117,7 +117,16 @@ func (o *occurrence) isOfOtherSoftware() bool {
 	return installCommand.MatchString(before) || owner != "" && len(o.byName[owner]) > 0
 }
 
-// isMentionedIn is isNamedIn that also finds a name as short as db, where it is a word of its own.
+// isMentionedIn is isNamedIn that also finds a name as short as db, or a long name's initials, as a word of its own.
 func (c *component) isMentionedIn(text string) bool {
-	return c.isNamedIn(text) || slices.ContainsFunc(naming.Words(text), c.isCalled)
+	return c.isNamedIn(text) || slices.ContainsFunc(naming.Words(text), func(word string) bool { return c.isCalled(word) || c.hasInitials(word) })
+}
+
+func (c *component) hasInitials(word string) bool {
+	const minInitials = 3
+	parts := naming.Words(c.name())
+	for i := range parts {
+		parts[i] = parts[i][:1]
+	}
+	return len(parts) >= minInitials && word == strings.Join(parts, "")
 }

@@ -38,7 +38,7 @@ func (r *Run) newFile(document *scope.Document) *File {
 	file := document.File
 	f := &File{
 		Source: file, Document: document, run: r,
-		found:     claim.Findings{File: file, Readers: map[claim.Value]claim.Reader{}},
+		found:     claim.Findings{Path: file.Path, Readers: map[claim.Value]claim.Reader{}},
 		builds:    sync.OnceValue(func() bool { return file.HasAny(" build ", " push ", "buildx") }),
 		inContext: map[string]bool{file.Path: true}, evaluated: map[*outline.Node][]values.Text{},
 	}

@@ -18,13 +18,6 @@ var (
 		"default", "docker", "container", "app", "test", "e2e", "current", "value", "values",
 		"string", "const", "var", "variable", "export", "env", "environment", "arg", "args", "get", "pillar", "or", "v",
 	}
-	// boundWords make a version a limit or a memory, and no pin.
-	boundWords = []string{
-		"min", "minimum", "minimal", "max", "maximum", "maximal", "oldest", "newest", "lowest", "highest", "supported", "unsupported", "required", "requires", "compatible", "compat",
-		"previous", "prev", "old", "older", "legacy", "deprecated", "removed", "since", "from", "until", "before", "after", "first", "initial", "expected", "next", "constraint",
-		"recommended", "fixed", "added", "introduced", "affected", "broken", "last", "no",
-		"api", "schema", "protocol", "spec", "format", "tls", "ssl", "http", "fake", "mock", "dummy",
-	}
 	// packagingWords say how a component comes, and not which it is.
 	packagingWords = []string{"default", "current", "latest", "stable", "bin", "binary", "pinned", "upstream", "target", "git", "container"}
 	// operatingSystems name base images, and also machines and CI runners.
@@ -76,18 +69,6 @@ func Subject(identifier string) string {
 	return strings.Join(slices.DeleteFunc(Words(identifier), func(w string) bool {
 		return isVersionWord(w) || slices.Contains(packagingWords, w) || imagename.Architecture(w) != ""
 	}), " ")
-}
-
-// IsBound tells whether a variable holds a version that is compared with, as minKubeVersion does.
-func IsBound(identifier string) bool {
-	words := Words(identifier)
-	for i, word := range words {
-		// Gateway API and Cluster API are projects.
-		if slices.Contains(boundWords, word) && (word != "api" || i == 0 || words[i-1] != "gateway" && words[i-1] != "cluster") {
-			return true
-		}
-	}
-	return false
 }
 
 func isVersionWord(word string) bool { return slices.Contains(versionWords, word) }

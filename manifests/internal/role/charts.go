@@ -16,11 +16,11 @@ import (
 // unpackedCharts finds where kustomize and helm have unpacked the charts that a file pins. An edit
 // there would leave a chart that is not the version that it claims.
 func unpackedCharts(tree *source.Tree, found claim.Findings) (marks []claim.Mark) {
-	name := strings.ToLower(path.Base(found.File.Path))
+	name := strings.ToLower(path.Base(found.Path))
 	if !naming.IsKustomization(name) && name != "chart.yaml" && name != "requirements.yaml" {
 		return nil
 	}
-	charts := path.Join(path.Dir(found.File.Path), "charts")
+	charts := path.Join(path.Dir(found.Path), "charts")
 	for _, c := range found.Claims {
 		if c.Kind != manifests.Chart {
 			continue
@@ -67,8 +67,8 @@ func isPackagedSubchart(tree *source.Tree, file *source.File) bool {
 func chartsIn(files []claim.Findings) map[string]bool {
 	names := map[string]bool{}
 	for _, found := range files {
-		if path.Base(found.File.Path) == "Chart.yaml" {
-			names[path.Base(path.Dir(found.File.Path))] = true
+		if path.Base(found.Path) == "Chart.yaml" {
+			names[path.Base(path.Dir(found.Path))] = true
 		}
 		for i := range found.Claims {
 			if c := &found.Claims[i]; c.Kind == manifests.Chart && c.Upstream != "" {

@@ -98,7 +98,7 @@ func extractAll(ctx context.Context, tree *source.Tree, options Options, all []e
 }
 
 func extractOne(tree *source.Tree, run *extract.Run, file *source.File, early func(*claim.Claim)) ([]readFile, error) {
-	read := readFile{Findings: claim.Findings{File: file}}
+	read := readFile{Findings: claim.Findings{Path: file.Path}}
 	marks := role.OfContent(tree, file)
 	if role.IsGenerated(file) {
 		read.generatedHeader = role.HeaderText(file)
@@ -126,7 +126,7 @@ func extractOne(tree *source.Tree, run *extract.Run, file *source.File, early fu
 }
 
 func (r *Result) add(file readFile) {
-	path := file.File.Path
+	path := file.Path
 	r.Entries, r.Matched = append(r.Entries, file.Entries...), append(r.Matched, file.Matched...)
 	r.Uses, r.Copies = append(r.Uses, file.Uses...), append(r.Copies, file.Copies...)
 	r.Failures = append(r.Failures, file.Failures...)

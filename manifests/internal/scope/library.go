@@ -70,7 +70,7 @@ func (l *Library) Document(name string) *Document {
 }
 
 // Read is Document for a file that is in memory already. It keeps only the kinds of file that others
-// mostly take their variables from. Keeping all doubles a scan's memory, and saves no time.
+// mostly take their variables from. Keeping all costs memory, and saves no time.
 func (l *Library) Read(file *source.File) *Document {
 	language, name := naming.LanguageOf(file.Path, ""), path.Base(file.Path)
 	if isKept := language == naming.HCL || language == naming.Make || name == "values.yaml" || name == "Chart.yaml"; !isKept {

@@ -38,7 +38,7 @@ func (d *decision) inFile(found claim.Findings) []*claim.Claim {
 	owners := map[int]*claim.Claim{} // by the offset of their version
 	return d.keep(claims, func(c *claim.Claim) reason.Reason {
 		version := c.Version()
-		if version.File != found.File || c.Kind == "" {
+		if version.File != c.Origin || c.Kind == "" {
 			return reason.Reason{}
 		}
 		if owner := owners[version.Offset]; owner != nil && !maySharePlace(owner, c) {

@@ -1,4 +1,4 @@
-// Package download reads the URLs that have a project's release in them.
+// Package download reads the URLs that have a project's release, or a chart's archive, in them.
 package download
 
 import (
@@ -15,7 +15,7 @@ import (
 // Extractor reads URLs in any value.
 func Extractor() extract.Extractor {
 	wants := func(file *extract.Candidate) bool {
-		return file.HasAny("/releases/download", "githubusercontent") || file.Language != naming.Go && file.HasAny("/archive/", "ref=")
+		return file.HasAny("/releases/download", "githubusercontent") || file.Language != naming.Go && file.HasAny("/archive/", "ref=", ".tgz")
 	}
 	return extract.Extractor{Name: "download", Basis: claim.ByText, Wants: wants, InNodes: find}
 }
@@ -52,6 +52,9 @@ func addURL(f *extract.File, node *outline.Node, url values.Text) {
 			f.AddDerived(c, node)
 			return
 		}
+		if c, ok := claim.ChartArchive(url); ok {
+			f.AddDerived(c, node)
+		}
 	}
 	if c, ok := claim.UnknownReleaseIn(url); ok {
 		f.AddAt(c, f.Source, node.Offset, node)
@@ -67,6 +70,6 @@ func mayBeVersionedURL(text string) bool {
 	if !naming.ContainsAny(text, "/", "$(call", "ref=") {
 		return false
 	}
-	hasClue := naming.ContainsAny(text, "github", "ref=", "ersion", "ERSION", "_ver", "_VER", "tag", "TAG", "Tag", "elease", "ELEASE")
+	hasClue := naming.ContainsAny(text, "github", "ref=", ".tgz", "ersion", "ERSION", "_ver", "_VER", "tag", "TAG", "Tag", "elease", "ELEASE")
 	return hasClue || strings.Contains(text, "://") && claim.HasDottedNumber(text)
 }
