@@ -156,7 +156,7 @@ func TestPRGoesOnPastABranchThatIsRefused(t *testing.T) {
 			w.Header().Set("Content-Type", "application/x-git-receive-pack-result")
 			fmt.Fprint(w, packet("\x01"+status), "0000")
 		})
-		report := s.sync("error db:1.0.1, waiting shim:v1.0.1, opened web:1.0.1")
+		report := s.sync("error db:1.0.1, opened web:1.0.1, waiting shim:v1.0.1")
 		s.contains(report.Results[0].Reason, "with the workflows permission")
 		s.contains(fmt.Sprint(report.Warnings), "with the workflows permission")
 	})

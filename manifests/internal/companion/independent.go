@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/reason"
 )
@@ -34,13 +35,15 @@ func (o *occurrence) whyIndependent() reason.Reason {
 		return reason.OtherSoftware
 	}
 	// The pins that stay may depend on a line that is no closer to those that move.
-	if staying, shared := nearest(o.stayingPins, o.file.Path); staying != nil && o.isRun() {
+	if staying, shared := nearest(slices.DeleteFunc(slices.Clone(o.stayingPins), isOnlyData), o.file.Path); staying != nil && o.isRun() {
 		if _, own := nearest(o.Pins, o.file.Path); shared >= own {
 			return reason.SharedWithPin.With(staying.File.Path)
 		}
 	}
 	return reason.Reason{}
 }
+
+func isOnlyData(pin *claim.Claim) bool { return pin.Skip.Is(reason.TestData) }
 
 // isRun tells a line that a program obeys from documentation, comments and test data.
 func (o *occurrence) isRun() bool { return notLive(o) == nil }

@@ -37,8 +37,12 @@ func (t *Tree) IsOnTheSide(file string) bool {
 func folderWord(folder string) string { return strings.Trim(strings.ToLower(path.Base(folder)), "_.") }
 
 // isOneOfSeries tells whether a folder is laid out as one beside it that is no test: envs/integration
-// beside envs/prod, or apps/docs beside apps/shop. It is then deployed like the other.
+// beside envs/prod, or apps/docs beside apps/shop. It is then deployed like the other. So is one
+// of a collection, as roles/demo.
 func (t *Tree) isOneOfSeries(folder string) bool {
+	if words.Collection.Has(folderWord(path.Dir(folder))) {
+		return true
+	}
 	if known, isKnown := t.series.Load(folder); isKnown {
 		return known == true
 	}

@@ -13,6 +13,8 @@ const (
 	Example Meaning = iota
 	// Test is a folder that tests or documents a project. It may as well be an environment or an app.
 	Test
+	// Collection is a folder of things that people name freely, so that a word of Test below it is only a name.
+	Collection
 	// Fixture is a folder of test data, and TestData one that is so only below a folder of tests.
 	Fixture
 	TestData
@@ -35,12 +37,13 @@ const (
 )
 
 var table = [...][]string{
-	Example:  {"example", "examples", "sample", "samples", "demos", "tutorial", "tutorials", "fake", "fakes", "mock", "mocks", "testutil", "testutils"},
-	Test:     {"test", "tests", "testing", "e2e", "integration", "inttest", "molecule", "demo", "doc", "docs", "website", "benchmark", "benchmarks"},
-	Fixture:  {"testdata", "test-data", "test_data", "testfiles", "fixtures", "fixture", "__fixtures__", "test-fixtures", "testfixtures", "__snapshots__", "__snapshot__", "golden"},
-	TestData: {"data", "expected", "snapshots"},
-	Copy:     {"upstream", "upstreams", "vendored", "vendors", "third-party", "thirdparty", "3rdparty"},
-	Output:   {"generated", "rendered", "compiled", "out"},
+	Example:    {"example", "examples", "sample", "samples", "demos", "tutorial", "tutorials", "fake", "fakes", "mock", "mocks", "testutil", "testutils"},
+	Test:       {"test", "tests", "testing", "e2e", "integration", "inttest", "molecule", "demo", "doc", "docs", "website", "benchmark", "benchmarks"},
+	Collection: {"roles", "apps", "applications", "services", "charts", "clusters", "overlays", "envs", "environments", "namespaces", "tenants"},
+	Fixture:    {"testdata", "test-data", "test_data", "testfiles", "fixtures", "fixture", "__fixtures__", "test-fixtures", "testfixtures", "__snapshots__", "__snapshot__", "golden"},
+	TestData:   {"data", "expected", "snapshots"},
+	Copy:       {"upstream", "upstreams", "vendored", "vendors", "third-party", "thirdparty", "3rdparty"},
+	Output:     {"generated", "rendered", "compiled", "out"},
 	Bound: {"min", "minimum", "minimal", "max", "maximum", "maximal", "oldest", "newest", "lowest", "highest", "supported", "unsupported", "required", "requires",
 		"compatible", "compat", "previous", "prev", "old", "older", "legacy", "deprecated", "removed", "since", "from", "until", "before", "after", "first", "initial",
 		"expected", "next", "constraint", "recommended", "fixed", "added", "introduced", "affected", "broken", "last", "no", "fake", "mock", "dummy"},
