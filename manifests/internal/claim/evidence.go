@@ -68,8 +68,8 @@ const (
 	Name Strength = iota + 1
 	// Tree is what the files state or do.
 	Tree
-	// History is what the maintainers did. It overrules only names, since a copy or a generated
-	// file has a history of bumps too.
+	// History is what the maintainers did. It overrules names, and that the tree builds an image. It does
+	// not overrule that a script writes a file, since a copy has a history of bumps too.
 	History
 	// User is the configuration, or a comment that is addressed to bumper.
 	User
@@ -108,7 +108,7 @@ func (c *Claim) SkipWith(permission Strength) reason.Reason {
 		case User:
 			isOverruled = true
 		case History:
-			isOverruled = doubt.Strength == Name
+			isOverruled = doubt.Strength == Name || doubt.Reason.Is(reason.OwnImage)
 		case Tree:
 			isOverruled = doubt.Reason.Is(reason.Generated)
 		}

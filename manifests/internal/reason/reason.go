@@ -80,6 +80,8 @@ var (
 	Generated        = overruledBy(toFollow, "in a generated file, going by %s")
 	Copied           = overruledBy(toFollow, "in a copy of another project, going by %s")
 	OlderLine        = overruledBy(toFollow, "kept for the release line %s, beside a file for a newer one")
+	EarlierVersion   = overruledBy(toFollow, "old on purpose, going by the word %q")
+	HeldByComment    = overruledBy(toFollow, "held on purpose, going by its comment: %q")
 	OwnImage         = overruledBy(toFollowName, "an image that this repository builds")
 	Encrypted        = overruledBy("move the version to a file that is not encrypted", "in an encrypted file, which an edit would ruin")
 	Galaxy           = overruledBy(toName, "a role or a collection of Ansible Galaxy, which bumper does not follow")

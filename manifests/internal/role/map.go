@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests/internal/claim"
+	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
 	"github.com/bumper/bumper/manifests/internal/words"
@@ -57,7 +58,8 @@ func (m *Map) Of(file string) claim.Mark {
 			mark = stronger(mark, claim.NewMark(folder, claim.Generated, claim.Name, "the folder's name"))
 		}
 	}
-	if _, endings, _ := strings.Cut(strings.ToLower(path.Base(file)), "."); slices.ContainsFunc(strings.Split(endings, "."), words.Output.Has) {
+	// The first word may be the name of an app.
+	if parts := naming.Words(path.Base(file)); len(parts) > 1 && slices.ContainsFunc(parts[1:], words.Output.Has) || path.Ext(file) == ".out" {
 		mark = stronger(mark, claim.NewMark(file, claim.Generated, claim.Name, "its name"))
 	}
 	if mark.Role == claim.Source && m.tree.IsOnTheSide(file) {

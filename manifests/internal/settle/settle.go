@@ -73,6 +73,7 @@ func Decide(facts Facts) Verdict {
 	holdToNamedLines(claims)
 	for _, c := range claims {
 		doubtByPlace(c, facts.Roles)
+		doubtByWords(c)
 		permitByUser(c, facts.Follow)
 		weigh(c)
 	}
@@ -86,9 +87,7 @@ func Decide(facts Facts) Verdict {
 		products.doubt(c)
 		weigh(c)
 	}
-	// History is asked only about what no pin moves.
-	markMovingAlong(claims, facts.Roles)
-	permitByHistory(slices.DeleteFunc(slices.Clone(claims), func(c *claim.Claim) bool { return c.MovesAlong || leaderOf[c] != "" }), facts)
+	permitByHistory(slices.DeleteFunc(slices.Clone(claims), func(c *claim.Claim) bool { return leaderOf[c] != "" }), facts)
 	markMovingAlong(claims, facts.Roles)
 	shareVariables(claims)
 	d.Pins = make([]claim.Claim, 0, len(claims))

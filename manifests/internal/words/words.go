@@ -20,10 +20,12 @@ const (
 	TestData
 	// Copy is a folder of other projects' files.
 	Copy
-	// Output is a folder, or an ending of a file, that a program writes.
+	// Output is a folder, or a word in the name of a file, that a program writes.
 	Output
 	// Bound, in a variable, makes a version a limit or a memory.
 	Bound
+	// Earlier, in a variable that is put to use, names a version that is old on purpose, as for a test of upgrades.
+	Earlier
 	// Specification, at the end of a variable, makes a version that of a format and of no program.
 	Specification
 	// Metadata is a key below which versions describe something else.
@@ -43,10 +45,11 @@ var table = [...][]string{
 	Fixture:    {"testdata", "test-data", "test_data", "testfiles", "fixtures", "fixture", "__fixtures__", "test-fixtures", "testfixtures", "__snapshots__", "__snapshot__", "golden"},
 	TestData:   {"data", "expected", "snapshots"},
 	Copy:       {"upstream", "upstreams", "vendored", "vendors", "third-party", "thirdparty", "3rdparty"},
-	Output:     {"generated", "rendered", "compiled", "out"},
+	Output:     {"generated", "rendered", "compiled"},
 	Bound: {"min", "minimum", "minimal", "max", "maximum", "maximal", "oldest", "newest", "lowest", "highest", "supported", "unsupported", "required", "requires",
 		"compatible", "compat", "previous", "prev", "old", "older", "legacy", "deprecated", "removed", "since", "from", "until", "before", "after", "first", "initial",
 		"expected", "next", "constraint", "recommended", "fixed", "added", "introduced", "affected", "broken", "last", "no", "fake", "mock", "dummy"},
+	Earlier:       {"previous", "prev", "old", "older", "oldest", "min", "minimum", "lowest"},
 	Specification: {"api", "schema", "protocol", "spec", "format", "tls", "ssl", "http"},
 	Metadata:      {"labels", "annotations", "matchLabels", "matrix", "dependencies", "properties", "status", "panels", "rows", "__requires"},
 	Prose:         {"description", "kubectl.kubernetes.io/last-applied-configuration", "artifacthub.io/changes", "error_message"},

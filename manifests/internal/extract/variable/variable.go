@@ -51,7 +51,8 @@ func find(f *extract.File) {
 	isPrefix := prefixesIn(f, variables)
 	for _, v := range variables {
 		first, _, _ := strings.Cut(naming.Subject(v.name), " ")
-		v.hasPrefix = isPrefix[first] || naming.Owner(first) == ""
+		// A name with a path is that of a module, whose versions are its own.
+		v.hasPrefix = (isPrefix[first] || naming.Owner(first) == "") && !strings.Contains(v.name, "/")
 		add(f, v)
 	}
 }
