@@ -1,6 +1,7 @@
 package inventory
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/bumper/bumper/manifests"
@@ -47,7 +48,8 @@ func (inv *Inventory) ClaimsAt(file string, line int) (claims []manifests.Claim,
 	if len(claims) == 0 {
 		return nil, inv.whyNoClaim(file, line)
 	}
-	return claims, ""
+	// A value that is used twice gives the same claim twice.
+	return slices.CompactFunc(claims, func(a, b manifests.Claim) bool { return reflect.DeepEqual(a, b) }), ""
 }
 
 func (inv *Inventory) whyNoClaim(name string, line int) string {

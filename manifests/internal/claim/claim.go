@@ -57,7 +57,7 @@ type Claim struct {
 	IsAskedFor bool
 	// IsGuess is set while only a lookup can confirm the upstream.
 	IsGuess bool
-	// IsBuildVersion is set when the tag is the plain VERSION of a build, or of a whole program.
+	// IsBuildVersion is set when the tag is the one that a build gives its image, or the plain VERSION of a whole program.
 	IsBuildVersion bool
 	// IsHeader is set for the address in a copy's header, which the copy's own pins may stand in for.
 	IsHeader bool

@@ -20,8 +20,8 @@ type Findings struct {
 	Bases             []Claim
 	Kustomizations    []Kustomization
 	ChartRepositories []ChartRepository
-	// Built has the names of the images that the file builds or pushes, with {NAME} for a part that is not known.
-	Built []string
+	// Built has the images that the file builds or pushes, with {NAME} for a part of a name that is not known.
+	Built []Claim
 	// Marks tell the role of this file, or of others.
 	Marks []Mark
 

@@ -186,7 +186,7 @@ func (f *File) AddBuilt(node *outline.Node) {
 		text, at := value.String(), 0
 		for name := range strings.SplitSeq(text, ",") {
 			if c, ok := claim.Reference(value.Slice(at, at+len(name))); ok && name != "" && !f.IsOnTheSide() {
-				f.found.Built = append(f.found.Built, c.Upstream)
+				f.found.Built = append(f.found.Built, c)
 			}
 			at += len(name) + len(",")
 		}

@@ -40,7 +40,8 @@ func productsOf(claims []*claim.Claim, facts Facts) products {
 		p.project = naming.Squash(parts[1])
 	}
 	for _, found := range facts.Files {
-		for _, image := range found.Built {
+		for _, built := range found.Built {
+			image := built.Upstream
 			// A name with no namespace is only a local one, and may be that of an official image.
 			if isKnown := !strings.Contains(image, "{"); isKnown && path.Dir(image) != officialImages {
 				p.built[image], p.ownNamespaces[path.Dir(image)] = true, true
@@ -118,6 +119,23 @@ func (p products) hasImage(image string) bool {
 func (p products) hasRelease(repository string) bool {
 	hasOwnDomain := p.module != "" && !strings.HasPrefix(p.module, "github.com/")
 	return strings.EqualFold(p.module, repository) || hasOwnDomain && path.Base(p.module) == path.Base(repository)
+}
+
+// markBuildVersions finds the other names that a file gives the image which it builds. Their tag is the build's.
+func markBuildVersions(claims []*claim.Claim, built []claim.Claim) {
+	type tagged struct {
+		name    string
+		version source.Place
+	}
+	isBuilt := map[tagged]bool{}
+	for i := range built {
+		isBuilt[tagged{imagename.Short(built[i].Upstream), built[i].Version().Place()}] = true
+	}
+	for _, c := range claims {
+		if len(isBuilt) > 0 && c.IsDerived && c.Kind == manifests.Image {
+			c.IsBuildVersion = c.IsBuildVersion || isBuilt[tagged{imagename.Short(c.Upstream), c.Version().Place()}]
+		}
+	}
 }
 
 // doubt speaks against a claim on one of the project's own products.

@@ -65,6 +65,7 @@ func Decide(facts Facts) Verdict {
 		found.Claims = slices.Clone(found.Claims)
 		standing := d.inFile(found)
 		holdToDeclaredLines(standing)
+		markBuildVersions(standing, found.Built)
 		doubtInsideCopies(standing, found.Copies)
 		claims = append(claims, standing...)
 	}

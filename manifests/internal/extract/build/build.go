@@ -7,6 +7,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/extract"
 	"github.com/bumper/bumper/manifests/internal/outline"
@@ -31,7 +32,7 @@ func find(f *extract.File) {
 			for _, image := range node.Items() {
 				written := cmp.Or(image.Get("imageName").Text(), node.Parent.Get("imagePrefix").Text()+image.Key)
 				if full, ok := imagename.Full(written); ok {
-					f.Found().Built = append(f.Found().Built, full)
+					f.Found().Built = append(f.Found().Built, claim.Claim{Kind: manifests.Image, Upstream: full})
 				}
 			}
 		case namesResult(node, fileName):
