@@ -6,9 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/reason"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry/imagename"
 )
 
@@ -44,6 +46,22 @@ func versionLabel(o *occurrence) *edit {
 func releaseURL(o *occurrence) *edit {
 	if o.isOwnURL() {
 		return &edit{why: reason.ReleaseURL}
+	}
+	return nil
+}
+
+var moduleBefore = regexp.MustCompile(`[\w./-]+@$`)
+
+// goModule finds a release as go install takes it. Another major version has another path, and is left to a person.
+func goModule(o *occurrence) *edit {
+	module := strings.TrimSuffix(moduleBefore.FindString(o.before()), "@")
+	isReleaseOfPin := func(pin *claim.Claim) bool {
+		return pin.Kind == manifests.Release && strings.HasPrefix(module+"/", pin.Upstream+"/")
+	}
+	oldMajor, _, _ := strings.Cut(o.core, ".")
+	newMajor, _, _ := strings.Cut(version.FirstNumber(o.To), ".")
+	if o.Tail == "" && o.isDotted() && oldMajor == newMajor && slices.ContainsFunc(o.Pins, isReleaseOfPin) {
+		return &edit{why: reason.GoModule}
 	}
 	return nil
 }

@@ -31,6 +31,8 @@ type index struct {
 	followers map[source.Place]string
 	// followedIn has those upstreams by file.
 	followedIn map[string][]string
+	// required has the versions of roles, providers, modules and charts that are no pins, by where each starts.
+	required map[source.Place]*claim.Claim
 	// neighbours has some of the images that a folder pins at one tag: enough to tell that they are many.
 	neighbours map[[2]string][]string
 }
@@ -57,6 +59,7 @@ func newIndex(tree *source.Tree, scanned scan.Result) *index {
 		x.followers[afterV(follower.Version().File, follower.Version().Offset)] = follower.Of
 		x.followedIn[follower.Version().File.Path] = append(x.followedIn[follower.Version().File.Path], follower.Of)
 	}
+	x.required = requirementsOf(scanned.Aside)
 	x.neighbours = map[[2]string][]string{}
 	names := map[string]string{}
 	for i := range pins {
@@ -88,6 +91,17 @@ func newIndex(tree *source.Tree, scanned scan.Result) *index {
 		slices.SortStableFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
 	}
 	return x
+}
+
+func requirementsOf(aside []*claim.Claim) map[source.Place]*claim.Claim {
+	kinds := []reason.Reason{reason.LocalChart, reason.UnnamedChart, reason.Galaxy, reason.Provider, reason.PrivateModule, reason.ModuleRange}
+	required := map[source.Place]*claim.Claim{}
+	for _, c := range aside {
+		if written := c.Version(); written.File != nil && slices.ContainsFunc(kinds, c.Skip.Is) {
+			required[afterV(written.File, written.Offset)] = c
+		}
+	}
+	return required
 }
 
 // searchedFile is one file during a search. What the rules ask of it is worked out once.

@@ -40,7 +40,7 @@ var directives = []func(*occurrence) (*edit, *veto){userRules, zeitgeistListing,
 
 // Any veto outweighs all evidence. Their order only picks the mention, if any.
 var (
-	vetoes = []func(*occurrence) *veto{otherPin, longerVersion, notLive, unsafeReference, checksumRow}
+	vetoes = []func(*occurrence) *veto{otherPin, otherRequirement, longerVersion, notLive, unsafeReference, checksumRow}
 	// contextVetoes go by the surroundings, so they do not apply to a reference
 	// that names the image.
 	contextVetoes = []func(*occurrence) *veto{
@@ -50,7 +50,7 @@ var (
 
 // Any evidence is enough for an edit. The first gives its reason and spelling.
 var evidence = []func(*occurrence) *edit{
-	imageReference, versionLabel, releaseURL, versionedName, appVersion, besideImage, usedAsTag, namedVariable, namedRecord, tagVariable, sameRelease, buildTag,
+	imageReference, versionLabel, releaseURL, goModule, versionedName, appVersion, besideImage, usedAsTag, namedVariable, namedRecord, tagVariable, sameRelease, buildTag,
 }
 
 // decide returns either an edit or a veto.

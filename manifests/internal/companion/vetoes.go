@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/internal/extract"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/reason"
@@ -24,6 +25,16 @@ func otherPin(o *occurrence) *veto {
 	}
 	// What a pin in test data expects may well follow the live one.
 	return &veto{cmp.Or(pin.Skip, reason.OtherPin.With(pin.Upstream)), !pin.Skip.Is(reason.TestData) && !pin.Skip.Is(reason.OnTheSide) && !pin.Skip.Is(reason.Generated)}
+}
+
+// otherRequirement leaves the version of a role, a provider, a module or a local chart, whatever its name.
+// A chart that names no repository may be the one that is pinned.
+func otherRequirement(o *occurrence) *veto {
+	required := o.required[afterV(o.file, o.Start)]
+	if required == nil || required.Skip.Is(reason.UnnamedChart) && o.Pins[0].Kind == manifests.Chart {
+		return nil
+	}
+	return final(o.mentionIfRelated(required.Skip))
 }
 
 // longerVersion leaves a version that only starts alike.

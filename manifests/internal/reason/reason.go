@@ -159,6 +159,7 @@ var (
 	AppLabel        = define("the version label of the same app")
 	FollowsLabel    = define("it selects by a label that changes")
 	ReleaseURL      = define("a URL of the same release")
+	GoModule        = define("the same release, as a Go module")
 	ObjectName      = define("the object's name has the version")
 	ObjectReference = define("refers to %s by its versioned name")
 	VersionedName   = define("a name made of %s and its version")
