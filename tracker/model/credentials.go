@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-var userInfo = regexp.MustCompile(`://[^\s/]*@`)
+var userInfo = regexp.MustCompile(`://[^\s/"<>]*@`)
 
 // WithoutCredentials drops the user and the password from each URL in a text. A chart's
 // name may have them, since that is one way to reach a private repository.

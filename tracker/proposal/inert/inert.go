@@ -10,6 +10,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // gap is a zero-width space. Forges look for mentions and references after they
@@ -148,7 +150,7 @@ func oneLine(s string) string {
 	return strings.Join(strings.Fields(printable(s)), " ")
 }
 
-// printable drops what steers a terminal or reorders text.
+// printable drops what steers a terminal or reorders text, and the passwords of URLs.
 func printable(s string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
@@ -160,7 +162,7 @@ func printable(s string) string {
 			return -1
 		}
 		return r
-	}, strings.ReplaceAll(s, "\r\n", "\n"))
+	}, strings.ReplaceAll(model.WithoutCredentials(s), "\r\n", "\n"))
 }
 
 var thread = regexp.MustCompile(`(?i)/` + threads + `/+\d`)

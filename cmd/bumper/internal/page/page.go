@@ -82,12 +82,18 @@ func (p Page) Write(w io.Writer) error {
 	}
 	// Browsers hash a script with its line ends as LF, however it was checked out.
 	hash := sha256.Sum256([]byte(strings.ReplaceAll(script, "\r\n", "\n")))
-	return t.Execute(w, view{
+	var html strings.Builder
+	err = t.Execute(&html, view{
 		Page: p, Rows: rows, Tallies: p.tallies(),
 		Chart: scaled(behind[:min(len(behind), chartRows)]), Behind: len(behind),
 		Dated: slices.ContainsFunc(behind, func(r row) bool { return r.Behind.Days > 0 }),
 		Style: template.CSS(style), Script: template.JS(script), ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
 	})
+	if err != nil {
+		return err
+	}
+	_, err = io.WriteString(w, model.WithoutCredentials(html.String()))
+	return err
 }
 
 // rows puts the tags that are gone first, then what is furthest behind, and then what needs a look.

@@ -3,6 +3,7 @@ package report
 import (
 	"encoding/json"
 	"io"
+	"strings"
 	"time"
 
 	"github.com/bumper/bumper/manifests"
@@ -14,10 +15,15 @@ const jsonVersion = 1
 
 // writeJSON writes one indented document.
 func writeJSON[T any](w io.Writer, document T) error {
-	encoder := json.NewEncoder(w)
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(document)
+	if err := encoder.Encode(document); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w, model.WithoutCredentials(text.String()))
+	return err
 }
 
 // each converts a list, and never returns nil, which JSON would show as null.

@@ -8,10 +8,13 @@ import (
 	"unicode"
 
 	"golang.org/x/text/width"
+
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // Text makes foreign text safe to print on one line: what would move the
-// cursor, reorder the line or give orders to a CI runner is spelled out.
+// cursor, reorder the line or give orders to a CI runner is spelled out,
+// and a URL loses its password.
 func Text(s string) string {
 	return escape(s, "")
 }
@@ -23,7 +26,7 @@ func Lines(s string) string {
 
 func escape(s, keep string) string {
 	var out strings.Builder
-	for _, r := range s {
+	for _, r := range model.WithoutCredentials(s) {
 		if unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) && !strings.ContainsRune(keep, r) {
 			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
 		} else {
