@@ -25,8 +25,6 @@ type Options struct {
 	// Level replaces the configuration's top-level one. A component's own level
 	// still holds when it is lower.
 	Level version.Level
-	// MaxLevel is a cap that neither a rule nor a request lifts.
-	MaxLevel version.Level
 	// Only keeps the components with these names or images.
 	Only []string
 	// Paths keeps the pins in these files and folders, which are slash-separated

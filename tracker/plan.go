@@ -35,6 +35,8 @@ type Plan struct {
 	Unread []manifests.Problem
 	// Warnings are about a configuration or a comment that may not do what was meant.
 	Warnings []string
+	// Unmatched has an error for each name in Only that selects nothing, while another does.
+	Unmatched []error
 	// Partial is set when Only or Paths hid something.
 	Partial bool
 
@@ -83,6 +85,15 @@ func Scan(ctx context.Context, tree fs.FS, options Options) (*Plan, error) {
 	}
 	plan.Partial = plan.Partial || len(wanted) < len(plan.Components)
 	plan.Components = slices.DeleteFunc(plan.Components, func(c model.Component) bool { return !wanted[c.Name] })
+	if len(options.Only) > 0 {
+		isWanted := map[manifests.Pin]bool{}
+		for _, c := range plan.Components {
+			for _, pin := range c.Pins {
+				isWanted[pin] = true
+			}
+		}
+		plan.Pins = slices.DeleteFunc(slices.Clone(plan.Pins), func(pin manifests.Pin) bool { return !isWanted[pin] })
+	}
 	return plan, nil
 }
 
@@ -127,7 +138,7 @@ func (p *Plan) group(ctx context.Context) {
 	p.pinned = group.Components(p.Pins, p.rules)
 	p.Components = slices.Clone(p.pinned)
 	p.planner = policy.New(policy.Settings{
-		Config: p.Config, Now: p.options.Now, MaxLevel: p.options.MaxLevel, Moves: p.options.Moves, MajorsApart: p.options.MajorsApart,
+		Config: p.Config, Now: p.options.Now, Moves: p.options.Moves, MajorsApart: p.options.MajorsApart,
 		Released: p.options.Released, Downloads: p.inventory.Downloads,
 		// The plan outlives this call, and the read is short.
 		Platforms: sync.OnceValue(func() []manifests.Platform { return p.inventory.Platforms(context.WithoutCancel(ctx)) }),
@@ -186,16 +197,20 @@ func (p *Plan) narrow() {
 }
 
 // wanted returns the names of the components that Only selects: all, without it.
+// Its names are alternatives, so it fails only if none selects anything.
 func (p *Plan) wanted() (map[string]bool, error) {
 	wanted := map[string]bool{}
 	for _, name := range p.options.Only {
 		matched, err := identity.Matching(p.Config, p.Components, name)
 		if err != nil {
-			return nil, err
+			p.Unmatched = append(p.Unmatched, err)
 		}
 		for _, c := range matched {
 			wanted[c.Name] = true
 		}
+	}
+	if len(wanted) == 0 && len(p.Unmatched) > 0 {
+		return nil, p.Unmatched[0]
 	}
 	for i := 0; len(p.options.Only) == 0 && i < len(p.Components); i++ {
 		wanted[p.Components[i].Name] = true

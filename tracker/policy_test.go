@@ -28,7 +28,6 @@ func TestOneComponent(t *testing.T) {
 		{name: "configured level", pin: "app:1.0.0", tags: app, config: "level: patch", want: "outdated +1.0.2 +1.2.0 +2.0.0 ->1.0.2"},
 		{name: "the option replaces the top level", pin: "app:1.2.0", tags: app, config: "level: patch", options: Options{Level: version.Major}, want: "outdated +2.0.0 ->2.0.0"},
 		{name: "but not a component's", pin: "app:1.2.0", tags: app, config: "components: [{match: app, level: minor}]", options: Options{Level: version.Major}, want: "outdated +2.0.0"},
-		{name: "the cap beats rule and request", pin: "app:1.0.0", tags: app, config: "level: major", options: Options{MaxLevel: version.Patch, MajorsApart: true, Requested: always}, want: "outdated +1.0.2 +1.2.0 +2.0.0 ->1.0.2"},
 		{name: "majors apart", pin: "app:1.1.0", tags: app, config: "level: major", options: Options{MajorsApart: true}, want: "outdated +1.2.0 +2.0.0 ->1.2.0 ->2.0.0"},
 		{name: "a requested major", pin: "app:1.1.0", tags: app, options: Options{MajorsApart: true, Requested: always}, want: "outdated +1.2.0 +2.0.0 ->1.2.0 ->2.0.0"},
 		{name: "constraint", pin: "app:1.0.0-0", tags: "1.0.0-0 1.1.0-1 1.2.0-0", config: "constraint: <1.2", want: "outdated +1.1.0-1 ->1.1.0-1 -1.2.0-0", because: "outside the constraint <1.2"},

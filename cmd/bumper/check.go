@@ -4,18 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"os"
 	"slices"
-
-	"github.com/bumper/bumper/tracker/model"
 
 	"github.com/spf13/cobra"
 
 	"github.com/bumper/bumper/cmd/bumper/internal/report"
-	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 func (a *app) checkCommand() *cobra.Command {
@@ -24,47 +20,50 @@ func (a *app) checkCommand() *cobra.Command {
 		Short: "Show what is behind, and what would be proposed",
 		Long: `Looks each component up, and shows its newest patch, minor and major version. It
 changes nothing. The format github adds annotations to the table, and writes the
-job's summary and the step's outputs.`,
+job's summary and the step's outputs.
+
+With --base, --repo, --repos or --org it reads branches as the forge has them, in
+place of the work tree, and lists them all in one table.`,
 		Example: `  bumper check
   bumper check --level patch cluster/addons
   bumper check --fail-on minor -o json
   bumper check --report sarif=bumper.sarif`,
 	}
-	var (
-		flags   planFlags
-		failOn  version.Level
-		reports reportFlag
-		all     bool
-	)
-	flags.register(cmd)
-	output := outputFlag(cmd, checkFormats...)
-	levelFlag(cmd, &failOn, "fail-on", "exit with 3 if there is an update of this `LEVEL` or a larger one, or a pinned tag is gone")
-	cmd.Flags().Var(&reports, "report", "also write a report, as `FORMAT=FILE`; repeatable")
-	cmd.Flags().BoolVar(&all, "all", false, "also list what is current, passed over or not followed, however long")
-	allowEnvironment(cmd.Flags(), "fail-on")
+	flags := checkFlags{where: forgeFlags{readOnly: true}}
+	flags.plan.register(cmd)
+	flags.where.register(cmd)
+	flags.output = outputFlag(cmd, checkFormats...)
+	flags.failOn.register(cmd)
+	cmd.Flags().Var(&flags.reports, "report", "also write a report, as `FORMAT=FILE`; repeatable")
+	cmd.Flags().BoolVar(&flags.all, "all", false, "also list what is current, passed over or not followed, however long")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		w, plan, err := a.check(cmd.Context(), paths, &flags)
-		if err != nil {
-			return err
+		if flags.where.choosesBranches() {
+			return a.checkBranches(cmd.Context(), &flags, paths)
 		}
-		check := report.Check{Plan: plan, Folder: w.folder, All: all}
-		err = a.writeCheck(cmd.Context(), a.stdout, *output, w, check)
-		for _, extra := range reports {
-			err = errors.Join(err, writeFile(extra.file, os.O_TRUNC, func(out io.Writer) error {
-				return a.writeCheck(cmd.Context(), out, extra.format, w, check)
-			}))
-		}
-		err = cmp.Or(err, a.reportProblems(plan))
-		if n := len(failed(plan)); n > 0 {
-			err = cmp.Or(err, a.failf("%s could not be looked up", report.Count(n, "component")))
-		}
-		if n := countBehind(plan, failOn); failOn != 0 && n > 0 {
-			fmt.Fprintf(a.stderr, "--fail-on %s: %s behind\n", failOn, report.Count(n, "component"))
-			err = cmp.Or(err, errFound)
-		}
-		return err
+		return a.checkWorkTree(cmd.Context(), &flags, paths)
 	}
 	return cmd
+}
+
+type checkFlags struct {
+	plan    planFlags
+	where   forgeFlags
+	failOn  failOnFlag
+	reports reportFlag
+	output  *string
+	all     bool
+}
+
+func (a *app) checkWorkTree(ctx context.Context, f *checkFlags, paths []string) error {
+	w, plan, err := a.check(ctx, paths, &f.plan)
+	if err != nil {
+		return err
+	}
+	check := report.Check{Plan: plan, Folder: w.folder, All: f.all}
+	write := func(out io.Writer, format string) error { return a.writeCheck(ctx, out, format, w, check) }
+	err = errors.Join(write(a.stdout, *f.output), f.reports.write(write))
+	err = cmp.Or(err, a.reportProblems(plan))
+	return cmp.Or(err, a.judge(f.failOn, plan.Components))
 }
 
 // check plans the bumps of the workspace.
@@ -89,16 +88,6 @@ func (a *app) prepare(ctx context.Context, paths []string, flags *planFlags) (w 
 	return w, opts, err
 }
 
-func failed(plan *tracker.Plan) []model.Component {
-	return slices.DeleteFunc(slices.Clone(plan.Components), func(c model.Component) bool { return c.Status != model.Failed })
-}
-
-// countBehind counts the components that have an update of at least this level, or whose tag is gone.
-func countBehind(plan *tracker.Plan, least version.Level) (n int) {
-	for _, c := range plan.Components {
-		if c.Missing != nil || slices.ContainsFunc(c.Updates, func(u model.Update) bool { return u.Level >= least }) {
-			n++
-		}
-	}
-	return n
+func failed(components []model.Component) []model.Component {
+	return slices.DeleteFunc(slices.Clone(components), func(c model.Component) bool { return c.Status != model.Failed })
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"os"
 	"strings"
 
 	"github.com/bumper/bumper/cmd/bumper/internal/report"
@@ -38,5 +39,12 @@ func (r *reportFlag) Set(value string) error {
 	format := choice{words: checkFormats}
 	err := format.Set(name)
 	*r = append(*r, reportFile{format.value, file})
+	return err
+}
+
+func (r reportFlag) write(write func(out io.Writer, format string) error) (err error) {
+	for _, extra := range r {
+		err = errors.Join(err, writeFile(extra.file, os.O_TRUNC, func(out io.Writer) error { return write(out, extra.format) }))
+	}
 	return err
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/bumper/bumper/tracker/pulls"
 )
 
-// fleetFlags make pr work on many repositories, in place of the one that is checked out.
+// fleetFlags make a command work on many repositories, in place of the one that is checked out.
 type fleetFlags struct {
 	file   string
 	owners listFlag
@@ -27,7 +27,6 @@ func (f *fleetFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.file, "repos", "", "work on the repositories in this `FILE`, one OWNER/NAME a line")
 	flags.Var(&f.owners, "org", "work on the repositories of this organisation, group or user `NAME`; repeatable")
 	flags.Func("shard", "with --repos or --org, take only part `I/N`; I counts from 0 or from 1", f.shard.Set)
-	allowEnvironment(flags, "repos", "org", "shard")
 }
 
 func (f *fleetFlags) given() bool {
@@ -43,78 +42,92 @@ func (f *fleetFlags) checkOwners(checkName func(string) error) error {
 	return nil
 }
 
-func (f *prFlags) checkFleet(paths []string) error {
+func (f *forgeFlags) checkFleet(paths []string) error {
 	switch {
 	case f.fleet.file == "" && len(f.fleet.owners) == 0:
 		return usageErrorf("--shard splits the repositories of --repos or --org, so pass one of those")
 	case f.forge.value == localForge:
-		return usageErrorf("--repos and --org need a forge; to write nothing, pass --dry-run")
+		return usageErrorf("--repos and --org need a forge, so leave --forge local out; pr writes nothing with --dry-run")
 	case f.repo != "" || f.pushRepo != "" || len(paths) > 0:
 		return usageErrorf("--repo, --push-repo and paths are for one repository, so they do not go with --repos or --org")
 	}
 	return f.fleet.checkOwners(forge.CheckNestedName)
 }
 
-// prFleet syncs many repositories, which share their lookups.
-func (a *app) prFleet(ctx context.Context, f *prFlags, paths []string) error {
+// connectFleet returns the forge of --repos or --org, and origin, which names it if the flags do not.
+func (a *app) connectFleet(ctx context.Context, f *forgeFlags, paths []string) (host *connect.Forge, origin string, err error) {
 	if err := f.checkFleet(paths); err != nil {
-		return err
+		return nil, "", err
 	}
-	origin := a.origin(ctx) // it names the forge, if the flags do not
-	host, err := connect.New(ctx, a.connection(f, origin))
-	if err != nil {
-		return usageError{err}
+	origin = a.origin(ctx)
+	if host, err = connect.New(ctx, a.connection(f, origin)); err != nil {
+		return nil, "", usageError{err}
 	}
-	shared, err := a.syncOptions(f, origin, host)
-	if err = cmp.Or(f.fleet.checkOwners(host.CheckName), err); err != nil {
-		return err
-	}
+	return host, origin, f.fleet.checkOwners(host.CheckName)
+}
+
+// runFleet does a job for each repository, with the shared options pointed at it. There may be
+// results beside an error: that of an organisation which could not be listed.
+func runFleet[T any](ctx context.Context, a *app, f *fleetFlags, host *connect.Forge, shared pulls.Options,
+	job func(context.Context, pulls.Options) (T, error),
+) (results []fleet.Result[T], err error) {
 	var names []string
-	if f.fleet.file != "" {
+	if f.file != "" {
 		read := fleet.ReadList
 		if host.Kind == connect.GitLab {
 			read = fleet.ReadNestedList
 		}
-		if names, err = read(f.fleet.file, host.URL); err != nil {
-			return usageError{err}
+		if names, err = read(f.file, host.URL); err != nil {
+			return nil, usageError{err}
 		}
 	}
 	var failed error
-	for _, owner := range f.fleet.owners {
+	for _, owner := range f.owners {
 		owned, err := fleet.Owned(ctx, host, owner)
 		if names = append(names, owned...); err != nil {
 			failed = a.failf("%v", err)
 		}
 	}
-	if failed != nil && len(names) == 0 {
-		return failed
-	}
 	progress := term.NewProgress(a.stderr, "Repositories")
-	results := fleet.Run(ctx, fleet.Options{
-		Host: host, Names: names, Shard: f.fleet.shard, CacheDir: a.cacheDir, Progress: progress.Update,
-	}, syncJob(shared))
-	progress.Clear()
+	defer progress.Clear()
+	which := fleet.Options{Host: host, Names: names, Shard: f.shard, CacheDir: a.cacheDir, Progress: progress.Update}
+	results = fleet.Run(ctx, which, func(ctx context.Context, clone *git.Repo, repo forge.Repo) (T, error) {
+		opts := shared
+		opts.Repo, opts.Forge, opts.InFleet = clone, repo, true
+		return job(ctx, opts)
+	})
 	if ctx.Err() != nil {
-		return ctx.Err()
+		return nil, ctx.Err()
+	}
+	return results, failed
+}
+
+// prFleet syncs many repositories, which share their lookups.
+func (a *app) prFleet(ctx context.Context, f *prFlags, paths []string) error {
+	host, origin, err := a.connectFleet(ctx, &f.forgeFlags, paths)
+	if err != nil {
+		return err
+	}
+	shared, err := a.syncOptions(f, origin, host)
+	if err != nil {
+		return err
+	}
+	results, err := runFleet(ctx, a, &f.fleet, host, shared, func(ctx context.Context, opts pulls.Options) (pulls.Report, error) {
+		synced, err := pulls.Sync(ctx, opts)
+		synced.Plan = nil // too large to keep for each
+		return synced, err
+	})
+	if err != nil && len(results) == 0 {
+		return err
 	}
 	for _, result := range results {
 		for _, warning := range result.Value.Warnings {
 			a.warnf("%s: %s", result.Name, warning)
 		}
 	}
-	summary := report.NewFleet(results, f.dryRun)
+	summary := report.NewFleet(results, f.readOnly)
 	if summary.Failed() {
-		failed = errReported
+		err = errReported
 	}
-	return cmp.Or(a.print(*f.output, summary), failed)
-}
-
-func syncJob(shared pulls.Options) fleet.Job[pulls.Report] {
-	return func(ctx context.Context, clone *git.Repo, repo forge.Repo) (pulls.Report, error) {
-		opts := shared
-		opts.Repo, opts.Forge = clone, repo
-		synced, err := pulls.Sync(ctx, opts)
-		synced.Plan = nil // too large to keep for each
-		return synced, err
-	}
+	return cmp.Or(a.print(*f.output, summary), err)
 }

@@ -22,8 +22,12 @@ type planFlags struct {
 
 func (p *planFlags) register(cmd *cobra.Command) {
 	p.registerPolicy(cmd)
-	cmd.Flags().Var((*listFlag)(&p.options.Only), "only", "keep to the component with this `NAME` or image; repeatable")
+	onlyFlag(cmd, &p.options)
 	allowEnvironment(cmd.Flags(), "only")
+}
+
+func onlyFlag(cmd *cobra.Command, opts *tracker.Options) {
+	cmd.Flags().Var((*listFlag)(&opts.Only), "only", "keep to the component with this `NAME` or image; repeatable")
 	completeFlag(cmd, "only", completeComponents)
 }
 

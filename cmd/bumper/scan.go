@@ -16,15 +16,26 @@ func (a *app) scanCommand() *cobra.Command {
 		Short: "List the pinned images, charts and releases",
 		Long: `Lists each component with its source and where it is pinned, and counts the versions
 that are not followed by their cause. It needs no network. As Markdown, it is the
-table of external dependencies for a release's notes.`,
+table of external dependencies for a release's notes.
+
+With --base, --repo, --repos or --org it reads branches as the forge has them, in
+place of the work tree, and lists them all in one table.`,
 		Example: `  bumper scan
   bumper scan cluster/addons
-  bumper scan -o markdown > DEPENDENCIES.md`,
+  bumper scan -o markdown > DEPENDENCIES.md
+  bumper scan --org my-org --base '**' --only runc`,
 	}
 	output := outputFlag(cmd, report.Table, report.JSON, report.Markdown)
 	all := cmd.Flags().Bool("all", false, "list each pin, and each version that is not followed")
+	var opts tracker.Options
+	onlyFlag(cmd, &opts)
+	where := forgeFlags{readOnly: true}
+	where.register(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		_, plan, err := a.scan(cmd.Context(), paths, tracker.Options{})
+		if where.choosesBranches() {
+			return a.scanBranches(cmd.Context(), &where, paths, opts, *output, *all)
+		}
+		_, plan, err := a.scan(cmd.Context(), paths, opts)
 		if err != nil {
 			return err
 		}
@@ -47,6 +58,9 @@ func (a *app) scan(ctx context.Context, paths []string, opts tracker.Options) (*
 func (a *app) reportProblems(plan *tracker.Plan) (err error) {
 	for _, warning := range plan.Warnings {
 		a.warnf("%s", warning)
+	}
+	for _, unmatched := range plan.Unmatched {
+		a.warnf("%v", unmatched)
 	}
 	for _, problem := range plan.Problems {
 		err = a.failf("%s: %v", report.Place(problem.File, problem.Line), problem.Err)

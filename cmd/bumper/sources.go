@@ -1,12 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"strings"
-
-	"github.com/bumper/bumper/tracker/model"
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/registry"
@@ -14,6 +13,7 @@ import (
 	"github.com/bumper/bumper/tracker/forge/connect"
 	"github.com/bumper/bumper/tracker/forge/github"
 	"github.com/bumper/bumper/tracker/forge/gitlab"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // byHost is a source for git repositories that asks the forges' APIs about their own, and git about the others.
@@ -52,7 +52,7 @@ func (s byHost) Digest(ctx context.Context, repository, tag string) (string, err
 	return s.of(repository).Digest(ctx, repository, tag)
 }
 
-// connect gives a plan its sources, for every command but pr, whose flags also name a forge.
+// connect gives a plan of the work tree its sources.
 func (a *app) connect(plan *tracker.Options, r *registryFlags) error {
 	client, err := a.registryClient(r)
 	if err != nil {
@@ -65,6 +65,24 @@ func (a *app) connect(plan *tracker.Options, r *registryFlags) error {
 	}
 	plan.Sources, plan.Downloads = sources(client, upstreamReleases(client, opts, ""), connect.GitLabReleases(client.HTTP(), opts)), client.Downloads()
 	return nil
+}
+
+// connectBeside is connect for a run whose flags name a forge, which may be nil. The credentials
+// are for that forge, which need not be github.com or gitlab.com.
+func (a *app) connectBeside(plan *tracker.Options, flags *planFlags, f *forgeFlags, origin string, host *connect.Forge) (*registry.Client, releaseNotes, error) {
+	client, err := a.registryClient(&flags.registry)
+	if err != nil {
+		return nil, releaseNotes{}, err
+	}
+	connection := a.connection(f, origin)
+	if host != nil {
+		connection.Kind, connection.URL = host.Kind, host.URL
+	}
+	owner, _, _ := strings.Cut(f.repo, "/")
+	releases := upstreamReleases(client, connection, cmp.Or(owner, cmp.Or(f.fleet.owners...)))
+	onGitLab := connect.GitLabReleases(client.HTTP(), connection)
+	plan.Sources, plan.Downloads = sources(client, releases, onGitLab), client.Downloads()
+	return client, releaseNotes{releases, onGitLab}, nil
 }
 
 func sources(client *registry.Client, releases *github.Releases, onGitLab *gitlab.Releases) map[manifests.Kind]model.Source {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/model"
 	"github.com/bumper/bumper/tracker/pulls/internal/marker"
@@ -14,18 +13,14 @@ import (
 
 // check scans a base and looks its components up. Later plans only decide again.
 func (r *run) check(ctx context.Context, b *base) error {
-	opts := r.Plan
+	opts := r.planOptions(b)
 	opts.Released = func(keys []model.Key, tag string) bool { return b.Asked[marker.EarlyRelease(b.Target, keys, tag)] }
-	opts.History, opts.MergedAt = r.historyOf(b), r.mergeTimesOf(b)
-	opts.Config, opts.MajorsApart, opts.Requested = b.config, true, b.requested(nil)
-	if !b.IsDefault {
-		opts.MaxLevel = version.Patch
-	}
+	opts.MajorsApart, opts.Requested = true, b.requested(nil)
 	plan, err := tracker.Check(ctx, b.files, opts)
 	if err != nil {
 		return err
 	}
-	b.Scope = reconcile.Scope{Pins: plan.Pins, Problems: plan.Problems, Unread: plan.Unread, Untracked: plan.Untracked, Config: *b.config, Partial: plan.Partial, ByPath: len(opts.Paths) > 0, Level: opts.Level}
+	b.Scope = reconcile.Scope{Pins: plan.Pins, Problems: plan.Problems, Unread: plan.Unread, Untracked: plan.Untracked, Config: *b.config, Partial: plan.Partial, ByPath: len(opts.Paths) > 0, Level: r.Plan.Level}
 	b.plan, b.history, b.Scope.Skipped = plan, opts.History, plan.Skipped()
 	b.Scope.Components, b.Steps, err = b.trace(ctx, plan, plan.Components)
 	return err

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/bumper/bumper/tracker"
+	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/evidence"
 	"github.com/bumper/bumper/tracker/forge"
 	"github.com/bumper/bumper/tracker/git"
@@ -36,7 +37,9 @@ type Options struct {
 	Fork forge.Repo
 	// Bases are names or globs of branches, in place of the configured ones.
 	Bases []string
-	// Plan is for every base. Sync sets its Config, MaxLevel, MajorsApart, Requested, Released, History and MergedAt.
+	// InFleet says that the bases and the names are for many repositories, so that one which fits none here is no slip.
+	InFleet bool
+	// Plan is for every base. Sync sets its Config, MajorsApart, Requested, Released, History and MergedAt.
 	Plan tracker.Options
 	// Collector gathers the evidence for descriptions. Nil leaves it out.
 	Collector *evidence.Collector
@@ -63,19 +66,32 @@ type run struct {
 	fork             string            // "owner/name", or empty
 	tips             map[string]string // of upstream's branches
 	trees            []*git.Tree
-	report           Report
+	defaultBase      *base
+	// sharedHolds are the default branch's, as they are for the other bases. It is nil until one is opened.
+	sharedHolds []config.Hold
+	report      Report
 }
 
 // Sync opens, updates and closes the pull requests of one repository. What fails
 // for one component or base is a result in the report. The error is for what ends
 // the run, and the report then holds what was done until then.
 func Sync(ctx context.Context, opts Options) (Report, error) {
+	return withRun(ctx, opts, func(r *run) error { return r.sync(ctx) })
+}
+
+// withRun calls work once the default branch is open, and cleans up after it.
+func withRun(ctx context.Context, opts Options, work func(*run) error) (Report, error) {
 	workspace, err := opts.Repo.Workspace(ctx)
 	if err != nil {
 		return Report{}, err
 	}
 	r := &run{Options: opts, git: workspace}
-	err = r.sync(ctx)
+	if err = r.connect(ctx); err == nil {
+		r.defaultBase, err = r.openBase(ctx, r.info.DefaultBranch)
+	}
+	if err == nil {
+		err = work(r)
+	}
 	for _, tree := range r.trees {
 		_ = tree.Close() // it was only read
 	}
@@ -83,18 +99,14 @@ func Sync(ctx context.Context, opts Options) (Report, error) {
 }
 
 func (r *run) sync(ctx context.Context) error {
-	if err := r.connect(ctx); err != nil {
-		return err
-	}
-	home, err := r.openBase(ctx, r.info.DefaultBranch)
+	board, err := r.findDashboard(ctx, r.defaultBase.config)
 	if err != nil {
 		return err
 	}
-	board, err := r.findDashboard(ctx, home.config)
-	if err != nil {
-		return err
-	}
-	bases, err := r.planBases(ctx, home, board.asked)
+	bases, err := r.planBases(ctx, func(b *base) error {
+		b.Asked = board.asked
+		return r.check(ctx, b)
+	})
 	if err != nil {
 		return err
 	}

@@ -124,13 +124,12 @@ func (d *decision) propose(list Shortlist) error {
 	if list.err != nil {
 		return list.err
 	}
-	limit := cmp.Or(d.MaxLevel, version.Major)
-	level := min(d.c.Rule.Level, limit)
+	level := d.c.Rule.Level
 	if !d.MajorsApart {
 		return d.proposeUpTo(level)
 	}
 	err := d.proposeUpTo(min(level, version.Minor))
-	if level == version.Major || limit == version.Major && d.isRequested() {
+	if level == version.Major || d.isRequested() {
 		return cmp.Or(err, d.proposeBetween(version.Major, version.Major))
 	}
 	return err

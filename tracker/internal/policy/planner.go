@@ -5,13 +5,11 @@ package policy
 import (
 	"time"
 
-	"github.com/bumper/bumper/manifests/inventory"
-	"github.com/bumper/bumper/tracker/internal/identity"
-
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/manifests/version"
+	"github.com/bumper/bumper/manifests/inventory"
 	"github.com/bumper/bumper/registry"
 	"github.com/bumper/bumper/tracker/config"
+	"github.com/bumper/bumper/tracker/internal/identity"
 	"github.com/bumper/bumper/tracker/model"
 	"github.com/bumper/bumper/tracker/relation"
 )
@@ -29,7 +27,6 @@ type Facts interface {
 type Settings struct {
 	Config             *config.Config
 	Now                time.Time
-	MaxLevel           version.Level
 	Moves, MajorsApart bool
 	Requested          func([]model.Key) bool
 	Released           func(keys []model.Key, tag string) bool

@@ -19,10 +19,9 @@ type relocation struct {
 }
 
 // MayMove reports whether a move is wanted for a component. One whose tag floats
-// is stranded no less than the others. Release branches get no moves.
+// is stranded no less than the others.
 func (p *Planner) MayMove(c *model.Component) bool {
-	isReleaseBranch := p.MaxLevel != 0 && p.MaxLevel < version.Minor
-	return (p.Moves || p.Config.Moves) && !isReleaseBranch && c.Stranded != nil && model.IsLive(c) && c.Current != "" && !c.Rule.Ignore &&
+	return (p.Moves || p.Config.Moves) && c.Stranded != nil && model.IsLive(c) && c.Current != "" && !c.Rule.Ignore &&
 		(p.Declined == nil || !p.Declined(model.Bump{Name: c.Name, Kind: c.Kind, Keys: c.Keys, Relocates: true}))
 }
 

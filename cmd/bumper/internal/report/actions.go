@@ -33,8 +33,12 @@ func Annotate(w io.Writer, step Step) error {
 }
 
 // Outputs implements Step.
-func (check Check) Outputs() string {
-	t := newTally(check.Plan)
+func (check Check) Outputs() string { return newTally(check.Plan.Components).outputs() }
+
+// Outputs implements Step.
+func (b Branches) Outputs() string { return newTally(b.Components()).outputs() }
+
+func (t tally) outputs() string {
 	return fmt.Sprintf("outdated=%d\nproposed=%d\nfailed=%d\n", t.Outdated, t.Proposed, t.Failed)
 }
 

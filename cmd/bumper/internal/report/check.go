@@ -17,26 +17,29 @@ import (
 type Check struct {
 	Plan   *tracker.Plan
 	Folder string // the scanned one, from the top of the repository
-	// All folds nothing.
+	// All lists every row, however many there are.
 	All bool
 }
 
-func (check Check) json(w io.Writer) error {
-	plan := check.Plan
-	return writeJSON(w, struct {
-		Version    int             `json:"version"`
-		Summary    tally           `json:"summary"`
-		Components []componentJSON `json:"components"`
-		Unresolved []pinJSON       `json:"unresolved"`
-		Skipped    []asideJSON     `json:"skipped"`
-		Untracked  []untrackedJSON `json:"untracked"`
-		Problems   []problemJSON   `json:"problems"`
-	}{
-		jsonVersion, newTally(plan), each(plan.Components, newComponentJSON),
+type checkJSON struct {
+	Version    int             `json:"version"`
+	Summary    tally           `json:"summary"`
+	Components []componentJSON `json:"components"`
+	Unresolved []pinJSON       `json:"unresolved"`
+	Skipped    []asideJSON     `json:"skipped"`
+	Untracked  []untrackedJSON `json:"untracked"`
+	Problems   []problemJSON   `json:"problems"`
+}
+
+func newCheckJSON(plan *tracker.Plan) *checkJSON {
+	return &checkJSON{
+		jsonVersion, newTally(plan.Components), each(plan.Components, newComponentJSON),
 		each(unresolved(plan), newPinJSON), each(plan.Skipped(), func(s model.Skip) asideJSON { return newAsideJSON(s.Aside) }),
 		each(plan.Untracked, newUntrackedJSON), each(plan.Problems, newProblemJSON),
-	})
+	}
 }
+
+func (check Check) json(w io.Writer) error { return writeJSON(w, newCheckJSON(check.Plan)) }
 
 func (check Check) text(s *term.Screen) {
 	plan := check.Plan
@@ -44,16 +47,10 @@ func (check Check) text(s *term.Screen) {
 		s.Table([]string{"COMPONENT", "CURRENT", "PATCH", "MINOR", "MAJOR", "PINNED IN"}, each(listed, checkRow))
 		s.Blank()
 	}
-	for _, section := range check.sections() {
-		s.Paragraph(term.Bold, "", section.title)
-		for _, remark := range section.remarks {
-			s.Item(remark.String())
-		}
-		s.Blank()
-	}
+	writeSections(s, sectionsOf(plan.Components, check.All))
 	writeLeftOut(s, check.leftOut(), check.All)
-	s.Paragraph(term.Bold, "", summary(plan))
-	if n := newTally(plan).Proposed; n > 0 {
+	s.Paragraph(term.Bold, "", summary(plan.Components))
+	if n := newTally(plan.Components).Proposed; n > 0 {
 		s.Paragraph(term.Plain, "", "* marks what 'bumper apply' or 'bumper pr' would propose: "+Count(n, "bump")+".")
 	}
 	if slices.ContainsFunc(plan.Components, func(c model.Component) bool { return inPlace(c) != "" }) {
@@ -65,7 +62,7 @@ func (check Check) text(s *term.Screen) {
 // Many that are simply current are left to the summary.
 func (check Check) tableRows() []model.Component {
 	order := []model.Status{model.Gone, model.Outdated, model.Held, model.Current, model.Failed}
-	foldsCurrent := !check.All && newTally(check.Plan).Current > maxUnfolded
+	foldsCurrent := !check.All && newTally(check.Plan.Components).Current > maxUnfolded
 	listed := slices.DeleteFunc(slices.Clone(check.Plan.Components), func(c model.Component) bool {
 		return c.Status == model.Skipped || foldsCurrent && c.Status == model.Current && stateNote(c) == ""
 	})
@@ -162,14 +159,12 @@ func inPlace(c model.Component) string {
 
 func (check Check) markdown(m *document) {
 	plan := check.Plan
-	m.paragraph(summary(plan))
+	m.paragraph(summary(plan.Components))
 	m.table([]string{"Component", "Current", "Patch", "Minor", "Major", "Pinned in"}, each(check.tableRows(), checkMarkdownRow))
-	if newTally(plan).Proposed > 0 {
+	if newTally(plan.Components).Proposed > 0 {
 		m.paragraph("What is in bold would be proposed.")
 	}
-	for _, section := range check.sections() {
-		m.list(section.title, each(section.remarks, func(r remark) string { return code(r.names...) + ": " + inert.Text(r.text) }))
-	}
+	m.sections(sectionsOf(plan.Components, check.All))
 	m.leftOut(check.leftOut(), plan.Problems, check.All)
 }
 

@@ -91,5 +91,6 @@ func (v Verification) findings() []finding {
 	return append(each(v.Faults, as(ruleDisagrees)), each(v.Warnings, as(ruleMayDisagree))...)
 }
 
-func (r Pulls) findings() []finding { return Check{Plan: r.Plan, Folder: r.Folder}.findings() }
-func (r Fleet) findings() []finding { return nil }
+func (r Pulls) findings() []finding    { return Check{Plan: r.Plan, Folder: r.Folder}.findings() }
+func (r Fleet) findings() []finding    { return nil }
+func (b Branches) findings() []finding { return nil }

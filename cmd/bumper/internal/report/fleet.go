@@ -37,17 +37,23 @@ func (m fleetMember) failed() bool { return m.Error != "" || m.Count(reconcile.F
 func NewFleet(results []fleet.Result[pulls.Report], dryRun bool) Fleet {
 	summary := Fleet{Version: jsonVersion, DryRun: dryRun, Repositories: []fleetMember{}}
 	for _, result := range results {
-		member := fleetMember{Name: result.Name, Skipped: result.Skipped, Report: result.Value}
+		member := fleetMember{Name: result.Name, Report: result.Value}
 		member.Results = append([]reconcile.Result{}, member.Results...) // [] and not null
-		// Not every repository has what --only or --base names.
-		if _, lacking := errors.AsType[*model.UsageError](result.Err); lacking {
-			member.Skipped = result.Err.Error()
-		} else if result.Err != nil {
-			member.Error = result.Err.Error()
-		}
+		member.Skipped, member.Error = skippedOrFailed(result)
 		summary.Repositories = append(summary.Repositories, member)
 	}
 	return summary
+}
+
+// skippedOrFailed takes a repository that lacks what --only or --base names for a skipped one.
+func skippedOrFailed[T any](result fleet.Result[T]) (skipped, failed string) {
+	switch _, lacking := errors.AsType[*model.UsageError](result.Err); {
+	case lacking:
+		return result.Err.Error(), ""
+	case result.Err != nil:
+		return "", result.Err.Error()
+	}
+	return result.Skipped, ""
 }
 
 // Failed reports whether anything failed in any repository.

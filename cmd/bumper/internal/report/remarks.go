@@ -7,9 +7,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/bumper/bumper/cmd/bumper/internal/term"
+	"github.com/bumper/bumper/tracker/lists"
 	"github.com/bumper/bumper/tracker/model"
-
-	"github.com/bumper/bumper/tracker"
+	"github.com/bumper/bumper/tracker/proposal/inert"
 )
 
 // tally counts the components of a plan.
@@ -24,12 +25,12 @@ type tally struct {
 	Gone     int `json:"gone,omitempty"`
 }
 
-func newTally(plan *tracker.Plan) (t tally) {
+func newTally(components []model.Component) (t tally) {
 	counters := map[model.Status]*int{
 		model.Outdated: &t.Outdated, model.Current: &t.Current, model.Held: &t.Held,
 		model.Skipped: &t.Skipped, model.Failed: &t.Failed, model.Gone: &t.Gone,
 	}
-	for _, c := range plan.Components {
+	for _, c := range components {
 		*counters[c.Status]++
 		t.Proposed += min(len(c.Bumps), 1)
 		if c.Stranded != nil {
@@ -40,11 +41,11 @@ func newTally(plan *tracker.Plan) (t tally) {
 }
 
 // summary is the one sentence that sums up a check.
-func summary(plan *tracker.Plan) string {
-	if len(plan.Components) == 0 {
+func summary(components []model.Component) string {
+	if len(components) == 0 {
 		return "No components found."
 	}
-	t := newTally(plan)
+	t := newTally(components)
 	var parts []string
 	words := []string{"gone", "outdated", "current", "held", "skipped", "failed"}
 	for i, n := range []int{t.Gone, t.Outdated, t.Current, t.Held, t.Skipped, t.Failed} {
@@ -52,7 +53,7 @@ func summary(plan *tracker.Plan) string {
 			parts = append(parts, fmt.Sprintf("%d %s", n, words[i]))
 		}
 	}
-	text := Count(len(plan.Components), "component") + ": " + strings.Join(parts, ", ")
+	text := Count(len(components), "component") + ": " + strings.Join(parts, ", ")
 	if t.Stranded > 0 {
 		// A stranded component is otherwise counted as current.
 		text += fmt.Sprintf("; %d stranded", t.Stranded)
@@ -92,18 +93,14 @@ func (r *remarks) add(text string, names ...string) {
 	}
 	said := &r.list[r.index[text]]
 	for _, name := range names {
-		// The release lines of one image have one name, and follow each other.
-		if n := len(said.names); n == 0 || said.names[n-1] != name {
-			said.names = append(said.names, name)
-		}
+		said.names = lists.AppendNew(said.names, name) // release lines and branches repeat a name
 	}
 }
 
-// sections explains what the table of a check has no room for.
-func (check Check) sections() []section {
-	all := check.Plan.Components
+// sectionsOf explains what the table of a check has no room for.
+func sectionsOf(all []model.Component, unfold bool) []section {
 	passed := gather(all, passedOver)
-	if len(passed) > maxUnfolded && !check.All {
+	if len(passed) > maxUnfolded && !unfold {
 		n := len(slices.DeleteFunc(slices.Clone(all), func(c model.Component) bool { return passedOver(c) == "" }))
 		passed = []remark{{[]string{Count(n, "component")}, "a newer tag is not proposed; --all says which, and why"}}
 	}
@@ -115,6 +112,22 @@ func (check Check) sections() []section {
 		{"Stranded: new releases appear elsewhere, and --moves goes there", strandedRemarks(all)},
 		{"Failed", failures(all)},
 	}, func(s section) bool { return len(s.remarks) == 0 })
+}
+
+func writeSections(s *term.Screen, sections []section) {
+	for _, section := range sections {
+		s.Paragraph(term.Bold, "", section.title)
+		for _, remark := range section.remarks {
+			s.Item(remark.String())
+		}
+		s.Blank()
+	}
+}
+
+func (m *document) sections(sections []section) {
+	for _, section := range sections {
+		m.list(section.title, each(section.remarks, func(r remark) string { return code(r.names...) + ": " + inert.Text(r.text) }))
+	}
 }
 
 // Failures says which images could not be looked up, in one line for each cause.

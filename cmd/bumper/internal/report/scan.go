@@ -20,8 +20,18 @@ type Scan struct {
 	All bool
 }
 
-func (scan Scan) json(w io.Writer) error {
-	plan := scan.Plan
+type scanJSON struct {
+	Version   int             `json:"version"`
+	Pins      []pinJSON       `json:"pins"`
+	Following []followerJSON  `json:"following"`
+	Skipped   []asideJSON     `json:"skipped"`
+	Untracked []untrackedJSON `json:"untracked"`
+	Problems  []problemJSON   `json:"problems"`
+}
+
+func (scan Scan) json(w io.Writer) error { return writeJSON(w, newScanJSON(scan.Plan)) }
+
+func newScanJSON(plan *tracker.Plan) *scanJSON {
 	owners := map[manifests.Pin]string{}
 	for _, c := range plan.Components {
 		for _, pin := range c.Pins {
@@ -34,14 +44,7 @@ func (scan Scan) json(w io.Writer) error {
 		return converted
 	})
 	following := each(plan.Followers(), func(f manifests.Follower) followerJSON { return followerJSON(f) })
-	return writeJSON(w, struct {
-		Version   int             `json:"version"`
-		Pins      []pinJSON       `json:"pins"`
-		Following []followerJSON  `json:"following"`
-		Skipped   []asideJSON     `json:"skipped"`
-		Untracked []untrackedJSON `json:"untracked"`
-		Problems  []problemJSON   `json:"problems"`
-	}{jsonVersion, pins, following, each(plan.Aside(), newAsideJSON), each(plan.Untracked, newUntrackedJSON), each(plan.Problems, newProblemJSON)})
+	return &scanJSON{jsonVersion, pins, following, each(plan.Aside(), newAsideJSON), each(plan.Untracked, newUntrackedJSON), each(plan.Problems, newProblemJSON)}
 }
 
 func (scan Scan) text(s *term.Screen) {
