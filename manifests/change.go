@@ -73,6 +73,8 @@ type Mention struct {
 	Line   int
 	Text   string
 	Reason string
+	// MayChange is set where a person should look. Of the others the Reason says why they stay.
+	MayChange bool
 }
 
 // File is the content of one file before and after its edits. Old is nil for a file that is added.

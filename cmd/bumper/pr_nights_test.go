@@ -121,17 +121,19 @@ func TestPRKeepsTheOlderVersionThatWasReopened(t *testing.T) {
 func TestPRAutoMergesOnlyWhatNeedsNoReading(t *testing.T) {
 	files := cluster("components: [{match: db, caution: Take a backup first.}]\npullRequests: {autoMerge: minor}", "db", "log", "shop")
 	files["docs/log.md"], files["young.yaml"] = "The log is at 1.0.0.\n", pod("young:0.1.0")
+	files["docs/old.md"] = "Needs shop 1.0.0 or later.\n"
+	files["hack/run.sh"] = "# Written for shop 1.0.0.\n"
 	s := onStandIn(t, files)
 	s.RequireChecks()
 	s.publish("db:1.0.1", "log:1.0.1", "shop:1.0.1")
 	s.registry.Push("example.com/young", registrytest.Tags("0.1.0", "0.2.0")...)
 	s.sync("opened db:1.0.1, opened log:1.0.1, opened shop:1.0.1, opened young:0.2.0")
-	for i, why := range []string{"something to know before you merge", "lines may have to change", "", "Below 1.0"} {
+	for i, why := range []string{"something to know before you merge", "lines may have to change", "", "it is a minor step below 1.0"} {
 		body := s.pull(i + 1).Body
 		s.contains(body, why)
 		s.equal(body, fmt.Sprint(s.AutoMerge(i+1), strings.Contains(body, "Not merged automatically")), fmt.Sprint(why == "", why != ""))
 	}
-	s.equal("cautions about 1.0", fmt.Sprint(strings.Count(s.pull(4).Body, "a minor step may break things")), "1")
+	s.equal("cautions about 1.0", fmt.Sprint(strings.Contains(s.pull(4).Body, "Before you merge")), "false")
 
 	s.Commit("main", "Document shop", map[string]string{"docs/shop.md": "The shop is at 1.0.0.\n"})
 	s.sync("unchanged db:1.0.1, unchanged log:1.0.1, updated shop:1.0.1, unchanged young:0.2.0")

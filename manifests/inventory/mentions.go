@@ -9,6 +9,7 @@ import (
 	"github.com/bumper/bumper/manifests"
 
 	"github.com/bumper/bumper/manifests/internal/companion"
+	"github.com/bumper/bumper/manifests/internal/finish"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
 )
@@ -26,7 +27,7 @@ type mention struct {
 }
 
 // mentionsOf lists the findings that have a reason, and whose lines neither an edit nor a task covers.
-func mentionsOf(findings []companion.Finding, change *manifests.Change) []manifests.Mention {
+func mentionsOf(job *finish.Job, findings []companion.Finding, change *manifests.Change) []manifests.Mention {
 	type line struct {
 		file   string
 		number int
@@ -46,6 +47,7 @@ func mentionsOf(findings []companion.Finding, change *manifests.Change) []manife
 			continue
 		}
 		if m := mentionOf(finding); !covered[line{m.File, m.Line}] && !covered[line{m.File, 0}] {
+			m.MayChange = job.MayHaveToChange(finding)
 			mentions = append(mentions, mention{m, finding.Reason})
 		}
 	}
@@ -57,18 +59,19 @@ func mentionsOf(findings []companion.Finding, change *manifests.Change) []manife
 // how many follow. It keeps every checksum.
 func shortened(mentions []mention) (kept []manifests.Mention) {
 	type kind struct {
-		file string
-		why  reason.Reason
+		file      string
+		why       reason.Reason
+		mayChange bool
 	}
 	counts := map[kind]int{}
 	for _, m := range mentions {
-		counts[kind{m.File, m.why}]++
+		counts[kind{m.File, m.why, m.MayChange}]++
 	}
 	for _, m := range mentions {
-		count := counts[kind{m.File, m.why}]
+		count := counts[kind{m.File, m.why, m.MayChange}]
 		if count > mentionsPerFile && !m.why.Is(reason.Checksum) {
 			m.Reason += fmt.Sprintf(", as on %d more lines of the file", count-1)
-			delete(counts, kind{m.File, m.why})
+			delete(counts, kind{m.File, m.why, m.MayChange})
 		}
 		if count > 0 {
 			kept = append(kept, m.Mention)

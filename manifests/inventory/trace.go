@@ -129,7 +129,7 @@ func (inv *Inventory) complete(ctx context.Context, change *manifests.Change, jo
 	}
 	change.Edits, change.Files = inOrder(job.Edits), job.Files
 	change.Unfinished, change.Notes = job.Tasks, job.Notes
-	change.Mentions = mentionsOf(append(job.Others, unsure...), change)
+	change.Mentions = mentionsOf(job, append(job.Others, unsure...), change)
 }
 
 // movePins edits the pins themselves, and returns them by their old tag.

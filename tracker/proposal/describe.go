@@ -34,6 +34,11 @@ func (w *Writer) describe(req Request, p Proposal) pullRequest {
 			c.Rollback = componentRollback(bump, w.tree.Folder)
 		}
 		pr.Bumps = append(pr.Bumps, c)
+		for _, m := range c.Mentions {
+			if m.MayChange && !slices.Contains(pr.ToCheck, m) {
+				pr.ToCheck = append(pr.ToCheck, m)
+			}
+		}
 		pr.addWarnings(bump, change, found)
 		for _, left := range change.Unfinished {
 			pr.Unfinished = append(pr.Unfinished, task{w.tree.fromRoot(left.File), left.Line, left.Text})
@@ -72,7 +77,8 @@ func (pr *pullRequest) addWarnings(bump model.Bump, change manifests.Change, fou
 	if pr.Grouped {
 		owner = bump.Name + ": "
 	}
-	for _, caution := range slices.Concat(bump.Cautions, hazards(bump, found.Scan), change.Notes) {
+	cautions := lists.Without([]string{model.CautionBelowOne}, bump.Cautions)
+	for _, caution := range slices.Concat(cautions, hazards(bump, found.Scan), change.Notes) {
 		if caution = owner + caution; !slices.Contains(pr.Cautions, caution) {
 			pr.Cautions = append(pr.Cautions, caution)
 		}
@@ -82,7 +88,7 @@ func (pr *pullRequest) addWarnings(bump model.Bump, change manifests.Change, fou
 }
 
 func alertList(owner string, alerts []evidence.Alert) string {
-	const maxAlerts, maxLength = 8, 400
+	const maxAlerts, maxLength = onFirstScreen, 300
 	var list strings.Builder
 	for _, alert := range alerts[:min(len(alerts), maxAlerts)] {
 		fmt.Fprintf(&list, "- **%s%s**: %s\n", owner, alert.Tag, clip(alert.Text, maxLength))
@@ -122,6 +128,7 @@ func newComponent(bump model.Bump, found evidence.Evidence) component {
 	}
 	c.addImages(bump)
 	c.addChart(bump)
+	c.BelowOne, c.Effects = slices.Contains(bump.Cautions, model.CautionBelowOne), c.effects()
 	c.Releases = lists.Map(found.Notes.Releases, func(r evidence.Release) release { return release{r.Tag, r.URL, r.Body} })
 	if scan := found.Scan; scan != nil {
 		convert := func(v evidence.Vulnerability) finding { return finding(v) }
@@ -197,7 +204,7 @@ func (c *component) addLines(change manifests.Change, tree Tree) {
 		c.Files = append(c.Files, file{Path: tree.fromRoot(whole.Path), Reasons: []string{what}})
 	}
 	for _, m := range change.Mentions {
-		c.Mentions = append(c.Mentions, mention{tree.fromRoot(m.File), m.Line, clip(excerpt(m.Text, c.Name, c.From), maxLineLength), m.Reason})
+		c.Mentions = append(c.Mentions, mention{tree.fromRoot(m.File), m.Line, clip(excerpt(m.Text, c.Name, c.From), maxLineLength), m.Reason, m.MayChange})
 	}
 }
 

@@ -16,6 +16,7 @@ const (
 	doubtUnfinished Doubt = "the commit is unfinished"
 	doubtWarned     Doubt = "there is something to know before you merge"
 	doubtMentions   Doubt = "some lines may have to change too"
+	doubtBelowOne   Doubt = "it is a minor step below 1.0"
 	doubtUnread     Doubt = "the chart's versions could not be compared"
 	doubtOutOfReach Doubt = "release notes or a scan could not be had yet"
 )
@@ -36,7 +37,8 @@ func Doubts(bumps []model.Bump, changes []manifests.Change, found []evidence.Evi
 		note(doubtWarned, len(top.Cautions) > 0 || top.Alerts != "")
 		note(doubtUnread, bump.Chart != nil && bump.Chart.Err != nil)
 		note(doubtOutOfReach, entry(found, i).Incomplete)
-		note(doubtMentions, len(change.Mentions) > 0)
+		note(doubtMentions, slices.ContainsFunc(change.Mentions, func(m manifests.Mention) bool { return m.MayChange }))
+		note(doubtBelowOne, slices.Contains(bump.Cautions, model.CautionBelowOne))
 	}
 	return doubts
 }

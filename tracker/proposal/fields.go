@@ -17,6 +17,7 @@ type pullRequest struct {
 	Unfinished    []task      `doc:"What a person must add before the commit is complete, such as a checksum that could not be proved."`
 	Cautions      []string    `doc:"What to know or do before merging: upgrade rules, risky changes in the image, steps to deploy."`
 	Alerts        string      `doc:"Breaking changes and required actions from the release notes, as a Markdown list for the quote function."`
+	ToCheck       []mention   `doc:"The lines that may have to change too."`
 	NotAutoMerged []string    `doc:"Why a step within the auto-merge level waits for a person."`
 	CVEs          []string    `doc:"The CVE ids that the release notes mention."`
 	Security      bool        `doc:"Whether this is a security bump."`
@@ -37,6 +38,8 @@ type component struct {
 	Level        string       `doc:"digest, patch, minor or major. Empty when only the home changes."`
 	Summary      string       `doc:"What happens to this component, such as Bump etcd from 3.1.11 to 3.1.12."`
 	Relocates    bool         `doc:"Whether its images move to a new home."`
+	BelowOne     bool         `doc:"Whether it is a minor step below 1.0."`
+	Effects      []string     `doc:"A phrase for each upstream change that reaches the deployment."`
 	Remarks      []string     `doc:"How the step was chosen, such as the whole path of an upgrade that takes several."`
 	Images       []image      `doc:"Its images, chart or release."`
 	Files        []file       `doc:"The files that change."`
@@ -79,10 +82,11 @@ type file struct {
 }
 
 type mention struct {
-	Path   string `doc:"From the repository's root."`
-	Line   int    `doc:"The line's number."`
-	Text   string `doc:"The line, shortened."`
-	Reason string `doc:"Why it is left as it is."`
+	Path      string `doc:"From the repository's root."`
+	Line      int    `doc:"The line's number."`
+	Text      string `doc:"The line, shortened."`
+	Reason    string `doc:"Why it is left as it is."`
+	MayChange bool   `doc:"Whether a person should look at it."`
 }
 
 type task struct {

@@ -147,7 +147,7 @@ func etcdBump() Request {
 	change.Edits = append(change.Edits,
 		manifests.Edit{File: "addons/etcd.yaml", Line: 5, Reason: "its version label"},
 		manifests.Edit{File: "hack/lib/etcd.sh", Line: 19, Reason: "the variable ETCD_VERSION"})
-	change.Mentions = []manifests.Mention{{File: "docs/upgrade.md", Line: 7, Text: "  Install etcd 3.1.10 first.", Reason: "prose"}}
+	change.Mentions = []manifests.Mention{{File: "docs/upgrade.md", Line: 7, Text: "  Install etcd 3.1.10 first.", Reason: "prose", MayChange: true}, {File: "hack/lib/etcd.sh", Line: 3, Text: "# etcd 3.1.10", Reason: "a comment"}}
 	return req
 }
 

@@ -39,6 +39,8 @@ func (e *execution) functions() template.FuncMap {
 		// These serve the built-in sections, and are no promise.
 		"_prose": e.prose,
 		"_diff":  e.diff,
+		"_head":  head,
+		"_tail":  tail,
 
 		"code":        e.code,
 		"codeBlock":   func(s string) (markdown, error) { return e.safe(inert.Block(s)) },
@@ -187,6 +189,15 @@ func (e *execution) few(list reflect.Value) (reflect.Value, error) {
 		return list, errors.New("it takes a list")
 	}
 	return list.Slice(0, min(list.Len(), e.rows)), nil
+}
+
+// onFirstScreen is how many items of a list stand unfolded.
+const onFirstScreen = 5
+
+func head(list reflect.Value) reflect.Value { return list.Slice(0, min(list.Len(), onFirstScreen)) }
+
+func tail(list reflect.Value) reflect.Value {
+	return list.Slice(min(list.Len(), onFirstScreen), list.Len())
 }
 
 func (e *execution) more(list reflect.Value) (int, error) {

@@ -26,6 +26,9 @@ func TestTitles(t *testing.T) {
 	for want, req := range map[string]Request{
 		"Pin nginx 1.25 to its digest":                             pinned,
 		"Bump 4 components in the all group":                       together("all", etcdBump(), dnsBump(), chartBump(), releaseBump()),
+		"Bump a and b in the pair group from 1.0.0 to 1.1.0":       together("pair", single("a", "1.0.0", "1.1.0", "x/a"), single("b", "v1.0.0", "v1.1.0", "x/b")),
+		"Bump a and b in the pair group to 17":                     together("pair", single("a", "15", "17", "x/a"), single("b", "16", "17", "x/b")),
+		"Bump a and b in the pair group":                           together("pair", single("a", "1.0.0", "1.1.0", "x/a"), single("b", "1.0.0", "1.1.1", "x/b")),
 		"Move pause to registry.k8s.io/pause":                      move("pause", "3.1", "3.1", "k8s.gcr.io/pause", "registry.k8s.io/pause"),
 		"Move dns to registry.k8s.io/dns and from 1.7.0 to v1.7.1": move("dns", "1.7.0", "v1.7.1", "k8s.gcr.io/dns", "registry.k8s.io/dns"),
 		"Bump " + strings.Repeat("é", 244) + "…":                   single(strings.Repeat("é", 300), "1", "2", "a/b"),

@@ -33,7 +33,7 @@ func samples() []Request {
 
 	bareChange := manifests.Change{Edits: []manifests.Edit{{File: "app.yaml", Line: 1, Reason: "the pin"}}}
 	fullChange := bareChange
-	fullChange.Mentions = []manifests.Mention{{File: "README.md", Line: 1, Text: "app 1.0.0", Reason: "prose"}}
+	fullChange.Mentions = []manifests.Mention{{File: "README.md", Line: 1, Text: "app 1.0.0", Reason: "prose", MayChange: true}}
 
 	fullChange.Unfinished = []manifests.Task{{File: "install.sh", Line: 1, Text: "Renew this checksum."}}
 	found := evidence.Evidence{

@@ -9,6 +9,7 @@ import (
 	"github.com/bumper/bumper/tracker/model"
 
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/lists"
 )
 
@@ -28,9 +29,23 @@ func summary(req Request) string {
 	case !slices.ContainsFunc(req.Bumps, func(b model.Bump) bool { return !b.Relocates }):
 		return fmt.Sprintf("Move %s to %s", subject, someOf(newHomes(req.Bumps, registryOf), "registries"))
 	case req.Group != "":
-		return fmt.Sprintf("Bump %s in the %s group", subject, req.Group)
+		return fmt.Sprintf("Bump %s in the %s group%s", subject, req.Group, sharedStep(req.Bumps))
 	}
-	return "Bump " + subject
+	return "Bump " + subject + sharedStep(req.Bumps)
+}
+
+// sharedStep words the versions that all bumps have in common, whether or not they spell them with a v.
+func sharedStep(bumps []model.Bump) string {
+	first := bumps[0]
+	endsElsewhere := func(b model.Bump) bool { return b.From == b.To || version.Bare(b.To) != version.Bare(first.To) }
+	startsElsewhere := func(b model.Bump) bool { return version.Bare(b.From) != version.Bare(first.From) }
+	switch {
+	case slices.ContainsFunc(bumps, endsElsewhere):
+		return ""
+	case slices.ContainsFunc(bumps, startsElsewhere):
+		return " to " + first.To
+	}
+	return " from " + first.From + " to " + first.To
 }
 
 // asOneBump words several old tags of one product that go to one version as a single step.

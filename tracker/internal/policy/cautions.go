@@ -29,7 +29,7 @@ func (p *Planner) cautionsFor(c *model.Component, to version.Tag) (cautions []st
 		}
 	}
 	if level == version.Minor && to.Line(1) == "0" {
-		cautions = append(cautions, "Below 1.0, a minor step may break things: read the release notes.")
+		cautions = append(cautions, model.CautionBelowOne)
 	}
 	// Where the cluster's line is known, even a patch of another line gets the caution.
 	if edge, follows := p.Cluster.Edge(c); follows && !edge.Allows(cmp.Or(edge.At, from), to) {
