@@ -88,7 +88,7 @@ func (pr *pullRequest) addWarnings(bump model.Bump, change manifests.Change, fou
 }
 
 func alertList(owner string, alerts []evidence.Alert) string {
-	const maxAlerts, maxLength = onFirstScreen, 300
+	const maxAlerts, maxLength = 4, 300
 	var list strings.Builder
 	for _, alert := range alerts[:min(len(alerts), maxAlerts)] {
 		fmt.Fprintf(&list, "- **%s%s**: %s\n", owner, alert.Tag, clip(alert.Text, maxLength))

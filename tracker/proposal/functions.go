@@ -192,7 +192,7 @@ func (e *execution) few(list reflect.Value) (reflect.Value, error) {
 }
 
 // onFirstScreen is how many items of a list stand unfolded.
-const onFirstScreen = 5
+const onFirstScreen = 8
 
 func head(list reflect.Value) reflect.Value { return list.Slice(0, min(list.Len(), onFirstScreen)) }
 

@@ -140,7 +140,7 @@ func (r *run) syncBase(ctx context.Context, b *base, s reconcile.Shown) error {
 	if b.IsDefault {
 		r.report.Plan = b.plan
 	}
-	r.report.Results = append(r.report.Results, b.failures()...)
+	r.report.Results = slices.Concat(r.report.Results, b.failures(), b.unproposed())
 	for _, c := range b.Scope.Components {
 		if c.Missing != nil {
 			r.warnf("%s: %s: %s", b.Base, c.Name, c.Missing)

@@ -66,5 +66,6 @@ const (
 	Left      Outcome = "left"     // a person has taken over, or the run cannot tell
 	Waiting   Outcome = "waiting"  // the limit on open pull requests is reached, or the reason names a schedule
 	Declined  Outcome = "declined" // closed unmerged, merged and reverted, or ended by a tick
+	Skipped   Outcome = "skipped"  // asked for by name, and kept from a bump by a rule or the scan
 	Failed    Outcome = "error"
 )

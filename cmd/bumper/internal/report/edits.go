@@ -23,6 +23,8 @@ type Edits struct {
 	DryRun  bool
 	// Failed are the components that could not be looked up.
 	Failed []model.Component
+	// Unproposed were asked for by name, and get no bump.
+	Unproposed []model.Component
 	// Hold is what a rollback records.
 	Hold *config.Hold
 }
@@ -120,7 +122,14 @@ func (e Edits) text(s *term.Screen) {
 			s.Blank()
 		}
 	}
+	for _, c := range e.Unproposed {
+		s.Paragraph(term.Plain, "", whySkipped(c))
+	}
 	s.Paragraph(term.Bold, "", e.summary())
+}
+
+func whySkipped(c model.Component) string {
+	return strings.TrimSpace(c.Name+" "+c.Current) + " is skipped: " + c.Reason + "."
 }
 
 func (e Edits) summary() string {
@@ -195,6 +204,7 @@ func (e Edits) markdown(m *document) {
 	for i, bump := range e.Bumps {
 		m.list(inert.Text(bump.Name+" "+step(bump)), changeItems(bump, e.Changes[i]))
 	}
+	m.list("Skipped", each(e.Unproposed, func(c model.Component) string { return inert.Text(whySkipped(c)) }))
 	m.list("Failed", each(e.Failed, func(c model.Component) string { return code(c.Name) + ": " + inert.Text(c.Reason) }))
 }
 

@@ -150,7 +150,7 @@ func (r Pulls) place(result reconcile.Result) string {
 
 func (r Pulls) summary() string {
 	var parts []string
-	for _, outcome := range []reconcile.Outcome{reconcile.Opened, reconcile.Updated, reconcile.Closed, reconcile.Unchanged, reconcile.Left, reconcile.Declined, reconcile.Waiting, reconcile.Failed} {
+	for _, outcome := range []reconcile.Outcome{reconcile.Opened, reconcile.Updated, reconcile.Closed, reconcile.Unchanged, reconcile.Left, reconcile.Declined, reconcile.Waiting, reconcile.Skipped, reconcile.Failed} {
 		words := map[reconcile.Outcome]string{reconcile.Left: "left alone", reconcile.Waiting: "waiting for a schedule or for room under --limit", reconcile.Failed: "failed"}
 		if count := r.Count(outcome); count > 0 {
 			parts = append(parts, fmt.Sprint(count, " ", cmp.Or(words[outcome], r.outcome(outcome, "to"))))
