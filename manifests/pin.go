@@ -6,6 +6,7 @@ import (
 	"regexp"
 
 	"github.com/bumper/bumper/manifests/internal/reason"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry/imagename"
 )
 
@@ -42,6 +43,9 @@ type Pin struct {
 	Variable string
 	// WrittenIn is the file of that definition, if the scan was told to keep that file apart.
 	WrittenIn string
+	// Range is the range that stands where a version would. Tag is then its first number, until a lookup
+	// gives it the newest version that the range reaches.
+	Range string
 	// Constraint is a version range that the file itself states for the pin.
 	Constraint string
 	// Unresolved says why the name or the tag could not be worked out.
@@ -69,6 +73,16 @@ type Pin struct {
 	Guessed bool
 }
 
+// Versions returns what the pin's Range admits. A range of a release is a Terraform module's.
+func (p Pin) Versions() version.Range {
+	dialect := version.Helm
+	if p.Kind == Release {
+		dialect = version.Terraform
+	}
+	versions, _ := version.ParseRange(p.Range, dialect)
+	return versions
+}
+
 // LacksOnlyName tells whether the pin is the tag of an image whose name a chart supplies.
 func (p Pin) LacksOnlyName() bool {
 	return p.Cause == reason.NameFromChart.Cause() && p.Tag != "" && p.Skip == ""
@@ -88,6 +102,11 @@ type Untracked struct {
 	Line          int
 	// Pattern is a regular expression with which a Pattern would track it.
 	Pattern string
+	// Reason says why it has no upstream. Candidates are the addresses in the tree that its name fits.
+	Reason     string
+	Candidates []string
+	// IsUnconfirmed is set where a candidate was not asked, or did not answer, so that another run may track it.
+	IsUnconfirmed bool
 	// Comment is the setting of a "renovate:" comment that cannot be followed, if there is one.
 	Comment string
 }

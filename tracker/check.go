@@ -31,6 +31,7 @@ func Check(ctx context.Context, tree fs.FS, options Options) (*Plan, error) {
 		return nil, err
 	}
 	plan.identifyCommits(ctx)
+	plan.resolveRanges(ctx)
 	plan.group(ctx)
 	wanted, err := plan.wanted()
 	if err != nil {

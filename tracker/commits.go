@@ -21,7 +21,7 @@ func isPinnedByCommit(pin manifests.Pin) bool {
 // identifyCommits gives each pin of a commit the tag that the commit is, whatever its comment says,
 // and skips one that is no tag. It needs only the lists of tags, which the run fetches anyway.
 func (p *Plan) identifyCommits(ctx context.Context) {
-	upstreams := p.wantedByCommit()
+	upstreams := lists.Union(lists.Map(p.wantedAmong(isPinnedByCommit), func(pin manifests.Pin) string { return pin.Upstream }))
 	if len(upstreams) == 0 {
 		return
 	}
@@ -55,18 +55,18 @@ func (p *Plan) identifyCommit(pin *manifests.Pin, commits map[string]string) {
 	}
 }
 
-// wantedByCommit returns the repositories of the commits that this run is about.
-func (p *Plan) wantedByCommit() (upstreams []string) {
-	actions := slices.DeleteFunc(slices.Clone(p.Pins), func(pin manifests.Pin) bool { return !isPinnedByCommit(pin) })
-	for _, c := range group.Components(actions, p.rules) {
+// wantedAmong returns those of some pins that this run is about, before they are grouped with the others.
+func (p *Plan) wantedAmong(isAmong func(manifests.Pin) bool) (wanted []manifests.Pin) {
+	pins := slices.DeleteFunc(slices.Clone(p.Pins), func(pin manifests.Pin) bool { return !isAmong(pin) })
+	for _, c := range group.Components(pins, p.rules) {
 		// The tags may add a release line to the component's name.
 		isNamed := func(name string) bool {
 			return identity.NewSelector(p.Config, name).Selects(&c, identity.AllNames(&c)) || strings.Contains(strings.ToLower(name), strings.ToLower(identity.BaseName(&c)))
 		}
 		isWanted := len(p.options.Only) == 0 || slices.ContainsFunc(p.options.Only, isNamed)
 		if isWanted && !c.Rule.Ignore && slices.ContainsFunc(c.Pins, func(pin manifests.Pin) bool { return p.within(pin.File) }) {
-			upstreams = append(upstreams, c.Upstreams...)
+			wanted = append(wanted, c.Pins...)
 		}
 	}
-	return lists.Union(upstreams)
+	return wanted
 }

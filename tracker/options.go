@@ -20,6 +20,8 @@ type Options struct {
 	// Sources is nil for work offline. That for actions lists git tags, and so also serves
 	// a version that its project tagged and did not release.
 	Sources map[manifests.Kind]model.Source
+	// Public confirms the upstreams that a scan guesses from the tree. It is nil for work offline.
+	Public *registry.Public
 	// Now is the time of the plan; the clock's when it is zero.
 	Now time.Time
 	// Level replaces the configuration's top-level one. A component's own level

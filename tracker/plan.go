@@ -122,7 +122,7 @@ func newPlan(tree fs.FS, options Options) (plan *Plan, err error) {
 // component has the same name and keys in every run.
 func (p *Plan) scan(ctx context.Context, found func(manifests.Pin)) (err error) {
 	options := p.scanOptions()
-	options.Found, options.History = found, p.options.History.AllOrNothing
+	options.Found, options.History, options.Tags = found, p.options.History.AllOrNothing, p.listGuesses(ctx)
 	if p.inventory, err = inventory.Scan(ctx, p.tree, options); err != nil {
 		return err
 	}

@@ -63,7 +63,8 @@ func (a *app) connect(plan *tracker.Options, r *registryFlags) error {
 		// The remote shows which server the credentials are for. Reading it is too quick to need cancelling.
 		opts.Remote = a.origin(context.Background())
 	}
-	plan.Sources, plan.Downloads = sources(client, upstreamReleases(client, opts, ""), connect.GitLabReleases(client.HTTP(), opts)), client.Downloads()
+	plan.Sources = sources(client, upstreamReleases(client, opts, ""), connect.GitLabReleases(client.HTTP(), opts))
+	plan.Downloads, plan.Public = client.Downloads(), client.Public()
 	return nil
 }
 
@@ -81,7 +82,8 @@ func (a *app) connectBeside(plan *tracker.Options, flags *planFlags, f *forgeFla
 	owner, _, _ := strings.Cut(f.repo, "/")
 	releases := upstreamReleases(client, connection, cmp.Or(owner, cmp.Or(f.fleet.owners...)))
 	onGitLab := connect.GitLabReleases(client.HTTP(), connection)
-	plan.Sources, plan.Downloads = sources(client, releases, onGitLab), client.Downloads()
+	plan.Sources = sources(client, releases, onGitLab)
+	plan.Downloads, plan.Public = client.Downloads(), client.Public()
 	return client, releaseNotes{releases, onGitLab}, nil
 }
 

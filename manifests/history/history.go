@@ -12,6 +12,9 @@ import (
 // every clone sees the same ones and a merge is one change.
 const DefaultDepth = 2000
 
+// MaxFilesByHand is the most files that a commit changes which bumps one version by hand.
+const MaxFilesByHand = 3
+
 // Reader returns a log. Where there is no history the log is empty, and that is no error.
 // A Reader is safe for concurrent use, and remembers what it has read.
 type Reader func(context.Context, Query) (Log, error)
@@ -19,6 +22,8 @@ type Reader func(context.Context, Query) (Log, error)
 // Query asks for the history of some files. Each call may start git, so ask for all at once.
 type Query struct {
 	Files []string
+	// IfEditedByHand has more files. Each is left out unless some commit to it changed at most MaxFilesByHand.
+	IfEditedByHand []string
 	// Commits, if there are any, leaves out all others. Such a log cannot follow a line.
 	Commits []string
 	// Depth replaces DefaultDepth.
@@ -67,7 +72,7 @@ type Revision struct {
 
 // Read calls a Reader that may be nil, unless the query names no file.
 func (r Reader) Read(ctx context.Context, query Query) (Log, error) {
-	if r == nil || len(query.Files) == 0 {
+	if r == nil || len(query.Files)+len(query.IfEditedByHand) == 0 {
 		return Log{}, nil
 	}
 	return r(ctx, query)

@@ -37,7 +37,7 @@ func (inv *Inventory) ClaimsAt(file string, line int) (claims []manifests.Claim,
 		add(follower.Claim, manifests.Following, reason.Follows.With(follower.Of))
 	}
 	for i := range inv.scanned.Untracked {
-		add(&inv.scanned.Untracked[i], manifests.NoUpstream, reason.NoUpstream)
+		add(&inv.scanned.Untracked[i], manifests.NoUpstream, whyUntracked(&inv.scanned.Untracked[i]))
 	}
 	for _, c := range inv.scanned.Aside {
 		add(c, manifests.Skipped, c.Skip)
@@ -80,6 +80,9 @@ func publicClaim(c *claim.Claim, verdict manifests.Verdict, why reason.Reason) m
 	add(true, c.By.Basis.Strength(), c.By.Basis.String())
 	if variable := c.Variable(); variable != "" {
 		add(true, claim.Tree, "the version comes from "+variable)
+	}
+	if len(c.Candidates) > 0 && c.Kind != "" {
+		add(true, claim.Tree, "the tree has this address, which fits the name "+c.ByName)
 	}
 	if c.IsGuess && c.Kind != "" {
 		add(false, claim.Name, "the upstream is a guess, which holds only if it has this version")

@@ -32,6 +32,14 @@ func (inv *Inventory) pinEdits(pin *claim.Claim, from string, move Move) ([]mani
 	if place := written.Place(); pin.Kind == manifests.Release && len(inv.index.UsesAt(place.Path, place.Offset, place.Offset+len(written.Text))) > 0 {
 		tag = version.SpelledAs(pin.Tag, tag) // where the v goes is settled for each URL
 	}
+	if pin.Range != "" {
+		var isReached bool
+		if tag, isReached = after.Versions().Reaching(move.Tag); !isReached {
+			return nil, manifests.Pin{}, fmt.Errorf("the range %s cannot be made to reach %s; edit it by hand", pin.Range, move.Tag)
+		}
+		after.Range = tag
+		after.Tag = after.Versions().First()
+	}
 	edits, ok := rewriteText(pin.TagText, tag, reason.PinnedVersion)
 	if isCommitAlone(pin) {
 		edits, after.Tag = freeCommentEdits(pin, from, tag), ""

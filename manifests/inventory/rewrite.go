@@ -159,7 +159,10 @@ func (inv *Inventory) confirm(files []manifests.File, want []manifests.Pin, isSh
 	}
 	read := map[pinKey]bool{}
 	for _, pin := range after {
-		read[placeOf(pin.Kind, pin.Tag, pin.File.Path, pin.Line().Number)] = true
+		// A version whose upstream other files name has no kind yet.
+		for _, kind := range []manifests.Kind{pin.Kind, cmp.Or(pin.Kind, manifests.Release)} {
+			read[placeOf(kind, pin.Tag, pin.File.Path, pin.Line().Number)] = true
+		}
 	}
 	for _, pin := range want {
 		if !read[placeOf(pin.Kind, pin.Tag, pin.File, pin.Line)] {

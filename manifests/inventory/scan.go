@@ -32,6 +32,8 @@ type Options struct {
 	KeepApart []string
 	// History may be nil. It gives a whole log or an empty one, so a verdict does not depend on a clone's depth.
 	History history.Reader
+	// Tags lists the upstreams that are guessed from the tree, at most 100 and all at once. It is nil offline.
+	Tags func([]manifests.Address) map[manifests.Address]manifests.Listing
 	// Follow has globs of the files and upstreams that are bumped whoever they seem to belong to.
 	Follow []string
 	// Found is called, concurrently, with pins as the scan meets them. It is a
@@ -74,6 +76,7 @@ func keyOf(pin manifests.Pin) pinKey {
 	if pin.Kind == manifests.Action && pin.Digest != "" {
 		pin.Tag = "" // a lookup may have corrected what the comment says
 	}
+	pin.Tag = cmp.Or(pin.Range, pin.Tag)
 	return pinKey{pin.Upstream, pin.Tag, pin.Digest, pin.File, pin.Line, pin.WrittenIn}
 }
 
@@ -85,13 +88,13 @@ func Scan(ctx context.Context, fsys fs.FS, opts Options) (*Inventory, error) {
 		return nil, err
 	}
 	inv := &Inventory{fsys: fsys, patterns: opts.Patterns, tree: tree, written: map[pinKey][]*claim.Claim{}, along: map[[2]string][]*claim.Claim{}}
-	options := scan.Options{Follow: opts.Follow, Patterns: inv.patterns}
+	options := scan.Options{Follow: opts.Follow, Patterns: inv.patterns, Tags: opts.Tags}
 	if opts.Found != nil {
 		options.Early = func(pin *claim.Claim) { opts.Found(publicPin(pin)) }
 	}
 	var unread error
-	options.History = func(files []string) (log history.Log) {
-		log, unread = opts.History.Read(ctx, history.Query{Files: files})
+	options.History = func(query history.Query) (log history.Log) {
+		log, unread = opts.History.Read(ctx, query)
 		return log
 	}
 	// A verdict that lacked its history would close pull requests, and the next run would open them again.
@@ -191,7 +194,26 @@ func untrackedOf(version *claim.Claim) manifests.Untracked {
 	pattern := strings.ReplaceAll(regexp.QuoteMeta(strings.Join(words, " ")), " ", `\s+`)
 	return manifests.Untracked{
 		Name: version.ByName, Version: version.Tag, File: version.File.Path, Line: line.Number, Comment: version.Note,
+		Candidates: upstreamsOf(version.Candidates), IsUnconfirmed: version.IsUnconfirmed, Reason: whyUntracked(version).String(),
 		Pattern: strings.TrimSuffix(pattern, "\x00") + `(?P<version>v?\d[\w.+-]*)`,
+	}
+}
+
+func upstreamsOf(addresses []manifests.Address) (upstreams []string) {
+	for _, address := range addresses {
+		upstreams = append(upstreams, address.Upstream)
+	}
+	return upstreams
+}
+
+func whyUntracked(c *claim.Claim) reason.Reason {
+	switch fitting := strings.Join(upstreamsOf(c.Candidates), " and "); {
+	case fitting == "":
+		return reason.NoUpstream
+	case c.IsUnconfirmed || len(c.Candidates) == 1:
+		return reason.UnconfirmedUpstream.With(fitting)
+	default:
+		return reason.ManyUpstreams.With(fitting)
 	}
 }
 
@@ -199,7 +221,7 @@ func publicPin(pin *claim.Claim) manifests.Pin {
 	why := cmp.Or(pin.Unresolved, pin.Skip)
 	return manifests.Pin{
 		Kind: pin.Kind, Upstream: pin.Upstream, Tag: pin.Tag, Digest: pin.Digest, File: pin.File.Path, Line: pin.Line().Number,
-		FoundBy: pin.By.Name, Variable: pin.Variable(), Constraint: pin.Constraint, Unresolved: pin.Unresolved.String(), Skip: pin.Skip.String(),
+		FoundBy: pin.By.Name, Variable: pin.Variable(), Range: pin.Range, Constraint: pin.Constraint, Unresolved: pin.Unresolved.String(), Skip: pin.Skip.String(),
 		Cause: why.Cause(), Remedy: why.Remedy(), Suggested: pin.By.Basis <= claim.ByText,
 		Unused:  isUnused(pin),
 		InTable: pin.Skip.Is(reason.InTable), TakesDigest: pin.TakesDigest(), TagPrefix: pin.TagPrefix, Name: pin.Name, Apart: pin.IsApart, Guessed: pin.IsGuess,

@@ -99,7 +99,7 @@ func describePins(inv *inventory.Inventory) []string {
 	for _, pin := range inv.Pins {
 		line := fmt.Sprintf("%s:%d %s %s", pin.File, pin.Line, pin.Kind, pin.Upstream)
 		for _, field := range [][2]string{
-			{" ", pin.Tag}, {" @", pin.Digest}, {" | via ", pin.Variable}, {" | within ", pin.Constraint},
+			{" ", pin.Tag}, {" of ", pin.Range}, {" @", pin.Digest}, {" | via ", pin.Variable}, {" | within ", pin.Constraint},
 			{" | unresolved: ", pin.Unresolved}, {" | skip: ", pin.Skip}, {" | after ", pin.TagPrefix},
 		} {
 			if field[1] != "" {

@@ -44,6 +44,9 @@ func (h *History) Read(ctx context.Context, query history.Query) (log history.Lo
 	for _, file := range query.Files {
 		log.Files[file] = nil
 	}
+	for _, file := range editedByHand(records, h.Repo.prefix, query.IfEditedByHand) {
+		log.Files[file] = nil
+	}
 	if h.WorkTree != nil && len(query.Commits) == 0 {
 		if err := w.addUncommitted(ctx, log.Files); err != nil {
 			return log, err
@@ -73,6 +76,17 @@ func (h *History) Read(ctx context.Context, query history.Query) (log history.Lo
 	h.cache.save()
 	log.Missing = w.missing
 	return log, ctx.Err()
+}
+
+// editedByHand returns those of the files that a small commit has edited.
+func editedByHand(records []record, prefix string, files []string) []string {
+	isEdited := map[string]bool{}
+	for _, r := range records {
+		for i := 0; r.Changed <= history.MaxFilesByHand && i < len(r.Changes); i++ {
+			isEdited[r.Changes[i].Path] = isEdited[r.Changes[i].Path] || r.Changes[i].Old != ""
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !isEdited[prefix+file] })
 }
 
 // touch is one commit's change to a file that was asked for.

@@ -7,18 +7,29 @@ import (
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/values"
+	"github.com/bumper/bumper/manifests/version"
 )
 
 var exactVersion = regexp.MustCompile(`^v?\d+\.\d+\.\d+([-+_][\w.+-]+)?$`)
 
 // Chart starts the claim of a chart at a version or a range.
-func Chart(version values.Text) Claim {
+func Chart(tag values.Text) Claim {
 	c := Claim{Kind: manifests.Chart}
-	c.SetTag(version)
+	c.SetTag(tag)
 	if !c.Unresolved.IsSet() && !exactVersion.MatchString(c.Tag) {
-		c.Doubt(Tree, reason.ChartRange)
+		c.SetRange()
 	}
 	return c
+}
+
+// SetRange reads the claim's tag as a range.
+func (c *Claim) SetRange() {
+	// The dialects differ only in what a range admits.
+	if versions, ok := version.ParseRange(c.Tag, version.Helm); ok {
+		c.Range, c.Tag = c.Tag, versions.First()
+	} else {
+		c.Doubt(Tree, reason.OpenRange)
+	}
 }
 
 // SetChart joins a repository, with or without a scheme, and a chart's name.

@@ -20,6 +20,8 @@ type Claim struct {
 	Kind                  manifests.Kind
 	Upstream, Tag, Digest string
 	Constraint            string
+	// Range is the whole of TagText where that is a range. Tag is then its first number.
+	Range string
 	// TagPrefix is what a release's git tags have before Tag, and Name what people call it.
 	TagPrefix, Name string
 	// IsApart keeps a program from moving with the rest of its project.
@@ -68,6 +70,12 @@ type Claim struct {
 
 	// ByName is the variable's name, when that is all that is known of the version.
 	ByName string
+	// PrefixWords is how many of that name's first words may be only a prefix, as a role's name is.
+	PrefixWords int
+	// Candidates are the addresses in the tree that the name fits. Those that lack the version are dropped.
+	Candidates []manifests.Address
+	// IsUnconfirmed is set where one of them was not asked, or did not answer.
+	IsUnconfirmed bool
 	// Note is the setting of a comment that cannot be followed.
 	Note string
 	// Repository is the known end of a name whose registry is a placeholder.
@@ -78,6 +86,8 @@ type Claim struct {
 	// its upstream from the base that has the same slot.
 	Slot     string
 	Inherits bool
+	// NeedsKustomization is set for a value that is a patch only if a kustomization lists its file as one.
+	NeedsKustomization bool
 	// Row is the variable, or else the keys, by which a program tells the version from others of its upstream.
 	Row string
 	// Serves is the release line that the claim's entry says it is for.

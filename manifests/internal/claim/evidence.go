@@ -68,8 +68,8 @@ const (
 	Name Strength = iota + 1
 	// Tree is what the files state or do.
 	Tree
-	// History is what the maintainers did. It overrules names, and that the tree builds an image. It does
-	// not overrule that a script writes a file, since a copy has a history of bumps too.
+	// History is what the maintainers did. It does not overrule that a script fetches a file, since a
+	// copy has a history of bumps too.
 	History
 	// User is the configuration, or a comment that is addressed to bumper.
 	User
@@ -93,6 +93,11 @@ func (c *Claim) Doubt(strength Strength, why reason.Reason) {
 	}
 }
 
+// IsDoubted tells whether the claim has a doubt of this cause, overruled or not.
+func (c *Claim) IsDoubted(why reason.Reason) bool {
+	return slices.ContainsFunc(c.Doubts, func(doubt Evidence) bool { return doubt.Reason.Is(why) })
+}
+
 // Permit records a reason to propose the claim in spite of its file's role, unless it has a stronger one.
 func (c *Claim) Permit(strength Strength, why reason.Reason) {
 	if strength > c.Permission.Strength {
@@ -108,11 +113,13 @@ func (c *Claim) SkipWith(permission Strength) reason.Reason {
 		case User:
 			isOverruled = true
 		case History:
-			isOverruled = doubt.Strength == Name || doubt.Reason.Is(reason.OwnImage)
+			isOverruled = doubt.Strength == Name || slices.ContainsFunc([]reason.Reason{reason.OwnImage, reason.Generated, reason.TestData}, doubt.Reason.Is)
 		case Tree:
 			isOverruled = doubt.Reason.Is(reason.Generated)
 		}
-		if !isOverruled || !doubt.Reason.IsOfOwnership() {
+		// Such a word says that the version is of something else. A habit of bumping it shows that it is not.
+		isOfMeaning := permission == History && (doubt.Reason.Is(reason.Bound) || doubt.Reason.Is(reason.Metadata))
+		if !isOverruled || !doubt.Reason.IsOfOwnership() && !isOfMeaning {
 			return doubt.Reason
 		}
 	}

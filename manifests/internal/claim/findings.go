@@ -1,6 +1,7 @@
 package claim
 
 import (
+	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/internal/source"
 	"github.com/bumper/bumper/manifests/internal/values"
 	"github.com/bumper/bumper/manifests/internal/zeitgeist"
@@ -22,6 +23,8 @@ type Findings struct {
 	ChartRepositories []ChartRepository
 	// Built has the images that the file builds or pushes, with {NAME} for a part of a name that is not known.
 	Built []Claim
+	// Addresses are the upstreams that the file names, with or without a version.
+	Addresses []manifests.Address
 	// Marks tell the role of this file, or of others.
 	Marks []Mark
 
@@ -44,6 +47,8 @@ type Kustomization struct {
 	Folder string
 	// Includes has the files and folders that it builds on.
 	Includes []string
+	// Targets has the kind and the name of the object that each file of a patch is for.
+	Targets map[string]string
 	// Overrides are keyed by the full name that they replace.
 	Overrides map[string]Override
 }

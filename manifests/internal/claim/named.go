@@ -64,3 +64,11 @@ func KnownAs(variable, version string) *known.Component {
 	}
 	return nil
 }
+
+// SetGuess gives a version that had only a name an upstream, which holds only if it has that version.
+func (c *Claim) SetGuess(address manifests.Address) {
+	c.Kind, c.Upstream, c.IsGuess = address.Kind, address.Upstream, true
+	if c.Kind == manifests.Release {
+		c.SetRelease(address.Upstream, "")
+	}
+}

@@ -35,7 +35,7 @@ var (
 	port              = regexp.MustCompile(`^([^/:]+):\d+/`)
 	githubFolder      = regexp.MustCompile(`^(github\.com/[^/]+/[^/]+)/.*`)
 	wholeTag          = regexp.MustCompile(`^(?:refs/tags/|tags/)?` + tagPattern + `$`)
-	gitURL            = regexp.MustCompile(`^(?:git::)?(?:(?:https|ssh|git)://(?:\w+@)?|git@)([\w.-]+)(?::\d+/|[/:])((?:[\w.-]+/)*?[\w.-]*?\w)(\.git|/releases(?:/download)?|/archive)?/?$`)
+	gitURL            = regexp.MustCompile(`^(?:git::|git\+)?(?:(?:https|ssh|git)://(?:\w+@)?|git@)([\w.-]+)(?::\d+/|[/:])((?:[\w.-]+/)*?[\w.-]*?\w)(\.git|/releases(?:/download)?|/archive)?/?$`)
 	downloadedVersion = regexp.MustCompile(`^v?\d+\.\d+\.\d+(?:-(?:alpha|beta|rc)\.?\d+)?`)
 
 	publicForges        = []string{"github.com", "gitlab.com", "codeberg.org", "bitbucket.org", "gitea.com"}
@@ -61,9 +61,12 @@ func ParseRemote(url string) (Remote, bool) {
 
 func (r Remote) String() string { return r.Host + "/" + r.Path }
 
+// IsPublicForge tells whether anyone may keep a repository on a host.
+func IsPublicForge(host string) bool { return slices.Contains(publicForges, host) }
+
 // IsForge tells whether a host's name says that it serves git repositories.
 func IsForge(host string) bool {
-	return slices.Contains(publicForges, host) || strings.HasSuffix(host, ".github.com") || strings.HasPrefix(host, "git")
+	return IsPublicForge(host) || strings.HasSuffix(host, ".github.com") || strings.HasPrefix(host, "git")
 }
 
 // SetRelease makes the claim one of a git repository's tags, given as HOST/PATH.

@@ -25,6 +25,8 @@ type Drift struct {
 
 // Drifts asks the rules about each version in the tree that no pin has.
 func Drifts(ctx context.Context, tree *source.Tree, scanned scan.Result) ([]Drift, error) {
+	// A variable that only its name ties to an upstream of the tree may as well have drifted from a pin of that.
+	scanned.Pins = slices.DeleteFunc(slices.Clone(scanned.Pins), func(pin claim.Claim) bool { return len(pin.Candidates) > 0 })
 	x := newIndex(tree, scanned)
 	byName := map[string][]*component{}
 	for _, c := range x.components(inPlace(scanned.Pins)) {

@@ -30,6 +30,30 @@ func imageReference(o *occurrence) *edit {
 	return e
 }
 
+// partlyKnownReference finds the tag of an image whose name has a variable in it, and otherwise names the component.
+func partlyKnownReference(o *occurrence) *edit {
+	if name := o.partlyKnownName(); name != "" && o.isNamedIn(name) && o.isDistinct() && o.written() == o.from && o.Tail == "" {
+		return &edit{why: reason.PartlyKnownImage.With(o.name()), isTag: true}
+	}
+	return nil
+}
+
+// chartLabel finds the label that Helm gives a chart's objects, in a test's expected output. A
+// deployed file is not relabelled: its content is still the old chart's.
+func chartLabel(o *occurrence) *edit {
+	isOfChart := func(pin *claim.Claim) bool {
+		return pin.Kind == manifests.Chart && path.Base(pin.Upstream) == o.namePrefix()
+	}
+	if o.node().Is("chart", "helm.sh/chart") && o.isVersionedName() && slices.ContainsFunc(o.Pins, isOfChart) && o.isExpectedOutput() {
+		return &edit{why: reason.ChartLabel}
+	}
+	return nil
+}
+
+func (f *searchedFile) isExpectedOutput() bool {
+	return f.roleOf(f.file.Path).Role == claim.Generated && f.tree.IsOnTheSide(f.file.Path)
+}
+
 // versionLabel finds the version labels of a pin's workload, and of the other
 // objects of the same app.
 func versionLabel(o *occurrence) *edit {
@@ -145,6 +169,18 @@ func namedRecord(o *occurrence) *edit {
 	isFolder := func(pin *claim.Claim) bool { return path.Base(path.Dir(pin.File.Path)) == name }
 	if name != "" && (o.isCalled(naming.Owner(name)) || slices.ContainsFunc(o.Pins, isFolder)) {
 		return &edit{why: reason.NamedRecord.With(name)}
+	}
+	return nil
+}
+
+// listedTag finds the one item of a list whose key is an image of the component's name, as skopeo sync has them.
+func listedTag(o *occurrence) *edit {
+	item := o.node()
+	if !o.isWholeValue() || item.Key != "" || len(item.Parent.Children) > 1 || !o.isDistinct() || !strings.Contains(item.Parent.Key, "/") {
+		return nil
+	}
+	if o.isCalled(naming.Owner(imagename.Short(item.Parent.Key))) {
+		return &edit{why: reason.NamedBlock.With(item.Parent.Key)}
 	}
 	return nil
 }

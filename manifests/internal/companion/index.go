@@ -21,6 +21,7 @@ import (
 type index struct {
 	tree    *source.Tree
 	library *scope.Library
+	roleOf  func(file string) claim.Mark
 	byName  map[string][]*claim.Claim
 	// imageNames has what people call each image.
 	imageNames map[string][]string
@@ -53,7 +54,7 @@ type span struct {
 
 func newIndex(tree *source.Tree, scanned scan.Result) *index {
 	pins := scanned.Pins
-	x := &index{tree: tree, library: scanned.Library, byName: map[string][]*claim.Claim{}, byFile: map[string][]*claim.Claim{}, spans: map[string][]span{}}
+	x := &index{tree: tree, library: scanned.Library, roleOf: scanned.RoleOf, byName: map[string][]*claim.Claim{}, byFile: map[string][]*claim.Claim{}, spans: map[string][]span{}}
 	x.followers, x.followedIn = map[source.Place]string{}, map[string][]string{}
 	for _, follower := range scanned.Followers {
 		x.followers[afterV(follower.Version().File, follower.Version().Offset)] = follower.Of
@@ -94,7 +95,7 @@ func newIndex(tree *source.Tree, scanned scan.Result) *index {
 }
 
 func requirementsOf(aside []*claim.Claim) map[source.Place]*claim.Claim {
-	kinds := []reason.Reason{reason.LocalChart, reason.UnnamedChart, reason.Galaxy, reason.Provider, reason.PrivateModule, reason.ModuleRange}
+	kinds := []reason.Reason{reason.LocalChart, reason.UnnamedChart, reason.Galaxy, reason.Provider, reason.PrivateModule}
 	required := map[source.Place]*claim.Claim{}
 	for _, c := range aside {
 		if written := c.Version(); written.File != nil && slices.ContainsFunc(kinds, c.Skip.Is) {

@@ -171,7 +171,7 @@ func (u Unrelated) Files() []string {
 // In returns the findings of a file that the result lacks.
 func (u Unrelated) In(file string) (findings []Finding) {
 	s, c := u.search, u.component
-	if s.peers[c.core] == nil {
+	if s.peers[c.core] == nil || c.Pins[0].Range != "" {
 		return nil
 	}
 	skipped := s.peers[c.core].skipped[file]
@@ -188,5 +188,6 @@ func (u Unrelated) In(file string) (findings []Finding) {
 			findings = append(findings, s.ask(skipped.open, c, start, end)...)
 		}
 	}
+	s.groups.keepFromHistory(findings)
 	return findings
 }

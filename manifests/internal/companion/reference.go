@@ -6,14 +6,14 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/registry/imagename"
-
 	"github.com/bumper/bumper/manifests/internal/reason"
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 var (
 	// nameBeforeTag also takes placeholders, and a default such as ${TAG:-.
 	nameBeforeTag   = regexp.MustCompile(`((?:\{\{[^}]*\}\}|\$\{\w+\}|\$\(\w+\)|\$\w+|%[sv]|:\d+/|[\w./-])+):(?:\$\{\w+:?[-=])?$`)
+	anyPlaceholder  = regexp.MustCompile(`\{\{[^}]*\}\}|\$[{(]?\w+[})]?|%[sv]`)
 	archPlaceholder = regexp.MustCompile(`(?i)-(\{\{[^}]*arch[^}]*\}\}|\$[{(]?\w*arch[})]?|_*arch_*|%[sv])$`)
 	openRegistry    = regexp.MustCompile(`^.*(\}|\)|\$\w+|%[sv]|^[A-Z_]+)(/|$)|^/`)
 	digestAfterTag  = regexp.MustCompile(`^@sha256:[0-9a-f]{64}`)
@@ -67,6 +67,15 @@ func (o *occurrence) reference() (ref reference) {
 		ref.doubt = reason.UnknownDigest
 	}
 	return ref
+}
+
+// partlyKnownName returns the rest of the name before a tag, if a variable stands for more of it than its registry.
+func (o *occurrence) partlyKnownName() string {
+	name := o.reference().name
+	if _, repository, _ := strings.Cut(name, "/"); !anyPlaceholder.MatchString(repository) {
+		return ""
+	}
+	return anyPlaceholder.ReplaceAllString(name, "")
 }
 
 // isSameImage allows for a mirror, and for a registry that is a variable.

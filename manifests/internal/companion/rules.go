@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/reason"
 )
 
@@ -50,7 +49,13 @@ var (
 
 // Any evidence is enough for an edit. The first gives its reason and spelling.
 var evidence = []func(*occurrence) *edit{
-	imageReference, versionLabel, releaseURL, goModule, versionedName, appVersion, besideImage, usedAsTag, namedVariable, namedRecord, tagVariable, sameRelease, buildTag,
+	imageReference, partlyKnownReference, chartLabel, versionLabel, releaseURL, goModule, versionedName, appVersion, besideImage, usedAsTag, namedVariable, namedRecord,
+	listedTag, tagVariable, sameRelease, buildTag,
+}
+
+// byNameAlone is the evidence which shows that a line is of the component, and not that it must agree with the pin.
+var byNameAlone = []reason.Reason{
+	reason.NamedVariable, reason.NamedBlock, reason.NamedRecord, reason.AppVersion, reason.AppLabel, reason.WorkloadLabel, reason.TagInScript, reason.ReleaseURL, reason.SameRelease,
 }
 
 // decide returns either an edit or a veto.
@@ -101,7 +106,10 @@ func (o *occurrence) findings() []Finding {
 	hasDigest := finding.New != finding.Old && !e.movesDigest && strings.HasPrefix(o.after(), "@sha256:")
 	switch {
 	case v != nil:
-		finding.Reason, finding.MayFollow = v.why, !v.isFinal && !hasDigest && o.isDotted() && !o.isSelector()
+		if ref := o.reference(); hasDigest && ref.image != "" && !ref.doubt.IsSet() {
+			finding.Old, finding.New, hasDigest = finding.Old+"@"+ref.digest, finding.New+"@"+o.Digests[ref.image], false
+		}
+		finding.Reason, finding.MayFollow = v.why, !v.isFinal && !hasDigest && o.isDotted()
 		if o.from == o.To || !v.why.IsSet() && !finding.MayFollow {
 			return nil
 		}
@@ -113,14 +121,9 @@ func (o *occurrence) findings() []Finding {
 	case !o.staysValid(finding):
 		finding.Reason = reason.InvalidName
 	default:
-		finding.Sure, finding.Reason = true, e.why
+		finding.Sure, finding.Reason, finding.MayStay = true, e.why, slices.ContainsFunc(byNameAlone, e.why.Is)
 	}
 	return append(e.with, finding)
-}
-
-// isSelector tells a label or a name in a live object, which only the rules of selectors may move.
-func (o *occurrence) isSelector() bool {
-	return !o.frozen.IsSet() && o.file.Role == naming.Manifest && o.node().Under("labels", "matchLabels", "selector", "matchExpressions") != nil
 }
 
 // sameRelease finds a version that the scan has traced to the release of what a pin runs.

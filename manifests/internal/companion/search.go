@@ -38,7 +38,9 @@ type Finding struct {
 	// MayFollow is set for one that history may yet show to follow the pin. It has a New, and
 	// may have no Reason: it is then not worth a mention.
 	MayFollow bool
-	Reason    reason.Reason
+	// MayStay is set for an edit that history may take back, since nothing breaks without it.
+	MayStay bool
+	Reason  reason.Reason
 
 	// independent says why history may not make an edit of it.
 	independent reason.Reason
@@ -62,6 +64,7 @@ type search struct {
 	peers       map[string]*peers // by core, where many components have it
 	byRelease   map[release][]*component
 	hasIncludes bool
+	groups      labelGroups
 	listed      map[source.Place][]listing // by the start of a line
 }
 
@@ -81,6 +84,9 @@ func Search(ctx context.Context, tree *source.Tree, scanned scan.Result, updates
 	s := &search{index: newIndex(tree, scanned), byCore: map[string][]*component{}, byRelease: map[release][]*component{}}
 	components := s.components(updates)
 	for _, c := range components {
+		if c.Pins[0].Range != "" {
+			continue // no other line states a range's version
+		}
 		s.hasIncludes = s.hasIncludes || c.Includes != nil
 		s.byCore[c.core] = append(s.byCore[c.core], c)
 		for _, image := range c.images {
@@ -105,9 +111,11 @@ func Search(ctx context.Context, tree *source.Tree, scanned scan.Result, updates
 			c.Findings = append(c.Findings, findings...)
 		}
 	}
-	results, groups := make([]Result, len(components)), groupLabels(labels)
+	results := make([]Result, len(components))
+	s.groups = groupLabels(labels)
 	for i, c := range components {
-		c.keepDeployable(groups)
+		c.keepDeployable(s.groups)
+		s.groups.keepFromHistory(c.Findings)
 		slices.SortStableFunc(c.Findings, func(a, b Finding) int { return a.place().Compare(b.place()) })
 		results[i] = c.Result
 		results[i].Unrelated = Unrelated{s, c}

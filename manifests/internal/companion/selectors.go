@@ -136,6 +136,15 @@ func groupLabels(labels []label) labelGroups {
 	return groups
 }
 
+// keepFromHistory leaves the labels that a selector tests to the rules of selectors.
+func (g labelGroups) keepFromHistory(findings []Finding) {
+	for i := range findings {
+		if group := g[findings[i].value]; group != nil && slices.ContainsFunc(group.labels, func(l *label) bool { return l.isSelector }) {
+			findings[i].MayFollow, findings[i].MayStay = false, false
+		}
+	}
+}
+
 func (g labelGroups) join(a, b *labelGroup) {
 	if a == b {
 		return

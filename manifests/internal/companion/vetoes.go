@@ -76,6 +76,9 @@ func otherImage(o *occurrence) *veto {
 	switch ref := o.reference(); {
 	case ref.sharesName:
 		return &veto{why: reason.OtherImage.With(o.name())}
+	case partlyKnownReference(o) != nil:
+	case o.partlyKnownName() != "":
+		return o.mentionIfRelated(reason.NoEvidence.With(o.name()))
 	case strings.Contains(ref.name, "/"),
 		ref != (reference{}) && strings.HasSuffix(o.before(), ":") && ref.name == strings.ToLower(ref.name) && !naming.SaysVersion(ref.name):
 		return &veto{}
@@ -153,7 +156,7 @@ func otherURL(o *occurrence) *veto {
 // otherName leaves NAME-VERSION where it names a file, a chart, a machine or a release line.
 func otherName(o *occurrence) *veto {
 	switch owner := naming.Owner(o.namePrefix()); {
-	case !o.isVersionedName() || o.url() != "":
+	case !o.isVersionedName() || o.url() != "" || chartLabel(o) != nil:
 	case manifestFileTail.MatchString(o.Tail):
 		return o.mentionIfRelated(reason.FileName)
 	case o.node().Is("chart", "helm.sh/chart"):

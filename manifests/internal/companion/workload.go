@@ -95,6 +95,8 @@ func (x *index) components(updates []Update) (components []*component) {
 	}
 	byFile := map[string][]moving{}
 	for _, update := range updates {
+		// The component's version is its first pin's, so one that is no range goes first.
+		update.Pins = slices.SortedStableFunc(slices.Values(update.Pins), func(a, b *claim.Claim) int { return len(a.Range) - len(b.Range) })
 		c := x.newComponent(update)
 		components = append(components, c)
 		for _, pin := range c.Pins {

@@ -25,13 +25,16 @@ func (c *Candidate) IsYAML() bool { return c.Language == naming.YAML }
 // IsScript tells whether the file is in none of the languages that have a format of their own.
 func (c *Candidate) IsScript() bool { return !c.IsYAML() && c.Language != naming.Go }
 
+// maxGeneratedGo is enough for a list of versions. Longer output is code or data.
+const maxGeneratedGo = 16 << 10
+
 // mayBeParsed rules out what is long and full of versions that are no pins.
 func (c *Candidate) mayBeParsed() bool {
 	switch {
 	case !naming.IsLive(c.Path):
 		return false
 	case c.Language == naming.Go:
-		return !role.IsGeneratedGo(c.File) || c.HoldsManifests()
+		return len(c.Text) < maxGeneratedGo || !role.IsGeneratedGo(c.File) || c.HoldsManifests()
 	}
 	isDashboard := strings.HasSuffix(c.Path, ".json") && c.HasAny(`"panels"`) && c.HasAny(`"schemaVersion"`)
 	return !isDashboard

@@ -57,7 +57,12 @@ func (f *File) AddAt(c claim.Claim, file *source.File, offset int, from ...*outl
 		c.Row = cmp.Or(c.Version().Variable, c.ByName, SlotOf(from[0]))
 	}
 	if file == f.Source {
-		c.Serves = declarationAt(f.Document.Manifest.At(offset))
+		node := f.Document.Manifest.At(offset)
+		c.Serves = declarationAt(node)
+		// A patch may set the version of any object's record.
+		if c.Slot == "" && c.Kind != "" && !c.Joined && node.Object() != nil {
+			c.Slot = SlotOf(node.Parent)
+		}
 	}
 	if len(f.found.Claims) == cap(f.found.Claims) {
 		f.found.Claims = slices.Grow(f.found.Claims, len(f.found.Claims)) // a claim is large, and a rendered file has thousands

@@ -50,7 +50,8 @@ func NewRun(tree *source.Tree, library *scope.Library, extractors []Extractor, p
 
 // Opens tells whether a file's path leaves it a chance of holding a pin.
 func (r *Run) Opens(file string) bool {
-	isLive := naming.IsLive(file) && !strings.HasSuffix(file, "_test.go")
+	// A suite that has a folder of its own may keep up the images that it runs. A unit test never does.
+	isLive := naming.IsLive(file) && (!strings.HasSuffix(file, "_test.go") || r.tree.IsOnTheSide(file))
 	return isLive || slices.ContainsFunc(r.patterns, func(p manifests.Pattern) bool { return source.Matches(p.Paths, file) })
 }
 

@@ -100,3 +100,8 @@ func recordOf(node *outline.Node) *outline.Node {
 	}
 	return node.Parent
 }
+
+// TargetOf names the object that an entry of a kustomization's patches is for, as SlotOf does.
+func TargetOf(entry *outline.Node) string {
+	return entry.Get("target", "kind").Text() + " " + entry.Get("target", "name").Text()
+}

@@ -45,6 +45,16 @@ func (j *Job) FollowArchives(ctx context.Context, files fs.FS) error {
 	return nil
 }
 
+// archivedVersion returns the version of a dependency's committed archive, which a range does not tell, or "".
+func (j *Job) archivedVersion(chart *source.File, name string) string {
+	for _, archive := range j.tree.Entries(path.Join(path.Dir(chart.Path), "charts")) {
+		if number, isNamed := strings.CutPrefix(strings.TrimSuffix(archive, ".tgz"), name+"-"); isNamed && claim.IsPlainVersion(number) {
+			return number
+		}
+	}
+	return ""
+}
+
 func (j *Job) replaceArchive(ctx context.Context, files fs.FS, chart *source.File, archive string, d moved) error {
 	leave := func(why string) {
 		j.leave(archive, 0, "Run helm dependency build in %s: %s.", path.Dir(chart.Path), why)

@@ -10,6 +10,7 @@ import (
 	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/companion"
 	"github.com/bumper/bumper/manifests/internal/naming"
+	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
 	"github.com/bumper/bumper/manifests/internal/values"
 	"github.com/bumper/bumper/manifests/version"
@@ -37,7 +38,7 @@ func (r *Recall) Add(j *Job) bool {
 	for _, unrelated := range j.Unrelated {
 		hasUnrelated = hasUnrelated || len(unrelated.Files()) > 0
 	}
-	if len(own) == 0 && !hasUnrelated {
+	if len(own)+len(j.mayStay()) == 0 && !hasUnrelated {
 		return false
 	}
 	r.jobs, r.files = append(r.jobs, j), append(r.files, own...)
@@ -81,6 +82,9 @@ func (r *Recall) Run(ctx context.Context, read history.Reader) error {
 		for _, version := range j.tracedVersions() {
 			pinFiles = append(pinFiles, version.File.Path)
 		}
+		for _, f := range j.mayStay() {
+			pinFiles = append(pinFiles, f.File.Path)
+		}
 	}
 	log, err := read.Read(ctx, history.Query{Files: pinFiles})
 	if err != nil {
@@ -97,6 +101,9 @@ func (r *Recall) Run(ctx context.Context, read history.Reader) error {
 	if len(bumps) == 0 {
 		return nil
 	}
+	for _, j := range r.jobs {
+		j.leaveWhatStayed(log, slices.DeleteFunc(slices.Clone(bumps), func(bump lastBump) bool { return bump.job != j }))
+	}
 	if log, err = read.Read(ctx, history.Query{Files: r.files, Commits: commits}); err != nil {
 		return err
 	}
@@ -112,6 +119,29 @@ type lastBump struct {
 	commit   *history.Commit
 	previous string
 }
+
+func (j *Job) mayStay() (findings []*companion.Finding) {
+	for i := range j.Others {
+		if f := &j.Others[i]; f.Sure && f.MayStay && f.New != f.Old {
+			findings = append(findings, f)
+		}
+	}
+	return findings
+}
+
+// leaveWhatStayed takes back the edit of each line that kept the version before when the pins last moved.
+// It takes its versions in its own time.
+func (j *Job) leaveWhatStayed(log history.Log, pins []lastBump) {
+	for _, f := range j.mayStay() {
+		own := log.Trail(f.File.Path, f.File.LineAt(f.Offset).Number).Bumps(f.Old)
+		cameNoLater := func(pin lastBump) bool { return own[0].Commit.Distance >= pin.commit.Distance }
+		if len(own) > 0 && len(pins) > 0 && !slices.ContainsFunc(pins, cameNoLater) {
+			f.Sure, f.Reason = false, reason.LeftBehind.With(shortID(pins[0].commit.ID))
+		}
+	}
+}
+
+func shortID(commit string) string { return commit[:min(len(commit), 8)] }
 
 // tracedVersions returns where the version is written, once for each file.
 func (j *Job) tracedVersions() (versions []values.Part) {
@@ -210,7 +240,7 @@ func promote(changed changes, commit, previous string, findings []*companion.Fin
 		others := slices.DeleteFunc(changed.earlier(at), func(number string) bool { return number != previous })
 		// Of lines that look the same, all have moved or none is known to.
 		if len(others) >= alike[at] {
-			f.MovedWithPin(commit[:min(len(commit), 8)])
+			f.MovedWithPin(shortID(commit))
 		}
 	}
 }

@@ -8,14 +8,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bumper/bumper/manifests"
-	"github.com/bumper/bumper/manifests/version"
-
 	"go.yaml.in/yaml/v3"
 
+	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/outline"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/manifests/version"
 )
 
 // chartFiles are where a chart lists its dependencies, and where Helm then locks them.
@@ -81,7 +81,11 @@ func (j *Job) movedIn(file *source.File) (all []moved) {
 		if k := j.editAt(file.Path, version.Offset, version.Offset+len(version.Value)); k >= 0 {
 			edit := j.Edits[k]
 			to := strings.Trim(strings.Replace(version.Value, edit.Old, edit.New, 1), `"`)
-			all = append(all, moved{i, item.Get("name").Text(), version.Value, to, item.Get("repository").Text()})
+			d := moved{i, item.Get("name").Text(), version.Value, to, item.Get("repository").Text()}
+			if slices.ContainsFunc(j.Pins, func(pin *claim.Claim) bool { return pin.Range == d.from }) {
+				d.from, d.to = j.archivedVersion(file, d.name), j.To
+			}
+			all = append(all, d)
 		}
 	}
 	return all
@@ -127,7 +131,11 @@ func (j *Job) leaveOtherLocks(name string) {
 	ending := path.Ext(rendered)
 	stem := strings.TrimSuffix(rendered, ending)
 	for _, lock := range []string{stem + ".lock", stem + ".lock" + ending, stem + "-lock" + ending} {
-		if j.tree.Has(lock) && j.file(lock) != nil && j.renewed(j.file(lock).Text) != j.file(lock).Text {
+		if !j.tree.Has(lock) || j.file(lock) == nil {
+			continue
+		}
+		// A lock of commits has the upstream's name, and no version.
+		if text := j.file(lock).Text; j.renewed(text) != text || strings.Contains(text, j.Pins[0].Upstream) && !strings.Contains(text, j.To) {
 			j.leave(lock, 0, "Renew this lock of %s: it still has %s.", path.Base(name), j.from())
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/companion"
 	"github.com/bumper/bumper/manifests/internal/reason"
+	"github.com/bumper/bumper/manifests/internal/values"
+	"github.com/bumper/bumper/manifests/version"
 )
 
 // KeepToOwnFiles takes back the edits of files that are not the repository's to change, and those of
@@ -34,8 +36,19 @@ func (j *Job) KeepToOwnFiles() (left []string) {
 func (j *Job) leavesPartOf(name string) bool {
 	isLeft := func(other companion.Finding) bool { return other.File.Path == name && other.Reason.IsSet() }
 	movesPin := slices.ContainsFunc(j.Pins, func(pin *claim.Claim) bool { return pin.File.Path == name })
-	hasDigest := func(pin claim.Claim) bool { return pin.File.Path == name && pin.Digest != "" }
-	return slices.ContainsFunc(j.Others, isLeft) || !movesPin && slices.ContainsFunc(j.scanned.Pins, hasDigest)
+	// A digest beside another version is of another image.
+	staysOld := func(pin claim.Claim) bool {
+		number := version.FirstDotted(pin.Tag)
+		isOfOldVersion := number == version.FirstDotted(j.from()) || number == "" && pin.Digest != ""
+		return pin.File.Path == name && isOfOldVersion && !j.editsAny(slices.Concat(pin.TagText, pin.DigestText))
+	}
+	return slices.ContainsFunc(j.Others, isLeft) || !movesPin && slices.ContainsFunc(j.scanned.Pins, staysOld)
+}
+
+func (j *Job) editsAny(text values.Text) bool {
+	return slices.ContainsFunc(text, func(part values.Part) bool {
+		return part.File != nil && j.editAt(part.File.Path, part.Offset, part.Offset+len(part.Text)) >= 0
+	})
 }
 
 // NameRefreshes leaves to a person each command that fetches a copy at a version which is edited.

@@ -1,10 +1,12 @@
 package link
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/source"
@@ -26,7 +28,36 @@ func inheritFromBases(claims, bases []*claim.Claim) {
 			continue
 		}
 		if base := nearestBase(c, named[c.Slot]); base != nil {
-			c.Upstream, c.ChartSource, c.Unresolved = base.Upstream, base.ChartSource, reason.Reason{}
+			inherit(c, base)
+		}
+	}
+}
+
+func inherit(c, base *claim.Claim) {
+	c.Upstream, c.ChartSource, c.Unresolved = base.Upstream, base.ChartSource, reason.Reason{}
+	if c.Kind != "" {
+		return
+	}
+	c.Kind, c.Name, c.TagPrefix, c.IsGuess = base.Kind, base.Name, base.TagPrefix, base.IsGuess
+	if c.Kind == manifests.Chart {
+		chart := claim.Chart(c.TagText)
+		c.Tag, c.Range, c.Doubts = chart.Tag, chart.Range, chart.Doubts
+	}
+}
+
+// findTargets completes the slots in a patch that has a file of its own. A JSON patch does not name its object.
+func findTargets(claims []*claim.Claim, kustomizations []claim.Kustomization) {
+	targets := map[string]string{}
+	for _, kustomization := range kustomizations {
+		maps.Copy(targets, kustomization.Targets)
+	}
+	for _, c := range claims {
+		switch target, isPatch := targets[c.File.Path]; {
+		case !c.NeedsKustomization:
+		case !isPatch:
+			c.Slot = ""
+		case strings.HasPrefix(c.Slot, " "):
+			c.Slot = target + c.Slot
 		}
 	}
 }

@@ -25,6 +25,7 @@ func Complete(claims []*claim.Claim, files []claim.Findings) {
 		}
 		repositories, kustomizations = append(repositories, found.ChartRepositories...), append(kustomizations, found.Kustomizations...)
 	}
+	findTargets(claims, kustomizations)
 	inheritFromBases(claims, bases)
 	findChartRepositories(claims, repositories)
 	fillRegistries(claims)

@@ -20,6 +20,8 @@ const (
 	Make
 	Python
 	Starlark
+	// Records is any other language with brackets and quotes. Only its keys and strings are read.
+	Records
 )
 
 var languageEndings = map[string]Language{
@@ -28,6 +30,12 @@ var languageEndings = map[string]Language{
 	"py": Python, "bzl": Starlark, "bazel": Starlark, "star": Starlark, "sky": Starlark,
 	"sls": YAML, "bu": YAML, "cwl": YAML,
 }
+
+var (
+	recordEndings = []string{"ts", "mts", "cts", "js", "mjs", "cjs", "cs", "fs", "java", "kt", "kts", "groovy", "gradle", "scala", "rs", "swift", "dart", "php", "rb", "rake",
+		"ex", "exs", "jsonnet", "libsonnet", "cue", "nix", "pkl", "k", "bicep", "dhall", "toml", "json5", "jsonc"}
+	recordFiles = []string{"jenkinsfile", "vagrantfile", "rakefile"}
+)
 
 // LanguageOf goes by a file's name, and then by the interpreter that its first line names.
 func LanguageOf(file, text string) Language {
@@ -44,6 +52,8 @@ func LanguageOf(file, text string) Language {
 		return Docker
 	case len(parts) > 1 && languageEndings[last] != Settings:
 		return languageEndings[last]
+	case len(parts) > 1 && slices.Contains(recordEndings, last), slices.Contains(recordFiles, parts[0]):
+		return Records
 	case parts[0] == "makefile" || parts[0] == "gnumakefile":
 		return Make
 	case slices.Contains([]string{"BUILD", "WORKSPACE", "Tiltfile"}, path.Base(file)):

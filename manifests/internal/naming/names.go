@@ -102,6 +102,9 @@ func IsAnonymous(key string) bool {
 // IsOperatingSystem tells whether an Owner is one.
 func IsOperatingSystem(owner string) bool { return slices.Contains(operatingSystems, owner) }
 
+// IsRoleWord tells a word such as controller, which is too common to name a component alone.
+func IsRoleWord(word string) bool { return slices.Contains(roleWords, word) }
+
 // IsCluster tells whether an Owner stands for a whole cluster.
 func IsCluster(owner string) bool { return slices.Contains(clusterWords, owner) }
 

@@ -18,10 +18,12 @@ import (
 	"github.com/bumper/bumper/manifests/internal/extract/kustomize"
 	"github.com/bumper/bumper/manifests/internal/extract/operator"
 	"github.com/bumper/bumper/manifests/internal/extract/parameter"
+	"github.com/bumper/bumper/manifests/internal/extract/patch"
 	"github.com/bumper/bumper/manifests/internal/extract/pattern"
 	"github.com/bumper/bumper/manifests/internal/extract/script"
 	"github.com/bumper/bumper/manifests/internal/extract/splitimage"
 	"github.com/bumper/bumper/manifests/internal/extract/terraform"
+	"github.com/bumper/bumper/manifests/internal/extract/tool"
 	"github.com/bumper/bumper/manifests/internal/extract/variable"
 	"github.com/bumper/bumper/manifests/internal/extract/vendored"
 	"github.com/bumper/bumper/manifests/internal/extract/writer"
@@ -44,10 +46,12 @@ func extractors() []extract.Extractor {
 		kustomize.Extractor(),
 		operator.Extractor(),
 		parameter.Extractor(),
+		patch.Extractor(),
 		pattern.Extractor(),
 		script.Extractor(),
 		splitimage.Extractor(),
 		terraform.Extractor(),
+		tool.Extractor(),
 		build.Extractor(),
 		galaxy.Extractor(),
 		vendored.Extractor(),

@@ -3,10 +3,11 @@ package scan
 
 import (
 	"context"
-	"regexp"
+	"slices"
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/history"
+	"github.com/bumper/bumper/manifests/internal/address"
 	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/extract"
 	"github.com/bumper/bumper/manifests/internal/naming"
@@ -20,9 +21,10 @@ import (
 // Options adjust a scan.
 type Options struct {
 	Patterns []manifests.Pattern
-	// Follow and History are as in settle.Facts.
+	// Follow, History and Tags are as in settle.Facts.
 	Follow  []string
-	History func(files []string) history.Log
+	History func(history.Query) history.Log
+	Tags    func([]manifests.Address) map[manifests.Address]manifests.Listing
 	// Early is called, concurrently, with likely pins as they are met. Other files may yet change them.
 	Early func(*claim.Claim)
 }
@@ -61,7 +63,9 @@ func find(ctx context.Context, tree *source.Tree, options Options, all []extract
 		return Result{}, err
 	}
 	roles := role.NewMap(tree, files)
-	result.Verdict = settle.Decide(settle.Facts{Files: files, Tree: tree, Roles: roles, Module: goModule(tree), Follow: options.Follow, History: options.History})
+	facts := settle.Facts{Files: files, Tree: tree, Roles: roles, Follow: options.Follow, History: options.History, Tags: options.Tags}
+	facts.Module, facts.Libraries = goModule(tree)
+	result.Verdict = settle.Decide(facts)
 	result.Refreshes = refreshesIn(files)
 	result.settleRoles(tree, roles)
 	return result, nil
@@ -87,8 +91,10 @@ type readFile struct {
 func extractAll(ctx context.Context, tree *source.Tree, options Options, all []extract.Extractor) ([]claim.Findings, Result, error) {
 	result := Result{Library: scope.NewLibrary(ctx, tree), Context: map[string][]string{}, Generated: map[string]string{}}
 	run := extract.NewRun(tree, result.Library, all, options.Patterns)
-	read, failures, err := source.Collect(ctx, tree, run.Opens, func(file *source.File) ([]readFile, error) { return extractOne(tree, run, file, options.Early) })
-	result.Failures = failures
+	// Documentation holds no pins, but its links may name their upstreams.
+	opens := func(file string) bool { return run.Opens(file) || naming.RoleOf(file) == naming.Prose }
+	read, failures, err := source.Collect(ctx, tree, opens, func(file *source.File) ([]readFile, error) { return extractOne(tree, run, file, options.Early) })
+	result.Failures = slices.DeleteFunc(failures, func(failure source.Failure) bool { return !run.Opens(failure.Path) })
 	files := make([]claim.Findings, len(read))
 	for i, file := range read {
 		files[i] = file.Findings
@@ -98,14 +104,18 @@ func extractAll(ctx context.Context, tree *source.Tree, options Options, all []e
 }
 
 func extractOne(tree *source.Tree, run *extract.Run, file *source.File, early func(*claim.Claim)) ([]readFile, error) {
-	read := readFile{Findings: claim.Findings{Path: file.Path}}
+	addresses := address.In(file)
+	read := readFile{Findings: claim.Findings{Path: file.Path, Addresses: addresses}}
+	if !run.Opens(file.Path) {
+		return []readFile{read}, nil
+	}
 	marks := role.OfContent(tree, file)
 	if role.IsGenerated(file) {
 		read.generatedHeader = role.HeaderText(file)
 	}
 	document := run.Document(file)
 	switch {
-	case document == nil && len(marks) == 0:
+	case document == nil && len(marks)+len(addresses) == 0:
 		return nil, nil
 	case document == nil:
 		read.Marks = marks
@@ -116,7 +126,7 @@ func extractOne(tree *source.Tree, run *extract.Run, file *source.File, early fu
 		read.unparsed = document.Err
 	}
 	read.Findings = run.Extract(document)
-	read.Marks = append(read.Marks, marks...)
+	read.Marks, read.Addresses = append(read.Marks, marks...), append(read.Addresses, addresses...)
 	if early != nil {
 		for _, c := range settle.Likely(read.Findings, tree) {
 			early(c)
@@ -142,16 +152,4 @@ func (r *Result) add(file readFile) {
 			homes[home], r.Context[home] = true, append(append(r.Context[home], path), file.Context...)
 		}
 	}
-}
-
-var moduleLine = regexp.MustCompile(`(?m)^module\s+(\S+?)(?:/v\d+)?(?:\s|$)`)
-
-// goModule returns the project's own home, if it is written in Go.
-func goModule(tree *source.Tree) string {
-	if file, _ := tree.Read("go.mod"); file != nil {
-		if match := moduleLine.FindStringSubmatch(source.Normalize(file.Text)); match != nil {
-			return match[1]
-		}
-	}
-	return ""
 }

@@ -66,7 +66,7 @@ func (c testCase) run(t *testing.T, all []extract.Extractor, save func(string) s
 	}
 	var lines []string
 	add := func(c *claim.Claim, verdict ...string) {
-		words := slices.Concat([]string{c.File.Position(c.Offset), "[" + c.By.Name + "]", c.Upstream, c.Tag, c.Constraint, "→"}, verdict)
+		words := slices.Concat([]string{c.File.Position(c.Offset), "[" + c.By.Name + "]", c.Upstream, c.Tag, c.Range, c.Constraint, "→"}, verdict)
 		lines = append(lines, strings.Join(strings.Fields(strings.Join(words, " ")), " ")+"\n")
 	}
 	for _, pin := range result.Pins {

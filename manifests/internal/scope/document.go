@@ -12,6 +12,7 @@ import (
 	"github.com/bumper/bumper/manifests/internal/languages/golang"
 	"github.com/bumper/bumper/manifests/internal/languages/hcl"
 	"github.com/bumper/bumper/manifests/internal/languages/makefile"
+	"github.com/bumper/bumper/manifests/internal/languages/records"
 	"github.com/bumper/bumper/manifests/internal/languages/settings"
 	"github.com/bumper/bumper/manifests/internal/languages/shell"
 	"github.com/bumper/bumper/manifests/internal/languages/starlark"
@@ -31,6 +32,7 @@ var readers = map[naming.Language]func(*outline.Program) error{
 	naming.Make:     makefile.Read,
 	naming.Python:   starlark.ReadPython,
 	naming.Starlark: starlark.Read,
+	naming.Records:  records.Read,
 }
 
 var (
@@ -57,9 +59,6 @@ type Document struct {
 	byName, byKey map[string][]*outline.Definition
 	// elsewhere has, by name, what the rest of the tree defines for this file.
 	elsewhere memo[string, []definition]
-	// arguments has, by name, what the file passes to a Dockerfile.
-	arguments      map[string][]definition
-	indexArguments sync.Once
 }
 
 // Read parses a file.

@@ -2,7 +2,6 @@ package scope
 
 import (
 	"iter"
-	"slices"
 	"strings"
 
 	"github.com/bumper/bumper/manifests/internal/naming"
@@ -10,15 +9,10 @@ import (
 	"github.com/bumper/bumper/registry/imagename"
 )
 
-// group is the files of one folder that share their variables with a language's files.
+// group is the files of one folder and one language, which share their variables.
 type group struct {
 	folder   string
 	language naming.Language
-}
-
-// groupLanguages are those that a file takes its variables from.
-var groupLanguages = map[naming.Language][]naming.Language{
-	naming.Go: {naming.Go}, naming.HCL: {naming.HCL}, naming.Docker: {naming.Make, naming.Shell, naming.HCL, naming.YAML},
 }
 
 type groupFiles struct {
@@ -57,7 +51,7 @@ func (l *Library) readGroup(g group) *groupFiles {
 		names, prefix = l.tree.Below(g.folder), g.folder+"/"
 	}
 	for _, name := range names {
-		if !strings.Contains(name[len(prefix):], "/") && slices.Contains(groupLanguages[g.language], naming.LanguageOf(name, "")) && !naming.IsTest(name) {
+		if !strings.Contains(name[len(prefix):], "/") && naming.LanguageOf(name, "") == g.language && !naming.IsTest(name) {
 			if file := l.file(name); file != nil {
 				files.all = append(files.all, file)
 			}

@@ -13,7 +13,8 @@ import (
 )
 
 // definerEndings are those of the files whose variables any script or template may use.
-var definerEndings = []string{"", ".sh", ".bash", ".env", ".mk", ".make", ".yaml", ".yml", ".sls", ".properties", ".tfvars", ".conf", ".py", ".bzl", ".star"}
+var definerEndings = []string{"", ".sh", ".bash", ".env", ".mk", ".make", ".yaml", ".yml", ".sls", ".properties", ".tfvars", ".conf", ".py", ".bzl", ".star",
+	".ts", ".js", ".mjs", ".rb", ".cue"}
 
 // Library reads the files that others take their variables from, each once and only when
 // one is asked for. It is safe for concurrent use.
@@ -24,7 +25,9 @@ type Library struct {
 	// definersFor has those that one kind of file may take it from.
 	definersFor memo[asker, []string]
 	// passed has the inputs of modules and templates.
-	passed    func() map[input][]definition
+	passed func() map[input][]definition
+	// arguments has what builds pass to Dockerfiles, by name.
+	arguments func() map[string][]argument
 	groups    memo[group, *groupFiles]
 	documents memo[string, *Document]
 	files     memo[string, *source.File]
@@ -37,7 +40,7 @@ type input struct{ to, name string }
 func NewLibrary(ctx context.Context, tree *source.Tree) *Library {
 	l := &Library{tree: tree}
 	l.definers = sync.OnceValue(func() map[string][]string { return indexDefiners(ctx, tree) })
-	l.passed = sync.OnceValue(l.indexPassed)
+	l.passed, l.arguments = sync.OnceValue(l.indexPassed), sync.OnceValue(l.indexArguments)
 	return l
 }
 
@@ -128,18 +131,29 @@ func (l *Library) indexPassed() map[input][]definition {
 }
 
 type asker struct {
-	key                   string
-	isPython, isOnTheSide bool
+	key         string
+	family      naming.Language
+	isOnTheSide bool
 }
 
-func isPython(l naming.Language) bool { return l == naming.Python || l == naming.Starlark }
+// familyOf is the same for languages that may take each other's variables. Scripts and templates are one family.
+func familyOf(language naming.Language) naming.Language {
+	switch language {
+	case naming.Python, naming.Starlark:
+		return naming.Python
+	case naming.Records:
+		return language
+	default:
+		return naming.Shell
+	}
+}
 
 // nearestDefiners returns other files that may define a name for a document, the closest first.
 func (l *Library) nearestDefiners(d *Document, name string, limit int) (nearest []string) {
-	a := asker{key(name), isPython(d.Language), l.tree.IsOnTheSide(d.File.Path)}
+	a := asker{key(name), familyOf(d.Language), l.tree.IsOnTheSide(d.File.Path)}
 	files := l.definersFor.get(a, func() []string {
 		return slices.DeleteFunc(slices.Clone(l.definers()[a.key]), func(file string) bool {
-			return isPython(naming.LanguageOf(file, "")) != a.isPython || !a.isOnTheSide && l.tree.IsOnTheSide(file)
+			return familyOf(naming.LanguageOf(file, "")) != a.family || !a.isOnTheSide && l.tree.IsOnTheSide(file)
 		})
 	})
 	// The paths are sorted, so each folder further up widens one range of them.
@@ -171,9 +185,14 @@ func indexDefiners(ctx context.Context, tree *source.Tree) map[string][]string {
 		name := strings.ToLower(path.Base(file))
 		return (slices.Contains(definerEndings, path.Ext(name)) || strings.HasPrefix(name, "makefile")) && naming.IsMaintained(file)
 	}
-	entries, _, _ := source.Collect(ctx, tree, mayDefine, func(file *source.File) (found []entry, _ error) {
-		if isPlainObject(file) {
-			return nil, nil
+	isBuildFile := func(file string) bool { return strings.Contains(file, "bake") || path.Base(file) == "Tiltfile" }
+	wants := func(file string) bool { return mayDefine(file) || isBuildFile(file) && naming.IsMaintained(file) }
+	entries, _, _ := source.Collect(ctx, tree, wants, func(file *source.File) (found []entry, _ error) {
+		if mayPassArguments(file) {
+			found = append(found, entry{passesArguments, file.Path})
+		}
+		if isPlainObject(file) || !mayDefine(file.Path) {
+			return found, nil
 		}
 		for line := range file.Lines {
 			if name := assignedIn(line); name != "" {

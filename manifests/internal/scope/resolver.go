@@ -101,6 +101,8 @@ func (r Resolver) descend(node *outline.Node, fields []string, aliases int) (bin
 	case isAlias && aliases < maxAliases:
 		alias.Path = slices.Concat(alias.Path, fields)
 		return r.bind(alias, aliases+1)
+	case fields[0] == values.FirstKey && len(node.Items()) > 0:
+		return r.firstOf(node.Items()[0])
 	case fields[0] != values.AnyField:
 		return r.descend(node.Get(fields[0]), fields[1:], aliases)
 	default:
@@ -108,10 +110,25 @@ func (r Resolver) descend(node *outline.Node, fields []string, aliases int) (bin
 			bindings = append(bindings, r.descend(entry, fields[1:], aliases)...)
 		}
 		for i := range bindings {
-			bindings[i].InTable = true
+			bindings[i].InTable = !slices.Contains(fields, values.FirstKey) // the tables for each architecture start alike
 		}
 	}
 	return bindings
+}
+
+// firstOf binds the key of a table's first row, or a list's first item.
+func (r Resolver) firstOf(row *outline.Node) []values.Binding {
+	if row.Key == "" {
+		return r.descend(row, nil, maxAliases)
+	}
+	file := r.Document.File
+	line := file.LineAt(row.Offset)
+	start := strings.LastIndex(file.Text[line.Start:max(line.Start, row.Offset)], row.Key)
+	if start < 0 {
+		return nil
+	}
+	start += line.Start
+	return []values.Binding{{Value: values.Literal(values.Span(file, start, start+len(row.Key))), Place: file.At(start), Scope: r}}
 }
 
 // definitions looks in the nearest place that has any.
@@ -130,7 +147,7 @@ func (r Resolver) definitions(v values.Var) []definition {
 	own := d.visible(name, v.At, r.isStrict())
 	switch {
 	case d.Language == naming.Docker:
-		own = append(own, l.buildArguments(d.folder(), name)...)
+		own = append(own, l.buildArguments(d.File.Path, name)...)
 	case d.Language == naming.Go && len(own) == 0:
 		return shared(l.inFolder(group{d.folder(), naming.Go}, name), name, true)
 	}
@@ -210,7 +227,7 @@ func (r Resolver) anywhere(name string) []definition {
 			documents = append(documents, d)
 		}
 	}
-	found := shared(documents, name, isPython(r.Document.Language))
+	found := shared(documents, name, familyOf(r.Document.Language) != naming.Shell)
 	isSpelled := func(d definition) bool { return d.Name == name }
 	if !slices.ContainsFunc(found, func(d definition) bool { return mayBeVersion.MatchString(d.Node.Value) }) {
 		// Each definition of a version is a pin, but a name is only read: the nearest will do.
@@ -219,31 +236,4 @@ func (r Resolver) anywhere(name string) []definition {
 		}
 	}
 	return found
-}
-
-// buildArguments returns what the files beside a Dockerfile pass for one of its arguments.
-func (l *Library) buildArguments(folder, name string) (found []definition) {
-	for _, d := range l.inFolder(group{folder, naming.Docker}, name) {
-		d.indexArguments.Do(d.readArguments)
-		found = append(found, d.arguments[name]...)
-	}
-	return found
-}
-
-func (d *Document) readArguments() {
-	d.arguments = map[string][]definition{}
-	for _, node := range slices.Concat(d.Manifest.Nodes, d.Program.Nodes) {
-		name, argument := node.Key, node
-		if _, rest, isFlag := strings.Cut(node.Value, "build-arg="); isFlag || node.Previous().Text() == "--build-arg" {
-			var hasValue bool
-			if name, _, hasValue = strings.Cut(strings.TrimLeft(cmp.Or(rest, node.Value), `"'`), "="); !hasValue || strings.Contains(node.Value, " ") {
-				continue
-			}
-			value := values.TrimPrefix(values.TrimPrefix(d.Expr(node), "--build-arg="), name+"=")
-			argument = &outline.Node{Value: node.Value, Offset: node.Offset, Expr: value}
-		} else if !node.Parent.Is("args") {
-			continue
-		}
-		d.arguments[name] = append(d.arguments[name], definition{&outline.Definition{Name: name, Node: argument}, d})
-	}
 }

@@ -102,7 +102,7 @@ func markMovingAlong(claims []*claim.Claim, roles *role.Map) {
 		}
 	}
 	for _, c := range claims {
-		if c.IsActive() || c.Unresolved.IsSet() || slices.ContainsFunc(c.Doubts, keepsInPlace) {
+		if c.IsActive() || c.Unresolved.IsSet() || c.Range != "" || slices.ContainsFunc(c.Doubts, keepsInPlace) {
 			continue
 		}
 		// What helm rendered follows only a pin of that chart.
@@ -166,7 +166,7 @@ func doubtTables(claims []*claim.Claim) {
 	tableOf := func(c *claim.Claim) table { return table{c.File.Path, c.Upstream, c.TagPrefix, withoutDigits(c.Row)} }
 	versions := map[table]map[string]bool{}
 	for _, c := range claims {
-		if c.IsDerived && c.Kind != manifests.Action {
+		if c.IsDerived && c.Kind != manifests.Action && c.Range == "" {
 			if versions[tableOf(c)] == nil {
 				versions[tableOf(c)] = map[string]bool{}
 			}

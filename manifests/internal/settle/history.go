@@ -11,57 +11,94 @@ import (
 	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/reason"
-	"github.com/bumper/bumper/manifests/internal/role"
+	"github.com/bumper/bumper/manifests/internal/words"
 	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry/imagename"
 )
-
-// maxFilesByHand is the most files that a commit changes which bumps one version by hand.
-const maxFilesByHand = 3
 
 // permitByHistory lets what the maintainers did overrule what a file's name or place suggests.
 // Where there is no history, the doubts stand.
 func permitByHistory(claims []*claim.Claim, facts Facts) {
 	var doubted []*claim.Claim
-	files := map[string]bool{}
+	files, ifByHand := map[string]bool{}, map[string]bool{}
 	for _, c := range claims {
 		hasVersion := c.Version().File != nil && strings.ContainsAny(c.Tag, "0123456789")
-		couldBeBumped := hasVersion && c.Kind != "" && !c.Unresolved.IsSet()
-		if couldBeBumped && c.Skip.IsSet() && !c.SkipWith(claim.History).IsSet() {
-			doubted, files[c.Home().Path] = append(doubted, c), true
+		couldBeBumped := hasVersion && (c.Kind != "" || len(c.Candidates) > 0) && !c.Unresolved.IsSet()
+		if !couldBeBumped || !c.Skip.IsSet() || c.SkipWith(claim.History).IsSet() {
+			continue
+		}
+		if doubted = append(doubted, c); isOutputOrData(c) {
+			ifByHand[c.Home().Path] = true
+		} else {
+			files[c.Home().Path] = true
 		}
 	}
 	if len(doubted) == 0 || facts.History == nil {
 		return
 	}
-	log := facts.History(slices.Sorted(maps.Keys(files)))
+	log := facts.History(history.Query{Files: slices.Sorted(maps.Keys(files)), IfEditedByHand: slices.Sorted(maps.Keys(ifByHand))})
 	for _, c := range doubted {
 		version := c.Version()
 		bumps := log.Trail(version.File.Path, version.File.LineAt(version.Offset).Number).Bumps(version.Text)
-		if len(bumps) > 0 && showsUpkeep(c, bumps[0], facts.Roles) {
-			c.Permit(claim.History, reason.KeptUp.With(bumps[0].From, bumps[0].Commit.Subject))
-			weigh(c)
+		if len(bumps) == 0 || !showsUpkeep(c, bumps, facts) {
+			continue
 		}
+		if isOld(c) {
+			holdToOwnLine(c)
+		}
+		c.Permit(claim.History, reason.KeptUp.With(bumps[0].From, bumps[0].Commit.Subject))
+		weigh(c)
 	}
 }
 
-// showsUpkeep tells whether a line's last bump answers the doubts about it.
-func showsUpkeep(c *claim.Claim, bump history.Bump, roles *role.Map) bool {
-	isDoubted := func(why reason.Reason) bool {
-		return slices.ContainsFunc(c.Doubts, func(doubt claim.Evidence) bool { return doubt.Reason.Is(why) })
-	}
-	// The bump that set a held version does not say that it should go on.
-	if isDoubted(reason.HeldByComment) || isDoubted(reason.EarlierVersion) {
+// isOld tells a version that stands beside a newer one on purpose.
+func isOld(c *claim.Claim) bool {
+	return c.IsDoubted(reason.EarlierVersion) || c.IsDoubted(reason.InTable)
+}
+
+// isOutputOrData tells the files of which a tree may have thousands, and which mostly change with some other file.
+func isOutputOrData(c *claim.Claim) bool {
+	return slices.ContainsFunc(c.Doubts, func(doubt claim.Evidence) bool {
+		return doubt.Strength == claim.Tree && (doubt.Reason.Is(reason.Generated) || doubt.Reason.Is(reason.TestData))
+	})
+}
+
+// showsUpkeep tells whether a line's bumps, the last first, answer each of the doubts about it.
+func showsUpkeep(c *claim.Claim, bumps []history.Bump, facts Facts) bool {
+	last := bumps[0]
+	switch {
+	case c.IsDoubted(reason.HeldByComment):
+		return false // the bump that set a held version does not say that it should go on
+	case isOld(c) && version.Parse(last.From).Line(2) != version.Parse(last.To).Line(2):
+		return false // it is old on purpose, and at most takes its line's patches
+	case c.IsDoubted(reason.Bound) && (slices.ContainsFunc(naming.Words(c.ByName), words.Earlier.Has) || !isHabit(bumps)):
 		return false
-	}
-	if isDoubted(reason.OwnImage) && !adoptsPublished(bump, c) {
+	case c.IsDoubted(reason.OwnImage) && !adoptsPublished(last, c), isOutputOrData(c) && !hasNoSource(last, facts):
 		return false
+	case isOutputOrData(c):
+		return true
+	case c.IsDoubted(reason.PlainKey), c.IsDoubted(reason.Metadata):
+		return isByItself(last)
 	}
 	// Any bump shows that an example or an old line is kept up, or a chart's output whose chart is not in
 	// the tree. Any other copy changes with each refresh, so the last bump must have been of this version alone.
-	hasNoOtherSource := c.Role == claim.Example || roles.Of(c.Home().Path).Chart != ""
+	hasNoOtherSource := c.Role == claim.Example || facts.Roles.Of(c.Home().Path).Chart != ""
 	isOnlyDoubtedByName := c.Role == claim.Source && !c.Skip.Is(reason.Copied)
-	return hasNoOtherSource || isOnlyDoubtedByName || isByItself(bump)
+	return hasNoOtherSource || isOnlyDoubtedByName || isByItself(last)
+}
+
+// isHabit is true where the last two bumps were of this version alone. A limit is raised once in a while, with other work.
+func isHabit(bumps []history.Bump) bool {
+	return len(bumps) > 1 && isByItself(bumps[0]) && isByItself(bumps[1])
+}
+
+// hasNoSource tells whether a person bumped a line of output or of test data, and no source file with it.
+// Such a line follows nothing else in the tree. One that another bot writes has a tool of its own.
+func hasNoSource(bump history.Bump, facts Facts) bool {
+	isSource := func(file string) bool {
+		return naming.IsLive(file) && facts.Roles.Of(file).Role == claim.Source && !naming.Frozen(file).IsSet()
+	}
+	return bump.IsAlone() && bump.Commit.Changed <= history.MaxFilesByHand && !isOtherBot(bump.Commit.Author) && !slices.ContainsFunc(bump.Commit.Paths, isSource)
 }
 
 var (
@@ -78,17 +115,17 @@ func adoptsPublished(bump history.Bump, c *claim.Claim) bool {
 		isInBuild := slices.Contains(strings.Split(path.Dir(file), "/"), name) && naming.RoleOf(file) != naming.Manifest && naming.RoleOf(file) != naming.Prose
 		return isInBuild || releaseFile.MatchString(file)
 	}
-	isStamp := releaseWord.MatchString(commit.Subject) || otherBot.MatchString(commit.Author) && !isUpdateBot(commit.Author)
+	isStamp := releaseWord.MatchString(commit.Subject) || isOtherBot(commit.Author)
 	return bump.IsAlone() && !isStamp && !slices.ContainsFunc(commit.Paths, makesImage)
 }
 
-func isUpdateBot(author string) bool {
-	return naming.ContainsAny(strings.ToLower(author), "renovate", "dependabot", "bumper")
+func isOtherBot(author string) bool {
+	return otherBot.MatchString(author) && !naming.ContainsAny(strings.ToLower(author), "renovate", "dependabot", "bumper")
 }
 
 func isByItself(bump history.Bump) bool {
 	isOtherVersion := func(line history.NewLine) bool {
 		return line.Text != line.Old.Text && !strings.Contains(line.Text, version.FirstNumber(bump.To))
 	}
-	return bump.IsAlone() && bump.Commit.Changed <= maxFilesByHand && !slices.ContainsFunc(bump.Added, isOtherVersion)
+	return bump.IsAlone() && bump.Commit.Changed <= history.MaxFilesByHand && !slices.ContainsFunc(bump.Added, isOtherVersion)
 }

@@ -37,7 +37,7 @@ func followersAmong(claims []*claim.Claim) map[*claim.Claim]string {
 func leadersAmong(claims []*claim.Claim) leaders {
 	found := leaders{map[release]*claim.Claim{}, map[string]*claim.Claim{}}
 	for _, c := range claims {
-		if c.Kind == "" || c.Kind == manifests.Action || !c.IsActive() {
+		if c.Kind == "" || c.Kind == manifests.Action || c.Range != "" || !c.IsActive() {
 			continue
 		}
 		if c.ByName == "" && imagename.IsBuildTag(c.Tag) {
@@ -81,7 +81,7 @@ func namesOf(c *claim.Claim) []string {
 
 // of returns the upstream whose pins a derived claim only follows, or "".
 func (l leaders) of(c *claim.Claim) string {
-	if !c.IsDerived || c.Kind == manifests.Action {
+	if !c.IsDerived || c.Kind == manifests.Action || c.Range != "" {
 		return ""
 	}
 	if leader := l.byBuildTag[c.Tag]; leader != nil && c.ByName != "" {

@@ -29,8 +29,8 @@ func holdToDeclaredLines(claims []*claim.Claim) {
 	}
 	for _, entries := range forClusters {
 		for _, c := range entries {
-			if numbers := ownNumbers.FindStringSubmatch(c.Tag); numbers != nil && !servesNewestClusters(c, entries) {
-				c.Constraint = strings.TrimSuffix(numbers[1]+"."+numbers[2], ".") + ".x"
+			if !servesNewestClusters(c, entries) {
+				holdToOwnLine(c)
 			}
 		}
 	}

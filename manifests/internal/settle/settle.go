@@ -22,10 +22,14 @@ type Facts struct {
 	Roles *role.Map
 	// Module is the path of the Go module at the root, if there is one.
 	Module string
+	// Libraries has the versions that it requires, by repository in lower case.
+	Libraries map[string]string
 	// Follow has globs of the files and upstreams that the user wants bumped, whoever they seem to belong to.
 	Follow []string
 	// History is called at most once, and may be nil.
-	History func(files []string) history.Log
+	History func(history.Query) history.Log
+	// Tags asks the upstreams that are guessed from the tree. It is called at most once, and is nil offline.
+	Tags func([]manifests.Address) map[manifests.Address]manifests.Listing
 }
 
 // Verdict has each claim once.
@@ -71,6 +75,12 @@ func Decide(facts Facts) Verdict {
 	}
 	claims = d.withoutTemplateRepeats(claims)
 	link.Complete(claims, facts.Files)
+	claims = d.keep(claims, func(c *claim.Claim) (why reason.Reason) {
+		if c.Inherits && c.Kind == "" {
+			why = reason.NoPatchBase
+		}
+		return why
+	})
 	holdToNamedLines(claims)
 	for _, c := range claims {
 		doubtByPlace(c, facts.Roles)
@@ -78,8 +88,9 @@ func Decide(facts Facts) Verdict {
 		permitByUser(c, facts.Follow)
 		weigh(c)
 	}
-	claims = d.withoutAside(d.withoutRepeats(d.withoutNamespaces(claims)))
+	claims, aside := setAside(d.withoutRepeats(d.withoutNamespaces(claims)))
 	doubtTables(claims)
+	holdToRows(claims)
 	permitBySource(claims)
 	// What follows one of the project's own images is no pin either.
 	leaderOf := followersAmong(claims)
@@ -88,12 +99,26 @@ func Decide(facts Facts) Verdict {
 		products.doubt(c)
 		weigh(c)
 	}
-	permitByHistory(slices.DeleteFunc(slices.Clone(claims), func(c *claim.Claim) bool { return leaderOf[c] != "" }), facts)
+	undecided := slices.DeleteFunc(slices.Concat(claims, aside), func(c *claim.Claim) bool { return leaderOf[c] != "" })
+	guesses := guessUpstreams(undecided, facts, products)
+	permitByHistory(undecided, facts)
+	guesses.choose(facts)
+	for _, c := range aside {
+		if c.IsActive() {
+			claims = append(claims, c)
+		} else if c.IsDoubted(reason.PlainKey) {
+			d.Losers = append(d.Losers, Loser{c, reason.OnlyNumbers})
+		} else {
+			d.Aside = append(d.Aside, c)
+		}
+	}
 	markMovingAlong(claims, facts.Roles)
 	shareVariables(claims)
 	d.Pins = make([]claim.Claim, 0, len(claims))
 	for _, c := range claims {
 		switch leader := leaderOf[c]; {
+		case c.Kind == "" && leader == "" && len(c.Candidates) == 0 && c.IsDoubted(reason.PlainKey):
+			d.Losers = append(d.Losers, Loser{c, reason.OnlyNumbers})
 		case leader != "" && c.Kind == manifests.Release && !c.Skip.IsSet():
 			d.Followers = append(d.Followers, Follower{c, leader})
 		case leader != "":
@@ -127,16 +152,17 @@ func Likely(found claim.Findings, tree *source.Tree) (likely []*claim.Claim) {
 
 type decision struct{ Verdict }
 
-// withoutAside sets apart the versions that only a name speaks for, where the name also speaks against them.
-func (d *decision) withoutAside(claims []*claim.Claim) []*claim.Claim {
-	return slices.DeleteFunc(claims, func(c *claim.Claim) bool {
-		isAside := slices.ContainsFunc([]reason.Reason{reason.Bound, reason.Specification, reason.Metadata, reason.LibraryVersion}, c.Skip.Is)
-		if isAside || c.Kind == "" && c.Skip.IsSet() && c.By.Basis > claim.ByName {
-			d.Aside = append(d.Aside, c)
-			return true
+// setAside parts off the versions that only a name speaks for, where the name also speaks against them.
+func setAside(claims []*claim.Claim) (kept, aside []*claim.Claim) {
+	for _, c := range claims {
+		isOfOtherMeaning := slices.ContainsFunc([]reason.Reason{reason.Bound, reason.Specification, reason.Metadata, reason.LibraryVersion}, c.Skip.Is)
+		if isOfOtherMeaning || c.Kind == "" && c.Skip.IsSet() && c.By.Basis > claim.ByName {
+			aside = append(aside, c)
+		} else {
+			kept = append(kept, c)
 		}
-		return false
-	})
+	}
+	return kept, aside
 }
 
 // keep returns the claims that have no reason to lose, and records the others.

@@ -25,7 +25,7 @@ var (
 	}
 	Git = Shape{
 		Version:    Keys{"targetRevision", "revision", "git_tag", "tag", "git_ref", "ref", "rev", "version"},
-		Repository: Keys{"repoURL", "repo_url", "git_url", "clone_url", "url", "repository", "repo", "git", "remote", "source", "src", "site", "uri"},
+		Repository: Keys{"repoURL", "repo_url", "git_url", "clone_url", "url", "repository", "repo", "git", "remote", "source", "src", "site", "uri", "name"},
 	}
 	Image = Shape{
 		Version: Keys{"imageTag", "image_tag", "tag", "imageVersion", "image_version", "_tag"},
@@ -33,6 +33,8 @@ var (
 		Digest:  Keys{"imageDigest", "digest", "sha", "sha256"},
 	}
 
+	// ChartOptions hold the repository of a chart in Pulumi.
+	ChartOptions = Keys{"repositoryOpts", "repository_opts", "fetchOpts", "fetch_opts"}
 	// Reference holds a whole image, or the block of its parts.
 	Reference = Keys{"image", "imageName", "image_name"}
 	// ProgramReference holds a whole image in a program.

@@ -15,7 +15,9 @@ const NamedTemplate = "template "
 var (
 	action      = regexp.MustCompile(`^(?:\$?\{\{-?(.*?)-?\}\}|\{%-?(.*?)-?%\})`)
 	actionToken = regexp.MustCompile("`[^`]*`|" + `"[^"]*"|'[^']*'|\|\||[$.\w]+(?:-[a-z]\w*)*|\S`)
-	assignment  = regexp.MustCompile(`^(?:\{%-?\s*set\s+(\w+)\s*=([^\n]*?)-?%\}|\{\{-?\s*\$(\w+)\s*:=([^\n]*?)-?\}\})`)
+	// firstOfTable is how Jinja takes a table's first key: (x | dict2items)[0].key, x.keys() | list | first.
+	firstOfTable = regexp.MustCompile(`^\s*\(?\s*([\w.\[\]'"]+?)(?:\s*\|\s*dict2items|\.keys\(\))?(?:\s*\|\s*list)?\s*(?:\)\[0\]|\|\s*first\s*\)?)(?:\.key|\[.key.\])?\s*$`)
+	assignment   = regexp.MustCompile(`^(?:\{%-?\s*set\s+(\w+)\s*=([^\n]*?)-?%\}|\{\{-?\s*\$(\w+)\s*:=([^\n]*?)-?\}\})`)
 )
 
 // readAction reads the {{ … }} of Go templates, Jinja and GitHub Actions.
@@ -77,6 +79,13 @@ func Assignments(part values.Part, yield func(name string, text values.Part, val
 type tokens []values.Part
 
 func expression(body values.Part) values.Expr {
+	if strings.Contains(body.Text, "first") || strings.Contains(body.Text, ")[0]") {
+		if table := firstOfTable.FindStringSubmatchIndex(body.Text); table != nil {
+			if key := values.Field(expression(body.Slice(table[2], table[3])), values.Literal{Text: values.FirstKey}); key != nil {
+				return key
+			}
+		}
+	}
 	var all tokens
 	for _, at := range actionToken.FindAllStringIndex(body.Text[:min(len(body.Text), maxPlaceholder)], -1) {
 		all = append(all, body.Slice(at[0], at[1]))

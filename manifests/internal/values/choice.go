@@ -3,6 +3,7 @@ package values
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/bumper/bumper/manifests/version"
 )
@@ -55,4 +56,28 @@ func (t Text) inTable() Text {
 		t[i].InTable = true
 	}
 	return t
+}
+
+// Each is the variable of a loop over words. Where it takes several versions, they are rows of a table.
+type Each []Expr
+
+func (list Each) evaluate(e *evaluation, scope Scope) (words []Text) {
+	for _, item := range list[:min(len(list), MaxAlternatives)] {
+		for _, text := range e.of(item, scope) {
+			whole, at := text.String(), 0
+			for word := range strings.FieldsSeq(whole) {
+				at += strings.Index(whole[at:], word) + len(word)
+				words = append(words, text.Slice(at-len(word), at))
+			}
+		}
+	}
+	if len(words) == 0 || len(words) > MaxAlternatives {
+		return hole("a list")
+	}
+	for i, word := range words {
+		if slices.ContainsFunc(words, func(other Text) bool { return other.isNewerThan(word) || word.isNewerThan(other) }) {
+			words[i] = word.inTable()
+		}
+	}
+	return words
 }

@@ -49,6 +49,9 @@ type Var struct {
 // AnyField is an index that is not known.
 const AnyField = "*"
 
+// FirstKey is the field that stands for the key of a table's first row, or a list's first item.
+const FirstKey = "(first)"
+
 // Name returns the variable as people write it.
 func (v Var) Name() string { return strings.Join(v.Path, ".") }
 

@@ -49,7 +49,7 @@ var table = [...][]string{
 	Bound: {"min", "minimum", "minimal", "max", "maximum", "maximal", "oldest", "newest", "lowest", "highest", "supported", "unsupported", "required", "requires",
 		"compatible", "compat", "previous", "prev", "old", "older", "legacy", "deprecated", "removed", "since", "from", "until", "before", "after", "first", "initial",
 		"expected", "next", "constraint", "recommended", "fixed", "added", "introduced", "affected", "broken", "last", "no", "fake", "mock", "dummy"},
-	Earlier:       {"previous", "prev", "old", "older", "oldest", "min", "minimum", "lowest"},
+	Earlier:       {"previous", "prev", "old", "older", "oldest", "min", "minimum", "minimal", "lowest"},
 	Specification: {"api", "schema", "protocol", "spec", "format", "tls", "ssl", "http"},
 	Metadata:      {"labels", "annotations", "matchLabels", "matrix", "dependencies", "properties", "status", "panels", "rows", "__requires"},
 	Prose:         {"description", "kubectl.kubernetes.io/last-applied-configuration", "artifacthub.io/changes", "error_message"},

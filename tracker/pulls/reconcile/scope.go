@@ -123,6 +123,7 @@ func (s Scope) unseenFile(m marker.Member, c model.Component) string {
 		switch {
 		case slices.ContainsFunc(c.Pins, here):
 		case slices.ContainsFunc(slices.Concat(s.Problems, s.Unread), func(p manifests.Problem) bool { return strings.HasPrefix(file+"/", p.File+"/") }),
+			len(c.Pins) == 0 && slices.ContainsFunc(s.Untracked, func(v manifests.Untracked) bool { return v.File == file && v.IsUnconfirmed }),
 			s.ByPath && !slices.ContainsFunc(s.Pins, here),
 			len(c.Pins) == 0 && s.Config.Exclude.Covers(file),
 			len(c.Pins) == 0 && slices.ContainsFunc(s.Pins, func(pin manifests.Pin) bool { return here(pin) && m.MayBe(pin) }):

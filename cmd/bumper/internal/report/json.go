@@ -40,6 +40,7 @@ func texts(list []string) []string { return append([]string{}, list...) }
 type pinJSON struct {
 	Image      string `json:"image"`
 	Tag        string `json:"tag"`
+	Range      string `json:"range,omitempty"`
 	Digest     string `json:"digest,omitempty"`
 	Kind       string `json:"kind"`
 	File       string `json:"file"`
@@ -54,7 +55,7 @@ type pinJSON struct {
 
 func newPinJSON(pin manifests.Pin) pinJSON {
 	return pinJSON{
-		Image: pin.Upstream, Tag: pin.Tag, Digest: pin.Digest, Kind: string(pin.Kind),
+		Image: pin.Upstream, Tag: pin.Tag, Range: pin.Range, Digest: pin.Digest, Kind: string(pin.Kind),
 		File: pin.File, Line: pin.Line, Unresolved: pin.Unresolved, Skipped: pin.Skip,
 		TagPrefix: pin.TagPrefix, Guessed: pin.Guessed,
 	}
@@ -81,15 +82,16 @@ type followerJSON struct {
 }
 
 type untrackedJSON struct {
-	Name    string `json:"name"`
-	Version string `json:"version"`
-	File    string `json:"file"`
-	Line    int    `json:"line"`
-	Pattern string `json:"pattern"`
+	Name       string   `json:"name"`
+	Version    string   `json:"version"`
+	File       string   `json:"file"`
+	Line       int      `json:"line"`
+	Pattern    string   `json:"pattern"`
+	Candidates []string `json:"candidates,omitempty"`
 }
 
 func newUntrackedJSON(version manifests.Untracked) untrackedJSON {
-	return untrackedJSON{version.Name, version.Version, version.File, version.Line, version.Pattern}
+	return untrackedJSON{version.Name, version.Version, version.File, version.Line, version.Pattern, version.Candidates}
 }
 
 type problemJSON struct {

@@ -58,8 +58,12 @@ func leftOutOf(plan *tracker.Plan, all []leftOut) []leftOut {
 		all = append(all, leftOutPin(unresolvedState, pin, pin.Unresolved))
 	}
 	for _, version := range plan.Untracked {
+		reason := untrackedCause
+		if len(version.Candidates) > 0 {
+			reason = version.Reason
+		}
 		all = append(all, leftOut{
-			state: untrackedState, reason: untrackedCause, cause: untrackedCause,
+			state: untrackedState, reason: reason, cause: untrackedCause,
 			name: version.Name + " " + version.Version, place: Place(version.File, version.Line), remedy: config.PinFor(version),
 		})
 	}

@@ -6,26 +6,30 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/extract"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/outline"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/shape"
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 // Extractor reads records of the shape of a chart, and the aliases of repositories.
 func Extractor() extract.Extractor {
 	wants := func(file *extract.Candidate) bool {
-		return file.Language == naming.HCL || file.IsYAML() && file.HasAny("hart", "epository", "dependencies:")
+		isProgramWithChart := file.IsScript() && file.HasAny("hart", "helm_repo", "liases") && file.HasAny("://")
+		return file.Language == naming.HCL || isProgramWithChart || file.IsYAML() && file.HasAny("hart", "epositor", "dependencies:", "helm", "liases")
 	}
-	return extract.Extractor{Name: "chart", Basis: claim.ByRecord, Wants: wants, InNodes: find}
+	return extract.Extractor{Name: "chart", Basis: claim.ByRecord, Wants: wants, InNodes: find, InText: addTiltAliases}
 }
 
 func find(f *extract.File) {
 	for _, node := range f.Nodes {
-		if node.Is("url", "repo_url") {
-			addAlias(f, node)
+		addAlias(f, node)
+		if stem, isName := shape.Chart.Name.Stem(node.Key); isName && node.Scalar() != nil {
+			addAddress(f, node, stem)
 		}
 		if stem, isVersion := shape.Chart.Version.Stem(node.Key); isVersion && node.Scalar() != nil && !extract.IsProse(node) {
 			addChart(f, node, stem)
@@ -33,16 +37,15 @@ func find(f *extract.File) {
 	}
 }
 
-func addAlias(f *extract.File, url *outline.Node) {
-	record := url.Parent
-	if !record.Parent.Is("repositories") && !strings.HasSuffix(record.Key, "helm_repository") {
-		return
+// addAddress records a chart that is named beside its repository, since its version may stand elsewhere.
+func addAddress(f *extract.File, name *outline.Node, stem string) {
+	repository := f.Text(shape.Chart.Repository.FirstSet(name.Parent, stem))
+	if isRemote := strings.HasPrefix(repository, "https://") || strings.HasPrefix(repository, "oci://"); isRemote && imagename.IsTag(f.Text(name)) {
+		var c claim.Claim
+		if c.SetChart(repository, f.Text(name)); !c.Unresolved.IsSet() {
+			f.Found().Addresses = append(f.Found().Addresses, manifests.Address{Kind: manifests.Chart, Upstream: c.Upstream})
+		}
 	}
-	alias := claim.ChartRepository{Name: f.Text(record.Get("name")), URL: f.Text(url), IsAlias: true}
-	if record.Get("oci").Text() == "true" {
-		alias.URL = "oci://" + alias.URL
-	}
-	f.Found().ChartRepositories = append(f.Found().ChartRepositories, alias)
 }
 
 func addChart(f *extract.File, version *outline.Node, stem string) {
@@ -56,6 +59,10 @@ func addChart(f *extract.File, version *outline.Node, stem string) {
 	}
 	if address := record.First("location", "url", "source"); name == nil && version.Is("version") && strings.HasPrefix(address.Text(), "oci://") {
 		name, repository = address, nil
+	}
+	// The CDK takes an OCI chart's whole address for its repository.
+	if address := f.Text(repository); f.Document.Language == naming.Records && strings.HasPrefix(address, "oci://") && strings.HasSuffix(address, "/"+f.Text(name)) {
+		name, repository = repository, nil
 	}
 	keySaysChart := version.Is("targetRevision") || strings.Contains(strings.ToLower(version.Key), "chart")
 	isWholeAddress := strings.HasPrefix(repository.Text(), "oci://") && keySaysChart
@@ -76,6 +83,9 @@ func addChart(f *extract.File, version *outline.Node, stem string) {
 // chartBeside returns the keys of a record that name a chart and its repository.
 func chartBeside(record *outline.Node, stem string) (name, repository *outline.Node) {
 	name, repository = shape.Chart.Name.FirstSet(record, stem), shape.Chart.Repository.FirstSet(record, stem)
+	if options := record.First(shape.ChartOptions...); repository == nil && stem == "" {
+		repository = shape.Chart.Repository.FirstSet(options, "")
+	}
 	if name != nil || repository == nil || stem != "" {
 		return name, repository
 	}

@@ -63,7 +63,8 @@ func addReferences(f *extract.File, node *outline.Node, value values.Text) {
 			word = word.Slice(len(scheme+"://"), len(text))
 		}
 		c, ok := claim.Reference(word)
-		if !ok || len(c.TagText) == 0 && c.Digest == "" {
+		// No tag has a +, so something else must respell such a version before it is one.
+		if !ok || len(c.TagText) == 0 && c.Digest == "" || strings.HasPrefix(text[end:], "+") {
 			continue
 		}
 		if scheme == "oci" && !strings.Contains(strings.ToLower(node.Key), "image") {

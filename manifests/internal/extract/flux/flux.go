@@ -50,7 +50,7 @@ func addOCIRepository(f *extract.File, spec *outline.Node) {
 	}
 	c := claim.Chart(f.Value(version))
 	if version.Is("tag") {
-		c.Doubts = nil // a tag is no range, whatever its form
+		c.Doubts, c.Range = nil, "" // a tag is no range, whatever its form
 	}
 	c.SetChart(url.Text(), "")
 	c.SetDigest(f.Value(spec.Get("ref", "digest")))

@@ -3,6 +3,7 @@
 package gitsource
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/bumper/bumper/manifests/internal/claim"
@@ -31,7 +32,8 @@ func find(f *extract.File) {
 		if stem == "" && (isPackagesOwn || isCharts) {
 			continue
 		}
-		for url := range shape.Git.Repository.Set(record, stem) {
+		// jsonnet-bundler has the address a level down.
+		for url := range shape.Git.Repository.Set(cmp.Or(record.Get("source", "git"), record), stem) {
 			if repository, ok := repositoryAt(f.Text(url), node); ok {
 				f.AddGitTags(repository, node)
 				f.Reads(node, url)

@@ -16,7 +16,7 @@ import (
 // Extractor reads kustomizations, and objects that have their list of images.
 func Extractor() extract.Extractor {
 	wants := func(file *extract.Candidate) bool {
-		return file.IsYAML() && file.HasAny("images", "resources:", "bases:", "components:")
+		return file.IsYAML() && file.HasAny("images", "resources:", "bases:", "components:", "patches")
 	}
 	return extract.Extractor{Name: "kustomize", Basis: claim.ByFormat, Wants: wants, InNodes: find}
 }
@@ -25,7 +25,7 @@ func find(f *extract.File) {
 	if f.InProgram {
 		return
 	}
-	own := claim.Kustomization{Folder: path.Dir(f.Source.Path), Overrides: map[string]claim.Override{}}
+	own := claim.Kustomization{Folder: path.Dir(f.Source.Path), Overrides: map[string]claim.Override{}, Targets: map[string]string{}}
 	isKustomization := naming.IsKustomization(f.Source.Path)
 	for _, node := range f.Nodes {
 		switch list := node.Parent; {
@@ -35,12 +35,13 @@ func find(f *extract.File) {
 				addOverride(f, node, own.Overrides)
 			}
 		case !isKustomization:
-		case list.Is("resources", "bases", "components", "crds", "patchesStrategicMerge"):
+		case list.Is("resources", "bases", "components", "crds"):
 			if !addRelease(f, node) {
 				own.Includes = append(own.Includes, path.Join(own.Folder, node.Text()))
 			}
-		case list.Is("patches") && node.Get("path") != nil:
-			own.Includes = append(own.Includes, path.Join(own.Folder, node.Get("path").Text()))
+		case list.Is("patches", "patchesJson6902", "patchesStrategicMerge") && extract.FirstSet(node.Get("path"), node) != nil:
+			patch := path.Join(own.Folder, extract.FirstSet(node.Get("path"), node).Text())
+			own.Includes, own.Targets[patch] = append(own.Includes, patch), extract.TargetOf(node)
 		}
 	}
 	if isKustomization {

@@ -38,19 +38,19 @@ func find(f *extract.File) {
 
 func addModule(f *extract.File, version *outline.Node, address string) {
 	module := registryModule.FindStringSubmatch(address)
-	switch {
-	case module == nil:
+	if module == nil {
 		f.AddUnfollowed(version, address, reason.PrivateModule)
-	case f.Value(version).IsKnown() && !claim.IsPlainVersion(f.Value(version).String()):
-		f.AddUnfollowed(version, address, reason.ModuleRange)
-	default:
+		return
+	}
+	f.Reads(version)
+	for _, value := range f.Values(version) {
 		// The registry publishes a module from the repository of this name. Its version is no git
 		// reference, so it does not take the v of a tag.
-		f.Reads(version)
-		for _, value := range f.Values(version) {
-			if c, ok := claim.GitTag(fmt.Sprintf("github.com/%s/terraform-%s-%s", module[1], module[3], module[2]), value); ok {
-				f.AddDerived(c, version)
-			}
+		c := claim.Claim{IsGuess: true}
+		c.SetRelease(fmt.Sprintf("github.com/%s/terraform-%s-%s", module[1], module[3], module[2]), "")
+		if c.SetTag(value); !claim.IsPlainVersion(c.Tag) {
+			c.SetRange()
 		}
+		f.AddDerived(c, version)
 	}
 }

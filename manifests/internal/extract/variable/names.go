@@ -22,7 +22,7 @@ func nameOf(node *outline.Node) string {
 		return ""
 	case node.Is("default") && isField && naming.SaysVersion(above.Key):
 		return above.Key // of a Terraform variable or a workflow's input
-	case isVersion && !naming.IsVersionKey(node.Key), isVersion && known.Named(naming.Subject(node.Key)) != nil:
+	case isVersion && !naming.IsVersionKey(node.Key) && (naming.Subject(node.Key) != "" || !isField), isVersion && known.Named(naming.Subject(node.Key)) != nil:
 		return node.Key
 	case isObjectsField:
 		return "" // it is about that object
@@ -38,7 +38,35 @@ func nameOf(node *outline.Node) string {
 	return ""
 }
 
-// nameByPath names a script's plain VERSION, or what a script called version prints, for the
+// nameOfOption names the default of a program's option: option("--x-version", default="1.2.3"), or
+// x_version = Option("1.2.3", help="…").
+func nameOfOption(node *outline.Node) string {
+	first := node.Parent.Children[0]
+	if flag, isFlag := strings.CutPrefix(first.Value, "--"); isFlag && node.Is("default") && !naming.IsVersionKey(flag) && naming.SaysVersion(flag) {
+		return flag
+	}
+	if node == first && node.Key == "" && node.Parent.Get("help") != nil && naming.SaysVersion(node.Parent.Key) {
+		return node.Parent.Key
+	}
+	return ""
+}
+
+// plainName names a whole version whose key does not say that it is one, or not whose. A script's
+// VERSION goes by its folder.
+func plainName(f *extract.File, node *outline.Node) string {
+	isField := node.Object() != nil || node.Document().Get("kind") != nil
+	switch folder := path.Base(path.Dir(f.Source.Path)); {
+	case node.Key == "" || isField && !node.Parent.Is("data") || strings.Count(node.Value, ".") < 2 || !claim.IsPlainVersion(node.Value):
+		return ""
+	case naming.IsVersionKey(node.Key) && f.IsScript() && folder != ".":
+		return folder + ".version"
+	case naming.SaysVersion(node.Key) || strings.ContainsAny(node.Key, "/ ") || claim.HasDottedNumber(node.Key):
+		return ""
+	}
+	return node.Key + ".version"
+}
+
+// nameByPath names what a script called version prints for its folder, and a script's plain VERSION for the
 // well-known component that its file or its folder is named for.
 func nameByPath(f *extract.File, node *outline.Node) string {
 	if !f.IsScript() || strings.Count(node.Value, ".") < 2 {
@@ -50,7 +78,7 @@ func nameByPath(f *extract.File, node *outline.Node) string {
 		return ""
 	}
 	for _, owner := range []string{stem, path.Base(path.Dir(f.Source.Path))} {
-		if claim.KnownAs(owner, node.Value) != nil {
+		if claim.KnownAs(owner, node.Value) != nil || isPrinted && owner != stem && owner != "." {
 			return owner + ".version"
 		}
 	}

@@ -41,8 +41,13 @@ func find(f *extract.File) {
 		if len(node.Value) > maxValue || !claim.HasDottedNumber(node.Value) {
 			continue
 		}
-		if name := cmp.Or(nameOf(node), nameByPath(f, node), nameInList(f, node)); name != "" && !extract.IsProse(node) {
-			variables = append(variables, variable{node: node, name: name})
+		v := variable{node: node, name: cmp.Or(nameOf(node), nameOfOption(node), nameByPath(f, node), nameInList(f, node))}
+		if v.name == "" {
+			v.name = plainName(f, node)
+			v.isPlain = known.Named(naming.Subject(v.name)) == nil
+		}
+		if v.name != "" && !extract.IsProse(node) {
+			variables = append(variables, v)
 		}
 	}
 	if len(variables) == 0 {
@@ -52,7 +57,7 @@ func find(f *extract.File) {
 	for _, v := range variables {
 		first, _, _ := strings.Cut(naming.Subject(v.name), " ")
 		// A name with a path is that of a module, whose versions are its own.
-		v.hasPrefix = (isPrefix[first] || naming.Owner(first) == "") && !strings.Contains(v.name, "/")
+		v.hasPrefix = (isPrefix[first] || naming.Owner(first) == "") && !strings.Contains(v.name, "/") && !v.isPlain
 		add(f, v)
 	}
 }
@@ -62,6 +67,8 @@ type variable struct {
 	name string
 	// hasPrefix is set if the name's first word may be left out, as a role's or a vendor's.
 	hasPrefix bool
+	// isPlain is set where nothing but the look of the value says that it is a version.
+	isPlain bool
 }
 
 func add(f *extract.File, v variable) {
@@ -102,6 +109,11 @@ func claimOf(f *extract.File, v variable, tag values.Text) claim.Claim {
 	}
 	c.SetTag(tag)
 	c.Doubt(claim.Name, doubtOfName(f, node, name))
+	if v.isPlain {
+		c.Doubt(claim.Name, reason.PlainKey)
+	} else if v.hasPrefix {
+		c.PrefixWords = 1
+	}
 	// Two numbers mostly name a release line, in which something else picks the patch.
 	if c.Kind == manifests.Release && strings.Count(version.FirstNumber(c.Tag), ".") < 2 {
 		c.Doubt(claim.Name, reason.ReleaseLine)
@@ -120,7 +132,7 @@ func doubtOfName(f *extract.File, node *outline.Node, name string) reason.Reason
 	switch metadata := node.Under(words.Metadata.Words()...); {
 	case naming.IsPackageList(f.Source.Path):
 		return reason.LibraryVersion
-	case metadata != nil:
+	case metadata != nil && !(metadata == node.Parent && metadata.Is("dependencies")):
 		return reason.Metadata.With(metadata.Key)
 	case bound >= 0:
 		return reason.Bound.With(parts[bound])

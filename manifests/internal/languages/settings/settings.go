@@ -1,6 +1,5 @@
-// Package settings reads files line by line: TOML, INI, systemd and Quadlet units, .env
-// files, lists, files that hold one version, and the plain assignments of any language
-// that has no reader of its own.
+// Package settings reads files line by line: INI, systemd and Quadlet units, .env files, lists,
+// files that hold one version, and the plain assignments of a program that does not parse.
 package settings
 
 import (
@@ -19,7 +18,6 @@ var (
 	key     = `^\s*(?:[A-Za-z]+\s+){0,4}["'$]?([A-Za-z_][\w.-]*)["']?\s*(?::\s*&?[\w<>]+\s*)?(?:[:?+]?=>?|\+?::?)\s*`
 	quoted  = regexp.MustCompile(key + "(?:[\\w.]+\\()?(?:\"([^\"]*)\"|'([^']*)'|`([^`]*)`)\\s*([+%]?)")
 	bare    = regexp.MustCompile(key + `([^\s"'#;{\[]\S*)\s*(?:#.*)?$`)
-	opening = regexp.MustCompile(`(?:([\w-]+)["']?\s*(?:=|\+?::?)?\s*)?[{\[]\s*$`)
 	section = regexp.MustCompile(`^\s*\[+(?:.*\.)?["']?([\w-]+)["']?\]+\s*$`)
 	item    = regexp.MustCompile(`^\s*["']?([^\s"',=]+)["']?,?\s*(?:#.*)?$`)
 	// toolVersion is a line of asdf's .tool-versions.
@@ -34,17 +32,12 @@ func Read(p *outline.Program) error {
 		p.Value(root, nameOfFile(p.File.Path), start, start+len(text), p.Literal(start, start+len(text)))
 		return nil
 	}
-	open := []*outline.Node{root}
+	parent := root
 	for line := range p.File.Lines {
-		parent, text := open[len(open)-1], strings.TrimSpace(line.Text)
-		switch {
+		switch text := strings.TrimSpace(line.Text); {
 		case text == "" || line.IsComment() || text[0] == ';' || len(text) > source.MaxLineLength:
 		case text[0] == '[' && section.MatchString(text):
-			open = []*outline.Node{p.Record(root, section.FindStringSubmatch(text)[1], line.Start)}
-		case (text[0] == '}' || text[0] == ']') && len(open) > 1:
-			open = open[:len(open)-1]
-		case strings.ContainsAny(text[len(text)-1:], "{[") && len(open) < source.MaxBrackets:
-			open = append(open, p.Record(parent, opening.FindStringSubmatch(text)[1], line.Start))
+			parent = p.Record(root, section.FindStringSubmatch(text)[1], line.Start)
 		case strings.ContainsAny(text, `0123456789/$`):
 			readLine(p, parent, line)
 		}

@@ -85,8 +85,8 @@ func (r *reader) walk(within syntax.Node, like outline.Definition) {
 			r.assign(n, like)
 		case *syntax.CallExpr:
 			r.words(r.root, "", n.Args).IsCommand = true
-		case *syntax.WordIter:
-			r.words(r.root, n.Name.Value, n.Items)
+		case *syntax.ForClause:
+			r.loop(n)
 		case *syntax.Redirect:
 			r.hereDocument(n.Hdoc)
 			if n.Op == syntax.RdrOut || n.Op == syntax.AppOut {
@@ -133,6 +133,20 @@ func (r *reader) assign(a *syntax.Assign, d outline.Definition) {
 	if d.Name, d.From, d.To = a.Name.Value, r.start, r.end; d.Node != nil {
 		r.Define(d)
 	}
+}
+
+// loop gives its variable each of the words, within the loop.
+func (r *reader) loop(clause *syntax.ForClause) {
+	iteration, isOverWords := clause.Loop.(*syntax.WordIter)
+	if !isOverWords {
+		return
+	}
+	var each values.Each
+	for _, word := range r.words(r.root, iteration.Name.Value, iteration.Items).Children {
+		each = append(each, word.Expr)
+	}
+	variable := &outline.Node{Value: iteration.Name.Value, Offset: r.offset(iteration.Name.Pos()), Expr: each}
+	r.Define(outline.Definition{Name: variable.Value, Node: variable, From: r.offset(clause.DoPos), To: r.offset(clause.End())})
 }
 
 func (r *reader) words(parent *outline.Node, key string, words []*syntax.Word) *outline.Node {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"regexp"
 
+	"github.com/bumper/bumper/manifests/internal/languages/records"
 	"github.com/bumper/bumper/manifests/internal/outline"
 )
 
@@ -75,8 +76,15 @@ func (r *reader) statement(start int, text []byte) {
 	if !bytes.ContainsAny(unindented, `"'`) && !bytes.Contains(unindented, []byte(" = ")) || unindented[0] == '"' {
 		return
 	}
-	// Neither a comment, a decorator nor the head of a block parses to anything.
-	if unindented[0] == '#' || unindented[0] == '@' || bytes.HasSuffix(unindented, []byte(":")) && !bytes.Contains(unindented, []byte("#")) {
+	// An option of a program has its default in a decorator, or in the head of a function.
+	if unindented[0] == '@' || bytes.HasPrefix(unindented, []byte("def ")) {
+		if bytes.Contains(unindented, []byte("ersion")) {
+			records.ReadPart(r.Program, r.root, start, min(start+len(text), len(r.File.Text)))
+		}
+		return
+	}
+	// Neither a comment nor the head of a block parses to anything.
+	if unindented[0] == '#' || bytes.HasSuffix(unindented, []byte(":")) && !bytes.Contains(unindented, []byte("#")) {
 		return
 	}
 	if at := annotation.FindSubmatchIndex(unindented); at != nil {

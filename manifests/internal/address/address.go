@@ -1,0 +1,81 @@
+// Package address finds the public repositories and images that a file names anywhere, and matches
+// them with the name of a variable.
+package address
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/internal/claim"
+	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/registry/imagename"
+)
+
+var (
+	// hostEndings are searched for, since that is much quicker than a look at every word.
+	hostEndings = []string{".com/", ".io/", ".org/", ".dev/", ".aws/", ".co/"}
+	// privateEndings are reserved for private networks, or commonly used there.
+	privateEndings = []string{".local", ".localhost", ".internal", ".intranet", ".lan", ".corp", ".home", ".home.arpa", ".svc", ".private"}
+	// forgePages are the first parts of paths on a forge that are no owners.
+	forgePages = []string{"orgs", "users", "repos", "sponsors", "apps", "marketplace", "settings", "topics", "user-attachments"}
+)
+
+// In returns each address of a file once.
+func In(file *source.File) (found []manifests.Address) {
+	text, isGo, isKnown := file.Text, strings.HasSuffix(file.Path, ".go"), map[string]bool{}
+	for _, ending := range hostEndings {
+		for end := 0; ; {
+			at := strings.Index(text[end:], ending)
+			if at < 0 {
+				break
+			}
+			start := end + at
+			for end = start; end < min(len(text), start+claim.MaxURL) && (imagename.IsTagByte(text[end]) || text[end] == '/'); {
+				end++
+			}
+			for start > 0 && end-start < claim.MaxURL && imagename.IsTagByte(text[start-1]) {
+				start--
+			}
+			before, written := text[:start], text[start:end]
+			// An address with a user in it takes credentials. Go's imports are libraries.
+			isImport := isGo && strings.HasSuffix(before, `"`) && !imagename.LooksLikeRegistry(written[:strings.IndexByte(written, '/')])
+			if strings.HasSuffix(before, "@") || isImport || isKnown[written] {
+				continue
+			}
+			isKnown[written] = true
+			if address, ok := parse(written, strings.HasSuffix(before, "//")); ok && !slices.Contains(found[max(0, len(found)-1):], address) {
+				found = append(found, address)
+			}
+		}
+	}
+	return found
+}
+
+// parse takes an address without its scheme. With one, that of a registry is a page or a chart.
+func parse(written string, hasScheme bool) (manifests.Address, bool) {
+	parts := strings.Split(strings.TrimRight(written, "./-_"), "/")
+	host := strings.TrimLeft(parts[0], "-.")
+	if host == "api.github.com" && len(parts) > 1 {
+		host, parts = "github.com", parts[1:]
+	}
+	switch {
+	case len(parts) < 2 || !IsPublic(host):
+	case imagename.LooksLikeRegistry(host) && !hasScheme:
+		image, ok := imagename.Full(host + "/" + strings.Join(parts[1:], "/"))
+		return manifests.Address{Kind: manifests.Image, Upstream: strings.Clone(image)}, ok
+	case len(parts) > 2 && claim.IsPublicForge(host) && !slices.Contains(forgePages, parts[1]) && parts[1] != "" && parts[2] != "":
+		var c claim.Claim
+		c.SetRelease(host+"/"+parts[1]+"/"+parts[2], "")
+		return manifests.Address{Kind: manifests.Release, Upstream: c.Upstream}, true
+	}
+	return manifests.Address{}, false
+}
+
+// IsPublic goes by the name of an upstream's host. The address behind it is checked when it is dialled.
+func IsPublic(upstream string) bool {
+	host, _, _ := strings.Cut(strings.TrimPrefix(upstream, "https://"), "/")
+	isPrivate := func(ending string) bool { return strings.HasSuffix(host, ending) }
+	isName := strings.Contains(host, ".") && !strings.ContainsAny(host, ":@{$") && !imagename.IsDigit(host[len(host)-1])
+	return isName && !slices.ContainsFunc(privateEndings, isPrivate)
+}

@@ -1,0 +1,107 @@
+package settle
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/internal/address"
+	"github.com/bumper/bumper/manifests/internal/claim"
+	"github.com/bumper/bumper/manifests/internal/reason"
+	"github.com/bumper/bumper/manifests/version"
+)
+
+const (
+	// maxCandidates is how many addresses one name may fit before it says nothing.
+	maxCandidates = 6
+	// MaxGuesses bounds the upstreams that one scan asks for their tags.
+	MaxGuesses = 100
+)
+
+// guesses has the addresses that each version with no upstream may be of.
+type guesses struct {
+	claims  []*claim.Claim
+	matches map[*claim.Claim][]address.Match
+}
+
+// guessUpstreams matches the names of the claims that have no upstream with the tree's addresses.
+func guessUpstreams(claims []*claim.Claim, facts Facts, own products) guesses {
+	g, book := guesses{matches: map[*claim.Claim][]address.Match{}}, sync.OnceValue(func() *address.Book { return address.NewBook(facts.Files) })
+	for _, c := range claims {
+		if c.Kind != "" || c.By.Basis != claim.ByName {
+			continue
+		}
+		matches := book().Matches(c.ByName, c.PrefixWords)
+		// Many projects have had a version such as 1.0.0, so with that a part of a name is too little.
+		isCommon := strings.Count(c.Tag, ".") < 2 || strings.HasSuffix(c.Tag, ".0.0") || version.Bare(c.Tag) == "0.1.0"
+		if isCommon || len(matches) > maxCandidates || c.IsDoubted(reason.PlainKey) {
+			matches = slices.DeleteFunc(matches, func(m address.Match) bool { return !m.IsWhole })
+		}
+		if len(matches) == 0 || len(matches) > maxCandidates {
+			continue
+		}
+		for _, m := range matches {
+			c.Candidates = append(c.Candidates, m.Address)
+			doubtCandidate(c, m, facts, own)
+		}
+		weigh(c)
+		g.claims, g.matches[c] = append(g.claims, c), matches
+	}
+	return g
+}
+
+func doubtCandidate(c *claim.Claim, m address.Match, facts Facts, own products) {
+	switch {
+	case m.IsWhole && (m.Kind == manifests.Image && own.hasImage(m.Upstream) || m.Kind == manifests.Release && own.hasRelease(m.Upstream)):
+		c.Doubt(claim.Tree, reason.OwnVersion)
+	case facts.Libraries[strings.ToLower(m.Upstream)] == version.Bare(c.Tag):
+		c.Doubt(claim.Tree, reason.RequiredByModule)
+	}
+}
+
+// choose gives each claim that nothing speaks against the one upstream that has its version.
+func (g guesses) choose(facts Facts) {
+	claims := slices.DeleteFunc(slices.Clone(g.claims), func(c *claim.Claim) bool { return !c.IsActive() })
+	if facts.Tags == nil {
+		for _, c := range claims {
+			chooseUnasked(c, g.matches[c])
+		}
+		return
+	}
+	listings := facts.Tags(withinBound(claims))
+	for _, c := range claims {
+		hasVersion := func(a manifests.Address) bool {
+			tags := listings[a].Tags
+			return slices.Contains(tags, c.Tag) || a.Kind != manifests.Image && slices.Contains(tags, version.ToggleV(c.Tag))
+		}
+		c.IsUnconfirmed = slices.ContainsFunc(c.Candidates, func(a manifests.Address) bool { return !listings[a].IsAnswered })
+		if c.IsUnconfirmed {
+			continue
+		}
+		if c.Candidates = slices.DeleteFunc(c.Candidates, func(a manifests.Address) bool { return !hasVersion(a) }); len(c.Candidates) == 1 {
+			c.SetGuess(c.Candidates[0])
+		}
+	}
+}
+
+// chooseUnasked takes the best match if it has no equal. It is still a guess, which a lookup must confirm before a proposal.
+func chooseUnasked(c *claim.Claim, matches []address.Match) {
+	isOnlyBest := len(matches) == 1 || matches[0].IsWhole && !matches[1].IsWhole
+	if isOnlyBest && strings.Count(c.Tag, ".") >= 2 {
+		c.SetGuess(matches[0].Address)
+	}
+}
+
+// withinBound returns the addresses to ask, those of the claims with the fewest first.
+func withinBound(claims []*claim.Claim) (asked []manifests.Address) {
+	byCount := func(a, b *claim.Claim) int { return len(a.Candidates) - len(b.Candidates) }
+	for _, c := range slices.SortedStableFunc(slices.Values(claims), byCount) {
+		for _, a := range c.Candidates {
+			if len(asked) < MaxGuesses && !slices.Contains(asked, a) {
+				asked = append(asked, a)
+			}
+		}
+	}
+	return asked
+}
