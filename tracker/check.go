@@ -116,7 +116,7 @@ const maxBatchesAtOnce = 256
 func (p *Plan) Decide(ctx context.Context, requested func([]model.Key) bool, declined func(model.Bump) bool) (*Plan, error) {
 	planner := *p.planner
 	planner.Requested, planner.Declined = requested, declined
-	planner.CompareCharts = p.charts.Gate(ctx)
+	planner.CompareCharts, planner.CompareBundles = p.charts.Gate(ctx), p.charts.Bundles(ctx)
 	decided, report := make([][]model.Component, len(p.batches)), progressOf(p.batches, p.options.Progress)
 	var queue lookup.Queue
 	var all sync.WaitGroup
@@ -138,6 +138,7 @@ func (p *Plan) Decide(ctx context.Context, requested func([]model.Key) bool, dec
 	queue.Drain()
 	components := slices.Concat(decided...)
 	undecided := lists.Map(p.batches, func(b *batch) []model.Component { return p.undecided(ctx, b) })
+	p.moveCircles(ctx, &planner, slices.Concat(undecided...), components)
 	p.charts.FollowCharts(ctx, planner, slices.Concat(undecided...), components)
 	if err := ctx.Err(); err != nil {
 		return nil, err

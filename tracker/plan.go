@@ -135,18 +135,19 @@ func (p *Plan) scan(ctx context.Context, found func(manifests.Pin)) (err error) 
 
 // group sorts the pins into components, and then keeps to the part of the tree that is wanted.
 func (p *Plan) group(ctx context.Context) {
-	p.pinned = group.Components(p.Pins, p.rules)
+	p.pinned = group.Components(p.Pins, p.rules, p.inventory.Pairs()...)
 	p.Components = slices.Clone(p.pinned)
 	p.planner = policy.New(policy.Settings{
 		Config: p.Config, Now: p.options.Now, Moves: p.options.Moves, MajorsApart: p.options.MajorsApart,
 		Released: p.options.Released, Downloads: p.inventory.Downloads,
 		// The plan outlives this call, and the read is short.
+		Files:     &treeFiles{Inventory: p.inventory, ctx: context.WithoutCancel(ctx)},
 		Platforms: sync.OnceValue(func() []manifests.Platform { return p.inventory.Platforms(context.WithoutCancel(ctx)) }),
 	}, p.Components)
 	p.charts = chartplan.New(chartplan.Settings{
 		Inventory: p.inventory, Rules: p.rules, Fetcher: p.fetcher, Cluster: p.planner.Cluster, Opens: p.options.OpenCharts, Helm: p.options.Helm,
 	})
-	p.Warnings = slices.Concat(p.planner.IdleHolds(p.Components), p.planner.IdleRules(p.Components), p.Warnings)
+	p.Warnings = slices.Concat(p.planner.IdleHolds(p.Components), p.planner.IdleRules(p.Components), p.planner.IdleSupports(), p.Warnings)
 	p.narrow()
 	if len(p.options.Only) > 0 {
 		p.Untracked = nil // no name selects one

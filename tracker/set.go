@@ -50,6 +50,9 @@ func (p *Plan) Set(ctx context.Context, name, to, from string, digests map[strin
 		return nil, err
 	}
 	for _, c := range moving {
+		c.Partners = slices.DeleteFunc(slices.Clone(c.Partners), func(partner model.Component) bool {
+			return slices.ContainsFunc(moving, func(other model.Component) bool { return other.Name == partner.Name })
+		})
 		goal := model.Target{Tag: tag, Digests: maps.Clone(byImage)}
 		c.Rule.PinDigests = c.Rule.PinDigests || !slices.ContainsFunc(c.Upstreams, func(image string) bool { return byImage[image] == "" })
 		// Where pins of one release differ by a v, each keeps its spelling.
@@ -137,9 +140,9 @@ func (p *Plan) withMatchingHistories(ctx context.Context, components ...*model.C
 	for _, b := range p.batchesOf(wanted) {
 		joined = append(joined, b.join(ctx, p.fetcher)...)
 	}
-	// Those of another flavour cannot take the same tag.
+	// Those of another flavour cannot take the same tag, and charts are only partners.
 	return slices.DeleteFunc(joined, func(c model.Component) bool {
-		return !slices.ContainsFunc(components, func(named *model.Component) bool { return named.Current == c.Current })
+		return c.Kind == manifests.Chart && !wanted[c.Name] || !slices.ContainsFunc(components, func(named *model.Component) bool { return named.Current == c.Current })
 	})
 }
 

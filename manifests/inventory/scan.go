@@ -10,11 +10,14 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/history"
 	"github.com/bumper/bumper/manifests/internal/claim"
+	"github.com/bumper/bumper/manifests/internal/counterpart"
 	"github.com/bumper/bumper/manifests/internal/finish"
+	"github.com/bumper/bumper/manifests/internal/library"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/scan"
@@ -59,6 +62,9 @@ type Inventory struct {
 	tree     *source.Tree
 	scanned  scan.Result
 	index    *finish.Index
+	// counterparts and libraries are read when they are first asked for.
+	counterparts func() *counterpart.Index
+	libraries    func() *library.Index
 	// written leads from a Pin to its bytes. One Pin has several entries when
 	// more than one file defines its variable.
 	written map[pinKey][]*claim.Claim
@@ -102,6 +108,8 @@ func Scan(ctx context.Context, fsys fs.FS, opts Options) (*Inventory, error) {
 		return nil, cmp.Or(err, unread)
 	}
 	inv.index = finish.NewIndex(tree, &inv.scanned)
+	inv.counterparts = sync.OnceValue(func() *counterpart.Index { return counterpart.Find(tree, &inv.scanned) })
+	inv.libraries = sync.OnceValue(func() *library.Index { return library.Read(tree) })
 	for i := range inv.patterns {
 		if !slices.Contains(inv.scanned.Matched, i) {
 			inv.IdlePatterns = append(inv.IdlePatterns, i)

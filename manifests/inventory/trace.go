@@ -116,6 +116,7 @@ func (inv *Inventory) complete(ctx context.Context, change *manifests.Change, jo
 	}
 	job.Others = slices.DeleteFunc(job.Others, func(f companion.Finding) bool { return f.Sure })
 	job.Edits = inOrder(change.Edits)
+	inv.restate(job)
 	unsure, err := inv.derive(ctx, job, move)
 	if err != nil {
 		*change = manifests.Change{Err: fmt.Errorf("nothing is changed, since a download failed: %w", err)}

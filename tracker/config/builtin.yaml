@@ -47,12 +47,16 @@ components:
     source: kubernetes/autoscaler, cluster-autoscaler/README.md, "Releases"
   - match:
       - "{kube-proxy,hyperkube}"
+      # Without the rest of a control plane it is a second scheduler, and upgrades no cluster.
+      - kube-scheduler
       - registry.k8s.io/{cloud-controller-manager,conformance}
+    versions: &numbered-as-kubernetes 1.x
     followsKubernetes: true
     releaseNotes: &kubernetes-notes {repository: kubernetes/kubernetes}
     source: https://kubernetes.io/releases/version-skew-policy/; kubernetes/kubernetes, the README.md of test/conformance/image and cluster/images/hyperkube
   - &kubernetes
-    match: ["kube-{apiserver,controller-manager,scheduler}", kubelet, github.com/kubernetes/kubernetes]
+    match: ["kube-{apiserver,controller-manager}", kubelet, github.com/kubernetes/kubernetes]
+    versions: *numbered-as-kubernetes
     name: kubernetes
     followsKubernetes: true
     isKubernetes: true
@@ -65,8 +69,19 @@ components:
     releaseNotes: *kubernetes-notes
     source: &skew https://kubernetes.io/releases/version-skew-policy/
   - match: ["kube-{apiserver,controller-manager,scheduler}", kubelet, github.com/kubernetes/kubernetes, "registry.k8s.io/kube-proxy{,-*}"]
+    versions: *numbered-as-kubernetes
     lockstep: true
     source: *skew
+  - match: "**/scheduler-plugins/{kube-scheduler,controller}"
+    name: scheduler-plugins
+    followsKubernetes: true
+    lockstep: true
+    releaseNotes: {repository: kubernetes-sigs/scheduler-plugins}
+    source: &plugins kubernetes-sigs/scheduler-plugins, README.md, "Compatibility Matrix"
+  - {match: scheduler-plugins, kind: chart, followsKubernetes: true, source: *plugins}
+  - match: ["**/alpine/k8s", k8s-kubectl, kubectl-kustomize]
+    followsKubernetes: true
+    source: the READMEs of alpine-docker/k8s, lachie83/k8s-kubectl and line/kubectl-kustomize, whose tags begin with their kubectl's version
   - match: kubectl
     name: ""
     followsKubernetes: true
@@ -101,6 +116,23 @@ components:
   - match: openstack-cloud-controller-manager
     followsKubernetes: true
     source: kubernetes/cloud-provider-openstack, docs/release-procedure.md
+  - match: ["{cinder,manila}-csi-plugin", "**/provider-os/*"]
+    followsKubernetes: true
+    source: kubernetes/cloud-provider-openstack, docs/release-procedure.md and docs/cinder-csi-plugin/using-cinder-csi-plugin.md
+  - match: cloud-provider-vsphere
+    followsKubernetes: true
+    source: &vsphere kubernetes/cloud-provider-vsphere, README.md, "Compatibility with Kubernetes"
+  - {match: vsphere-cpi, kind: chart, followsKubernetes: true, source: *vsphere}
+  - match: "**/{descheduler,kubernetes-sigs}/descheduler"
+    followsKubernetes: true
+    source: &descheduler kubernetes-sigs/descheduler, README.md, "Compatibility Matrix"
+  - {match: descheduler, kind: chart, versions: ">=0.18, <1", followsKubernetes: true, source: *descheduler}
+  - match: github.com/cri-o/cri-o
+    followsKubernetes: true
+    source: cri-o/cri-o, README.md, "Compatibility matrix"
+  - match: github.com/kubernetes-sigs/cri-tools
+    followsKubernetes: true
+    source: kubernetes-sigs/cri-tools, README.md, "Compatibility matrix"
 
   # Projects whose upgrades go through each minor version.
 
@@ -338,10 +370,158 @@ components:
     lockstep: true
     releaseNotes: {repository: aws/amazon-vpc-cni-k8s}
     source: aws/amazon-vpc-cni-k8s, config/master/aws-k8s-cni.yaml
+  - match: gha-runner-scale-set{,-controller}
+    kind: chart
+    lockstep: true
+    source: actions/actions-runner-controller, apis/actions.github.com/v1alpha1/version.go
   - match: weave-{kube,npc}
     lockstep: true
     releaseNotes: {repository: weaveworks/weave}
     source: weaveworks/weave, Makefile
+
+  # What a project says that it works with. A table holds the other side back only where the project
+  # refuses to run outside it.
+
+  - match: talos
+    supports:
+      - component: kubernetes
+        versions: {
+          "1.2": "1.23 - 1.25", "1.3": "1.24 - 1.26", "1.4": "1.25 - 1.27", "1.5": "1.26 - 1.28", "1.6": "1.24 - 1.29",
+          "1.7": "1.25 - 1.30", "1.8": "1.26 - 1.31", "1.9": "1.27 - 1.32", "1.10": "1.28 - 1.33", "1.11": "1.29 - 1.34",
+          "1.12": "1.30 - 1.35", "1.13": "1.31 - 1.36", "1.14": "1.32 - 1.37", "1.15": "1.33 - 1.38",
+        }
+        source: siderolabs/talos, pkg/machinery/compatibility
+  - match: github.com/kubernetes/kops
+    supports:
+      - component: kubernetes
+        versions: {
+          "1.25": "1.21 - 1.25", "1.26": "1.22 - 1.26", "1.27": "1.23 - 1.27", "1.28": "1.24 - 1.28",
+          "1.29": "1.25 - 1.29", "1.30": "1.26 - 1.30", "1.31": "1.27 - 1.31", "1.32": "1.28 - 1.32",
+          "1.33": "1.29 - 1.33", "1.34": "1.30 - 1.34", "1.35": "1.31 - 1.35", "1.36": "1.32 - 1.36",
+        }
+        source: kubernetes/kops, docs/welcome/releases.md
+  - match: ["**/strimzi/operator", github.com/strimzi/strimzi-kafka-operator]
+    supports: &strimzi-kafka-operator-supports
+      - field: Kafka.spec.kafka.version
+        versions: {
+          "0.38": "3.5.0 - 3.5.1 || 3.6.0", "0.39": "3.5.0 - 3.5.2 || 3.6.0 - 3.6.1", "0.40": "3.6.0 - 3.6.1 || 3.7.0",
+          "0.41": "3.6.0 - 3.6.2 || 3.7.0", "0.42": "3.6.0 - 3.6.2 || 3.7.0 - 3.7.1", "0.43": "3.7.0 - 3.7.1 || 3.8.0",
+          "0.44": "3.7.0 - 3.7.1 || 3.8.0", "0.45.0": "3.8.0 - 3.8.1 || 3.9.0", "0.45.1": "3.8.0 - 3.8.1 || 3.9.0 - 3.9.1",
+          "0.45.2": "3.8.0 - 3.8.1 || 3.9.0 - 3.9.2", "0.46": "3.9.0 || 4.0.0", "0.47": "3.9.0 - 3.9.1 || 4.0.0",
+          "0.48": "4.0.0 || 4.1.0", "0.49": "4.0.0 - 4.0.1 || 4.1.0 - 4.1.1", "0.50": "4.0.0 - 4.0.1 || 4.1.0 - 4.1.1",
+          "0.51": "4.1.0 - 4.1.1 || 4.2.0", "1.0": "4.1.0 - 4.1.2 || 4.2.0", "1.1": "4.2.0 - 4.2.1 || 4.3.0",
+          "1.2": "4.2.0 - 4.2.1 || 4.3.0 - 4.3.1",
+        }
+        source: strimzi/strimzi-kafka-operator, kafka-versions.yaml at each release
+  - {match: strimzi-kafka-operator, kind: chart, supports: *strimzi-kafka-operator-supports}
+  - match: rook-ceph
+    supports: &rook-ceph-supports
+      - component: "**/ceph/ceph"
+        versions: {
+          "1.12": "16 - 18", "1.13": "17 - 18", "1.14": "17 - 18", "1.15": "17 - 19", "1.16": "18 - 19", "1.17": "18 - 19",
+          "1.18": "18 - 20", "1.19": "19 - 20", "1.20": "19 - 20",
+        }
+        source: rook/rook, pkg/operator/ceph/version/version.go on each release branch
+      - component: kubernetes
+        versions: {
+          "1.12": "1.22 - 1.28", "1.13": "1.23 - 1.29", "1.14": "1.25 - 1.30", "1.15": "1.26 - 1.31",
+          "1.16": "1.27 - 1.32", "1.17": "1.28 - 1.33", "1.18": "1.29 - 1.34", "1.19": "1.30 - 1.35",
+          "1.20": "1.31 - 1.36",
+        }
+        warnOnly: true
+        source: rook/rook, Documentation/Getting-Started/Prerequisites/prerequisites.md on each release branch
+  - {match: rook-ceph, kind: chart, supports: *rook-ceph-supports}
+  - match: ["**/eck/eck-operator", github.com/elastic/cloud-on-k8s]
+    supports: &eck-operator-supports
+      - field: Elasticsearch.spec.version
+        versions: {
+          "2.16": "6.8 - 8", "3.0": "7.17 - 9", "3.1": "7.17 - 9", "3.2": "7.17 - 9", "3.3": "8 - 9", "3.4": "8 - 9", "3.5": "8 - 9",
+        }
+        source: elastic/cloud-on-k8s, README.md at each release
+  - {match: eck-operator, kind: chart, supports: *eck-operator-supports}
+  - match: "**/cloudnative-pg/cloudnative-pg"
+    supports:
+      - component: "**/cloudnative-pg/postgresql"
+        versions: {
+          "1.24": "13 - 17", "1.25": "13 - 17", "1.26": "13 - 17", "1.27": "13 - 17", "1.28": "14 - 18", "1.29": "14 - 18",
+          "1.30": "14 - 18",
+        }
+        warnOnly: true
+        source: cloudnative-pg/cloudnative-pg, docs/src/supported_releases.md of each release
+  - match: cert-manager
+    supports: &cert-manager-supports
+      - component: kubernetes
+        versions: {
+          "1.12": "1.22 - 1.32", "1.13": "1.21 - 1.27", "1.14": "1.24 - 1.31", "1.15": "1.25 - 1.32",
+          "1.16": "1.25 - 1.32", "1.17": "1.29 - 1.33", "1.18": "1.29 - 1.33", "1.19": "1.31 - 1.35",
+          "1.20": "1.32 - 1.35", "1.21": "1.33 - 1.36",
+        }
+        warnOnly: true
+        source: cert-manager/website, content/docs/releases/README.md
+  - {match: cert-manager, kind: chart, supports: *cert-manager-supports}
+  - match: istio
+    supports: &istio-supports
+      - component: kubernetes
+        versions: {
+          "1.17": "1.23 - 1.26", "1.18": "1.24 - 1.27", "1.19": "1.25 - 1.28", "1.20": "1.25 - 1.29",
+          "1.21": "1.26 - 1.29", "1.22": "1.27 - 1.30", "1.23": "1.27 - 1.30", "1.24": "1.28 - 1.31",
+          "1.25": "1.29 - 1.32", "1.26": "1.29 - 1.33", "1.27": "1.29 - 1.33", "1.28": "1.30 - 1.34",
+          "1.29": "1.31 - 1.35", "1.30": "1.32 - 1.36",
+        }
+        warnOnly: true
+        source: endoflife-date/endoflife.date, products/istio.md
+  - {match: istio, kind: chart, supports: *istio-supports}
+  - match: ["**/karpenter/controller", github.com/aws/karpenter-provider-aws]
+    supports: &karpenter-supports
+      - component: kubernetes
+        versions: {
+          "1.0": "1.29 - 1.31", "1.1": "1.29 - 1.31", "1.2": "1.29 - 1.32", "1.3": "1.29 - 1.32", "1.4": "1.29 - 1.32",
+          "1.5": "1.29 - 1.33", "1.6": "1.29 - 1.34", "1.7": "1.29 - 1.34", "1.8": "1.29 - 1.34", "1.9": "1.29 - 1.35",
+          "1.10": "1.29 - 1.35", "1.11": "1.29 - 1.35", "1.12": "1.29 - 1.35", "1.13": "1.29 - 1.36",
+          "1.14": "1.29 - 1.36",
+        }
+        warnOnly: true
+        source: endoflife-date/endoflife.date, products/karpenter.md
+  - {match: karpenter, kind: chart, supports: *karpenter-supports}
+  - match: "**/kedacore/keda"
+    supports: &keda-supports
+      - component: kubernetes
+        versions: {
+          "2.9": "1.23 - 1.25", "2.10": "1.24 - 1.26", "2.11": "1.25 - 1.27", "2.12": "1.26 - 1.28", "2.13": "1.27 - 1.29",
+          "2.14": "1.27 - 1.29", "2.15": "1.28 - 1.30", "2.16": "1.29 - 1.31", "2.17": "1.30 - 1.32",
+          "2.18": "1.31 - 1.33", "2.19": "1.32 - 1.34", "2.20": "1.33 - 1.35",
+        }
+        warnOnly: true
+        source: endoflife-date/endoflife.date, products/keda.md
+  - {match: keda, kind: chart, supports: *keda-supports}
+  - match: "**/kyverno/kyverno"
+    supports:
+      - component: kubernetes
+        versions: {
+          "1.9": "1.24 - 1.26", "1.10": "1.24 - 1.26", "1.11": "1.25 - 1.28", "1.12": "1.26 - 1.29", "1.13": "1.28 - 1.31",
+          "1.14": "1.29 - 1.32", "1.15": "1.30 - 1.33", "1.16": "1.31 - 1.34", "1.17": "1.32 - 1.35",
+          "1.18": "1.33 - 1.35",
+        }
+        warnOnly: true
+        source: endoflife-date/endoflife.date, products/kyverno.md
+
+  # Images that hold one release of a library.
+
+  - match: "mcr.microsoft.com/playwright{,/*}"
+    library: ["@playwright/test", playwright, playwright-core, Microsoft.Playwright]
+    source: https://github.com/mui/material-ui/pull/33737, which quotes the image's page
+  - match: "**/cypress/included"
+    library: cypress
+    source: cypress-io/cypress-docker-images, included/README.md
+  - match: "**/puppeteer/puppeteer"
+    library: [puppeteer, puppeteer-core]
+    source: puppeteer/puppeteer, docs/guides/docker.md
+  - match: "**/apache/airflow"
+    library: apache-airflow
+    source: Airflow's manual, on adding packages to its image
+  - match: "**/rayproject/ray{,-ml}"
+    library: ray
+    source: https://github.com/ray-project/kuberay/pull/154
 
   # Where the release notes are, for images that may not say so in a label.
 
@@ -382,5 +562,7 @@ components:
     kind: chart
     step: ""
     lockstep: false
+    followsKubernetes: false
+    supports: []
     releaseNotes: {}
     source: bitnami/charts, bitnami/cert-manager/Chart.yaml, whose version 0.4.4 has the appVersion 1.7.0

@@ -66,7 +66,10 @@ type Rule struct {
 	MajorParts        int              `yaml:"majorParts" doc:"How many leading numbers name a major release: 2 makes 10.6 to 10.11 a major step."`
 	IsKubernetes      bool             `yaml:"isKubernetes" doc:"With followsKubernetes: its version is the cluster's own."`
 	FollowsKubernetes bool             `yaml:"followsKubernetes" doc:"The minor version must match the cluster's."`
-	KubernetesLines   Lineup           `yaml:"kubernetesLines" doc:"The component's line for each Kubernetes version where the two are numbered differently."`
+	KubernetesLines   Lineup           `yaml:"kubernetesLines" doc:"The component's line for each Kubernetes version where the two are numbered differently. At 0.x the default is 0.30 for 1.30."`
+	Supports          []Support        `yaml:"supports" doc:"The versions of other components that it works with. Neither side leaves them."`
+	Library           List             `yaml:"library" doc:"Names of the library, in a language's own manifest, that the image goes no further than."`
+	Independent       bool             `yaml:"independent" doc:"Neither a line of the tree, nor a library, nor an entry of supports holds it back."`
 	Caution           string           `yaml:"caution" doc:"A warning for whoever reviews an upgrade or makes a downgrade."`
 	CautionLevel      version.Level    `yaml:"cautionLevel" doc:"The smallest step, up or down, that the caution is about."`
 	MovedTo           string           `yaml:"movedTo" doc:"The image's new home. A final * stands for the name below the fixed folders of the match."`

@@ -128,7 +128,7 @@ func rows(prefix string, t reflect.Type) string {
 		switch reflect.Zero(key.Type).Interface().(type) {
 		case ReleaseNotes, Promote:
 			text.WriteString(rows(key.name+".", key.Type))
-		case []Lines:
+		case []Lines, []Support:
 			text.WriteString(rows(key.name+"[].", key.Type.Elem()))
 		}
 	}

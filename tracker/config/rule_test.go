@@ -16,7 +16,8 @@ func ruleOf(config *Config, image, tag string) Rule {
 
 func TestBuiltinRulesAreAValidConfigurationWithSources(t *testing.T) {
 	for _, entry := range mustLoad(t, string(builtinFile)).Components {
-		if entry.Source == "" {
+		isUnsourced := func(support Support) bool { return support.Source == "" }
+		if entry.Source == "" && len(entry.Supports) == 0 || slices.ContainsFunc(entry.Supports, isUnsourced) {
 			t.Errorf("the rule for %s has no source", entry.Match)
 		}
 	}

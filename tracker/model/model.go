@@ -36,6 +36,8 @@ type Component struct {
 	PassedOver []PassedOver
 	// Stranded is set when the component's repository gets no more releases.
 	Stranded *Stranded
+	// Deprecated is set for a chart whose publisher has marked its latest version so.
+	Deprecated bool
 	// Unlisted is set when the repository's list lacks the pinned tag, and so may lack others.
 	Unlisted bool
 	// Missing is set when the repository no longer has the pinned tag.
@@ -49,6 +51,8 @@ type Component struct {
 	// Partners are released with it under tags of their own: in another flavour, or as another
 	// kind of pin. All go to one version, in one group. These copies have no partners themselves.
 	Partners []Component
+	// PartnerParts is how many leading numbers it shares with the partners that are at another version, if not all.
+	PartnerParts int
 	// Promotion is set when the component takes only what an earlier part has had.
 	Promotion *Promotion
 }
@@ -117,7 +121,12 @@ type PassedOver struct {
 	Until time.Time
 	// Part is the earlier one of a promotion, if it is there that the tag is too young.
 	Part string
+	// HeldBy is set for a tag that must match another version, and does not.
+	HeldBy *Relation
 }
+
+// Relation says where it is stated that two versions must match, and how to overrule that.
+type Relation struct{ Source, Remedy string }
 
 // Stranded names the new home of a frozen or moved repository.
 type Stranded struct {
@@ -162,12 +171,14 @@ type Bump struct {
 	PassedOver []PassedOver
 	// Cautions are what the rules and the gates want a reviewer to know.
 	Cautions []string
+	// TreeCautions are those of them that come and go as the rest of the tree changes.
+	TreeCautions []string
 	// Remarks say how the step was chosen. They ask for nothing.
 	Remarks []string
 	// Chart is set for a chart whose archives were compared.
 	Chart *ChartComparison
-	// MovesWith is set for an image that goes to the appVersion of its chart's bump,
-	// and so belongs in that pull request.
+	// MovesWith is set for a step that belongs in the pull request of another: an image that goes to
+	// the appVersion of its chart's bump, or a lesser step that a major one needs.
 	MovesWith *Bump
 	// Rule is the component's: its group, labels, reviewers and release notes.
 	Rule config.Rule

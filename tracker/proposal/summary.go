@@ -18,7 +18,10 @@ func summary(req Request) string {
 		return bumpSummary(req.Bumps[0])
 	}
 	leads := slices.DeleteFunc(slices.Clone(req.Bumps), func(b model.Bump) bool { return b.MovesWith != nil })
-	if len(leads) == 1 {
+	isOther := func(b model.Bump) bool {
+		return b.MovesWith != nil && (b.Kind != manifests.Image || b.MovesWith.Kind != manifests.Chart)
+	}
+	if len(leads) == 1 && !slices.ContainsFunc(req.Bumps, isOther) {
 		return bumpSummary(leads[0]) + ", and its image"
 	}
 	if joined, isOne := asOneBump(leads); isOne && req.Group == "" {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 
+	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/internal/identity"
@@ -17,6 +18,9 @@ type Cluster struct {
 	// Source is Rules for a configured version, and Tree for one that was taken from the pin at Place.
 	Source Source
 	Place  string
+	Pin    manifests.Pin
+	// Followers names the components that go to the line of that pin.
+	Followers []string
 }
 
 // buildsOrTests matches the files whose Kubernetes is one to build or test against, and no cluster of the repository's.
@@ -40,10 +44,15 @@ func FindCluster(configured config.MinorNumber, components []model.Component) (f
 			switch {
 			case pin.Unresolved != "" || !isUsed || buildsOrTests.MatchString(pin.File):
 			case !found.IsKnown():
-				found = Cluster{line, Tree, fmt.Sprintf("%s at %s:%d", identity.BaseName(c), pin.File, pin.Line)}
+				found = Cluster{Version: line, Source: Tree, Place: identity.BaseName(c) + " at " + place(pin.File, pin.Line), Pin: pin}
 			case found.Version != line:
 				return Cluster{}
 			}
+		}
+	}
+	for _, c := range components {
+		if c.Rule.FollowsKubernetes && !c.Rule.IsKubernetes && c.Status != model.Skipped {
+			found.Followers = append(found.Followers, c.Name)
 		}
 	}
 	return found
@@ -64,20 +73,39 @@ func (k Cluster) String() string {
 func (k Cluster) Edge(c *model.Component) (edge Edge, follows bool) {
 	// The pin that the cluster's version was taken from would only follow itself.
 	isOwnLeader := c.Rule.IsKubernetes && k.Source != Rules
-	// A client's download, such as kubectl's, is free while there is no cluster to go by.
-	isFreeClient := c.Representative().Apart && !k.IsKnown()
+	// A download, such as kubectl's or crictl's, is free while there is no cluster to go by.
+	isFreeClient := c.Kind == manifests.Release && !c.Rule.IsKubernetes && !k.IsKnown()
 	if !c.Rule.FollowsKubernetes || isOwnLeader || isFreeClient {
 		return Edge{}, false
 	}
 	edge = Edge{Kind: SameLine, Source: Rules, Leader: "the cluster", Reason: identity.BaseName(c) + "'s minor version follows the cluster's"}
+	edge.Pin, edge.Origin, edge.Remedy = k.Pin, cmp.Or(c.Rule.Source, config.FileName), toSet(c, "followsKubernetes: false")
+	edge.line = func(cluster version.Tag) version.Tag { return lineFor(c, cluster) }
 	if c.Rule.IsKubernetes {
 		edge.Kind = UpToLine
 	}
 	if k.IsKnown() {
-		edge.At = version.Parse(cmp.Or(c.Rule.KubernetesLines[k.Version], k.Version).String())
+		edge.At = edge.line(version.Parse(k.Version.String()))
 		edge.Reason += ", which is " + k.String()
 	} else {
 		edge.Reason += ": set `kubernetes` in " + config.FileName + " to move it"
 	}
 	return edge, true
+}
+
+// lineFor returns a component's release line for a version of Kubernetes.
+func lineFor(c *model.Component, cluster version.Tag) version.Tag {
+	var line config.MinorNumber
+	_ = line.UnmarshalText([]byte(cluster.Line(2))) // a tag with one number leaves the zero line, which allows only patches
+	if own, isListed := c.Rule.KubernetesLines[line]; isListed {
+		line = own
+	} else if len(c.Rule.KubernetesLines) == 0 && version.Parse(c.Current).Line(1) == "0" {
+		line.Major = 0 // as Kubernetes' own libraries are numbered
+	}
+	return version.Parse(line.String())
+}
+
+// toSet words the remedy of a key in a component's rule.
+func toSet(c *model.Component, setting string) string {
+	return fmt.Sprintf("set `%s` for %s in %s", setting, identity.BaseName(c), config.FileName)
 }

@@ -51,6 +51,7 @@ type Reader struct {
 
 	opened   netutil.Memo[openedChart]
 	compared netutil.Memo[*model.ChartComparison]
+	bundles  netutil.Memo[[]string]
 }
 
 type openedChart struct {
@@ -158,6 +159,7 @@ func (r *Reader) compare(ctx context.Context, c *model.Component, tag string) mo
 			}
 		}
 	}
+	found.Cautions = append(found.Cautions, r.stillInUse(ctx, found.Unserved)...)
 	return found.Result()
 }
 

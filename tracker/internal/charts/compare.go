@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/chartvalues"
 	"github.com/bumper/bumper/registry"
 	"github.com/bumper/bumper/tracker/lists"
@@ -30,6 +31,8 @@ type step struct {
 // Comparison gathers what a step means for each installation. The zero value is ready.
 type Comparison struct {
 	model.ChartComparison
+	// Unserved are the APIs that only the old version's CRDs serve.
+	Unserved []manifests.API
 	step
 	unread []string
 	// diffs has the rendered diffs that are not empty, and diffFiles the installation of each.
@@ -93,7 +96,8 @@ func (c *Comparison) Add(from, to *Chart, use chartvalues.Installation, renderin
 	if rendering != nil {
 		c.addRendering(use, rendering)
 	}
-	crds, cautions := c.compareCRDs(use)
+	crds, cautions, unserved := c.compareCRDs(use)
+	c.Unserved = lists.AppendNew(c.Unserved, unserved...)
 	c.CRDs, c.Cautions = lists.AppendNew(c.CRDs, crds...), lists.AppendNew(c.Cautions, cautions...)
 	// These come last, since a values file that was copied whole has many.
 	c.Cautions = lists.AppendNew(c.Cautions, c.settingCautions(use)...)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/chartvalues"
 	"github.com/bumper/bumper/tracker/lists"
 	"github.com/bumper/bumper/tracker/model"
@@ -18,6 +19,8 @@ type crd struct {
 	// spec has no descriptions, which change with every typo.
 	spec     string
 	versions []string // those that are served
+	group    string
+	kind     string
 	// isTemplate is set for one that Helm upgrades and deletes like any other object.
 	isTemplate bool
 }
@@ -55,7 +58,8 @@ func crdsIn(own, other map[string]bool) map[string]crd {
 		}
 		for _, object := range documents {
 			if name := textOf(at(object, "metadata", "name")); object["kind"] == crdKind && name != "" && (isPlain || found[name].spec == "") {
-				found[name] = crd{spell(without(object["spec"], isDescription)), servedVersions(object["spec"]), !isPlain}
+				spec := object["spec"]
+				found[name] = crd{spell(without(spec, isDescription)), servedVersions(spec), textOf(at(spec, "group")), textOf(at(spec, "names", "kind")), !isPlain}
 			}
 		}
 	}
@@ -92,7 +96,7 @@ func servedVersions(spec any) (names []string) {
 	return lists.Union(names)
 }
 
-func (s step) compareCRDs(use chartvalues.Installation) (changes []model.ChangedCRD, cautions []string) {
+func (s step) compareCRDs(use chartvalues.Installation) (changes []model.ChangedCRD, cautions []string, unserved []manifests.API) {
 	oldFiles, newFiles := s.from.crdFiles(use.Values), s.to.crdFiles(use.Values)
 	before, after := crdsIn(oldFiles, newFiles), crdsIn(newFiles, oldFiles)
 	var unapplied, deleted, abandoned, adopted []string
@@ -109,7 +113,7 @@ func (s step) compareCRDs(use chartvalues.Installation) (changes []model.Changed
 			change, abandoned = "removed", append(abandoned, name)
 		case len(dropped) > 0:
 			change = "no longer serves " + strings.Join(dropped, ", ")
-			cautions = append(cautions, fmt.Sprintf("The CRD `%s` no longer serves %s: migrate its manifests and stored objects first.", name, someOf(dropped)))
+			cautions, unserved = append(cautions, noLongerServes(name, dropped)), append(unserved, was.apis(dropped)...)
 		case !slices.Equal(is.versions, was.versions):
 			change = "also serves " + strings.Join(lists.Without(was.versions, is.versions), ", ")
 		case is.isTemplate != was.isTemplate:
@@ -137,5 +141,38 @@ func (s step) compareCRDs(use chartvalues.Installation) (changes []model.Changed
 	say(adopted, "These CRDs became templates, and Helm refuses them until they have its ownership labels: %s.")
 	say(unapplied, "Helm does not upgrade CRDs, so apply the new and changed ones first: %s.")
 	say(abandoned, "The chart no longer ships these CRDs, which stay in the cluster: %s.")
-	return changes, cautions
+	return changes, cautions, unserved
+}
+
+func noLongerServes(name string, dropped []string) string {
+	return fmt.Sprintf("The CRD `%s` no longer serves %s: migrate its manifests and stored objects first.", name, someOf(dropped))
+}
+
+func (c crd) apis(versions []string) []manifests.API {
+	return lists.Map(versions, func(version string) manifests.API {
+		return manifests.API{Version: c.group + "/" + version, Kind: c.kind}
+	})
+}
+
+// HasCRDs tells whether a file of manifests defines any.
+func HasCRDs(bundle []byte) bool { return crdLine.Match(bundle) }
+
+// CompareBundles says what the CRDs of one file of manifests serve, and those of a later one do not.
+func CompareBundles(from, to []byte) (cautions []string, unserved []manifests.API) {
+	oldFile, newFile := map[string]bool{string(from): true}, map[string]bool{string(to): true}
+	before, after := crdsIn(oldFile, newFile), crdsIn(newFile, oldFile)
+	var gone []string
+	for _, name := range keysOf(before) {
+		is, exists := after[name]
+		dropped := lists.Without(is.versions, before[name].versions)
+		if unserved = append(unserved, before[name].apis(dropped)...); !exists {
+			gone = append(gone, name)
+		} else if len(dropped) > 0 {
+			cautions = append(cautions, noLongerServes(name, dropped))
+		}
+	}
+	if len(gone) > 0 {
+		cautions = append(cautions, fmt.Sprintf("The new manifests lack these CRDs, so a tool that prunes will delete them with all their objects: %s.", someOf(gone)))
+	}
+	return cautions, unserved
 }

@@ -22,6 +22,7 @@ type link struct {
 	program   string
 	lockstep  int // a lockstep rule
 	variable  string
+	pair      int // a pair of pins, counted from 1
 	// unresolved keeps the pins that cannot move apart from those that can.
 	unresolved string
 }
@@ -40,7 +41,7 @@ type grouper struct {
 }
 
 // Components turns pins into components with keys and unique names, sorted by name.
-func Components(pins []manifests.Pin, book *Rulebook) []model.Component {
+func Components(pins []manifests.Pin, book *Rulebook, pairs ...manifests.Pair) []model.Component {
 	g := grouper{book, map[[4]string]*profile{}}
 	var components []model.Component
 	for _, together := range groupsBy(pins, g.links) {
@@ -49,7 +50,7 @@ func Components(pins []manifests.Pin, book *Rulebook) []model.Component {
 	assignLines(components)
 	assignNames(components)
 	slices.SortFunc(components, func(a, b model.Component) int { return cmp.Compare(a.Name, b.Name) })
-	findPartners(components)
+	findPartners(components, pairs)
 	return components
 }
 

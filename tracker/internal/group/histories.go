@@ -43,11 +43,11 @@ func Batches(components []model.Component) (batches [][]model.Component) {
 
 func batchLinks(c model.Component) []link {
 	namespace := path.Dir(c.Keys[0].Upstream)
-	isTrackedImage := c.Status != model.Skipped && c.Kind == manifests.Image
-	if !isTrackedImage || c.Rule.Set != 0 || namespace == imagename.DockerLibrary {
+	isTracked := c.Status != model.Skipped && (c.Kind == manifests.Image || c.Kind == manifests.Chart)
+	if !isTracked || c.Rule.Set != 0 || namespace == imagename.DockerLibrary {
 		return nil
 	}
-	return []link{{family: namespace, tag: cmp.Or(version.Parse(c.Current).Core(), c.Current), part: c.Keys[0].Part}}
+	return []link{{kind: c.Kind, family: namespace, tag: cmp.Or(version.Parse(c.Current).Core(), c.Current), part: c.Keys[0].Part}}
 }
 
 // ByHistory sorts a batch into the sets that ship together. A failed lookup lists no
@@ -131,7 +131,8 @@ func evidenceNeeded(a, b *model.Component) (shared int, eligible bool) {
 	if wordA == wordB {
 		return sharedByNamesakes, true
 	}
-	return sharedByStrangers, true
+	// A repository's charts often share a numbering because they are made from one template.
+	return sharedByStrangers, a.Kind == manifests.Image
 }
 
 // configured returns a component's rule without the group that its partners may have given it.
@@ -144,7 +145,13 @@ func configured(c *model.Component) config.Rule {
 }
 
 // Join makes one component of those in a set that have one tag, and partners of the rest.
+// Charts stay partners, since each has values and an application of its own.
 func Join(set []model.Component) (joined []model.Component) {
+	if set[0].Kind == manifests.Chart {
+		joined = slices.Clone(set)
+		tie(pointersTo(joined))
+		return joined
+	}
 	for _, alike := range groupsBy(set, func(c model.Component) []string { return []string{c.Current} }) {
 		joined = append(joined, merge(alike))
 	}

@@ -12,17 +12,55 @@ import (
 	"github.com/bumper/bumper/tracker/model"
 )
 
-// findPartners ties the components that would be one if their tags were spelt alike.
-func findPartners(components []model.Component) {
+// findPartners ties the components that would be one if their tags were spelt alike, and those of each pair.
+func findPartners(components []model.Component, pairs []manifests.Pair) {
 	released := map[link]bool{}
 	for i := range components {
 		if c := &components[i]; c.Kind == manifests.Release && hasTrackedVersion(c) && c.Keys[0].Flavour == "" {
 			released[projectLink(c, projectOf(c))] = true
 		}
 	}
-	for _, set := range groupsBy(pointersTo(components), func(c *model.Component) []link { return partnerLinks(c, released) }) {
+	paired, crds := pairLinks(components, pairs), crdCharts(components)
+	linksOf := func(c *model.Component) []link {
+		return slices.Concat(partnerLinks(c, released), paired[c], crds.linksOf(c))
+	}
+	for _, set := range groupsBy(pointersTo(components), linksOf) {
+		parts := 0
+		for _, c := range set {
+			for _, l := range paired[c] {
+				parts = min(cmp.Or(parts, pairs[l.pair-1].Parts), pairs[l.pair-1].Parts)
+			}
+		}
+		for _, c := range set {
+			c.PartnerParts = parts
+		}
 		tie(set)
 	}
+}
+
+// isSetApart is true where the user has said that a component moves alone.
+func isSetApart(c *model.Component) bool {
+	return c.Rule.Set != 0 && !c.Rule.Lockstep || c.Rule.Independent
+}
+
+// pairLinks links the two components of each pair, unless the configuration parts them.
+func pairLinks(components []model.Component, pairs []manifests.Pair) map[*model.Component][]link {
+	owners, links := map[manifests.Pin]*model.Component{}, map[*model.Component][]link{}
+	for i := 0; i < len(components) && len(pairs) > 0; i++ {
+		for _, pin := range components[i].Pins {
+			if c := &components[i]; hasTrackedVersion(c) && !isSetApart(c) {
+				// A version that a part defines for itself is a pin of its own, which the pair does not know.
+				pin.WrittenIn = ""
+				owners[pin] = c
+			}
+		}
+	}
+	for i, pair := range pairs {
+		if a, b := owners[pair.A], owners[pair.B]; a != nil && b != nil && a != b && a.Keys[0].Part == b.Keys[0].Part {
+			links[a], links[b] = append(links[a], link{pair: i + 1}), append(links[b], link{pair: i + 1})
+		}
+	}
+	return links
 }
 
 func pointersTo(components []model.Component) []*model.Component {
@@ -56,7 +94,7 @@ func partnerLinks(c *model.Component, released map[link]bool) (links []link) {
 			links = append(links, link{variable: pin.Variable})
 		}
 	}
-	if c.Rule.Set != 0 && !c.Rule.Lockstep {
+	if isSetApart(c) {
 		return links
 	}
 	if c.Rule.Lockstep {

@@ -32,7 +32,7 @@ func (p *Planner) cautionsFor(c *model.Component, to version.Tag) (cautions []st
 		cautions = append(cautions, model.CautionBelowOne)
 	}
 	// Where the cluster's line is known, even a patch of another line gets the caution.
-	if edge, follows := p.Cluster.Edge(c); follows && !edge.Allows(cmp.Or(edge.At, from), to) {
+	if slices.ContainsFunc(p.clusterEdges(c), func(edge relation.Edge) bool { return !edge.Allows(cmp.Or(edge.At, from), to) }) {
 		cautions = append(cautions, fmt.Sprintf("%s's minor version must follow the cluster's: check that %s is the line for it.", identity.BaseName(c), to.Line(2)))
 	}
 	if c.Kind == manifests.Action && c.Current == to.String() && len(to.Numbers()) > 2 {

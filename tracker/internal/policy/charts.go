@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -35,7 +36,10 @@ func (p *Planner) chartEdges(c *model.Component, steps []step, known Facts) (edg
 	}
 	for _, reason := range lists.Without([]string{""}, reasons) {
 		others := slices.DeleteFunc(slices.Sorted(maps.Keys(refusals)), func(tag string) bool { return refusals[tag] == reason })
-		edges = append(edges, relation.Edge{Kind: relation.Supported, Source: relation.Chart, Leader: "the cluster", Tags: others, Reason: reason})
+		edges = append(edges, relation.Edge{
+			Kind: relation.Supported, Source: relation.Chart, Leader: "the cluster", Tags: others, Reason: reason,
+			Origin: "the chart's kubeVersion", Remedy: "upgrade the cluster, or set `kubernetes` in " + config.FileName,
+		})
 	}
 	return edges
 }
@@ -79,7 +83,7 @@ func (p *Planner) gateChart(c *model.Component, tag string, v *verdict) (err err
 	if reason := cmp.Or(p.clusterRefusal(*to), found.Refusal); reason != "" {
 		v.refuse(c, v.upstreams[0], model.PassedOver{Reason: reason})
 	}
-	if to.Deprecated {
+	if to.Deprecated || c.Deprecated {
 		v.caution("The chart is deprecated, and may get no more releases: look for its successor.")
 	}
 	if !p.Cluster.IsKnown() && from.KubeVersion != to.KubeVersion && dropsClusters(*from, *to) {
@@ -91,8 +95,41 @@ func (p *Planner) gateChart(c *model.Component, tag string, v *verdict) (err err
 	case level == version.Major:
 		v.caution(fmt.Sprintf("The application takes a major step, from %s to %s: read its upgrade notes.", from.AppVersion, to.AppVersion))
 	}
+	if caution := p.applicationCaution(c, *from, *to); caution != "" {
+		v.caution(caution)
+	}
 	for _, caution := range found.Cautions {
 		v.caution(caution)
 	}
 	return nil
+}
+
+// isDeprecated asks whether a chart's latest version is marked, as Helm does. Only an index tells that at no cost.
+func isDeprecated(c *model.Component, known Facts) bool {
+	if c.Kind != manifests.Chart || !strings.Contains(c.Upstreams[0], "://") {
+		return false
+	}
+	// The shortlist reports a lookup that fails.
+	repo, latest := model.RepositoryOf(c, c.Upstreams[0]), c.Current
+	tags, err := known.Tags(repo, c.Current)
+	if err != nil {
+		return false
+	}
+	if later := version.Successors(version.Parse(c.Current), tags); len(later) > 0 {
+		latest = later[len(later)-1].String()
+	}
+	chart, _ := known.Inspect(repo, latest)
+	return chart.Chart.Deprecated
+}
+
+// applicationCaution is for a chart with numbers of its own, whose application follows the cluster. It
+// holds nothing back, since the values may choose another image.
+func (p *Planner) applicationCaution(c *model.Component, from, to registry.ChartMetadata) string {
+	app := model.Component{Kind: manifests.Image, Upstreams: c.Upstreams, Pins: c.Pins, Current: from.AppVersion}
+	app.Rule = p.Config.Rule(app.Kind, []string{path.Base(c.Upstreams[0])}, nil, version.Parse(app.Current))
+	edge, follows := p.Cluster.Edge(&app)
+	if !follows || c.Rule.FollowsKubernetes || c.Rule.Independent || edge.Allows(version.Parse(from.AppVersion), version.Parse(to.AppVersion)) {
+		return ""
+	}
+	return fmt.Sprintf("The application goes to %s, and its minor version must follow the cluster's: check that, or set its image's tag.", to.AppVersion)
 }

@@ -41,6 +41,7 @@ func (p *Planner) Decide(c model.Component, list Shortlist, known Facts) model.C
 		c.Stranded = &model.Stranded{Homes: c.Stranded.Homes, Newest: list.newest}
 	}
 	c.PassedOver, c.Unlisted = slices.Clone(list.passedOver), len(list.unlisted) > 0
+	c.Deprecated = list.err == nil && isDeprecated(&c, known)
 	d := decision{p, &c, known, slices.Clone(list.steps), list.hold, list.partners}
 	err := d.findMissing(list)
 	if reason := whyGuessFails(&c, cmp.Or(list.err, err)); reason != "" {
@@ -226,11 +227,12 @@ func (d *decision) gateUnlessReleased(c *model.Component, to model.Target) (verd
 }
 
 func (p *Planner) bump(c *model.Component, tag string, level version.Level, v verdict) model.Bump {
+	ofTree := append(p.relationCautions(c, version.Parse(tag)), v.ofBundles...)
 	return model.Bump{
 		Name: c.Name, Title: c.Title, Kind: c.Kind, Keys: c.Keys, Pins: c.Pins, Rule: c.Rule,
 		From: c.Current, To: tag, Level: level, Upstreams: v.upstreams, Chart: v.chart,
 		Relocates: slices.ContainsFunc(v.upstreams, func(upstream model.BumpedUpstream) bool { return upstream.NewName != upstream.Name }),
-		Cautions:  append(p.cautionsFor(c, version.Parse(tag)), v.cautions...),
+		Cautions:  slices.Concat(p.cautionsFor(c, version.Parse(tag)), ofTree, v.cautions), TreeCautions: ofTree,
 	}
 }
 

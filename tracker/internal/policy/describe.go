@@ -41,8 +41,11 @@ func (p *Planner) DescribeRules(c *model.Component) (rules []string) {
 		cmp.Or(toCluster.At.String(), "no other until `kubernetes` is set in "+config.FileName))
 	say(rule.FollowsKubernetes && p.Cluster.Source == relation.Tree, "the cluster is at %s", p.Cluster)
 	for _, other := range c.Partners {
-		say(true, "it goes to one version with %s, which is at %s", other.Name, other.Current)
+		isWhole := relation.Shared(current, version.Parse(other.Current), c.PartnerParts) == relation.AllParts
+		say(isWhole, "it goes to one version with %s, which is at %s", other.Name, other.Current)
+		say(!isWhole, "it goes to one release line with %s, which is at %s", other.Name, other.Current)
 	}
+	rules = append(rules, p.describeRelations(c)...)
 	say(rule.PinDigests, "it is pinned by digest too")
 	say(rule.Group != "", "it shares a pull request with the group %s", rule.Group)
 	if c.Promotion != nil && c.Promotion.Part != "" {

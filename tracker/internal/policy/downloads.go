@@ -3,11 +3,13 @@ package policy
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/bumper/bumper/manifests/inventory"
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/registry"
+	"github.com/bumper/bumper/tracker/lists"
 	"github.com/bumper/bumper/tracker/model"
 )
 
@@ -29,8 +31,14 @@ func (p *Planner) gateDownloads(c *model.Component, tag string, known Facts, v *
 			v.caution(fmt.Sprintf("Check that %s has the download %s. bumper could not: %v.", tag, changed, err))
 		case had:
 			v.refuse(c, v.upstreams[0], model.PassedOver{Reason: fmt.Sprintf("it lacks the download %s", changed)})
+		case has && p.CompareBundles != nil && isBundle(old.URL):
+			v.ofBundles = lists.AppendNew(v.ofBundles, p.CompareBundles(old.URL, changed.URL)...)
 		}
 	}
+}
+
+func isBundle(url string) bool {
+	return strings.HasSuffix(url, ".yaml") || strings.HasSuffix(url, ".yml")
 }
 
 // IsPublished reads a release's list of assets where there is one, which costs no request.

@@ -30,6 +30,7 @@ func (p *Planner) Force(c *model.Component, to model.Target, known Facts) (*mode
 		v.caution(fmt.Sprintf("Check %s before you deploy it: %s.", to.Tag, v.refusal.Reason))
 	}
 	bump := p.bump(c, to.Tag, model.LevelOf(&c.Rule, version.Parse(c.Current), version.Parse(to.Tag)), v)
+	bump.Cautions = append(bump.Cautions, partnersLeft(c, version.Parse(to.Tag))...)
 	digests := map[string]string{}
 	for _, upstream := range bump.Upstreams {
 		digests[upstream.Name] = upstream.To.Digest

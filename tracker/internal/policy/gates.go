@@ -28,7 +28,9 @@ type verdict struct {
 	leftover bool
 	missing  string // an image that lacks the tag
 	cautions []string
-	chart    *model.ChartComparison
+	// ofBundles are further cautions, about the CRDs in the files that the tree fetches.
+	ofBundles []string
+	chart     *model.ChartComparison
 }
 
 // gate inspects a target and the current tag. An error means that the answer is unknown.

@@ -27,6 +27,8 @@ func (p *Planner) applyAllRules(c *model.Component, list *Shortlist, known Facts
 		isWrongGuess := model.IsGuess(other.Component) && (len(other.list.unlisted) > 0 || model.IsAbsent(other.Upstreams[0], other.list.err))
 		if !isWrongGuess {
 			list.partners, edges = append(list.partners, other), append(edges, edgeTo(other.Component, other.list.steps))
+		} else if c.PartnerParts > 0 {
+			edges = append(edges, edgeTo(other.Component, nil)) // the tree ties them, whatever its upstream is
 		}
 	}
 	list.follow(c, edges...)
@@ -41,13 +43,16 @@ func (p *Planner) applyAllRules(c *model.Component, list *Shortlist, known Facts
 		allowed := slices.DeleteFunc(slices.Clone(other.list.steps), func(s step) bool { return s.level > other.Rule.Level && s.level <= c.Rule.Level })
 		edge := edgeTo(other.Component, allowed)
 		edge.Source, edge.Reason = relation.Rules, other.Name+" ships with it, and its rules do not allow that version"
+		edge.Origin = "`bumper explain " + other.Name + "`"
 		list.follow(c, edge)
 	}
 }
 
 // edgeTo ties a component to a partner that can take these steps.
 func edgeTo(leader *model.Component, steps []step) relation.Edge {
-	return relation.ToPartner(leader.Upstreams[0], leader.Current, lists.Map(steps, func(s step) version.Tag { return s.tag }))
+	edge := relation.ToPartner(leader.Upstreams[0], leader.Current, lists.Map(steps, func(s step) version.Tag { return s.tag }))
+	edge.Parts = leader.PartnerParts
+	return edge
 }
 
 func partnerError(name string, err error) error {
@@ -72,11 +77,13 @@ func (p *Planner) edgesToDrifted(c *model.Component, known Facts) (edges []relat
 
 // gatePartners returns why a partner cannot come along to a tag's version, or nil.
 func (d *decision) gatePartners(tag string) (*model.PassedOver, error) {
-	to := version.Parse(tag).Core()
 	for _, other := range d.partners {
 		var refusal *model.PassedOver
+		at := version.Parse(other.Current)
+		shared := relation.Shared(version.Parse(d.c.Current), at, other.PartnerParts)
+		to := version.Parse(tag).Line(shared)
 		for _, s := range slices.Backward(other.list.steps) {
-			if s.tag.Core() != to || to == version.Parse(other.Current).Core() {
+			if s.tag.Line(shared) != to || to == at.Line(shared) {
 				continue
 			}
 			v, err := d.gateUnlessReleased(other.Component, d.targetOf(other.Component, s.tag))

@@ -37,6 +37,9 @@ type Settings struct {
 	Downloads func([]manifests.Pin) []inventory.Download
 	// CompareCharts, if set, is the last gate of a chart. It must remember its answers.
 	CompareCharts func(c *model.Component, tag string) (*model.ChartComparison, error)
+	// CompareBundles, if set, returns the cautions for the step from one file of manifests to another, by their URLs.
+	CompareBundles func(from, to string) []string
+	Files          relation.Files
 	// Edges hold for the component that is decided and its partners, beside those that the planner finds itself.
 	Edges []relation.Edge
 }
@@ -46,12 +49,16 @@ type Planner struct {
 	Settings
 	Cluster relation.Cluster
 	pinned  relation.Pinned
+	stated  relation.Stated
 	holds   []hold
+	// assumed is set while the members of a circle are decided together.
+	assumed assumption
 }
 
 // New takes all components of the tree, since some hold each other back.
 func New(settings Settings, components []model.Component) *Planner {
 	p := &Planner{Settings: settings, Cluster: relation.FindCluster(settings.Config.Kubernetes, components), pinned: relation.NewPinned(components)}
+	p.stated = relation.NewStated(settings.Config, components, settings.Files)
 	for _, entry := range settings.Config.Holds {
 		if entry.Until.Time.IsZero() || settings.Now.Before(entry.Until.Time) {
 			p.holds = append(p.holds, hold{entry, identity.NewSelector(settings.Config, entry.Component)})

@@ -26,14 +26,15 @@ func (p *Planner) applyRules(c *model.Component, list *Shortlist) {
 	for _, constraint := range constraints {
 		list.keep("it is outside the constraint "+constraint.String(), func(s step) bool { return constraint.Allows(s.tag) })
 	}
-	if edge, follows := p.Cluster.Edge(c); follows {
-		list.follow(c, edge)
-	}
+	list.follow(c, p.clusterEdges(c)...)
 	if c.Promotion != nil {
 		p.keepProven(c, list)
 	}
 	if c.Rule.Step != 0 {
 		p.oneAtATime(c, list)
+	}
+	if len(list.steps) > 0 {
+		list.follow(c, p.statedEdges(c)...)
 	}
 	list.follow(c, p.pinned.ToLaterMajor(c)...)
 	holds := p.HoldsOf(c)

@@ -133,7 +133,11 @@ func (l *Shortlist) keep(reason string, allows func(step) bool) {
 func (l *Shortlist) follow(c *model.Component, edges ...relation.Edge) {
 	current := version.Parse(c.Current)
 	for _, edge := range edges {
-		l.keep(edge.Reason, func(s step) bool { return edge.Allows(current, s.tag) })
+		before := len(l.passedOver)
+		l.keep(edge.Reason, func(s step) bool { return edge.Warns || edge.Allows(current, s.tag) })
+		if len(l.passedOver) > before && edge.Remedy != "" {
+			l.passedOver[before].HeldBy = &model.Relation{Source: edge.Origin, Remedy: edge.Remedy}
+		}
 	}
 }
 

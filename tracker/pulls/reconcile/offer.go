@@ -113,6 +113,9 @@ func (o *Offer) fingerprintText(settings string) string {
 		for _, passed := range s.bump.PassedOver {
 			parts = append(parts, passed.Tag)
 		}
+		for _, caution := range s.bump.TreeCautions {
+			parts = append(parts, lineNumber.ReplaceAllString(caution, ")"))
+		}
 		// A chart's cautions go when the values are mended, and its diff comes when helm is named.
 		if chart := s.bump.Chart; chart != nil {
 			parts = append(parts, lineNumber.ReplaceAllString(fmt.Sprint(s.bump.Cautions), ")"), fmt.Sprint(chart.Rendered, chart.Err != nil))

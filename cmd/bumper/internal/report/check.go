@@ -121,6 +121,10 @@ func stateNote(c model.Component) string {
 		return "waiting"
 	case c.Stranded != nil:
 		return "stranded"
+	case c.Deprecated:
+		return "deprecated"
+	case slices.ContainsFunc(c.PassedOver, func(p model.PassedOver) bool { return p.HeldBy != nil }):
+		return "held back"
 	}
 	return ""
 }

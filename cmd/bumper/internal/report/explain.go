@@ -30,12 +30,20 @@ func headline(c model.Component) string {
 	case c.Reason != "":
 		status += " (" + c.Reason + ")"
 	}
+	if c.Deprecated {
+		status += ", and deprecated by its publisher"
+	}
 	return subject + ": " + status
 }
 
 func answers(e tracker.Explanation) []answer {
 	c, change := e.Component, e.Change
-	passed := func(p model.PassedOver) string { return p.Tag + ": " + p.Reason }
+	passed := func(p model.PassedOver) string {
+		if p.HeldBy != nil {
+			return p.Tag + ": " + p.Reason + ". Source: " + p.HeldBy.Source + ". To overrule, " + p.HeldBy.Remedy + "."
+		}
+		return p.Tag + ": " + p.Reason
+	}
 	var gone, home, cautions, refusal []string
 	if c.Missing != nil && c.Status != model.Gone {
 		gone = []string{c.Missing.String()}

@@ -116,6 +116,7 @@ type componentJSON struct {
 	Proposed   *bumpJSON        `json:"proposed,omitempty"`
 	PassedOver []passedOverJSON `json:"passedOver"`
 	Stranded   *strandedJSON    `json:"stranded,omitempty"`
+	Deprecated bool             `json:"deprecated,omitempty"`
 	Missing    *missingJSON     `json:"missing,omitempty"`
 	Behind     behindJSON       `json:"behind,omitzero"`
 	Pins       []pinJSON        `json:"pins"`
@@ -131,10 +132,16 @@ type passedOverJSON struct {
 	Tag    string    `json:"tag"`
 	Reason string    `json:"reason"`
 	Until  time.Time `json:"until,omitzero"`
+	Source string    `json:"source,omitempty"`
+	Remedy string    `json:"remedy,omitempty"`
 }
 
 func newPassedOverJSON(p model.PassedOver) passedOverJSON {
-	return passedOverJSON{Tag: p.Tag, Reason: p.Reason, Until: p.Until.UTC()}
+	out := passedOverJSON{Tag: p.Tag, Reason: p.Reason, Until: p.Until.UTC()}
+	if p.HeldBy != nil {
+		out.Source, out.Remedy = p.HeldBy.Source, p.HeldBy.Remedy
+	}
+	return out
 }
 
 type strandedJSON struct {
@@ -164,6 +171,7 @@ func newComponentJSON(c model.Component) componentJSON {
 		Behind:     behindJSON{Releases: c.Behind.Releases, Days: c.Behind.Days},
 		Pins:       each(c.Pins, newPinJSON),
 		Missing:    (*missingJSON)(c.Missing),
+		Deprecated: c.Deprecated,
 	}
 	if len(c.Bumps) > 0 {
 		out.Proposed = new(newBumpJSON(c.Bumps[0]))

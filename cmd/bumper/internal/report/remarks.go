@@ -15,14 +15,15 @@ import (
 
 // tally counts the components of a plan.
 type tally struct {
-	Outdated int `json:"outdated"`
-	Current  int `json:"current"`
-	Held     int `json:"held"`
-	Skipped  int `json:"skipped"`
-	Failed   int `json:"error"`
-	Proposed int `json:"proposed"`
-	Stranded int `json:"stranded"`
-	Gone     int `json:"gone,omitempty"`
+	Outdated   int `json:"outdated"`
+	Current    int `json:"current"`
+	Held       int `json:"held"`
+	Skipped    int `json:"skipped"`
+	Failed     int `json:"error"`
+	Proposed   int `json:"proposed"`
+	Stranded   int `json:"stranded"`
+	Gone       int `json:"gone,omitempty"`
+	Deprecated int `json:"deprecated,omitempty"`
 }
 
 func newTally(components []model.Component) (t tally) {
@@ -35,6 +36,9 @@ func newTally(components []model.Component) (t tally) {
 		t.Proposed += min(len(c.Bumps), 1)
 		if c.Stranded != nil {
 			t.Stranded++
+		}
+		if c.Deprecated {
+			t.Deprecated++
 		}
 	}
 	return t
@@ -57,6 +61,9 @@ func summary(components []model.Component) string {
 	if t.Stranded > 0 {
 		// A stranded component is otherwise counted as current.
 		text += fmt.Sprintf("; %d stranded", t.Stranded)
+	}
+	if t.Deprecated > 0 {
+		text += fmt.Sprintf("; %d deprecated", t.Deprecated)
 	}
 	return text + "."
 }
@@ -110,6 +117,7 @@ func sectionsOf(all []model.Component, unfold bool) []section {
 		{"Passed over", passed},
 		{"Held", gather(all, held)},
 		{"Stranded: new releases appear elsewhere, and --moves goes there", strandedRemarks(all)},
+		{"Deprecated", gather(all, deprecated)},
 		{"Failed", failures(all)},
 	}, func(s section) bool { return len(s.remarks) == 0 })
 }
@@ -164,6 +172,13 @@ func held(c model.Component) string {
 		return ""
 	}
 	return c.Reason
+}
+
+func deprecated(c model.Component) string {
+	if !c.Deprecated {
+		return ""
+	}
+	return "the publisher has given the chart up: look for its successor"
 }
 
 func missing(c model.Component) string {

@@ -49,8 +49,10 @@ const (
 	youngSection
 	promotionSection
 	heldSection
+	matchSection
 	neverSection
 	strandedSection
+	deprecatedSection
 	unresolvedSection
 	skippedSection
 	untrackedSection
@@ -68,6 +70,8 @@ var sectionHeadings = [...]string{
 	failingSection:    "Failing",
 	youngSection:      "Waiting for the minimum age",
 	heldSection:       "Held",
+	matchSection:      "Held back by a version that must match",
+	deprecatedSection: "Deprecated by their publishers",
 	neverSection:      "Never again: a tick here undoes that",
 	strandedSection:   "Stranded: `moves: true` proposes their new homes",
 	unresolvedSection: "Unresolved",

@@ -3,6 +3,7 @@ package dashboard
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -104,7 +105,25 @@ func componentRows(on marker.Target, c model.Component, majorsAllowed bool) []Ro
 	if c.Stranded != nil && !proposed(marker.MovesTrack) {
 		rows = append(rows, Row{section: strandedSection, base: on.Base, text: name + describeHomes(c)})
 	}
-	return rows
+	if c.Deprecated {
+		rows = append(rows, Row{section: deprecatedSection, base: on.Base, text: name})
+	}
+	return append(rows, heldBackRows(on.Base, c)...)
+}
+
+// lineNumber ends a place, in a sentence or by itself.
+var lineNumber = regexp.MustCompile(`:\d+(\)|$)`)
+
+// heldBackRows has the relation that holds back the newest version. It has no line numbers, for the same reason.
+func heldBackRows(base string, c model.Component) []Row {
+	i := slices.IndexFunc(c.PassedOver, func(passed model.PassedOver) bool { return passed.HeldBy != nil })
+	if i < 0 {
+		return nil
+	}
+	passed := c.PassedOver[i]
+	text := describeStep(c.Name, c.Current, passed.Tag) + because(lineNumber.ReplaceAllString(passed.Reason, "$1"))
+	source := lineNumber.ReplaceAllString(passed.HeldBy.Source, "$1")
+	return []Row{{section: matchSection, base: base, text: text + ". Source: " + inert.Text(source) + ". To overrule, " + inert.Text(passed.HeldBy.Remedy) + "."}}
 }
 
 // waitingRows has the newest version that is too young, and the one that an earlier part is proving.

@@ -1,0 +1,31 @@
+# The APIs that each minor version of Kubernetes stops serving.
+# Source: kubernetes/website, content/en/docs/reference/using-api/deprecation-guide.md.
+- {in: "1.16", api: extensions/v1beta1, kinds: [NetworkPolicy], use: networking.k8s.io/v1}
+- {in: "1.16", api: extensions/v1beta1, kinds: [DaemonSet, Deployment, ReplicaSet], use: apps/v1}
+- {in: "1.16", api: extensions/v1beta1, kinds: [PodSecurityPolicy], use: policy/v1beta1}
+- {in: "1.16", api: apps/v1beta1, kinds: [Deployment, StatefulSet, ReplicaSet], use: apps/v1}
+- {in: "1.16", api: apps/v1beta2, kinds: [DaemonSet, Deployment, StatefulSet, ReplicaSet], use: apps/v1}
+- {in: "1.22", api: admissionregistration.k8s.io/v1beta1, kinds: [MutatingWebhookConfiguration, ValidatingWebhookConfiguration], use: admissionregistration.k8s.io/v1}
+- {in: "1.22", api: apiextensions.k8s.io/v1beta1, kinds: [CustomResourceDefinition], use: apiextensions.k8s.io/v1}
+- {in: "1.22", api: apiregistration.k8s.io/v1beta1, kinds: [APIService], use: apiregistration.k8s.io/v1}
+- {in: "1.22", api: authentication.k8s.io/v1beta1, kinds: [TokenReview], use: authentication.k8s.io/v1}
+- {in: "1.22", api: authorization.k8s.io/v1beta1, kinds: [LocalSubjectAccessReview, SelfSubjectAccessReview, SubjectAccessReview, SelfSubjectRulesReview], use: authorization.k8s.io/v1}
+- {in: "1.22", api: certificates.k8s.io/v1beta1, kinds: [CertificateSigningRequest], use: certificates.k8s.io/v1}
+- {in: "1.22", api: coordination.k8s.io/v1beta1, kinds: [Lease], use: coordination.k8s.io/v1}
+- {in: "1.22", api: extensions/v1beta1, kinds: [Ingress], use: networking.k8s.io/v1}
+- {in: "1.22", api: networking.k8s.io/v1beta1, kinds: [Ingress, IngressClass], use: networking.k8s.io/v1}
+- {in: "1.22", api: rbac.authorization.k8s.io/v1beta1, kinds: [ClusterRole, ClusterRoleBinding, Role, RoleBinding], use: rbac.authorization.k8s.io/v1}
+- {in: "1.22", api: scheduling.k8s.io/v1beta1, kinds: [PriorityClass], use: scheduling.k8s.io/v1}
+- {in: "1.22", api: storage.k8s.io/v1beta1, kinds: [CSIDriver, CSINode, StorageClass, VolumeAttachment], use: storage.k8s.io/v1}
+- {in: "1.25", api: batch/v1beta1, kinds: [CronJob], use: batch/v1}
+- {in: "1.25", api: discovery.k8s.io/v1beta1, kinds: [EndpointSlice], use: discovery.k8s.io/v1}
+- {in: "1.25", api: events.k8s.io/v1beta1, kinds: [Event], use: events.k8s.io/v1}
+- {in: "1.25", api: autoscaling/v2beta1, kinds: [HorizontalPodAutoscaler], use: autoscaling/v2}
+- {in: "1.25", api: policy/v1beta1, kinds: [PodDisruptionBudget], use: policy/v1}
+- {in: "1.25", api: policy/v1beta1, kinds: [PodSecurityPolicy], use: Pod Security Admission}
+- {in: "1.25", api: node.k8s.io/v1beta1, kinds: [RuntimeClass], use: node.k8s.io/v1}
+- {in: "1.26", api: flowcontrol.apiserver.k8s.io/v1beta1, kinds: &flow [FlowSchema, PriorityLevelConfiguration], use: flowcontrol.apiserver.k8s.io/v1beta2}
+- {in: "1.26", api: autoscaling/v2beta2, kinds: [HorizontalPodAutoscaler], use: autoscaling/v2}
+- {in: "1.27", api: storage.k8s.io/v1beta1, kinds: [CSIStorageCapacity], use: storage.k8s.io/v1}
+- {in: "1.29", api: flowcontrol.apiserver.k8s.io/v1beta2, kinds: *flow, use: flowcontrol.apiserver.k8s.io/v1}
+- {in: "1.32", api: flowcontrol.apiserver.k8s.io/v1beta3, kinds: *flow, use: flowcontrol.apiserver.k8s.io/v1}
