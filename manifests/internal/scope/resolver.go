@@ -12,8 +12,9 @@ import (
 	"github.com/bumper/bumper/manifests/internal/values"
 )
 
-// maxAliases bounds a chain of variables that only name another's record.
-const maxAliases = 8
+// maxAliases bounds the variables that one lookup follows which only name another's record. It counts
+// them all, since each may have several definitions.
+const maxAliases = 32
 
 // dependencyProxy is what GitLab sets to its cache of Docker Hub.
 var dependencyProxy = regexp.MustCompile(`^CI_DEPENDENCY_PROXY_\w*IMAGE_PREFIX$`)
@@ -43,11 +44,11 @@ func (r Resolver) LookUp(v values.Var) []values.Binding {
 	case dependencyProxy.MatchString(last):
 		return []values.Binding{{Value: values.Literal{Text: "docker.io"}, Scope: r}}
 	}
-	bindings := r.bind(v, 0)
+	bindings := r.bind(v, new(int))
 	if len(v.Path) > 1 && len(bindings) == 0 && !r.isStrict() && !slices.Contains(v.Path, values.AnyField) && len(naming.Words(v.Path[len(v.Path)-1])) > 1 {
 		// What fills a template often has a name of its own for the variables: env.X, .Config.X, pillar['x'].
 		v.Path = v.Path[len(v.Path)-1:]
-		bindings = r.bind(v, 0)
+		bindings = r.bind(v, new(int))
 	}
 	return bindings
 }
@@ -65,7 +66,7 @@ func (r Resolver) isStrict() bool {
 	return r.Document.Language == naming.Go || r.Document.Language == naming.HCL
 }
 
-func (r Resolver) bind(v values.Var, aliases int) (bindings []values.Binding) {
+func (r Resolver) bind(v values.Var, aliases *int) (bindings []values.Binding) {
 	// In Terraform, var.x, local.x and TYPE.NAME are each one name.
 	if r.Document.Language == naming.HCL && len(v.Path) > 1 && !strings.Contains(v.Path[0], ".") {
 		v.Path = append([]string{v.Path[0] + "." + v.Path[1]}, v.Path[2:]...)
@@ -90,7 +91,7 @@ func (r Resolver) bind(v values.Var, aliases int) (bindings []values.Binding) {
 }
 
 // descend follows fields down from a definition's node.
-func (r Resolver) descend(node *outline.Node, fields []string, aliases int) (bindings []values.Binding) {
+func (r Resolver) descend(node *outline.Node, fields []string, aliases *int) (bindings []values.Binding) {
 	expr := r.Document.Expr(node)
 	alias, isAlias := expr.(values.Var)
 	switch {
@@ -98,9 +99,10 @@ func (r Resolver) descend(node *outline.Node, fields []string, aliases int) (bin
 	case len(fields) == 0 && expr != nil:
 		return []values.Binding{{Value: expr, Place: r.Document.File.At(node.Offset), Scope: r}}
 	case len(fields) == 0:
-	case isAlias && aliases < maxAliases:
+	case isAlias && *aliases < maxAliases:
+		*aliases++
 		alias.Path = slices.Concat(alias.Path, fields)
-		return r.bind(alias, aliases+1)
+		return r.bind(alias, aliases)
 	case fields[0] == values.FirstKey && len(node.Items()) > 0:
 		return r.firstOf(node.Items()[0])
 	case fields[0] != values.AnyField:
@@ -119,7 +121,7 @@ func (r Resolver) descend(node *outline.Node, fields []string, aliases int) (bin
 // firstOf binds the key of a table's first row, or a list's first item.
 func (r Resolver) firstOf(row *outline.Node) []values.Binding {
 	if row.Key == "" {
-		return r.descend(row, nil, maxAliases)
+		return r.descend(row, nil, nil)
 	}
 	file := r.Document.File
 	line := file.LineAt(row.Offset)
