@@ -28,6 +28,9 @@ outputs:
   proposed:
     description: From check, the number of bumps that pr would propose.
     value: ${{ steps.run.outputs.proposed }}
+  vulnerable:
+    description: From check, the number of components that an advisory affects.
+    value: ${{ steps.run.outputs.vulnerable }}
   opened:
     description: From pr, the number of pull requests opened.
     value: ${{ steps.run.outputs.opened }}

@@ -24,7 +24,7 @@ import (
 // whose reply shows how to authenticate.
 const probeWait = time.Second
 
-var repositoryPath = regexp.MustCompile(`^/v2/(.+)/(?:tags|manifests|blobs)/[^/]+$`)
+var repositoryPath = regexp.MustCompile(`^/v2/(.+)/(?:tags|manifests|blobs|referrers)/[^/]+$`)
 
 // hostClient adds credentials to the requests for one host that pins name. It sits
 // below redirects, so each host on the way gets its own credentials and no other's.

@@ -74,6 +74,14 @@ func (c *Charts) Digest(ctx context.Context, chart, version string) (string, err
 	return image.Digest, err
 }
 
+// Signed is Client.Signed for a chart in a registry. One in an index has no such signature.
+func (c *Charts) Signed(ctx context.Context, chart, digest string) (bool, error) {
+	if name, ok := ociChart(chart); ok {
+		return c.client.Signed(ctx, name, digest)
+	}
+	return false, nil
+}
+
 func ociChart(chart string) (name string, ok bool) {
 	name = strings.TrimPrefix(chart, "oci://")
 	return name, !strings.Contains(name, "://")

@@ -13,6 +13,7 @@ import (
 
 	"github.com/google/go-containerregistry/pkg/authn"
 	"github.com/google/go-containerregistry/pkg/name"
+	v1 "github.com/google/go-containerregistry/pkg/v1"
 
 	"github.com/bumper/bumper/registry/imagename"
 	"github.com/bumper/bumper/registry/netutil"
@@ -38,6 +39,8 @@ type Options struct {
 	Downloading func(file string, bytes int)
 	// CAFiles hold PEM certificates to trust beside the system's.
 	CAFiles []string
+	// Signatures says that Signed will follow Inspect, which then learns meanwhile whether a registry has referrers.
+	Signatures bool
 	// CacheDir keeps manifests and configurations between runs.
 	CacheDir string
 	// PerHost is the most requests at a time for one host that pins name; 16 by default.
@@ -58,12 +61,16 @@ type Client struct {
 	hosts      netutil.Memo[*hostClient]
 	largeSlots chan struct{}
 
-	listings  netutil.Memo[listing]
-	images    netutil.Memo[Image]
-	digests   netutil.Memo[string]
-	charts    *Charts
-	gitTags   *GitTags
-	downloads *Downloads
+	listings      netutil.Memo[listing]
+	images        netutil.Memo[Image]
+	digests       netutil.Memo[string]
+	signatures    netutil.Memo[bool]
+	referrerLists netutil.Memo[[]v1.Descriptor]
+	// referrersAPIs says, by host, whether it has that API.
+	referrersAPIs netutil.Memo[bool]
+	charts        *Charts
+	gitTags       *GitTags
+	downloads     *Downloads
 }
 
 // New checks the options and returns a client. It makes no request.
@@ -130,7 +137,10 @@ func fetch(ctx context.Context, via http.RoundTripper, method string, address *u
 		return reply{}, withoutURL(err)
 	}
 	req.Header.Set("Accept", accept)
-	resp, err := followRedirects(via, req)
+	return replyOf(followRedirects(via, req))
+}
+
+func replyOf(resp *http.Response, err error) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}

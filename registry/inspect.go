@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"sync"
 	"time"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
@@ -47,6 +48,11 @@ func (c *Client) inspect(ctx context.Context, repo repository, reference string)
 	m, digest, err := c.resolve(ctx, repo, reference)
 	if err != nil {
 		return Image{}, err
+	}
+	if c.opts.Signatures {
+		var probe sync.WaitGroup
+		defer probe.Wait()
+		probe.Go(func() { _, _ = c.hasReferrersAPI(ctx, repo, digest.String()) }) // Signed gets the same answer
 	}
 	image := Image{Digest: digest.String(), Labels: map[string]string{}}
 	for depth := 0; m.Manifests != nil; depth++ {

@@ -157,6 +157,7 @@ func (p *Plan) decideOne(ctx context.Context, planner *policy.Planner, c *model.
 	urgency, tag := allowed.Urgency(c)
 	queue.Do(ctx, p.options.Sources[c.Kind], c, urgency, tag, func() {
 		*c = lookup.Settle(ctx, p.fetcher, func(known *lookup.Facts) model.Component { return planner.Decide(*c, allowed, known) })
+		dropWrongExposure(c)
 	})
 }
 

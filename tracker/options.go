@@ -4,13 +4,13 @@ import (
 	"context"
 	"time"
 
-	"github.com/bumper/bumper/tracker/model"
-
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/history"
 	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry"
+	"github.com/bumper/bumper/tracker/advisory"
 	"github.com/bumper/bumper/tracker/config"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // Options say what to plan. The zero value plans the whole tree by its own configuration.
@@ -22,6 +22,8 @@ type Options struct {
 	Sources map[manifests.Kind]model.Source
 	// Public confirms the upstreams that a scan guesses from the tree. It is nil for work offline.
 	Public *registry.Public
+	// Advisories is nil when they are off.
+	Advisories *advisory.Source
 	// Now is the time of the plan; the clock's when it is zero.
 	Now time.Time
 	// Level replaces the configuration's top-level one. A component's own level

@@ -23,6 +23,7 @@ func (p *Plan) undecided(ctx context.Context, b *batch) []model.Component {
 	for i := range components {
 		components[i] = p.withoutPlaceholders(ctx, components[i])
 		p.notePromotion(ctx, &components[i])
+		p.noteExposure(ctx, &components[i])
 	}
 	return components
 }

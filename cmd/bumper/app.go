@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/bumper/bumper/cmd/bumper/internal/term"
+	"github.com/bumper/bumper/tracker/advisory"
 )
 
 // app is all that one run of the program takes from the outside world.
@@ -23,6 +24,8 @@ type app struct {
 
 	dir      string // -C
 	cacheDir string // empty for none
+	// advisories is the source that the command has opened, if any.
+	advisories *advisory.Source
 
 	// committed settles a race after an interrupt. If the writer sets it first, run waits
 	// for the work tree to be written; if run does, nothing is written.
@@ -58,6 +61,7 @@ func (a *app) execute(ctx context.Context, args []string) int {
 	root := a.rootCommand()
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
+	a.warnOfAdvisories()
 	if err != nil && cmd.CalledAs() == "" {
 		err = usageError{err} // no such command
 	}

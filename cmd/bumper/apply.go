@@ -29,7 +29,7 @@ companion lines may be anywhere.`,
 		if err != nil {
 			return err
 		}
-		edits := report.Edits{Bumps: plan.Bumps(), Failed: failed(plan.Components), Unproposed: plan.Unproposed()}
+		edits := report.Edits{Bumps: plan.Bumps(), Checked: plan.Components, Failed: failed(plan.Components), Unproposed: plan.Unproposed()}
 		err = editor.edit(cmd.Context(), w, plan, edits)
 		for _, failure := range report.Failures(edits.Failed) {
 			err = cmp.Or(err, a.failf("%s", failure))

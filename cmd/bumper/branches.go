@@ -30,7 +30,12 @@ func (a *app) scanBranches(ctx context.Context, where *forgeFlags, paths []strin
 	if err != nil && len(branches.Repositories) == 0 {
 		return err
 	}
-	branches.All = all
+	if branches.All = all; format == report.CycloneDX {
+		for _, failure := range branches.Failures() {
+			err = a.failf("%s", failure)
+		}
+		return cmp.Or(branches.CycloneDX(a.stdout, currentVersion()), err)
+	}
 	return cmp.Or(a.print(format, branches), err)
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -18,16 +19,17 @@ func (a *app) checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check [PATH]...",
 		Short: "Show what is behind, and what would be proposed",
-		Long: `Looks each component up, and shows its newest patch, minor and major version. It
-changes nothing. The format github adds annotations to the table, and writes the
-job's summary and the step's outputs.
+		Long: `Looks each component up, and shows its newest patch, minor and major version, and
+the advisories that affect it. It changes nothing. The format github adds
+annotations to the table, and writes the job's summary and the step's outputs.
 
 With --base, --repo, --repos or --org it reads branches as the forge has them, in
 place of the work tree, and lists them all in one table.`,
 		Example: `  bumper check
   bumper check --level patch cluster/addons
   bumper check --fail-on minor -o json
-  bumper check --report sarif=bumper.sarif`,
+  bumper check --report sarif=bumper.sarif
+  bumper check --org my-org --base '**' --fail-on vulnerable`,
 	}
 	flags := checkFlags{where: forgeFlags{readOnly: true}}
 	flags.plan.register(cmd)
@@ -37,6 +39,9 @@ place of the work tree, and lists them all in one table.`,
 	cmd.Flags().Var(&flags.reports, "report", "also write a report, as `FORMAT=FILE`; repeatable")
 	cmd.Flags().BoolVar(&flags.all, "all", false, "also list what is current, passed over or not followed, however long")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		if flags.failOn.vulnerable && strings.EqualFold(flags.plan.advisories, advisoriesOff) {
+			return usageErrorf("--fail-on %s could never fail with --advisories %s: name a source", vulnerable, advisoriesOff)
+		}
 		if flags.where.choosesBranches() {
 			return a.checkBranches(cmd.Context(), &flags, paths)
 		}
@@ -84,7 +89,10 @@ func (a *app) prepare(ctx context.Context, paths []string, flags *planFlags) (w 
 	if w, err = a.openFor(ctx, paths, &opts); err != nil {
 		return nil, opts, err
 	}
-	err = a.connect(&opts, &flags.registry)
+	client, err := a.connect(&opts, &flags.registry)
+	if err == nil {
+		err = a.readAdvisories(&opts, flags, client)
+	}
 	return w, opts, err
 }
 

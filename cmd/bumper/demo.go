@@ -91,8 +91,9 @@ func (a *app) demoApp(ctx context.Context, scratch string) (sandbox *app, stop f
 	go func() { _ = server.Serve(listener) }() // it ends with an error when it is closed
 
 	settings := map[string]string{
-		"BUMPER_MIRROR":    "*=http://" + listener.Addr().String(),
-		"BUMPER_CACHE_DIR": filepath.Join(scratch, "cache"),
+		"BUMPER_MIRROR":     "*=http://" + listener.Addr().String(),
+		"BUMPER_ADVISORIES": advisoriesOff,
+		"BUMPER_CACHE_DIR":  filepath.Join(scratch, "cache"),
 	}
 	getenv := func(name string) string {
 		if slices.Contains([]string{"TERM", "WT_SESSION", "NO_COLOR", "COLUMNS"}, name) {

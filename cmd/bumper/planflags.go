@@ -11,13 +11,15 @@ import (
 	"github.com/bumper/bumper/cmd/bumper/internal/term"
 	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker"
+	"github.com/bumper/bumper/tracker/advisory"
 	"github.com/bumper/bumper/tracker/config"
 )
 
 // planFlags shape the plan that check, apply and pr share.
 type planFlags struct {
-	options  tracker.Options
-	registry registryFlags
+	options    tracker.Options
+	registry   registryFlags
+	advisories string
 }
 
 func (p *planFlags) register(cmd *cobra.Command) {
@@ -40,7 +42,8 @@ func (p *planFlags) registerPolicy(cmd *cobra.Command) {
 		return (*config.Age)(p.options.MinAge).UnmarshalText([]byte(text))
 	})
 	flags.BoolVar(&p.options.Moves, "moves", false, "move stranded images to their new home")
-	allowEnvironment(flags, "level", "min-age", "moves")
+	flags.StringVar(&p.advisories, "advisories", "", "read OSV records from this `SOURCE`: a folder, a file, a URL, or off (default "+advisory.DefaultURL+")")
+	allowEnvironment(flags, "level", "min-age", "moves", "advisories")
 	p.registry.register(cmd)
 }
 

@@ -65,6 +65,7 @@ func (a *app) registryClient(r *registryFlags) (*registry.Client, error) {
 		Allowed:     r.allowed,
 		Downloading: term.NewProgress(a.stderr, "Downloading").Transfer,
 		CAFiles:     r.caFiles,
+		Signatures:  true,
 		CacheDir:    a.cacheDir,
 		PerHost:     r.concurrency,
 	})

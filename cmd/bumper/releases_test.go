@@ -86,7 +86,7 @@ func TestAnAppReadsReleasesWithItsInstallationToken(t *testing.T) {
 		{"github.com/example", "pr --forge local --forge-url github.example.com", keyText, "api.github.com"},
 	} {
 		git("config", "remote.origin.url", "https://"+test.origin+"/cluster")
-		env := map[string]string{"GITHUB_TOKEN": "plain", "BUMPER_APP_ID": "7", "BUMPER_APP_PRIVATE_KEY": test.key, "BUMPER_CACHE_DIR": t.TempDir()}
+		env := map[string]string{"GITHUB_TOKEN": "plain", "BUMPER_ADVISORIES": advisoriesOff, "BUMPER_APP_ID": "7", "BUMPER_APP_PRIVATE_KEY": test.key, "BUMPER_CACHE_DIR": t.TempDir()}
 		var network appServer
 		var stderr strings.Builder
 		a := &app{stdout: io.Discard, stderr: &stderr, getenv: func(name string) string { return env[name] }, now: time.Now, transport: &network}

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -23,9 +24,10 @@ place of the work tree, and lists them all in one table.`,
 		Example: `  bumper scan
   bumper scan cluster/addons
   bumper scan -o markdown > DEPENDENCIES.md
+  bumper scan -o cyclonedx > bom.cdx.json
   bumper scan --org my-org --base '**' --only runc`,
 	}
-	output := outputFlag(cmd, report.Table, report.JSON, report.Markdown)
+	output := outputFlag(cmd, report.Table, report.JSON, report.Markdown, report.CycloneDX)
 	all := cmd.Flags().Bool("all", false, "list each pin, and each version that is not followed")
 	var opts tracker.Options
 	onlyFlag(cmd, &opts)
@@ -35,11 +37,16 @@ place of the work tree, and lists them all in one table.`,
 		if where.choosesBranches() {
 			return a.scanBranches(cmd.Context(), &where, paths, opts, *output, *all)
 		}
-		_, plan, err := a.scan(cmd.Context(), paths, opts)
+		w, plan, err := a.scan(cmd.Context(), paths, opts)
 		if err != nil {
 			return err
 		}
-		return cmp.Or(a.print(*output, report.Scan{Plan: plan, All: *all}), a.reportProblems(plan))
+		if scan := (report.Scan{Plan: plan, All: *all}); *output == report.CycloneDX {
+			err = scan.CycloneDX(a.stdout, filepath.Base(w.root), currentVersion())
+		} else {
+			err = a.print(*output, scan)
+		}
+		return cmp.Or(err, a.reportProblems(plan))
 	}
 	return cmd
 }

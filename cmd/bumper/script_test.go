@@ -63,6 +63,7 @@ func scriptParams(dir string) testscript.Params {
 				"GIT_TERMINAL_PROMPT=0",
 				// A script that forgets its registry still stays on loopback.
 				"BUMPER_MIRROR=*=127.0.0.1:1",
+				"BUMPER_ADVISORIES=off",
 				"GORACE=atexit_sleep_ms=0",
 			)
 			return os.MkdirAll(home, 0o700)

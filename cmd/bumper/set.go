@@ -68,7 +68,7 @@ func (o *optionalLookups) register(cmd *cobra.Command) {
 func (a *app) scanWith(ctx context.Context, lookups *optionalLookups) (*workspace, *tracker.Plan, error) {
 	var opts tracker.Options
 	if !lookups.offline {
-		if err := a.connect(&opts, &lookups.registry); err != nil {
+		if _, err := a.connect(&opts, &lookups.registry); err != nil {
 			return nil, nil, err
 		}
 	}

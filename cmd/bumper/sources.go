@@ -53,10 +53,10 @@ func (s byHost) Digest(ctx context.Context, repository, tag string) (string, err
 }
 
 // connect gives a plan of the work tree its sources.
-func (a *app) connect(plan *tracker.Options, r *registryFlags) error {
+func (a *app) connect(plan *tracker.Options, r *registryFlags) (*registry.Client, error) {
 	client, err := a.registryClient(r)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	opts := connect.Options{Getenv: a.getenv}
 	if a.hasToken() {
@@ -65,7 +65,7 @@ func (a *app) connect(plan *tracker.Options, r *registryFlags) error {
 	}
 	plan.Sources = sources(client, upstreamReleases(client, opts, ""), connect.GitLabReleases(client.HTTP(), opts))
 	plan.Downloads, plan.Public = client.Downloads(), client.Public()
-	return nil
+	return client, nil
 }
 
 // connectBeside is connect for a run whose flags name a forge, which may be nil. The credentials
@@ -84,7 +84,7 @@ func (a *app) connectBeside(plan *tracker.Options, flags *planFlags, f *forgeFla
 	onGitLab := connect.GitLabReleases(client.HTTP(), connection)
 	plan.Sources = sources(client, releases, onGitLab)
 	plan.Downloads, plan.Public = client.Downloads(), client.Public()
-	return client, releaseNotes{releases, onGitLab}, nil
+	return client, releaseNotes{releases, onGitLab}, a.readAdvisories(plan, flags, client)
 }
 
 func sources(client *registry.Client, releases *github.Releases, onGitLab *gitlab.Releases) map[manifests.Kind]model.Source {

@@ -27,6 +27,8 @@ type Tag struct {
 	Cmd        []string
 	Ports      []string
 	Size       int64
+	// Signed lists a tag in cosign's form beside it, which holds no real signature.
+	Signed bool
 	// Missing lists the tag but serves no manifest for it.
 	Missing bool
 	// Files make it a chart with an archive. They are by their path, such as Chart.yaml.

@@ -49,7 +49,10 @@ func (r *Registry) Push(name string, tags ...Tag) {
 		repos[served] = repo
 	}
 	for _, tag := range tags {
-		repo.tags[tag.Name] = tag
+		if repo.tags[tag.Name] = tag; tag.Signed {
+			signature := strings.Replace(repo.build(tag), ":", "-", 1) + ".sig"
+			repo.tags[signature] = Tag{Name: signature}
+		}
 	}
 	repo.sorted = slices.Sorted(maps.Keys(repo.tags))
 }

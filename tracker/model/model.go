@@ -53,6 +53,8 @@ type Component struct {
 	Partners []Component
 	// PartnerParts is how many leading numbers it shares with the partners that are at another version, if not all.
 	PartnerParts int
+	// Exposure is nil when advisories are off.
+	Exposure *Exposure
 	// Promotion is set when the component takes only what an earlier part has had.
 	Promotion *Promotion
 }
@@ -175,6 +177,8 @@ type Bump struct {
 	TreeCautions []string
 	// Remarks say how the step was chosen. They ask for nothing.
 	Remarks []string
+	// Fixes are the advisories that affect From and not To.
+	Fixes []Advisory
 	// Chart is set for a chart whose archives were compared.
 	Chart *ChartComparison
 	// MovesWith is set for a step that belongs in the pull request of another: an image that goes to

@@ -134,6 +134,7 @@ func newComponent(bump model.Bump, found evidence.Evidence) component {
 		convert := func(v evidence.Vulnerability) finding { return finding(v) }
 		c.Scanner, c.Removed, c.Added = scan.Scanner, lists.Map(scan.Removed, convert), lists.Map(scan.Added, convert)
 	}
+	c.Fixes = lists.Map(bump.Fixes, func(a model.Advisory) advisory { return advisory{a.Name, a.ID, a.Summary} })
 	c.PassedOver = lists.Map(bump.PassedOver, func(p model.PassedOver) passedOver { return passedOver{p.Tag, p.Reason, day(p.Until)} })
 	return c
 }

@@ -49,6 +49,7 @@ type component struct {
 	CompareURL   string       `doc:"The upstream changes between the two versions."`
 	Releases     []release    `doc:"The versions that the bump crosses, newest first."`
 	ImageChanges []difference `doc:"What differs in the images themselves."`
+	Fixes        []advisory   `doc:"The advisories that the bump fixes."`
 	Scanner      string       `doc:"trivy or grype, when one compared the images."`
 	Removed      []finding    `doc:"The vulnerabilities that the bump removes, the gravest first."`
 	Added        []finding    `doc:"The vulnerabilities that it adds."`
@@ -123,6 +124,12 @@ type chartNote struct {
 	Version string `doc:"The chart's version that has the entry."`
 	Kind    string `doc:"Such as added, changed, fixed or security. May be empty."`
 	Text    string `doc:"The entry, on one line."`
+}
+
+type advisory struct {
+	Name    string `doc:"Its CVE, or else its ID."`
+	ID      string `doc:"The record's, such as GO-2025-4096."`
+	Summary string `doc:"One line from the record."`
 }
 
 type finding struct {

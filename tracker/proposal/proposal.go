@@ -128,7 +128,8 @@ func (w *Writer) triage(req Request) Proposal {
 	for _, found := range req.Evidence {
 		p.Warnings = append(p.Warnings, found.Causes...)
 	}
-	if p.Security = slices.ContainsFunc(req.Evidence, evidence.Evidence.Security); p.Security {
+	isFix := slices.ContainsFunc(req.Bumps, func(bump model.Bump) bool { return len(bump.Fixes) > 0 })
+	if p.Security = isFix || slices.ContainsFunc(req.Evidence, evidence.Evidence.Security); p.Security {
 		p.Labels = append(p.Labels, securityLabel)
 	}
 	p.Labels, p.Reviewers = lists.Union(p.Labels), lists.Union(p.Reviewers)

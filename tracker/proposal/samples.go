@@ -24,6 +24,7 @@ func samples() []Request {
 	full := bare
 	full.Upstreams = []model.BumpedUpstream{{Name: name, From: built, To: rebuilt}}
 	full.PassedOver = []model.PassedOver{{Tag: "1.0.2", Reason: "too young", Until: built.Created}}
+	full.Fixes = []model.Advisory{{ID: "GO-2000-0001", Name: "CVE-2000-0001", Summary: "A flaw."}}
 	full.Chart = &model.ChartComparison{
 		Defaults: []model.ChangedDefault{{Key: "replicas", Before: "1", After: "2"}},
 		CRDs:     []model.ChangedCRD{{Name: "apps.example.com", Change: "added"}},

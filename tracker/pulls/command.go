@@ -1,6 +1,7 @@
 package pulls
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,10 +12,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bumper/bumper/tracker/model"
-
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker/lists"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // commandDeadline lets a run that nobody watches get past a command that hangs.
@@ -45,6 +45,11 @@ func (c Command) Run(ctx context.Context, dir string, bumps []model.Bump, files 
 		"BUMPER_FROM="+ofEach(func(b model.Bump) string { return b.From }),
 		"BUMPER_TO="+ofEach(func(b model.Bump) string { return b.To }),
 		"BUMPER_FILES="+fileList(files))
+	// An empty list would let a command that verifies each image pass. One that is unset can be told from it.
+	cmd.Env = slices.DeleteFunc(cmd.Env, func(variable string) bool { return strings.HasPrefix(variable, imagesVariable) })
+	if images := strings.Join(references(bumps), "\n"); len(images) <= maxVariable {
+		cmd.Env = append(cmd.Env, imagesVariable+images)
+	}
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = c.Output, c.Output, time.Second
 	switch err := cmd.Run(); {
 	case err == nil:
@@ -54,6 +59,22 @@ func (c Command) Run(ctx context.Context, dir string, bumps []model.Bump, files 
 	default:
 		return fmt.Errorf("the post-edit command failed: %w", err)
 	}
+}
+
+const imagesVariable = "BUMPER_IMAGES="
+
+// references lists what the bumps take from registries, as NAME:TAG@DIGEST. Offline there may be no digest.
+func references(bumps []model.Bump) (all []string) {
+	for _, bump := range bumps {
+		for _, upstream := range bump.Upstreams {
+			name := cmp.Or(upstream.NewName, upstream.Name)
+			if bump.Kind == manifests.Image || bump.Kind == manifests.Chart && !strings.Contains(name, "://") {
+				tag := strings.ReplaceAll(bump.To, "+", "_") // as Helm stores a chart
+				all = lists.AppendNew(all, strings.TrimSuffix(name+":"+tag+"@"+upstream.To.Digest, "@"))
+			}
+		}
+	}
+	return all
 }
 
 // maxVariable is below the most that Linux passes in one variable, 128 KiB.

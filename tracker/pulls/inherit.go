@@ -41,8 +41,9 @@ func (r *run) holdsOfDefault(ctx context.Context) ([]config.Hold, error) {
 	from := r.defaultBase
 	var pinned []model.Component
 	if slices.ContainsFunc(from.config.Holds, func(hold config.Hold) bool { return hold.Tag != "" }) {
-		plan, err := from.plan, error(nil)
+		plan := from.plan
 		if plan == nil {
+			var err error
 			if plan, err = tracker.Scan(ctx, from.files, tracker.Options{Config: from.config}); err != nil {
 				return nil, err
 			}

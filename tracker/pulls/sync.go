@@ -147,6 +147,7 @@ func (r *run) syncBase(ctx context.Context, b *base, s reconcile.Shown) error {
 		}
 	}
 	actions := reconcile.Actions(b.Wanted, s)
+	r.warnOfUnfixed(b, actions)
 	for i := range actions {
 		if err := r.absorb(ctx, resultOf(b, actions[i]), r.endAutoMerge(ctx, b, &actions[i])); err != nil {
 			return err

@@ -79,6 +79,12 @@ func (f *Facts) Digest(repo model.Repository, tag string) (string, error) {
 	return found.image.Digest, found.err
 }
 
+// Signed reports whether a repository has a signature for a digest.
+func (f *Facts) Signed(repo model.Repository, digest string) (bool, error) {
+	found := f.ask(question{aboutSignature, repo, digest})
+	return found.exists, found.err
+}
+
 // Exists reports whether a URL has a file.
 func (f *Facts) Exists(url string) (bool, error) {
 	found := f.ask(question{about: aboutFile, reference: url})

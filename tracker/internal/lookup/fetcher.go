@@ -27,6 +27,8 @@ const (
 	aboutTags topic = iota
 	aboutContent
 	aboutDigest
+	// aboutSignature has a digest for its reference.
+	aboutSignature
 	// aboutFile has a URL for its reference, and no repository.
 	aboutFile
 )
@@ -102,6 +104,10 @@ func (f *Fetcher) lookUp(ctx context.Context, q question) (found answer) {
 	case q.about == aboutTags:
 		found.tags, found.err = source.Tags(ctx, q.repo.Name)
 		found.tags = after(q.repo.TagPrefix, found.tags)
+	case q.about == aboutSignature:
+		if signer, keepsSignatures := source.(signatures); keepsSignatures {
+			found.exists, found.err = signer.Signed(ctx, q.repo.Name, q.reference)
+		}
 	case q.about == aboutContent:
 		if found.image, found.err = source.Inspect(ctx, q.repo.Name, q.repo.TagPrefix+q.reference); q.repo.Kind == manifests.Release || q.repo.Kind == manifests.Action {
 			found.image.Release.Tag = q.reference
@@ -113,6 +119,11 @@ func (f *Fetcher) lookUp(ctx context.Context, q question) (found answer) {
 		found.image.Digest = "" // only an action is pinned by commit
 	}
 	return found
+}
+
+// signatures is a Source that keeps them, as a registry does.
+type signatures interface {
+	Signed(ctx context.Context, repository, digest string) (bool, error)
 }
 
 var errNoSource = errors.New("this run has no source")

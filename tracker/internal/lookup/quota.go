@@ -44,10 +44,11 @@ func (q *Queue) Do(ctx context.Context, source model.Source, c *model.Component,
 	work()
 }
 
-// Drain does the most urgent work first, and as much at a time as the quota can finish.
+// Drain does what is vulnerable and then the most urgent work first, and as much at a time as the quota can finish.
 func (q *Queue) Drain() {
 	slices.SortFunc(q.waiting, func(a, b queued) int {
-		return cmp.Or(slices.Compare(a.urgency, b.urgency), cmp.Compare(a.Name, b.Name))
+		isVulnerable := func(c *model.Component) int { return min(len(model.AdvisoriesOf(c)), 1) }
+		return cmp.Or(isVulnerable(b.Component)-isVulnerable(a.Component), slices.Compare(a.urgency, b.urgency), cmp.Compare(a.Name, b.Name))
 	})
 	for len(q.waiting) > 0 {
 		var wave sync.WaitGroup

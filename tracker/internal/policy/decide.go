@@ -54,7 +54,7 @@ func (p *Planner) Decide(c model.Component, list Shortlist, known Facts) model.C
 	}
 	d.summarise()
 	for i := range c.Bumps {
-		c.Bumps[i].Remarks = p.remarksOn(&c, &c.Bumps[i], list)
+		c.Bumps[i].Remarks = append(c.Bumps[i].Remarks, p.remarksOn(&c, &c.Bumps[i], list)...)
 		if caution := p.promotionCaution(&c, &c.Bumps[i]); caution != "" {
 			c.Bumps[i].Cautions = append(c.Bumps[i].Cautions, caution)
 		}
@@ -115,9 +115,10 @@ func (d *decision) noteMissing(upstream string) {
 
 // propose puts a relocation before an upgrade, unless it is an upgrade itself: then
 // the releases at the present home come first, so that the relocation is a small step.
+// The fix of an advisory comes before any.
 func (d *decision) propose(list Shortlist) error {
 	hasUpgrade := len(list.steps) > 0 && list.steps[0].level <= d.c.Rule.Level
-	if move := list.relocation; move != nil && (move.level <= version.Digest || !hasUpgrade) {
+	if move := list.relocation; move != nil && (move.level <= version.Digest && !d.hasFix() || !hasUpgrade) {
 		if err := d.relocate(move); err != nil || len(d.c.Bumps) > 0 {
 			return err
 		}
@@ -137,6 +138,9 @@ func (d *decision) propose(list Shortlist) error {
 }
 
 func (d *decision) proposeUpTo(level version.Level) error {
+	if isDecided, err := d.proposeFix(level); isDecided {
+		return err
+	}
 	if err := d.proposeBetween(version.Patch, level); err != nil || len(d.c.Bumps) > 0 {
 		return err
 	}
@@ -215,22 +219,12 @@ func (d *decision) try(to model.Target, level version.Level) (verdict, error) {
 	return v, err
 }
 
-// gateUnlessReleased lifts the minimum age of a tag that a person asked for, in the component or a partner.
-func (d *decision) gateUnlessReleased(c *model.Component, to model.Target) (verdict, error) {
-	v, err := d.gate(c, to, d.known)
-	asked := func(c model.Component) bool { return d.Released(c.Keys, to.Tag) }
-	if v.refusal != nil && !v.refusal.Until.IsZero() && d.Released != nil && (asked(*d.c) || slices.ContainsFunc(d.c.Partners, asked)) {
-		v.refusal = nil
-		v.caution("Someone asked for this version before it reached the minimum age of " + c.Rule.MinAge.String() + ".")
-	}
-	return v, err
-}
-
 func (p *Planner) bump(c *model.Component, tag string, level version.Level, v verdict) model.Bump {
 	ofTree := append(p.relationCautions(c, version.Parse(tag)), v.ofBundles...)
 	return model.Bump{
 		Name: c.Name, Title: c.Title, Kind: c.Kind, Keys: c.Keys, Pins: c.Pins, Rule: c.Rule,
 		From: c.Current, To: tag, Level: level, Upstreams: v.upstreams, Chart: v.chart,
+		Remarks: v.remarks, Fixes: model.FixedBy(model.AdvisoriesOf(c), version.Parse(tag)),
 		Relocates: slices.ContainsFunc(v.upstreams, func(upstream model.BumpedUpstream) bool { return upstream.NewName != upstream.Name }),
 		Cautions:  slices.Concat(p.cautionsFor(c, version.Parse(tag)), ofTree, v.cautions), TreeCautions: ofTree,
 	}

@@ -28,6 +28,7 @@ type verdict struct {
 	leftover bool
 	missing  string // an image that lacks the tag
 	cautions []string
+	remarks  []string
 	// ofBundles are further cautions, about the CRDs in the files that the tree fetches.
 	ofBundles []string
 	chart     *model.ChartComparison
@@ -64,6 +65,9 @@ func (p *Planner) gate(c *model.Component, to model.Target, known Facts) (v verd
 			}
 		}
 		v.upstreams = append(v.upstreams, upstream)
+	}
+	if err == nil && v.refusal == nil {
+		err = gateSignatures(c, known, &v)
 	}
 	if err == nil && c.Kind == manifests.Chart && to.Tag != c.Current {
 		err = p.gateChart(c, to.Tag, &v)

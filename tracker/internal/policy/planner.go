@@ -20,6 +20,7 @@ type Facts interface {
 	Tags(repo model.Repository, current string) ([]string, error)
 	Inspect(repo model.Repository, tagOrDigest string) (registry.Image, error)
 	Digest(repo model.Repository, tag string) (string, error)
+	Signed(repo model.Repository, digest string) (bool, error)
 	Exists(url string) (bool, error)
 }
 

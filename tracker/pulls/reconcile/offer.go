@@ -110,6 +110,7 @@ func (o *Offer) fingerprintText(settings string) string {
 		if level := s.bump.Rule.AutoMerge.String(); level != "" {
 			parts = append(parts, level)
 		}
+		parts = append(parts, model.NamesOf(s.bump.Fixes)...)
 		for _, passed := range s.bump.PassedOver {
 			parts = append(parts, passed.Tag)
 		}

@@ -34,7 +34,7 @@ type Action struct {
 	Head    Head // zero for a branch that does not exist, or must stay
 	// Rebuild and Reword say that the commit, or the text, is out of date.
 	Rebuild, Reword bool
-	// Asked lifts the limit on open pull requests, and the schedule.
+	// Asked lifts the limit on open pull requests, and the schedule. A person asks, or an advisory.
 	Asked bool
 }
 
@@ -156,7 +156,7 @@ func (w Wanted) existing(o *Offer, p Pull, s Shown) Action {
 		return Action{Outcome: Left, Reason: reason, Pull: p, Branch: p.Branch}
 	}
 	mark, tip := p.Body.Marker, s.Heads[p.Branch]
-	a := Action{Verb: Update, Outcome: Updated, Offer: o, Pull: p, Branch: p.Branch, Head: tip, Asked: slices.ContainsFunc(o.Steps, w.isAsked)}
+	a := Action{Verb: Update, Outcome: Updated, Offer: o, Pull: p, Branch: p.Branch, Head: tip, Asked: o.FixesAdvisory() || slices.ContainsFunc(o.Steps, w.isAsked)}
 	a.Reword = p.Body.Rebase || mark.Text != o.Text
 	a.Rebuild = tip.Edits != o.Edits || tip.Conflicts || p.Body.Rebase && tip.Parent != w.Tip
 	switch {
@@ -177,7 +177,7 @@ func (w Wanted) existing(o *Offer, p Pull, s Shown) Action {
 // pull request left with a person's commit on it, or that a declined one needs.
 func (w Wanted) fresh(o *Offer, s Shown) Action {
 	a := Action{Verb: Create, Outcome: Opened, Offer: o, Branch: o.branch, Reword: true}
-	a.Asked = w.Asked[o.branch] || slices.ContainsFunc(o.Steps, w.isAsked)
+	a.Asked = o.FixesAdvisory() || w.Asked[o.branch] || slices.ContainsFunc(o.Steps, w.isAsked)
 	for n := 2; s.Heads[a.Branch].Foreign() || s.IsOpen(a.Branch) || s.keepsDecline(a.Branch, o); n++ {
 		if s.IsOpen(a.Branch) || s.Local {
 			return Action{Outcome: Left, Reason: "its branch has someone else's commit", Offer: o, Branch: a.Branch}

@@ -43,6 +43,8 @@ type Step struct {
 	From  string        `json:"from"`
 	To    string        `json:"to,omitempty"`
 	Level version.Level `json:"level,omitempty"`
+	// Fix says that it fixes an advisory.
+	Fix bool `json:"fix,omitempty"`
 }
 
 // Outcome sums up a result.
@@ -52,7 +54,7 @@ type Outcome string
 func StepsOf(members []marker.Member) []Step {
 	var steps []Step
 	for _, m := range members {
-		steps = append(steps, Step{Name: m.Name, From: m.From, To: m.To, Level: m.Level})
+		steps = append(steps, Step{Name: m.Name, From: m.From, To: m.To, Level: m.Level, Fix: m.Fix})
 	}
 	return steps
 }

@@ -48,6 +48,8 @@ func (s Scope) doubt(m marker.Member, mark marker.Marker, steps []Candidate) str
 		return ""
 	case c.Status == model.Failed, model.IsUnanswered(&c):
 		return m.Name + " could not be checked in this run"
+	case s.isUncheckedFix(m, c):
+		return "it fixes an advisory, and this run has read none"
 	case t == marker.MovesTrack && c.Stranded != nil && !proposed:
 		return "this run does not move " + m.Name
 	case t == marker.RegularTrack && s.Level != 0 && m.Level > s.Level:

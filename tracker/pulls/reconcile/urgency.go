@@ -37,7 +37,9 @@ func firstIf(a, b bool) int {
 // isNew is also true of one that waits for its schedule.
 func (a Action) isNew() bool { return a.Verb == Create || a.Outcome == Waiting }
 
-func (o *Offer) isSecurity() bool { return slices.ContainsFunc(o.Evidence, evidence.Evidence.Security) }
+func (o *Offer) isSecurity() bool {
+	return o.FixesAdvisory() || slices.ContainsFunc(o.Evidence, evidence.Evidence.Security)
+}
 
 func (o *Offer) level() version.Level {
 	return max(version.Patch, slices.Max(lists.Map(o.Steps, func(s Candidate) version.Level { return s.Level })))

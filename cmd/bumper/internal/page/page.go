@@ -155,6 +155,9 @@ func notes(c model.Component) []string {
 	if c.Missing != nil && c.Status != model.Gone {
 		all = append(all, c.Missing.String())
 	}
+	if names := model.NamesOf(model.AdvisoriesOf(&c)); len(names) > 0 {
+		all = append(all, "Vulnerable: "+strings.Join(names, ", "))
+	}
 	if c.Stranded != nil {
 		homes := slices.Compact(slices.Sorted(maps.Values(c.Stranded.Homes)))
 		all = append(all, "Stranded; now at "+strings.Join(homes, ", "))

@@ -39,7 +39,7 @@ func (check Check) Outputs() string { return newTally(check.Plan.Components).out
 func (b Branches) Outputs() string { return newTally(b.Components()).outputs() }
 
 func (t tally) outputs() string {
-	return fmt.Sprintf("outdated=%d\nproposed=%d\nfailed=%d\n", t.Outdated, t.Proposed, t.Failed)
+	return fmt.Sprintf("outdated=%d\nproposed=%d\nfailed=%d\nvulnerable=%d\n", t.Outdated, t.Proposed, t.Failed, t.Vulnerable)
 }
 
 // Outputs implements Step.

@@ -66,6 +66,9 @@ func NewBranches(results []fleet.Result[Repository], isCheck bool) Branches {
 // Failed reports whether a repository, a branch or a file could not be read.
 func (b Branches) Failed() bool { return len(b.unread()) > 0 }
 
+// Failures says what could not be read, in one line for each cause.
+func (b Branches) Failures() []string { return each(b.unread(), remark.String) }
+
 // Components returns those of all branches.
 func (b Branches) Components() []model.Component {
 	return each(b.shipped(), func(s shipped) model.Component { return s.Component })
@@ -89,19 +92,35 @@ func (b Branches) shipped() (all []shipped) {
 }
 
 // table keeps the rows of one component together, to show who ships it at which version.
+// Those that are vulnerable anywhere come first.
 func (b Branches) table() (header []string, rows [][]term.Cell) {
 	header = []string{"Component", "Version", "Repository", "Branch", "Pinned in"}
 	if b.isCheck {
 		header = slices.Insert(header, 4, "Proposed")
 	}
+	hasAdvisories := slices.ContainsFunc(b.Components(), func(c model.Component) bool { return c.Exposure != nil })
+	if hasAdvisories {
+		header = slices.Insert(header, 5, "Advisories")
+	}
 	listed := slices.DeleteFunc(b.shipped(), func(s shipped) bool {
 		return !b.All && (s.Representative().Unused || s.Representative().InTable)
 	})
-	slices.SortStableFunc(listed, func(a, b shipped) int { return cmp.Compare(a.Title, b.Title) })
+	isVulnerable := map[string]int{}
+	for _, s := range listed {
+		if IsVulnerable(s.Component) {
+			isVulnerable[s.Title] = 1
+		}
+	}
+	slices.SortStableFunc(listed, func(a, b shipped) int {
+		return cmp.Or(isVulnerable[b.Title]-isVulnerable[a.Title], cmp.Compare(a.Title, b.Title))
+	})
 	return header, each(listed, func(s shipped) []term.Cell {
 		row := []term.Cell{{Text: s.Name}, {Text: cmp.Or(s.Current, pinVersion(s.Representative()))}, {Text: s.repository}, {Text: s.branch}}
 		if b.isCheck {
 			row = append(row, proposedCell(s.Component))
+		}
+		if hasAdvisories {
+			row = append(row, advisoryCell(s.Component))
 		}
 		return append(row, term.Cell{Text: pinnedIn(s.Pins), Style: term.Dim, Fit: term.Path})
 	})
@@ -171,7 +190,7 @@ func (b Branches) summary() string {
 	}
 	text := "Read " + countOf(branches, "branch", "branches") + " of " + countOf(repositories, "repository", "repositories") + ". "
 	if b.isCheck {
-		return text + summary(b.Components())
+		return strings.TrimSpace(text + summary(b.Components()) + " " + advisorySummary(b.Components(), b.All))
 	}
 	return text + Count(len(b.Components()), "component") + "."
 }

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"io"
 	"slices"
-
-	"github.com/bumper/bumper/tracker/model"
+	"strings"
 
 	"github.com/bumper/bumper/cmd/bumper/internal/term"
 	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker"
+	"github.com/bumper/bumper/tracker/model"
 	"github.com/bumper/bumper/tracker/proposal/inert"
 )
 
@@ -50,6 +50,9 @@ func (check Check) text(s *term.Screen) {
 	writeSections(s, sectionsOf(plan.Components, check.All))
 	writeLeftOut(s, check.leftOut(), check.All)
 	s.Paragraph(term.Bold, "", summary(plan.Components))
+	if line := advisorySummary(plan.Components, check.All); line != "" {
+		s.Paragraph(term.Plain, "", line)
+	}
 	if n := newTally(plan.Components).Proposed; n > 0 {
 		s.Paragraph(term.Plain, "", "* marks what 'bumper apply' or 'bumper pr' would propose: "+Count(n, "bump")+".")
 	}
@@ -64,7 +67,7 @@ func (check Check) tableRows() []model.Component {
 	order := []model.Status{model.Gone, model.Outdated, model.Held, model.Current, model.Failed}
 	foldsCurrent := !check.All && newTally(check.Plan.Components).Current > maxUnfolded
 	listed := slices.DeleteFunc(slices.Clone(check.Plan.Components), func(c model.Component) bool {
-		return c.Status == model.Skipped || foldsCurrent && c.Status == model.Current && stateNote(c) == ""
+		return c.Status == model.Skipped || foldsCurrent && c.Status == model.Current && stateNote(c) == "" && !IsVulnerable(c)
 	})
 	slices.SortStableFunc(listed, func(a, b model.Component) int {
 		return cmp.Compare(slices.Index(order, a.Status), slices.Index(order, b.Status))
@@ -163,7 +166,7 @@ func inPlace(c model.Component) string {
 
 func (check Check) markdown(m *document) {
 	plan := check.Plan
-	m.paragraph(summary(plan.Components))
+	m.paragraph(strings.TrimSpace(summary(plan.Components) + " " + advisorySummary(plan.Components, check.All)))
 	m.table([]string{"Component", "Current", "Patch", "Minor", "Major", "Pinned in"}, each(check.tableRows(), checkMarkdownRow))
 	if newTally(plan.Components).Proposed > 0 {
 		m.paragraph("What is in bold would be proposed.")

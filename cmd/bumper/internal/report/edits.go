@@ -25,6 +25,8 @@ type Edits struct {
 	Failed []model.Component
 	// Unproposed were asked for by name, and get no bump.
 	Unproposed []model.Component
+	// Checked are the components of the plan, for what must be said of those that do not move as far as they might.
+	Checked []model.Component
 	// Hold is what a rollback records.
 	Hold *config.Hold
 }
@@ -125,6 +127,7 @@ func (e Edits) text(s *term.Screen) {
 	for _, c := range e.Unproposed {
 		s.Paragraph(term.Plain, "", whySkipped(c))
 	}
+	writeSections(s, e.sections())
 	s.Paragraph(term.Bold, "", e.summary())
 }
 
@@ -184,6 +187,9 @@ func editedLines(s *term.Screen, edits []manifests.Edit) {
 
 // advice is what a person must still read or do.
 func advice(s *term.Screen, bump model.Bump, change manifests.Change) {
+	if len(bump.Fixes) > 0 {
+		s.Paragraph(term.Green, "  Fixes: ", strings.Join(model.NamesOf(bump.Fixes), ", "))
+	}
 	for _, task := range change.Unfinished {
 		s.Paragraph(term.Yellow, "  Unfinished: ", Place(task.File, task.Line)+": "+task.Text)
 	}
@@ -205,6 +211,7 @@ func (e Edits) markdown(m *document) {
 		m.list(inert.Text(bump.Name+" "+step(bump)), changeItems(bump, e.Changes[i]))
 	}
 	m.list("Skipped", each(e.Unproposed, func(c model.Component) string { return inert.Text(whySkipped(c)) }))
+	m.sections(e.sections())
 	m.list("Failed", each(e.Failed, func(c model.Component) string { return code(c.Name) + ": " + inert.Text(c.Reason) }))
 }
 
@@ -216,6 +223,7 @@ func changeItems(bump model.Bump, change manifests.Change) []string {
 		each(change.Unfinished, func(t manifests.Task) string {
 			return "Unfinished: " + code(Place(t.File, t.Line)) + ": " + inert.Text(t.Text)
 		}),
+		each(model.NamesOf(bump.Fixes), func(name string) string { return "Fixes " + inert.Text(name) }),
 		each(change.Files, func(f manifests.File) string { return wholeFile(f, code(f.Path)) }),
 		each(change.Edits, func(e manifests.Edit) string { return code(Place(e.File, e.Line)) + ": " + inert.Text(e.Reason) }),
 		each(change.Mentions, func(m manifests.Mention) string {

@@ -64,6 +64,7 @@ func answers(e tracker.Explanation) []answer {
 	return slices.DeleteFunc([]answer{
 		{"Pins", each(c.Pins, func(p manifests.Pin) string { return Place(p.File, p.Line) + ": " + p.Upstream })},
 		{"Gone", gone},
+		{"Advisories", advisoryAnswer(c)},
 		{"Rules", e.Rules},
 		{"Stranded", home},
 		{"Proposed", each(c.Bumps, step)},
@@ -91,6 +92,8 @@ func alsoAllowed(c model.Component) (lines []string) {
 			why = "after the move"
 		case len(c.Bumps) > 0 && update.Level < c.Bumps[0].Level:
 			why = "a smaller step"
+		case len(c.Bumps) > 0 && len(c.Bumps[0].Fixes) > 0:
+			why = "after the fix"
 		default:
 			why = "not inspected, since so many newer tags failed"
 		}

@@ -19,6 +19,8 @@ var (
 		"Run 'bumper explain NAME' for the reasoning, and 'bumper apply --only NAME' to make the bump."}
 	ruleGone = rule{"gone", "error", "The pinned tag is gone from its repository",
 		"Move to a tag that exists with 'bumper apply' or 'bumper set', or pin a copy of the image."}
+	ruleVulnerable = rule{"vulnerable", "error", "An advisory affects the pinned version",
+		"Run 'bumper apply --only NAME' for the fix, and 'bumper explain NAME' if there is none."}
 	ruleStranded = rule{"stranded", "warning", "The repository gets no more releases",
 		"Run 'bumper apply --moves' to pin the image at its new home."}
 	ruleFailed = rule{"lookup-failed", "error", "The lookup failed",
@@ -57,6 +59,9 @@ func (check Check) findings() []finding {
 		}
 	}
 	for _, c := range plan.Components {
+		if IsVulnerable(c) {
+			add(ruleVulnerable, c.Pins, withVersion(c)+" has "+strings.Join(model.NamesOf(c.Exposure.Advisories), ", ")+": "+wayOut(c))
+		}
 		if c.Missing != nil {
 			add(ruleGone, c.Pins, c.Missing.String())
 		}

@@ -119,6 +119,7 @@ type componentJSON struct {
 	Deprecated bool             `json:"deprecated,omitempty"`
 	Missing    *missingJSON     `json:"missing,omitempty"`
 	Behind     behindJSON       `json:"behind,omitzero"`
+	Advisories exposureJSON     `json:"advisories"`
 	Pins       []pinJSON        `json:"pins"`
 }
 
@@ -170,6 +171,7 @@ func newComponentJSON(c model.Component) componentJSON {
 		PassedOver: each(c.PassedOver, newPassedOverJSON),
 		Behind:     behindJSON{Releases: c.Behind.Releases, Days: c.Behind.Days},
 		Pins:       each(c.Pins, newPinJSON),
+		Advisories: newExposureJSON(c.Exposure),
 		Missing:    (*missingJSON)(c.Missing),
 		Deprecated: c.Deprecated,
 	}
@@ -189,6 +191,7 @@ type bumpJSON struct {
 	Level    string            `json:"level,omitempty"`
 	Images   []bumpedImageJSON `json:"images"`
 	Cautions []string          `json:"cautions"`
+	Fixes    []string          `json:"fixes,omitempty"`
 }
 
 type bumpedImageJSON struct {
@@ -198,7 +201,7 @@ type bumpedImageJSON struct {
 }
 
 func newBumpJSON(bump model.Bump) bumpJSON {
-	out := bumpJSON{Name: bump.Name, From: bump.From, To: bump.To, Level: bump.Level.String(), Cautions: texts(bump.Cautions)}
+	out := bumpJSON{Name: bump.Name, From: bump.From, To: bump.To, Level: bump.Level.String(), Cautions: texts(bump.Cautions), Fixes: model.NamesOf(bump.Fixes)}
 	out.Images = each(bump.Upstreams, func(image model.BumpedUpstream) bumpedImageJSON {
 		converted := bumpedImageJSON{Name: image.Name, Digest: image.To.Digest}
 		if image.NewName != image.Name {

@@ -133,6 +133,9 @@ func (r Pulls) subject(result reconcile.Result) string {
 	case len(steps) == 1:
 		subject = steps[0].Name + " " + steps[0].From
 	}
+	if slices.ContainsFunc(result.Steps, func(s reconcile.Step) bool { return s.Fix }) {
+		subject += " (security fix)"
+	}
 	otherBase := slices.ContainsFunc(r.Results, func(other reconcile.Result) bool { return other.Base != "" && other.Base != result.Base })
 	if result.Base != "" && (otherBase || subject == "") {
 		subject = strings.TrimSpace("[" + result.Base + "] " + subject)

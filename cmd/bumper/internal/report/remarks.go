@@ -23,6 +23,7 @@ type tally struct {
 	Proposed   int `json:"proposed"`
 	Stranded   int `json:"stranded"`
 	Gone       int `json:"gone,omitempty"`
+	Vulnerable int `json:"vulnerable,omitempty"`
 	Deprecated int `json:"deprecated,omitempty"`
 }
 
@@ -34,6 +35,7 @@ func newTally(components []model.Component) (t tally) {
 	for _, c := range components {
 		*counters[c.Status]++
 		t.Proposed += min(len(c.Bumps), 1)
+		t.Vulnerable += min(len(model.AdvisoriesOf(&c)), 1)
 		if c.Stranded != nil {
 			t.Stranded++
 		}
@@ -76,8 +78,9 @@ type section struct {
 
 // remark says one thing about one or several components.
 type remark struct {
-	names []string
-	text  string
+	names   []string
+	text    string
+	details []string
 }
 
 func (r remark) String() string {
@@ -109,9 +112,14 @@ func sectionsOf(all []model.Component, unfold bool) []section {
 	passed := gather(all, passedOver)
 	if len(passed) > maxUnfolded && !unfold {
 		n := len(slices.DeleteFunc(slices.Clone(all), func(c model.Component) bool { return passedOver(c) == "" }))
-		passed = []remark{{[]string{Count(n, "component")}, "a newer tag is not proposed; --all says which, and why"}}
+		passed = []remark{{names: []string{Count(n, "component")}, text: "a newer tag is not proposed; --all says which, and why"}}
+	}
+	var notChecked, notDecided []remark
+	if unfold {
+		notChecked, notDecided = gather(all, unchecked), gather(all, undecided)
 	}
 	return slices.DeleteFunc([]section{
+		{"Vulnerable", vulnerableRemarks(all, unfold)},
 		{"Gone: these pins can no longer be pulled", gather(all, missing)},
 		{"Waiting", gather(all, waiting)},
 		{"Passed over", passed},
@@ -119,6 +127,8 @@ func sectionsOf(all []model.Component, unfold bool) []section {
 		{"Stranded: new releases appear elsewhere, and --moves goes there", strandedRemarks(all)},
 		{"Deprecated", gather(all, deprecated)},
 		{"Failed", failures(all)},
+		{"Not checked for advisories", notChecked},
+		{undecidedTitle, notDecided},
 	}, func(s section) bool { return len(s.remarks) == 0 })
 }
 
@@ -127,6 +137,9 @@ func writeSections(s *term.Screen, sections []section) {
 		s.Paragraph(term.Bold, "", section.title)
 		for _, remark := range section.remarks {
 			s.Item(remark.String())
+			for _, detail := range remark.details {
+				s.Paragraph(term.Plain, "    - ", detail)
+			}
 		}
 		s.Blank()
 	}
@@ -134,7 +147,9 @@ func writeSections(s *term.Screen, sections []section) {
 
 func (m *document) sections(sections []section) {
 	for _, section := range sections {
-		m.list(section.title, each(section.remarks, func(r remark) string { return code(r.names...) + ": " + inert.Text(r.text) }))
+		m.list(section.title, each(section.remarks, func(r remark) string {
+			return strings.Join(append([]string{code(r.names...) + ": " + inert.Text(r.text)}, each(r.details, inert.Text)...), "\n  - ")
+		}))
 	}
 }
 

@@ -10,12 +10,13 @@ import (
 
 // The formats that --output takes. Every Result has the first three.
 const (
-	Table    = "table"
-	JSON     = "json"
-	Markdown = "markdown"
-	Actions  = "github"
-	SARIF    = "sarif"
-	HTML     = "html"
+	Table     = "table"
+	JSON      = "json"
+	Markdown  = "markdown"
+	Actions   = "github"
+	SARIF     = "sarif"
+	HTML      = "html"
+	CycloneDX = "cyclonedx"
 )
 
 // Result is what a command found or did.

@@ -58,7 +58,7 @@ func (check Check) SARIF(w io.Writer, toolVersion string) error {
 	var run sarifRun
 	run.Tool.Driver.Name = "bumper"
 	run.Tool.Driver.Version = toolVersion
-	rules := []rule{ruleOutdated, ruleStranded, ruleFailed, ruleUnreadable, ruleUnresolved, ruleGone}
+	rules := []rule{ruleOutdated, ruleStranded, ruleFailed, ruleUnreadable, ruleUnresolved, ruleGone, ruleVulnerable}
 	run.Tool.Driver.Rules = each(rules, func(r rule) sarifRule {
 		return sarifRule{r.id, sarifText{r.title}, sarifText{r.title + ". " + r.remedy}, sarifText{r.remedy}}
 	})

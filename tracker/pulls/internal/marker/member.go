@@ -25,6 +25,8 @@ type Member struct {
 	// Home is the registry and folder that a move goes to.
 	Home  string   `json:"home,omitempty"`
 	Files []string `json:"files,omitempty"`
+	// Fix says that the step fixes an advisory.
+	Fix bool `json:"fix,omitempty"`
 	// More is the number of files that a marker has no room for.
 	More int `json:"more,omitempty"`
 }
@@ -41,7 +43,7 @@ func (m Member) MarshalJSON() ([]byte, error) {
 
 // MemberOf returns what a marker stores of a bump.
 func MemberOf(bump model.Bump) Member {
-	m := Member{Name: bump.Name, Keys: bump.Keys, From: bump.From, To: bump.To, Level: bump.Level, Files: FilesOf(bump.Pins)}
+	m := Member{Name: bump.Name, Keys: bump.Keys, From: bump.From, To: bump.To, Level: bump.Level, Files: FilesOf(bump.Pins), Fix: len(bump.Fixes) > 0}
 	switch {
 	case bump.Relocates && len(bump.Upstreams) > 0:
 		m.Home = path.Dir(bump.Upstreams[0].NewName)
