@@ -138,7 +138,7 @@ func (p *Plan) Decide(ctx context.Context, requested func([]model.Key) bool, dec
 	queue.Drain()
 	components := slices.Concat(decided...)
 	undecided := lists.Map(p.batches, func(b *batch) []model.Component { return p.undecided(ctx, b) })
-	p.moveCircles(ctx, &planner, slices.Concat(undecided...), components)
+	components = p.moveCircles(ctx, &planner, slices.Concat(undecided...), components)
 	p.charts.FollowCharts(ctx, planner, slices.Concat(undecided...), components)
 	if err := ctx.Err(); err != nil {
 		return nil, err

@@ -263,6 +263,12 @@ func TestComponentsThatWaitForEachOtherMoveTogether(t *testing.T) {
 	plan = mustCheck(t, tree.configured("components:\n"+follows("api", "agent")+follows("agent", "tool")+follows("tool", "api")), options)
 	expect(t, steps(plan), []string{"agent 1.1.4 agent", "api 1.1.0 agent", "tool 1.1.0 agent"})
 
+	// One that is named takes the other along.
+	named := options
+	named.Only = []string{"api"}
+	plan = mustCheck(t, tree.configured("components:\n"+follows("api", "agent")), named)
+	expect(t, steps(plan), []string{"agent 1.1.4 agent", "api 1.1.0 agent"})
+
 	// With nothing that both can go to, a patch still comes.
 	held := "holds: [{component: agent, tag: 1.2.0}]\ncomponents:\n" + follows("api", "agent")
 	plan = mustCheck(t, tree.configured(held), options)
@@ -316,4 +322,12 @@ func TestChartsWithOneHistoryArePartners(t *testing.T) {
 		t.Fatalf("got %d bumps, %v", len(bumps), err)
 	}
 	expect(t, bumps[0].Cautions, []string{"mesh goes with it, and is at 1.4.0: set that too."})
+}
+
+func TestTwoStepsThatWorkOnlyApartSaySo(t *testing.T) {
+	options, _ := clusters.serve(t)
+	const table = "components: [{match: api, supports: [{component: tool, versions: {1.0: '1', 1: <1.2}}]}]"
+	bumps := mustCheck(t, files{"a.yaml": pod("acme/api:1.0.0", "third/tool:1.0.0")}.configured(table), options).Bumps()
+	expect(t, bumps[0].Cautions, []string{"tool 1.3.0 is proposed too, and does not work with this version: take only one of the two."})
+	expect(t, bumps[1].Cautions, []string{"api 1.3.0 is proposed too, and does not work with this version: take only one of the two."})
 }

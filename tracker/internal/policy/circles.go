@@ -3,6 +3,7 @@ package policy
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/version"
@@ -36,8 +37,7 @@ func (p *Planner) assume(edges []relation.Edge) (kept []relation.Edge) {
 func (p *Planner) Circles(decided []model.Component) (circles [][]int) {
 	stalled := map[manifests.Pin]int{}
 	for i, c := range decided {
-		isHeldBack := slices.ContainsFunc(c.PassedOver, func(passed model.PassedOver) bool { return passed.HeldBy != nil })
-		if isHeldBack && c.Status != model.Failed && !slices.ContainsFunc(c.Bumps, func(b model.Bump) bool { return b.Level > version.Patch }) {
+		if isStalled(&c) {
 			for _, pin := range c.Pins {
 				stalled[pin] = i
 			}
@@ -55,7 +55,8 @@ func (p *Planner) Circles(decided []model.Component) (circles [][]int) {
 		// Partners alone wait for nothing but their tags.
 		isStranger := func(other int) bool { return other != i && !isPartner(&decided[i], &decided[other]) }
 		if slices.ContainsFunc(circle, isStranger) {
-			slices.Sort(circle)
+			// By name, so that a run for one of them comes to the same steps and group.
+			slices.SortFunc(circle, func(a, b int) int { return cmp.Compare(decided[a].Name, decided[b].Name) })
 			circles = append(circles, circle)
 			for _, member := range circle {
 				taken[member] = true
@@ -63,6 +64,21 @@ func (p *Planner) Circles(decided []model.Component) (circles [][]int) {
 		}
 	}
 	return circles
+}
+
+// isStalled is true of a component that a relation keeps from any step but a patch.
+func isStalled(c *model.Component) bool {
+	isHeldBack := slices.ContainsFunc(c.PassedOver, func(passed model.PassedOver) bool { return passed.HeldBy != nil })
+	return isHeldBack && c.Status != model.Failed && !slices.ContainsFunc(c.Bumps, func(b model.Bump) bool { return b.Level > version.Patch })
+}
+
+// Awaited returns a pin of each component that a stalled one may wait for.
+func (p *Planner) Awaited(c *model.Component) []manifests.Pin {
+	if !isStalled(c) {
+		return nil
+	}
+	pins := lists.Map(c.Partners, func(partner model.Component) manifests.Pin { return partner.Representative() })
+	return append(pins, lists.Map(p.holdingEdges(c), func(edge relation.Edge) manifests.Pin { return edge.Pin })...)
 }
 
 func isPartner(c, other *model.Component) bool {
@@ -73,13 +89,8 @@ func isPartner(c, other *model.Component) bool {
 func (p *Planner) awaitedBy(first int, decided []model.Component, stalled map[manifests.Pin]int) []int {
 	found := []int{first}
 	for next := 0; next < len(found); next++ {
-		c := &decided[found[next]]
-		leaders := lists.Map(c.Partners, func(partner model.Component) manifests.Pin { return partner.Representative() })
-		for _, edge := range p.holdingEdges(c) {
-			leaders = append(leaders, edge.Pin)
-		}
-		for _, pin := range leaders {
-			if leader, isStalled := stalled[pin]; isStalled {
+		for _, pin := range p.Awaited(&decided[found[next]]) {
+			if leader, waits := stalled[pin]; waits {
 				found = lists.AppendNew(found, leader)
 			}
 		}
@@ -89,7 +100,7 @@ func (p *Planner) awaitedBy(first int, decided []model.Component, stalled map[ma
 
 // MoveTogether takes the members of a circle before and after their own decisions. It returns them with the
 // steps that keep every relation if they are made at once, or as they were if there are no such steps.
-func (p *Planner) MoveTogether(undecided, decided []model.Component, known Facts) []model.Component {
+func (p *Planner) MoveTogether(undecided, decided []model.Component, known Facts) (_ []model.Component, isJoint bool) {
 	isRequested := p.Requested != nil && slices.ContainsFunc(undecided, func(c model.Component) bool { return p.Requested(c.Keys) })
 	unlimited := slices.Clone(undecided)
 	for i := range unlimited {
@@ -103,7 +114,7 @@ func (p *Planner) MoveTogether(undecided, decided []model.Component, known Facts
 		undecided = unlimited
 	}
 	if moved := p.jointStep(undecided, known); moved != nil {
-		return inOnePullRequest(moved)
+		return inOnePullRequest(moved), true
 	}
 	// A major that they could take together is offered like any other.
 	decided = slices.Clone(decided)
@@ -113,7 +124,7 @@ func (p *Planner) MoveTogether(undecided, decided []model.Component, known Facts
 			decided[i].Updates, decided[i].Status = slices.Concat(lesser, []model.Update{{Tag: moved.Bumps[0].To, Level: version.Major}}), model.Outdated
 		}
 	}
-	return decided
+	return decided, false
 }
 
 // jointStep lets each member in turn take the newest version that the rest can match. It returns nil if that gains nothing.
@@ -185,6 +196,7 @@ func (p *Planner) holdingEdges(c *model.Component) []relation.Edge {
 // inOnePullRequest gives the members one group. A major has a pull request of its own, which the lesser steps join.
 func inOnePullRequest(members []model.Component) []model.Component {
 	group := cmp.Or(append(lists.Map(members, func(c model.Component) string { return c.Rule.Group }), members[0].Name)...)
+	names := strings.Join(lists.Map(members, func(c model.Component) string { return c.Name }), ", ")
 	var major *model.Bump
 	var bumps []*model.Bump
 	for i := range members {
@@ -197,6 +209,7 @@ func inOnePullRequest(members []model.Component) []model.Component {
 		}
 	}
 	for _, bump := range bumps {
+		bump.Remarks = append(bump.Remarks, "These wait for each other, and so move together: "+names+".")
 		if bump.Level < version.Major {
 			bump.MovesWith = major
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/internal/identity"
@@ -70,4 +71,27 @@ func (p *Planner) IdleSupports() []string {
 	return lists.Map(slices.Compact(slices.Sorted(slices.Values(p.stated.Idle))), func(name string) string {
 		return fmt.Sprintf("%s: the entry of supports for %q matches nothing that has a version: correct its name, or remove it", config.FileName, name)
 	})
+}
+
+// WarnOfClashes gives a caution to each step that works beside the present versions, and not beside another proposed one.
+func (p *Planner) WarnOfClashes(decided []model.Component) {
+	proposed := map[manifests.Pin][]model.Bump{}
+	for _, c := range decided {
+		for i := 0; i < len(c.Pins) && len(c.Bumps) > 0; i++ {
+			proposed[c.Pins[i]] = c.Bumps
+		}
+	}
+	for _, c := range decided {
+		for i := range c.Bumps {
+			bump, from, to := &c.Bumps[i], version.Parse(c.Current), version.Parse(c.Bumps[i].To)
+			for _, edge := range p.statedEdges(&c) {
+				for _, other := range proposed[edge.Pin] {
+					if edge.Allows(from, to) && !edge.Assuming([]version.Tag{version.Parse(other.To)}).Allows(from, to) {
+						caution := fmt.Sprintf("%s %s is proposed too, and does not work with this version: take only one of the two.", edge.Leader, other.To)
+						bump.Cautions, bump.TreeCautions = lists.AppendNew(bump.Cautions, caution), lists.AppendNew(bump.TreeCautions, caution)
+					}
+				}
+			}
+		}
+	}
 }
