@@ -4,6 +4,7 @@ import (
 	"context"
 	"io/fs"
 	"regexp"
+	"slices"
 
 	"github.com/bumper/bumper/manifests/inventory"
 
@@ -26,9 +27,13 @@ type Explanation struct {
 }
 
 // Explain plans the components that answer to a name, and gives the reasons.
-func Explain(ctx context.Context, tree fs.FS, name string, options Options) ([]Explanation, error) {
+func Explain(ctx context.Context, tree fs.FS, checkout Checkout, name string, options Options) ([]Explanation, error) {
 	options.Only = []string{name}
 	plan, err := Check(ctx, tree, options)
+	if err != nil {
+		return nil, err
+	}
+	conventions, err := plan.Conventions(ctx, checkout)
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +43,7 @@ func Explain(ctx context.Context, tree fs.FS, name string, options Options) ([]E
 		var changes []manifests.Change
 		switch {
 		case len(c.Bumps) > 0:
-			explanations[i].Rules = append(explanations[i].Rules, c.Bumps[0].Remarks...)
+			explanations[i].Rules = slices.Concat(explanations[i].Rules, c.Bumps[0].Remarks, plan.describeConventions(conventions, c.Bumps[0]))
 			changes, err = plan.trace(ctx, &inventory.Finishing{}, c.Bumps[:1], nil)
 		case model.IsLive(&c) && c.Current != "":
 			changes, err = plan.statements(ctx, []*model.Component{&c})

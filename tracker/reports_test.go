@@ -34,7 +34,7 @@ func TestVerify(t *testing.T) {
 func TestExplain(t *testing.T) {
 	options, _ := catalog{"a.io/etcd": "3.1.12 3.1.17 3.2.0-rc.1"}.serve(t)
 	for current, want := range map[string]string{"3.1.12": "3.1.17", "3.1.17": "3.1.17"} {
-		explanations, err := Explain(t.Context(), files{"a.yaml": pod("a.io/etcd:" + current)}.tree(), "etcd", options)
+		explanations, err := Explain(t.Context(), files{"a.yaml": pod("a.io/etcd:" + current)}.tree(), Checkout{Root: files{}.tree()}, "etcd", options)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -125,7 +125,7 @@ func TestTheClustersVersionIsInferred(t *testing.T) {
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			test.tree["a.yaml"] = pod("a.io/cluster-autoscaler:v1.28.0")
-			explained, err := Explain(t.Context(), test.tree.tree(), "cluster-autoscaler", options)
+			explained, err := Explain(t.Context(), test.tree.tree(), Checkout{Root: files{}.tree()}, "cluster-autoscaler", options)
 			if err != nil {
 				t.Fatal(err)
 			}

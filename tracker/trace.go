@@ -94,14 +94,17 @@ func (p *Plan) RewritePossible(changes []manifests.Change) ([]manifests.File, er
 
 func (p *Plan) move(bump *model.Bump) inventory.Move {
 	move := inventory.Move{
-		Pins:              bump.Pins,
-		Tag:               bump.To,
-		Digests:           map[string]string{},
-		PinDigests:        bump.Rule.PinDigests,
-		Renames:           map[string]string{},
-		Include:           linesOf(bump.Rule.Include),
-		Exclude:           linesOf(bump.Rule.Exclude),
-		RaiseChartVersion: p.Config.RaiseChartVersion,
+		Pins:       bump.Pins,
+		Tag:        bump.To,
+		Digests:    map[string]string{},
+		PinDigests: bump.Rule.PinDigests,
+		Renames:    map[string]string{},
+		Include:    linesOf(bump.Rule.Include),
+		Exclude:    linesOf(bump.Rule.Exclude),
+	}
+	// A bump from no version only looks for the lines that state one.
+	if raise := p.Config.RaiseChartVersion; raise != config.Off && bump.From != "" {
+		move.ChartVersions = &inventory.ChartVersions{Always: raise == config.On, History: p.options.History}
 	}
 	for _, image := range bump.Upstreams {
 		move.Published = cmp.Or(move.Published, image.To.Release.Tag)

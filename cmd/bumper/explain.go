@@ -45,7 +45,7 @@ the verdict and how to overrule it. That needs no network.`,
 			return err
 		}
 		stop := a.showProgress(&opts)
-		explanations, err := tracker.Explain(cmd.Context(), w.files(), args[0], opts)
+		explanations, err := tracker.Explain(cmd.Context(), w.files(), w.checkout(), args[0], opts)
 		stop()
 		if err := cmp.Or(err, cmd.Context().Err()); err != nil {
 			return err
@@ -59,6 +59,14 @@ the verdict and how to overrule it. That needs no network.`,
 		return nil
 	}
 	return cmd
+}
+
+func (w *workspace) checkout() tracker.Checkout {
+	top, isInGit := nearestWith(w.root, ".git")
+	if !isInGit {
+		top = w.root
+	}
+	return tracker.Checkout{Root: os.DirFS(top), Folder: w.folder}
 }
 
 // placeIn tells FILE:LINE from an image with a tag, such as redis:7, by whether there is such a file.

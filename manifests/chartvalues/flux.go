@@ -63,7 +63,7 @@ func (r *Reader) helmRelease(ctx context.Context, release *node) (all []*layers)
 		l, target := r.start(release), spec.get("targetNamespace").text()
 		l.Name = cmp.Or(spec.get("releaseName").text(), strings.TrimPrefix(target+"-"+nameOf(release), "-"))
 		l.Namespace = cmp.Or(target, namespaceOf(release))
-		l.AppliesCRDs = spec.get("upgrade", "crds").text() == "CreateReplace"
+		l.AppliesCRDs = r.appliesCRDs(ctx, release)
 		for _, hasTarget := range []bool{false, true} { // a targetPath outranks the inline values
 			for i, ref := range references {
 				if hasTarget == (ref.get("targetPath") != nil) {

@@ -56,11 +56,13 @@ type Reader struct {
 	files map[string]parsed
 	// mentions has, by word, the manifests that hold it.
 	mentions map[string][]*source.File
+	// built has, by folder, the files that kustomize reads for it.
+	built map[string]map[string]bool
 }
 
 // NewReader reads nothing yet.
 func NewReader(tree *source.Tree) *Reader {
-	return &Reader{tree: tree, files: map[string]parsed{}, mentions: map[string][]*source.File{}}
+	return &Reader{tree: tree, files: map[string]parsed{}, mentions: map[string][]*source.File{}, built: map[string]map[string]bool{}}
 }
 
 type parsed struct {

@@ -26,6 +26,8 @@ type Query struct {
 	IfEditedByHand []string
 	// Commits, if there are any, leaves out all others. Such a log cannot follow a line.
 	Commits []string
+	// ListsCommits asks for the log's Commits, and needs no Files.
+	ListsCommits bool
 	// Depth replaces DefaultDepth.
 	Depth int
 	// Fetch lets any command download what its clone lacks. Otherwise only `bumper pr` does.
@@ -36,6 +38,8 @@ type Query struct {
 type Log struct {
 	// Files has the revisions of each file, newest first. A renamed file counts as a new one.
 	Files map[string][]Revision
+	// Commits are all that were looked at, newest first, if the query asks for them.
+	Commits []*Commit
 	// Oldest is the last commit that was looked at, or nil if there was none.
 	Oldest *Commit
 	// Missing says why commits within the depth are left out, as they are from a shallow clone.
@@ -55,6 +59,8 @@ type Commit struct {
 	// For a merge, these four are those of the last commit that it brought in.
 	Author, Email, Subject string
 	SignedOff              bool
+	// IsBumpers is set for one that bumper made, also after a merge or a squash.
+	IsBumpers bool
 	// Changed counts the files of the whole repository, of which some were Added or Removed.
 	Changed, Added, Removed int
 	// Paths are the changed files within the tree, sorted.
@@ -70,9 +76,9 @@ type Revision struct {
 	Diff
 }
 
-// Read calls a Reader that may be nil, unless the query names no file.
+// Read calls a Reader that may be nil, unless the query asks for nothing.
 func (r Reader) Read(ctx context.Context, query Query) (Log, error) {
-	if r == nil || len(query.Files)+len(query.IfEditedByHand) == 0 {
+	if r == nil || len(query.Files)+len(query.IfEditedByHand) == 0 && !query.ListsCommits {
 		return Log{}, nil
 	}
 	return r(ctx, query)

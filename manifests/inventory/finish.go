@@ -134,6 +134,7 @@ func promoteByHistory(ctx context.Context, jobs []*finish.Job, moves []Move, cha
 
 // derive adds what follows from a move's edits, and returns the checksums that may or may not.
 func (inv *Inventory) derive(ctx context.Context, job *finish.Job, move Move) (unsure []companion.Finding, err error) {
+	job.FollowGenerated()
 	if move.Published != "" && move.Pins[0].Kind == manifests.Release {
 		job.FollowSpelling(move.Published)
 	}
@@ -146,9 +147,10 @@ func (inv *Inventory) derive(ctx context.Context, job *finish.Job, move Move) (u
 	} else if unsure, err = job.Checksums(ctx); err == nil {
 		err = job.MergeCopies(ctx, move.Finish.Copies)
 	}
-	if move.RaiseChartVersion {
-		inv.raiseChartVersions(job)
+	if job.RaisesChart != nil {
+		job.RaiseChartVersions()
 	}
+	job.FollowChartDocs()
 	job.FollowLocks()
 	if move.Finish != nil && err == nil {
 		err = job.FollowArchives(ctx, inv.fsys)

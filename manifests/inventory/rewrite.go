@@ -64,7 +64,8 @@ func withArchivesSettled(files []manifests.File) []manifests.File {
 	return slices.CompactFunc(files, func(a, b manifests.File) bool { return a.Path == b.Path })
 }
 
-// withoutYielding drops each derived edit whose bytes, but for a v, another edit has too.
+// withoutYielding drops each derived edit whose bytes, but for a v, another edit has too. Of two derived
+// versions the higher stays, so a chart that several changes raise takes the largest step.
 func withoutYielding(edits []manifests.Edit) []manifests.Edit {
 	kept := make([]manifests.Edit, 0, len(edits))
 	for _, edit := range edits {
@@ -72,6 +73,8 @@ func withoutYielding(edits []manifests.Edit) []manifests.Edit {
 		switch {
 		case last < 0 || kept[last].Offset+len(kept[last].Old) != edit.Offset+len(edit.Old) || edit.Old == "" || version.Bare(kept[last].Old) != version.Bare(edit.Old):
 			kept = append(kept, edit)
+		case edit.Derived && kept[last].Derived && isHigher(edit.New, kept[last].New):
+			kept[last] = edit
 		case edit.Derived:
 		case kept[last].Derived:
 			kept[last] = edit
@@ -80,6 +83,11 @@ func withoutYielding(edits []manifests.Edit) []manifests.Edit {
 		}
 	}
 	return kept
+}
+
+func isHigher(a, b string) bool {
+	x, y := version.Parse(a), version.Parse(b)
+	return x.Versioned() && y.Versioned() && version.Compare(x, y) > 0
 }
 
 // splice makes the edits of one file. charts has the edited text of each chart so far, by its lock.

@@ -24,7 +24,7 @@ var update = flag.Bool("update", false, "rewrite the want sections of the scenar
 //	scan
 //	verify
 //	values
-//	move IMAGE[,IMAGE…] FROM TO [digest] [pin] [raise] [home=NAME]
+//	move IMAGE[,IMAGE…] FROM TO [digest] [pin] [raise] [checks] [home=NAME]
 type scenario struct {
 	path    string
 	archive *txtar.Archive
@@ -174,7 +174,9 @@ func describeMove(t *testing.T, inv *inventory.Inventory, args []string) []strin
 			move.Digests[images[0]] = newDigest
 		}
 		move.PinDigests = move.PinDigests || option == "pin"
-		move.RaiseChartVersion = move.RaiseChartVersion || option == "raise"
+		if option == "raise" || option == "checks" {
+			move.ChartVersions = &inventory.ChartVersions{Always: option == "raise"}
+		}
 	}
 	change := trace(t, inv, move)[0]
 	if _, err := inv.Rewrite(change); err != nil {

@@ -65,6 +65,7 @@ func check(node *yaml.Node, t reflect.Type, name string) *Error {
 
 var expected = map[reflect.Kind]string{
 	reflect.Bool:   "true or false, without quotes",
+	reflect.Uint8:  "true or false, without quotes", // a Switch
 	reflect.Int:    "a whole number, 0 or more, without quotes",
 	reflect.String: "text: put it in quotes if it begins with { or [",
 	reflect.Slice:  "one value, or a list such as [a, b]",

@@ -18,7 +18,7 @@ type Config struct {
 	Kubernetes        MinorNumber `yaml:"kubernetes" doc:"The cluster's version, such as 1.30. What follows Kubernetes goes to this line. The default is the one that the tree pins."`
 	Policy            `yaml:",inline"`
 	Moves             bool         `yaml:"moves" doc:"Move stranded images to their new home, as --moves does."`
-	RaiseChartVersion bool         `yaml:"raiseChartVersion" doc:"Raise a local chart's own version along with its images."`
+	RaiseChartVersion Switch       `yaml:"raiseChartVersion" doc:"Raise a local chart's own version along with its pins. The default follows chart-testing and earlier bumps."`
 	Exclude           Globs        `yaml:"exclude" doc:"Paths that are neither scanned nor edited."`
 	Follow            Globs        `yaml:"follow" doc:"Paths and upstreams whose pins are proposed although they seem to be a copy, generated, an example or the project's own."`
 	Pins              []Pin        `yaml:"pins" doc:"Versions that bumper does not find by itself, or takes for another project's."`
@@ -122,7 +122,7 @@ type Hold struct {
 // PullRequests configures what `bumper pr` opens.
 type PullRequests struct {
 	Template      string        `yaml:"template" enum:"default,kubernetes" doc:"The built-in templates to start from. The default follows the repository's own pull request template."`
-	Title         string        `yaml:"title" doc:"A Go template for the title."`
+	Title         string        `yaml:"title" doc:"A Go template for the title. The default has the form of the repository's own bumps."`
 	CommitMessage string        `yaml:"commitMessage" doc:"A Go template for the commit message."`
 	Body          string        `yaml:"body" doc:"A Go template for the body."`
 	BodyFile      string        `yaml:"bodyFile" doc:"A file of the repository that holds the body's template."`
@@ -131,7 +131,7 @@ type PullRequests struct {
 	Kind          string        `yaml:"kind" doc:"The /kind of the kubernetes template."`
 	Sig           string        `yaml:"sig" doc:"The /sig of the kubernetes template."`
 	Author        string        `yaml:"author" doc:"The commits' author, as Name <address>. The default is git's own."`
-	SignOff       bool          `yaml:"signOff" doc:"Add a Signed-off-by line to commits."`
+	SignOff       Switch        `yaml:"signOff" doc:"Add a Signed-off-by line to commits. The default follows the repository's commits."`
 	Limit         int           `yaml:"limit" doc:"The most pull requests that are open at once. The default is 10, and 0 is no limit."`
 	AutoMerge     version.Level `yaml:"autoMerge" enum:"none,digest,patch,minor,major" doc:"Ask the forge to merge steps up to this level when their checks pass. Off by default."`
 	Bases         Globs         `yaml:"bases" doc:"The base branches. The default is the repository's default branch."`

@@ -62,7 +62,7 @@ func schemaOf(t reflect.Type) *jsonschema.Schema {
 		return textOrNumber
 	case Pattern, Date, Schedule, AutoMerge:
 		return text
-	case bool:
+	case bool, Switch:
 		return &jsonschema.Schema{Type: "boolean"}
 	case int:
 		return &jsonschema.Schema{Type: "integer", Minimum: "0"}
@@ -140,7 +140,7 @@ func valueOf(key key) string {
 		return strings.ReplaceAll(choices, ",", ", ")
 	}
 	words := map[string]string{
-		"string": "text", "bool": "true, false", "int": "number", "Level": "digest, patch, minor, major",
+		"string": "text", "bool": "true, false", "Switch": "true, false", "int": "number", "Level": "digest, patch, minor, major",
 		"List": "one or a list", "Globs": "globs", "Age": "age", "Date": "date", "Pattern": "regular expression",
 		"Schedule": "cron", "Constraint": "range", "MinorNumber": "version", "slice": "list", "map": "map", "struct": "map",
 	}

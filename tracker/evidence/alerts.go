@@ -13,6 +13,8 @@ const maxAlerts = 50
 type Alert struct {
 	Tag  string
 	Text string // one line of Markdown
+	// Setting is one that the text names and that File uses. Both may be empty.
+	Setting, File string
 }
 
 const warningWords = `breaking(?:[ -]+\w+)?[ -]changes?|action[ _-]required|requires? action|urgent upgrade notes?|backwards?[ -]incompatib|incompatible change`

@@ -92,7 +92,7 @@ func (n *Notes) add(release notes.Release) {
 	for _, text := range findAlerts(body) {
 		// A change that was backported is in the notes of several versions.
 		if !slices.ContainsFunc(n.Alerts, func(a Alert) bool { return a.Text == text }) {
-			n.Alerts = append(n.Alerts, Alert{release.Tag, text})
+			n.Alerts = append(n.Alerts, Alert{Tag: release.Tag, Text: text})
 		}
 	}
 }

@@ -56,6 +56,9 @@ func (h *History) Read(ctx context.Context, query history.Query) (log history.Lo
 	for i, r := range records {
 		commit, changes := r.within(h.Repo.prefix)
 		commit.Distance, log.Oldest = i+1, commit
+		if query.ListsCommits {
+			log.Commits = append(log.Commits, commit)
+		}
 		if len(query.Commits) > 0 && !slices.Contains(query.Commits, commit.ID) {
 			continue
 		}

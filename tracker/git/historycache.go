@@ -16,7 +16,7 @@ import (
 
 const (
 	// historyLayout changes when the meaning of the cached data does.
-	historyLayout = "history-v1"
+	historyLayout = "history-v2"
 	// maxCacheSize is where a repository's cache starts afresh, since nothing else shrinks it.
 	maxCacheSize = 64 << 20
 	// cacheLife is how long a repository's cache stays after its last change.

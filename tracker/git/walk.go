@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -164,8 +165,12 @@ func describeCommit(objects *objectReader, id string) (history.Commit, error) {
 	subject, _, _ := strings.Cut(strings.TrimSpace(work.Message), "\n")
 	commit.Author, commit.Email, commit.Subject = work.author, work.email, strings.TrimSpace(subject)
 	commit.SignedOff = strings.Contains(work.Message, "\nSigned-off-by: ")
+	commit.IsBumpers = madeByBumper.MatchString(work.Message) || madeByBumper.MatchString(c.Message)
 	return commit, nil
 }
+
+// madeByBumper finds the trailer of its commits, or the marker of a description that a squash took for the message.
+var madeByBumper = regexp.MustCompile(`(?m)^\s*(?:Bumper-Edits: |<!-- bumper:end )`)
 
 // compare caches the diffs of the edits whose blobs can be had. Those that the Repo lacks come in one fetch.
 func (w *walk) compare(ctx context.Context, touches []touch) error {

@@ -23,6 +23,7 @@ func (w *Writer) describe(req Request, p Proposal) pullRequest {
 		Security: p.Security, Labels: p.Labels,
 		Kind: cmp.Or(strings.TrimPrefix(settings.Kind, "kind/"), "dependency"), Sigs: sigs(settings.Sig, p.Labels),
 	}
+	pr.Subject = req.Form.Title(pr.Summary, req.Base)
 	pr.Level = slices.Max(lists.Map(req.Bumps, func(b model.Bump) version.Level { return b.Level })).String()
 	pr.Generated = lists.Map(req.Generated, w.tree.fromRoot)
 	pr.Reviewers = lists.Map(p.Reviewers, func(login string) markdown { return markdown(login) }) // owners.Login has checked them
@@ -91,7 +92,11 @@ func alertList(owner string, alerts []evidence.Alert) string {
 	const maxAlerts, maxLength = 4, 300
 	var list strings.Builder
 	for _, alert := range alerts[:min(len(alerts), maxAlerts)] {
-		fmt.Fprintf(&list, "- **%s%s**: %s\n", owner, alert.Tag, clip(alert.Text, maxLength))
+		use := ""
+		if alert.Setting != "" {
+			use = fmt.Sprintf(", on `%s`, which `%s` uses", alert.Setting, alert.File)
+		}
+		fmt.Fprintf(&list, "- **%s%s**%s: %s\n", owner, alert.Tag, use, clip(alert.Text, maxLength))
 	}
 	if len(alerts) > maxAlerts {
 		fmt.Fprintf(&list, "- %s…and %d more, in the release notes.\n", owner, len(alerts)-maxAlerts)

@@ -4,7 +4,8 @@ package proposal
 // and the doc tags are the reference in docs/templates.md.
 
 type pullRequest struct {
-	Summary       string      `doc:"The usual title, such as Bump etcd from 3.1.11 to 3.1.12."`
+	Summary       string      `doc:"What happens, such as Bump etcd from 3.1.11 to 3.1.12."`
+	Subject       string      `doc:"The summary with the base, in the form of the repository's own bumps."`
 	Title         string      `doc:"The finished title. Empty in the title's own template."`
 	Name          string      `doc:"The first component's name."`
 	From          string      `doc:"The first component's old tag."`

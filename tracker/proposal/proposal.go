@@ -16,6 +16,7 @@ import (
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker/config"
+	"github.com/bumper/bumper/tracker/convention"
 	"github.com/bumper/bumper/tracker/internal/owners"
 	"github.com/bumper/bumper/tracker/lists"
 )
@@ -33,6 +34,8 @@ type Request struct {
 	Evidence []evidence.Evidence
 	Group    string
 	Base     string // empty for the default branch
+	// Form is that of the title, unless the configuration has a template for it.
+	Form convention.Form
 	// Generated lists further files of the commit, which a command changed.
 	Generated []string
 	// Limit is the most bytes that the body may have. 0 suits GitHub and Gitea.
@@ -144,7 +147,7 @@ func (w *Writer) render(req Request, p Proposal) (Proposal, error) {
 		return Proposal{}, w.title.explain(err)
 	}
 	if p.Title = clip(strings.Join(strings.Fields(title), " "), maxTitle); p.Title == "" {
-		return Proposal{}, w.title.fault(1, "it gives an empty title; write {{.Summary}} for the usual one")
+		return Proposal{}, w.title.fault(1, "it gives an empty title; write {{.Subject}} for the usual one")
 	}
 	fields.Title = p.Title
 

@@ -19,6 +19,7 @@ import (
 	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker"
 	"github.com/bumper/bumper/tracker/config"
+	"github.com/bumper/bumper/tracker/convention"
 	"github.com/bumper/bumper/tracker/lists"
 	"github.com/bumper/bumper/tracker/proposal"
 	"github.com/bumper/bumper/tracker/pulls/internal/marker"
@@ -36,6 +37,8 @@ type base struct {
 	writer   *proposal.Writer
 	plan     *tracker.Plan
 	history  history.Reader
+	// conventions may be called once there is a plan.
+	conventions func() *convention.Repository
 }
 
 // openBase fetches a branch, and checks its configuration and templates.
@@ -61,13 +64,15 @@ func (r *run) openBase(ctx context.Context, name string) (*base, error) {
 	if b.inherits {
 		files.Root = tree // the branch has its own owners
 	}
+	checkout := tracker.Checkout{Root: tree, Folder: b.Dir}
 	if b.Dir != "" {
 		root, err := r.git.RootTree(ctx, b.Tip)
 		if err != nil {
 			return nil, err
 		}
-		r.trees, files.Root = append(r.trees, root), root
+		r.trees, files.Root, checkout.Root = append(r.trees, root), root, root
 	}
+	b.conventions = r.conventionsOf(ctx, b, checkout)
 	if b.writer, err = proposal.New(b.config, files); err != nil {
 		return nil, err
 	}

@@ -24,6 +24,7 @@ func (j *job) write(generated []string, limit int) (proposal.Proposal, error) {
 	request := proposal.Request{
 		Bumps: j.Offer.Bumps(), Changes: j.Offer.Changes(), Evidence: j.Offer.Evidence,
 		Group: j.Offer.Group, Generated: generated, Limit: limit, AutoMerge: j.isWithinAutoMerge(),
+		Form: j.base.conventions().FormOf(j.Offer.Bumps()...),
 	}
 	if !j.base.IsDefault {
 		request.Base = j.base.Base
@@ -137,7 +138,7 @@ func (j *job) commit(ctx context.Context) (string, error) {
 		Files:   lists.Map(files, func(f manifests.File) git.File { return git.File{Path: f.Path, Content: f.New, Removed: f.Removed} }),
 		Message: strings.TrimSpace(text.CommitMessage) + "\n\n" + marker.EditsTrailer + j.Offer.Edits,
 		Author:  git.Person{Name: strings.TrimSpace(name), Email: email},
-		SignOff: settings.SignOff,
+		SignOff: j.base.signsOff(),
 	}
 	if j.PostEdit.Line != "" {
 		draft.PostEdit = func(dir string) error { return j.PostEdit.Run(ctx, dir, j.Offer.Bumps(), files) }

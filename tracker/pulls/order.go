@@ -52,7 +52,7 @@ func (f *finisher) order(ctx context.Context, actions []reconcile.Action, room i
 
 // research gathers evidence, in one go, for the texts that may be written. While
 // there is room every candidate needs it, to tell which concern security.
-func (r *run) research(ctx context.Context, actions []reconcile.Action, room int) {
+func (r *run) research(ctx context.Context, b *base, actions []reconcile.Action, room int) {
 	var offers []*reconcile.Offer
 	var bumps []model.Bump
 	for _, a := range actions {
@@ -67,6 +67,9 @@ func (r *run) research(ctx context.Context, actions []reconcile.Action, room int
 	evidence := r.Collector.Gather(ctx, bumps)
 	for _, o := range offers {
 		o.Evidence, evidence = evidence[:len(o.Steps)], evidence[len(o.Steps):]
+		for i, s := range o.Steps {
+			o.Evidence[i].Notes.NoteSettingsInUse(b.files, s.Bump().Pins)
+		}
 	}
 	for i, a := range actions {
 		if a.AwaitsEvidence() && !a.Offer.IsIncomplete() {

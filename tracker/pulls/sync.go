@@ -154,7 +154,7 @@ func (r *run) syncBase(ctx context.Context, b *base, s reconcile.Shown) error {
 		}
 	}
 	room := r.room(b, s, actions)
-	r.research(ctx, actions, room)
+	r.research(ctx, b, actions, room)
 	for i := 0; i < len(actions) && len(r.Plan.Only) == 0; i++ {
 		actions[i] = b.OnSchedule(actions[i], cmp.Or(r.Plan.Now, time.Now()))
 	}

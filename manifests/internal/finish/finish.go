@@ -32,6 +32,8 @@ type Job struct {
 	Within func(file string) bool
 	// Excludes, if set, is true of the lines that the user keeps out of the move.
 	Excludes func(file, line string) bool
+	// RaisesChart, if set, gives the reason to raise the version of the chart in a folder, or none.
+	RaisesChart func(folder string) reason.Reason
 	// Others are the places that state the old version and are not edited.
 	Others []companion.Finding
 	// Unrelated has more of those, which only history can make edits of.

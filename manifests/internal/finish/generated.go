@@ -5,8 +5,10 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/bumper/bumper/manifests/internal/claim"
+	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/role"
 )
 
@@ -16,7 +18,7 @@ func (j *Job) NameGenerated() {
 	edited := j.editedFiles()
 	for _, name := range edited {
 		if _, hasHeader := j.scanned.Generated[name]; hasHeader || j.scanned.RoleOf(name).Role == claim.Generated {
-			j.Notes = append(j.Notes, name+" is generated, and only its versions were changed: run its generator to be sure.")
+			j.Notes = append(j.Notes, name+" is generated, and only its versions were changed: generate it again"+j.withGenerator(name, j.noticeOf(name))+" to be sure.")
 		}
 		for _, made := range j.madeFrom()[name] {
 			if !slices.Contains(edited, made) {
@@ -31,10 +33,26 @@ func (j *Job) NameGenerated() {
 		}
 		// A chart repository's index goes on listing what was published.
 		found := j.scanned.RoleOf(name).Role
-		if found == claim.Generated || found == claim.Record && !role.IsChartIndex(other.File) || role.IsGenerated(other.File) {
+		if j.isGenerated(name) || found == claim.Record && !role.IsChartIndex(other.File) || role.IsGenerated(other.File) {
 			j.leaveGenerated(name, "it still has "+j.from())
 		}
 	}
+	j.nameStaleBlocks()
+}
+
+// generatedPage is the notice at the top of a page of documentation, which no scan reads.
+var generatedPage = regexp.MustCompile(`(?i)\A(?:---\r?\n(?:.*\n){0,12}?---)?\s*<!--\s*((?:this (?:file|page|document) (?:is|was|has been) )?(?:code |auto-?|automatically )?generated\b[^>]*)-->`)
+
+// noticeOf returns what a file says of its generator, if anything.
+func (x *Index) noticeOf(name string) string {
+	if file := x.file(name); file != nil && file.Role == naming.Prose {
+		return generatedPage.FindString(strings.TrimPrefix(file.Text, "\ufeff"))
+	}
+	return x.scanned.Generated[name]
+}
+
+func (x *Index) isGenerated(name string) bool {
+	return x.scanned.RoleOf(name).Role == claim.Generated || naming.RoleOf(name) == naming.Prose && x.noticeOf(name) != ""
 }
 
 var fileName = regexp.MustCompile(`[\w./-]*\w\.\w+|Makefile|Dockerfile`)

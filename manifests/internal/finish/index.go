@@ -37,20 +37,23 @@ type Index struct {
 	owners func() map[string]bool
 	// dependents has, by a local chart's folder, the files of the charts that depend on it.
 	dependents func() map[string][]string
+	chartLints func() []chartLint
 
 	mu       sync.Mutex
 	files    map[string]*source.File
 	sumFiles map[string]*sumFile
+	blocks   map[string][]markedBlock
 }
 
 // NewIndex reads nothing yet.
 func NewIndex(tree *source.Tree, scanned *scan.Result) *Index {
-	x := &Index{tree: tree, scanned: scanned, files: map[string]*source.File{}, sumFiles: map[string]*sumFile{}}
+	x := &Index{tree: tree, scanned: scanned, files: map[string]*source.File{}, sumFiles: map[string]*sumFile{}, blocks: map[string][]markedBlock{}}
 	x.madeFrom, x.usesIn = sync.OnceValue(x.indexGenerated), sync.OnceValue(x.indexUses)
 	x.filesOfSums, x.digestPlaces = sync.OnceValue(x.indexSums), sync.OnceValue(x.indexDigestPlaces)
 	x.versionLines, x.pinsOf = sync.OnceValue(x.indexVersionLines), sync.OnceValue(x.indexUpstreams)
 	x.digests, x.dependents = sync.OnceValue(x.indexDigests), sync.OnceValue(x.indexDependents)
 	x.pinsAt, x.owners = sync.OnceValue(x.indexPins), sync.OnceValue(x.indexOwners)
+	x.chartLints = sync.OnceValue(x.indexChartLints)
 	return x
 }
 

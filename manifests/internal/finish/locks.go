@@ -65,6 +65,8 @@ type moved struct {
 	index          int
 	name, from, to string
 	repository     string
+	// isDerived is set for a local chart that is raised.
+	isDerived bool
 }
 
 func listOf(file *source.File) []*outline.Node {
@@ -81,7 +83,7 @@ func (j *Job) movedIn(file *source.File) (all []moved) {
 		if k := j.editAt(file.Path, version.Offset, version.Offset+len(version.Value)); k >= 0 {
 			edit := j.Edits[k]
 			to := strings.Trim(strings.Replace(version.Value, edit.Old, edit.New, 1), `"`)
-			d := moved{i, item.Get("name").Text(), version.Value, to, item.Get("repository").Text()}
+			d := moved{i, item.Get("name").Text(), version.Value, to, item.Get("repository").Text(), edit.Derived}
 			if slices.ContainsFunc(j.Pins, func(pin *claim.Claim) bool { return pin.Range == d.from }) {
 				d.from, d.to = j.archivedVersion(file, d.name), j.To
 			}
@@ -115,7 +117,10 @@ func (j *Job) FollowLocks() {
 		}
 		for _, dependency := range moving {
 			if node := locked[dependency.index].Get("version").Scalar(); node != nil {
-				j.edit(lock, node.Offset, node.Value, version.SpelledAs(node.Value, dependency.to), reason.LockedVersion)
+				edit := NewEdit(lock, node.Offset, node.Value, version.SpelledAs(node.Value, dependency.to), reason.LockedVersion)
+				if edit.Derived = dependency.isDerived; edit.Old != edit.New {
+					j.Edits = append(j.Edits, edit)
+				}
 			}
 		}
 		_, wanted = LockDigest(j.edited(chart), j.edited(lock))
@@ -150,37 +155,4 @@ func (j *Job) edited(file *source.File) string {
 		text = text[:edit.Offset] + edit.New + text[edit.Offset+len(edit.Old):]
 	}
 	return text
-}
-
-// FollowDependents gives a local chart's new version to the charts that take it by file://.
-func (j *Job) FollowDependents(folder, from, to string) {
-	for _, name := range j.dependents()[folder] {
-		for _, item := range listOf(j.file(name)) {
-			if version := item.Get("version").Scalar(); version != nil && localFolder(name, item) == folder && version.Value == from && j.Within(name) {
-				j.edit(j.file(name), version.Offset, from, to, reason.LocalDependency.With(folder))
-			}
-		}
-	}
-}
-
-func localFolder(chart string, item *outline.Node) string {
-	if folder, isLocal := strings.CutPrefix(item.Get("repository").Text(), "file://"); isLocal {
-		return path.Join(path.Dir(chart), folder)
-	}
-	return ""
-}
-
-func (x *Index) indexDependents() map[string][]string {
-	dependents := map[string][]string{}
-	for _, name := range x.tree.Paths {
-		if LockOf(name) == "" || x.tree.Frozen(name).IsSet() || x.file(name) == nil {
-			continue
-		}
-		for _, item := range listOf(x.file(name)) {
-			if folder := localFolder(name, item); !slices.Contains(dependents[folder], name) {
-				dependents[folder] = append(dependents[folder], name)
-			}
-		}
-	}
-	return dependents
 }

@@ -16,7 +16,7 @@ import (
 func (j *Job) KeepToOwnFiles() (left []string) {
 	for _, name := range j.editedFiles() {
 		role := j.scanned.RoleOf(name).Role
-		isPartial := role == claim.Generated && j.leavesPartOf(name)
+		isPartial := j.isGenerated(name) && j.leavesPartOf(name)
 		// A skipped pin is among those of a move only where a person has asked for it with set.
 		isSetByHand := slices.ContainsFunc(j.Pins, func(pin *claim.Claim) bool { return pin.Home().Path == name && pin.Skip.IsSet() && !pin.MovesAlong })
 		if role.IsEditable() && !isPartial || isSetByHand {
@@ -34,7 +34,9 @@ func (j *Job) KeepToOwnFiles() (left []string) {
 
 // leavesPartOf tells whether a file would go on stating the old version, or the old digest.
 func (j *Job) leavesPartOf(name string) bool {
-	isLeft := func(other companion.Finding) bool { return other.File.Path == name && other.Reason.IsSet() }
+	isLeft := func(other companion.Finding) bool {
+		return other.File.Path == name && other.Reason.IsSet() && j.editAt(name, other.Offset, other.Offset+len(other.Old)) < 0
+	}
 	movesPin := slices.ContainsFunc(j.Pins, func(pin *claim.Claim) bool { return pin.File.Path == name })
 	// A digest beside another version is of another image.
 	staysOld := func(pin claim.Claim) bool {
@@ -66,9 +68,5 @@ func (j *Job) leaveGenerated(name, why string) {
 	if slices.ContainsFunc(j.Tasks, func(t manifests.Task) bool { return t.File == name }) {
 		return
 	}
-	if command := j.scanned.RoleOf(name).Command; command != "" {
-		j.leave(name, 0, "Generate this file again with %s: %s.", command, why)
-	} else {
-		j.leave(name, 0, "Generate this file again: %s.", why)
-	}
+	j.leave(name, 0, "Generate this file again%s: %s.", j.withGenerator(name, j.noticeOf(name)), why)
 }

@@ -144,7 +144,7 @@ func FingerprintSettings(pr config.PullRequests, files fs.FS, postEdit string) (
 	if content, err := fs.ReadFile(files, path.Clean(pr.BodyFile)); err == nil {
 		body = JoinLines(SplitLines(string(content)))
 	}
-	recipe = Fingerprint(postEdit, pr.Author, fmt.Sprint(pr.SignOff), pr.CommitMessage)
+	recipe = Fingerprint(postEdit, pr.Author, fmt.Sprint(pr.SignOff == config.On), pr.CommitMessage)
 	return recipe, Fingerprint(recipe, pr.Template, pr.Title, body, pr.Kind, pr.Sig,
 		Fingerprint(pr.Labels...), Fingerprint(pr.Reviewers...), pr.AutoMerge.String())
 }

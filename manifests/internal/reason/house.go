@@ -1,0 +1,8 @@
+package reason
+
+// Why a line is edited to pass the repository's own checks.
+var (
+	RaisedAsUsual  = define("the chart's version rises with its content: %s")
+	GeneratedBlock = define("generated text that names %s")
+	GeneratedFrom  = define("it repeats %s of %s")
+)
