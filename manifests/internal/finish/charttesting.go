@@ -9,6 +9,7 @@ import (
 
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/outline"
+	"github.com/bumper/bumper/manifests/internal/source"
 )
 
 // chartLint is one run of `ct lint`, which fails a changed chart whose version stays.
@@ -26,7 +27,7 @@ var (
 	ctEnvironment   = regexp.MustCompile(`CT_CHECK_VERSION_INCREMENT\W+false`)
 	ctSettingsName  = regexp.MustCompile(`^\.?ct(?:[-_.]\w+)?\.ya?ml$`)
 	ctFlag          = regexp.MustCompile(`--(config|chart-dirs|excluded-charts)[= ]+["']?([^\s"']+)`)
-	continuedLine   = regexp.MustCompile(`\\\r?\n`)
+	continuedLine   = regexp.MustCompile(`\\[ \t]*\n`)
 )
 
 // chartLintOf returns the file by which chart-testing checks a chart's version, or "".
@@ -52,7 +53,7 @@ func (x *Index) indexChartLints() (lints []chartLint) {
 		if !mayRunChecks(name) || x.file(name) == nil || !x.file(name).HasAny(" lint", " install") {
 			continue
 		}
-		text := continuedLine.ReplaceAllString(x.file(name).Text, " ")
+		text := continuedLine.ReplaceAllString(source.Normalize(x.file(name).Text), " ")
 		for _, match := range ctCommand.FindAllStringSubmatch(text, -1) {
 			arguments := strings.TrimSpace(match[2])
 			if isRun = true; match[1] != "install" && !ctSkipsVersions.MatchString(arguments) && !ctEnvironment.MatchString(text) {
