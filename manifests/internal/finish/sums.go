@@ -144,13 +144,18 @@ func (s *sumSearch) isBesideVersion(each *sum) bool {
 	return strings.Contains(text[max(0, each.offset-maxContext):min(len(text), each.offset+maxContext)], version.Bare(s.from()))
 }
 
+// versionBeforeHash starts a tag that ends in a commit, such as v1.2.3-1700000000-HASH.
+var versionBeforeHash = regexp.MustCompile(`\d+\.\d[\w.+-]*[-+]$`)
+
 func (s *sumSearch) isSpokenFor(each *sum) bool {
 	path := each.file.Path
 	isEdited := s.moving[path] != nil && s.editAt(path, each.offset, each.offset+len(each.written)) >= 0
 	isDigest := func(at source.Place) bool {
 		return at.Path == path && each.file.LineAt(at.Offset).Number == each.line().Number
 	}
-	return isEdited || slices.ContainsFunc(s.digestPlaces()[each.value], isDigest) || s.Excludes != nil && s.Excludes(path, each.line().Text)
+	tag := versionBeforeHash.FindString(each.before())
+	endsOtherTag := tag != "" && !version.SameNumber(tag, s.from())
+	return isEdited || endsOtherTag || slices.ContainsFunc(s.digestPlaces()[each.value], isDigest) || s.Excludes != nil && s.Excludes(path, each.line().Text)
 }
 
 // isRelated tells whether a sum in a file can be the component's by anything but its value.
