@@ -9,7 +9,7 @@ import (
 )
 
 func TestPROpensWhatIsKeptUpFirst(t *testing.T) {
-	files := cluster("", "idle")
+	files := cluster("pullRequests: {title: '{{.Summary}}', signOff: false}", "idle") // so that only the order needs history
 	for _, name := range []string{"once", "often", "synced", "undone"} {
 		files[name+".yaml"] = pod(name + ":0.9.0")
 	}

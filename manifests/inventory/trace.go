@@ -32,9 +32,8 @@ type Move struct {
 	Include, Exclude []manifests.Lines
 	// Within, when set, keeps edits to the files that it accepts.
 	Within func(file string) bool
-	// RaiseChartVersion also raises the version of each local chart that the
-	// move edits.
-	RaiseChartVersion bool
+	// ChartVersions is nil where no chart's own version is to rise.
+	ChartVersions *ChartVersions
 	// Published is a release's Tag as its project spells it, where that is known. URLs follow it.
 	Published string
 	// Finish, if set, also renews what is derived from the version, or says what is left.
@@ -82,6 +81,7 @@ func (inv *Inventory) Trace(ctx context.Context, moves []Move) ([]manifests.Chan
 	if len(moves) > 1 {
 		demoteContested(moves, changes, jobs)
 	}
+	inv.decideChartVersions(ctx, jobs, moves, changes)
 	var finishing errgroup.Group
 	finishing.SetLimit(maxFinishing)
 	for i, job := range jobs {

@@ -46,7 +46,7 @@ func (n *Notes) NoteSettingsInUse(tree fs.FS, pins []manifests.Pin) {
 	others := slices.DeleteFunc(slices.Clone(n.Alerts), func(a Alert) bool {
 		return slices.ContainsFunc(inUse, func(used Alert) bool { return used.Text == a.Text })
 	})
-	n.Alerts = append(inUse, others...)
+	n.Alerts = slices.Concat(inUse, others)
 }
 
 var settingWord = regexp.MustCompile(`[\w.-]*\w`)
