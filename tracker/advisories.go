@@ -56,3 +56,19 @@ func dropWrongExposure(c *model.Component) {
 		c.Exposure = &model.Exposure{Unchecked: c.Reason}
 	}
 }
+
+// affectedBy returns the components that an advisory affects, and those of its project of which that cannot be told.
+func (p *Plan) affectedBy(ctx context.Context, name string) (matched []*model.Component, err error) {
+	records, err := p.options.Advisories.Named(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	for i, c := range p.Components {
+		if records.AreAbout(&c) {
+			if p.noteExposure(ctx, &c); records.MayAffect(c.Exposure) {
+				matched = append(matched, &p.Components[i])
+			}
+		}
+	}
+	return matched, nil
+}

@@ -33,7 +33,7 @@ func Check(ctx context.Context, tree fs.FS, options Options) (*Plan, error) {
 	plan.identifyCommits(ctx)
 	plan.resolveRanges(ctx)
 	plan.group(ctx)
-	wanted, err := plan.wanted()
+	wanted, err := plan.wanted(ctx)
 	if err != nil {
 		return nil, err
 	}

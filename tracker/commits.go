@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/tracker/advisory"
 	"github.com/bumper/bumper/tracker/internal/group"
 	"github.com/bumper/bumper/tracker/internal/identity"
 	"github.com/bumper/bumper/tracker/internal/policy"
@@ -63,7 +64,7 @@ func (p *Plan) wantedAmong(isAmong func(manifests.Pin) bool) (wanted []manifests
 		isNamed := func(name string) bool {
 			return identity.NewSelector(p.Config, name).Selects(&c, identity.AllNames(&c)) || strings.Contains(strings.ToLower(name), strings.ToLower(identity.BaseName(&c)))
 		}
-		isWanted := len(p.options.Only) == 0 || slices.ContainsFunc(p.options.Only, isNamed)
+		isWanted := len(p.options.Only) == 0 || slices.ContainsFunc(p.options.Only, isNamed) || slices.ContainsFunc(p.options.Only, advisory.IsName)
 		if isWanted && !c.Rule.Ignore && slices.ContainsFunc(c.Pins, func(pin manifests.Pin) bool { return p.within(pin.File) }) {
 			wanted = append(wanted, c.Pins...)
 		}

@@ -2,6 +2,7 @@ package tracker
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"slices"
@@ -9,13 +10,13 @@ import (
 	"sync"
 	"time"
 
-	"github.com/bumper/bumper/manifests/inventory"
-	"github.com/bumper/bumper/tracker/internal/identity"
-
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/inventory"
+	"github.com/bumper/bumper/tracker/advisory"
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/internal/chartplan"
 	"github.com/bumper/bumper/tracker/internal/group"
+	"github.com/bumper/bumper/tracker/internal/identity"
 	"github.com/bumper/bumper/tracker/internal/lookup"
 	"github.com/bumper/bumper/tracker/internal/policy"
 	"github.com/bumper/bumper/tracker/model"
@@ -79,7 +80,7 @@ func Scan(ctx context.Context, tree fs.FS, options Options) (*Plan, error) {
 		return nil, err
 	}
 	plan.group(ctx)
-	wanted, err := plan.wanted()
+	wanted, err := plan.wanted(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -198,19 +199,24 @@ func (p *Plan) narrow() {
 }
 
 // wanted returns the names of the components that Only selects: all, without it.
-// Its names are alternatives, so it fails only if none selects anything.
-func (p *Plan) wanted() (map[string]bool, error) {
+// Its names are alternatives, so it fails only if each is unknown. An advisory may well affect nothing.
+func (p *Plan) wanted(ctx context.Context) (map[string]bool, error) {
 	wanted := map[string]bool{}
 	for _, name := range p.options.Only {
 		matched, err := identity.Matching(p.Config, p.Components, name)
-		if err != nil {
+		if err != nil && p.options.Advisories != nil && advisory.IsName(name) {
+			matched, err = p.affectedBy(ctx, name)
+		}
+		if _, fitsNothing := errors.AsType[*model.UsageError](err); fitsNothing {
 			p.Unmatched = append(p.Unmatched, err)
+		} else if err != nil {
+			return nil, err
 		}
 		for _, c := range matched {
 			wanted[c.Name] = true
 		}
 	}
-	if len(wanted) == 0 && len(p.Unmatched) > 0 {
+	if len(p.Unmatched) > 0 && len(p.Unmatched) == len(p.options.Only) {
 		return nil, p.Unmatched[0]
 	}
 	for i := 0; len(p.options.Only) == 0 && i < len(p.Components); i++ {

@@ -27,7 +27,7 @@ func advisorySource(given string, client *registry.Client) (*advisory.Source, er
 	case err != nil || address.Host == "" || address.Scheme != "https" && address.Scheme != "http":
 		return nil, usageErrorf("--advisories takes a folder, a file, an http or https URL, or %s", advisoriesOff)
 	case given == "" && client.LeavesMirrors(address):
-		return advisory.Unavailable(where, errors.New("no --mirror stands in for it; to ask it directly, name it with --advisories")), nil
+		return advisory.Unavailable(where, errors.New("no --mirror stands in for it; name it with --advisories to ask it directly, or pass --advisories off")), nil
 	}
 	return advisory.AtURL(address, client.Database), nil
 }

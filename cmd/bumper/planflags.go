@@ -24,12 +24,12 @@ type planFlags struct {
 
 func (p *planFlags) register(cmd *cobra.Command) {
 	p.registerPolicy(cmd)
-	onlyFlag(cmd, &p.options)
+	onlyFlag(cmd, &p.options, "keep to the component with this `NAME` or image, or to those that this CVE affects; repeatable")
 	allowEnvironment(cmd.Flags(), "only")
 }
 
-func onlyFlag(cmd *cobra.Command, opts *tracker.Options) {
-	cmd.Flags().Var((*listFlag)(&opts.Only), "only", "keep to the component with this `NAME` or image; repeatable")
+func onlyFlag(cmd *cobra.Command, opts *tracker.Options, usage string) {
+	cmd.Flags().Var((*listFlag)(&opts.Only), "only", usage)
 	completeFlag(cmd, "only", completeComponents)
 }
 

@@ -37,7 +37,7 @@ changes nothing. The token comes from GITHUB_TOKEN, GH_TOKEN, GITLAB_TOKEN or
 GITEA_TOKEN; a GitHub App from BUMPER_APP_ID and BUMPER_APP_PRIVATE_KEY.`,
 		Example: `  bumper pr --dry-run
   bumper pr --forge local
-  bumper pr --only etcd --min-age 0 --limit 0 --base main --base 'release-*'
+  bumper pr --only CVE-2025-31133 --base main --base 'release-*'
   bumper pr --push-repo my-bot/kubernetes --post-edit 'make generate'
   bumper pr --org my-org --shard 1/4`,
 	}

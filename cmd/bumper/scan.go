@@ -30,7 +30,7 @@ place of the work tree, and lists them all in one table.`,
 	output := outputFlag(cmd, report.Table, report.JSON, report.Markdown, report.CycloneDX)
 	all := cmd.Flags().Bool("all", false, "list each pin, and each version that is not followed")
 	var opts tracker.Options
-	onlyFlag(cmd, &opts)
+	onlyFlag(cmd, &opts, "keep to the component with this `NAME` or image; repeatable")
 	where := forgeFlags{readOnly: true}
 	where.register(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {

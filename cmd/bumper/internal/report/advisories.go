@@ -75,6 +75,8 @@ func wayOut(c model.Component) string {
 		switch total := len(e.Advisories); {
 		case total == 1:
 			return tag + " fixes it"
+		case fix.Count == total && total == 2:
+			return tag + " fixes both"
 		case fix.Count == total:
 			return fmt.Sprintf("%s fixes all %d", tag, total)
 		}
