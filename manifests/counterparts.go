@@ -17,13 +17,15 @@ type Pair struct {
 	Parts int
 }
 
-// Library is a dependency in a language's own manifest, which bumper never edits.
+// Library is a dependency in a language's own manifest.
 type Library struct {
 	Name string
 	// Version is the locked or the exact one. Without one, Range has those that the manifest allows.
 	Version, Range string
-	File           string
-	Line           int
+	// IsLocked is set where a lock or a hash states it too.
+	IsLocked bool
+	File     string
+	Line     int
 }
 
 // Field is the value of one field of a Kubernetes object.

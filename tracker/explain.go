@@ -11,6 +11,7 @@ import (
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry"
+	"github.com/bumper/bumper/tracker/lists"
 	"github.com/bumper/bumper/tracker/model"
 )
 
@@ -71,18 +72,19 @@ func (p *Plan) overlooked(ctx context.Context, c *model.Component) (ignored []mo
 
 var leadingVersion = regexp.MustCompile(`^(\D*[\d.]*\d|\D*$)`)
 
-// statements finds the lines that state each component's version, by tracing a
-// step to a tag that is made up.
-func (p *Plan) statements(ctx context.Context, components []*model.Component) ([]manifests.Change, error) {
-	probes := make([]model.Bump, len(components))
-	for i, c := range components {
-		probes[i] = model.Bump{Keys: c.Keys, Pins: c.Pins, Rule: c.Rule, To: leadingVersion.ReplaceAllString(c.Current, "${1}1")}
-		probes[i].Rule.PinDigests = false
-		for _, upstream := range c.Upstreams {
-			probes[i].Upstreams = append(probes[i].Upstreams, model.BumpedUpstream{Name: upstream, NewName: upstream, To: registry.Image{Digest: model.DigestOf(c, upstream)}})
-		}
+// probeOf returns a step to a tag that is made up, whose trace shows what any step would edit.
+func probeOf(c *model.Component) model.Bump {
+	probe := model.Bump{Keys: c.Keys, Pins: c.Pins, Rule: c.Rule, To: leadingVersion.ReplaceAllString(c.Current, "${1}1")}
+	probe.Rule.PinDigests = false
+	for _, upstream := range c.Upstreams {
+		probe.Upstreams = append(probe.Upstreams, model.BumpedUpstream{Name: upstream, NewName: upstream, To: registry.Image{Digest: model.DigestOf(c, upstream)}})
 	}
-	changes, err := p.Trace(ctx, probes)
+	return probe
+}
+
+// statements finds the lines that state each component's version.
+func (p *Plan) statements(ctx context.Context, components []*model.Component) ([]manifests.Change, error) {
+	changes, err := p.Trace(ctx, lists.Map(components, probeOf))
 	for i := range changes {
 		changes[i].Notes = nil
 		for k := range changes[i].Edits {

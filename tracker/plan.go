@@ -142,7 +142,7 @@ func (p *Plan) group(ctx context.Context) {
 		Config: p.Config, Now: p.options.Now, Moves: p.options.Moves, MajorsApart: p.options.MajorsApart,
 		Released: p.options.Released, Downloads: p.inventory.Downloads,
 		// The plan outlives this call, and the read is short.
-		Files:     &treeFiles{Inventory: p.inventory, ctx: context.WithoutCancel(ctx)},
+		Files:     &treeFiles{Inventory: p.inventory, plan: p, ctx: context.WithoutCancel(ctx)},
 		Platforms: sync.OnceValue(func() []manifests.Platform { return p.inventory.Platforms(context.WithoutCancel(ctx)) }),
 	}, p.Components)
 	p.charts = chartplan.New(chartplan.Settings{

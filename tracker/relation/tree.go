@@ -17,6 +17,8 @@ type Files interface {
 	Limits(pin manifests.Pin) []manifests.Limit
 	// Libraries returns those of some names that stand closest to a pin.
 	Libraries(pin manifests.Pin, names []string) []manifests.Library
+	// MovesWith tells whether a bump of the component edits the library's version too.
+	MovesWith(c *model.Component, library manifests.Library) bool
 	// Fields takes a kind of object and the keys below it, joined by dots.
 	Fields(path string) []manifests.Field
 	Objects(apis []manifests.API) []manifests.Object
@@ -64,7 +66,7 @@ func toLimit(c *model.Component, limit manifests.Limit) (edge Edge, holds bool) 
 	return edge, isInRange(version.Parse(c.Current), allowed)
 }
 
-// librariesOf returns the libraries that an image holds. Of several versions it takes the pin's own, or else the latest.
+// librariesOf returns the libraries that an image waits for. Of several versions it takes the pin's own, or else the latest.
 func librariesOf(c *model.Component, pin manifests.Pin, files Files) (found []manifests.Library) {
 	current := version.Parse(c.Current)
 	if len(c.Rule.Library) > 0 {
@@ -72,8 +74,9 @@ func librariesOf(c *model.Component, pin manifests.Pin, files Files) (found []ma
 	} else {
 		found = namesakes(c, pin, files)
 	}
-	if i := slices.IndexFunc(found, func(library manifests.Library) bool { return library.Version == current.Core() }); i >= 0 {
-		return found[i : i+1]
+	isOther := func(library manifests.Library) bool { return library.Version != current.Core() }
+	if equal := slices.DeleteFunc(slices.Clone(found), isOther); len(equal) > 0 {
+		return slices.DeleteFunc(equal, func(library manifests.Library) bool { return !library.IsLocked && files.MovesWith(c, library) })
 	}
 	slices.SortStableFunc(found, func(a, b manifests.Library) int {
 		return version.Compare(version.Parse(b.Version), version.Parse(a.Version))

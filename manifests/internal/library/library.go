@@ -2,6 +2,7 @@
 package library
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -94,6 +95,7 @@ func Read(tree *source.Tree) *Index {
 
 func (x *Index) add(file *source.File, kind manifest) {
 	text := string(file.Unix())
+	hasHashes := file.HasAny("--hash=")
 	for _, at := range kind.pattern.FindAllStringSubmatchIndex(text, -1) {
 		line, versions := file.LineAt(at[2]), ""
 		if at[4] >= 0 {
@@ -103,7 +105,7 @@ func (x *Index) add(file *source.File, kind manifest) {
 			_, rest, _ := strings.Cut(text, "<"+property[1]+">")
 			versions, _, _ = strings.Cut(rest, "<")
 		}
-		found := &dependency{manifests.Library{Name: text[at[2]:at[3]], File: file.Path, Line: line.Number}, kind.locks}
+		found := &dependency{manifests.Library{Name: text[at[2]:at[3]], IsLocked: hasHashes, File: file.Path, Line: line.Number}, kind.locks}
 		if exact := exactVersion.FindStringSubmatch(versions); exact != nil {
 			found.Version = exact[1]
 		} else {
@@ -131,9 +133,10 @@ func (x *Index) Nearest(file *source.File, names []string) (found []manifests.Li
 	}
 	nearest, _ := source.Nearest(file.Path, all, func(d *dependency) string { return d.File })
 	for _, d := range nearest {
-		if d.Version == "" {
-			d.Version, d.locks = x.locked(d), nil
+		if locked := x.locked(d); locked != "" {
+			d.Version, d.IsLocked = cmp.Or(d.Version, locked), true
 		}
+		d.locks = nil
 		if d.Version+d.Range != "" && !slices.Contains(found, d.Library) {
 			found = append(found, d.Library)
 		}
