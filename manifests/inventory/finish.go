@@ -151,6 +151,7 @@ func (inv *Inventory) derive(ctx context.Context, job *finish.Job, move Move) (u
 		job.RaiseChartVersions()
 	}
 	job.FollowChartDocs()
+	job.FollowSnapshots()
 	job.FollowLocks()
 	if move.Finish != nil && err == nil {
 		err = job.FollowArchives(ctx, inv.fsys)

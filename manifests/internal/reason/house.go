@@ -4,5 +4,6 @@ package reason
 var (
 	RaisedAsUsual  = define("the chart's version rises with its content: %s")
 	GeneratedBlock = define("generated text that names %s")
+	Snapshot       = define("a snapshot of what %s renders")
 	GeneratedFrom  = define("it repeats %s of %s")
 )
