@@ -37,6 +37,8 @@ type commit struct {
 	files []string
 	// names are those of the pins in these files.
 	names []string
+	// folder is the one that the label names, if any.
+	folder string
 }
 
 // Read takes the whole repository, and the folder of it that the commits' paths and the pins are named from.
@@ -56,6 +58,7 @@ func Read(root fs.FS, folder string, commits []*history.Commit, pins []manifests
 				c.files, c.names = append(c.files, path.Join(folder, file)), append(c.names, names[file]...)
 			}
 		}
+		c.folder = labelledFolder(c.label, c.files)
 		if r.commits = append(r.commits, c); len(c.files) > 0 && made.Added+made.Removed == 0 && saysBump.MatchString(made.Subject) {
 			r.bumps = append(r.bumps, c)
 		}

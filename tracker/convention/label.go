@@ -37,10 +37,10 @@ var (
 
 func (c commit) labelling() labelling {
 	isScopeWord := c.style == conventional && scopeWord.MatchString(c.label) && !stopsChecks.MatchString(c.label)
-	switch _, isFolder := c.labelledFolder(); {
+	switch {
 	case c.label == "":
 		return labelling{}
-	case isFolder:
+	case c.folder != "":
 		return labelling{source: fromFolder}
 	case slices.ContainsFunc(c.names, func(name string) bool { return strings.EqualFold(name, c.label) }):
 		return labelling{source: fromName}
@@ -50,17 +50,17 @@ func (c commit) labelling() labelling {
 	return labelling{source: unknown}
 }
 
-// labelledFolder returns the outermost folder of a changed pin whose path ends in the label.
-func (c commit) labelledFolder() (string, bool) {
-	first, _, _ := strings.Cut(c.label, ",")
-	for _, file := range c.files {
-		for _, folder := range foldersOf(file) {
+// labelledFolder returns the outermost folder of a changed pin whose path ends in the label, or "".
+func labelledFolder(label string, files []string) string {
+	first, _, _ := strings.Cut(label, ",")
+	for i := 0; i < len(files) && first != ""; i++ {
+		for _, folder := range foldersOf(files[i]) {
 			if strings.HasSuffix(strings.ToLower("/"+folder), strings.ToLower("/"+first)) {
-				return folder, true
+				return folder
 			}
 		}
 	}
-	return "", false
+	return ""
 }
 
 // foldersOf returns those that hold a file, the outermost first.
@@ -74,6 +74,11 @@ func foldersOf(file string) (folders []string) {
 
 // folderLabels names each file's folder as the commits named theirs. A file that has no such folder adds none.
 func folderLabels(commits []commit, files []string) []string {
+	seen := map[string]bool{"": true}
+	commits = where(commits, func(c commit) (isFirst bool) {
+		isFirst, seen[c.folder] = !seen[c.folder], true
+		return isFirst
+	})
 	labels := lists.Map(files, func(file string) string { return folderLabel(commits, file) })
 	return slices.DeleteFunc(lists.Union(labels), isUnfit)
 }
@@ -84,9 +89,8 @@ func isUnfit(label string) bool { return !labelText.MatchString(label) }
 func folderLabel(commits []commit, file string) (label string) {
 	own, nearest := foldersOf(file), 0
 	for _, c := range commits {
-		folder, isLabelled := c.labelledFolder()
-		theirs := append(foldersOf(folder), folder)
-		if !isLabelled || len(theirs) > len(own) {
+		theirs := append(foldersOf(c.folder), c.folder)
+		if len(theirs) > len(own) {
 			continue
 		}
 		shared := 0

@@ -67,11 +67,12 @@ func (r *Repository) FormOf(bumps ...model.Bump) Form {
 	var all change
 	for _, bump := range bumps {
 		for _, pin := range bump.Pins {
-			all.Files = lists.AppendNew(all.Files, path.Join(r.folder, pin.File))
+			all.Files = append(all.Files, path.Join(r.folder, pin.File))
 		}
 		name, _, _ := strings.Cut(cmp.Or(bump.Title, bump.Name), " ")
 		all.Names, all.Level = append(all.Names, name), max(all.Level, bump.Level)
 	}
+	all.Files = lists.Union(all.Files)
 	return r.form(all)
 }
 
@@ -111,7 +112,7 @@ func (r *Repository) styleFor(bump change) (chosen style, evidence string) {
 	}
 	styleOf := func(c commit) style { return c.style }
 	// One part of a repository, such as its charts, may have rules of its own.
-	bumps := where(r.bumps, func(c commit) bool { return shareTopFolder(c.files, bump.Files) })
+	bumps := sharing(r.bumps, bump.Files, topFolder)
 	ofBumps, byBumps := habitOf(bumps, usually, styleOf)
 	// Most repositories begin with no form, so old bumps that have none say little.
 	if !byBumps.isHabit() || isStale(bumps, r.bumps, long) || ofBumps == plain && isStale(bumps, r.bumps, recent) {
@@ -131,18 +132,24 @@ func isStale(some, all []commit, many int) bool {
 	return len(all) > many && some[minCommits-1].Distance > all[many].Distance
 }
 
-func shareTopFolder(a, b []string) bool {
-	top := func(file string) string { return cmp.Or(foldersOf(file)...) }
-	return slices.ContainsFunc(a, func(x string) bool {
-		return slices.ContainsFunc(b, func(y string) bool { return top(x) == top(y) })
+// sharing returns the bumps that have a file in the same place as one of these.
+func sharing(bumps []commit, files []string, placeOf func(file string) string) []commit {
+	places := map[string]bool{}
+	for _, file := range files {
+		places[placeOf(file)] = true
+	}
+	return where(bumps, func(c commit) bool {
+		return slices.ContainsFunc(c.files, func(file string) bool { return places[placeOf(file)] })
 	})
 }
 
+// topFolder is empty for a file at the root.
+func topFolder(file string) string { return file[:strings.IndexByte(file, '/')+1] }
+
 // nearest returns the bumps of the same files, or else those of the same part of the tree, or else all.
 func nearest(bumps []commit, files []string) []commit {
-	sharesFile := func(c commit) bool { return len(lists.Without(files, c.files)) < len(c.files) }
-	for _, isNear := range []func(commit) bool{sharesFile, func(c commit) bool { return shareTopFolder(c.files, files) }} {
-		if near := where(bumps, isNear); len(near) >= minCommits && !isStale(near, bumps, long) {
+	for _, placeOf := range []func(string) string{path.Clean, topFolder} {
+		if near := sharing(bumps, files, placeOf); len(near) >= minCommits && !isStale(near, bumps, long) {
 			return near
 		}
 	}
