@@ -89,10 +89,10 @@ type fleetRow struct {
 
 func (r Fleet) rows() []fleetRow {
 	var rows []fleetRow
+	all := r.total() // a row names its base if the fleet has several, though its repository has one
 	for _, member := range r.Repositories {
-		one := Pulls{DryRun: r.DryRun, Report: member.Report}
 		for _, result := range member.Results {
-			rows = append(rows, fleetRow{member.Name, one.outcome(result.Outcome, "would"), one.subject(result), result.URL, result.Reason, outcomeStyle(result.Outcome)})
+			rows = append(rows, fleetRow{member.Name, all.outcome(result.Outcome, "would"), all.subject(result), result.URL, result.Reason, outcomeStyle(result.Outcome)})
 		}
 		switch {
 		case member.Error != "":
