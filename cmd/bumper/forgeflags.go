@@ -28,6 +28,9 @@ type forgeFlags struct {
 	readOnly bool
 }
 
+// chosenBranches are the flags that choose repositories and branches.
+var chosenBranches = []string{"repo", "repos", "org", "shard", "base"}
+
 // register lets only the forge come from the environment. The variables that choose
 // repositories and branches are pr's, whose post-edit command may well call scan or check.
 func (f *forgeFlags) register(cmd *cobra.Command) {

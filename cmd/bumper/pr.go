@@ -66,7 +66,8 @@ func (f *prFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.scanner, "scanner", "", "compare vulnerabilities with this `PROGRAM`: trivy or grype")
 	flags.IntVar(&f.limit, "limit", 0, "keep at most `N` pull requests open on each base; 0 is no limit (default 10, or as configured)")
 	flags.BoolVar(&f.readOnly, "dry-run", false, "write nothing; show what would be done, and each pull request's text")
-	allowEnvironment(flags, "repo", "repos", "org", "shard", "base", "push-repo", "post-edit", "scanner", "limit", "dry-run")
+	allowEnvironment(flags, chosenBranches...)
+	allowEnvironment(flags, "push-repo", "post-edit", "scanner", "limit", "dry-run")
 	f.output = outputFlag(cmd, report.Table, report.JSON, report.Markdown, report.Actions)
 }
 

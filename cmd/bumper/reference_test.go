@@ -11,6 +11,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"github.com/bumper/bumper/tracker/lists"
 )
 
 const generatedFromHere = "<!-- Generated from here on by: go test ./cmd/bumper -run TestCommandReference -update -->\n"
@@ -35,8 +37,10 @@ func TestCommandReference(t *testing.T) {
 		}
 		describeCommand(&out, cmd)
 	}
-	out.WriteString("\n## Registry flags\n")
-	describeFlags(&out, sharedFlags().VisitAll)
+	for _, group := range sharedFlags() {
+		fmt.Fprintf(&out, "\n## %s flags\n%s", group.title, group.note)
+		describeFlags(&out, group.flags.VisitAll)
+	}
 	compareWithFile(t, page, out.String())
 }
 
@@ -46,26 +50,52 @@ func describeCommand(out *strings.Builder, cmd *cobra.Command) {
 		fmt.Fprintf(out, "%s\n\n", cmd.Long)
 	}
 	fmt.Fprintf(out, "```sh%s\n```\n", strings.ReplaceAll("\n"+cmd.Example, "\n  ", "\n"))
-	flags, shared := cmd.LocalNonPersistentFlags(), sharedFlags()
-	if flags.HasAvailableFlags() {
-		describeFlags(out, func(visit func(*pflag.Flag)) {
-			flags.VisitAll(func(flag *pflag.Flag) {
-				if shared.Lookup(flag.Name) == nil {
-					visit(flag)
-				}
-			})
-		})
+	flags, own := cmd.LocalNonPersistentFlags(), pflag.NewFlagSet("", pflag.ContinueOnError)
+	groups := slices.DeleteFunc(sharedFlags(), func(group flagGroup) bool { return !group.isIn(flags) })
+	flags.VisitAll(func(flag *pflag.Flag) {
+		if !slices.ContainsFunc(groups, func(group flagGroup) bool { return group.flags.Lookup(flag.Name) != nil }) {
+			own.AddFlag(flag)
+		}
+	})
+	if own.HasAvailableFlags() {
+		describeFlags(out, own.VisitAll)
 	}
-	if flags.Lookup("mirror") != nil {
-		out.WriteString("\nIt also takes the [registry flags](#registry-flags).\n")
+	if len(groups) > 0 {
+		links := lists.Map(groups, func(group flagGroup) string {
+			return fmt.Sprintf("[%s](#%[1]s-flags)", strings.ToLower(group.title))
+		})
+		fmt.Fprintf(out, "\nIt also takes these flags: %s.\n", strings.Join(links, ", "))
 	}
 }
 
-// sharedFlags are described once, for all the commands that look tags up.
-func sharedFlags() *pflag.FlagSet {
-	var cmd cobra.Command
-	new(registryFlags).register(&cmd)
-	return cmd.Flags()
+// flagGroup is described once, for all the commands that have it.
+type flagGroup struct {
+	title, note string
+	flags       *pflag.FlagSet
+}
+
+func (g flagGroup) isIn(flags *pflag.FlagSet) bool {
+	hasAll := true
+	g.flags.VisitAll(func(flag *pflag.Flag) { hasAll = hasAll && flags.Lookup(flag.Name) != nil })
+	return hasAll
+}
+
+func sharedFlags() []flagGroup {
+	var ofRegistry, ofPlan, ofPolicy, ofForge cobra.Command
+	new(registryFlags).register(&ofRegistry)
+	new(planFlags).registerPolicy(&ofPlan)
+	ofPlan.Flags().VisitAll(func(flag *pflag.Flag) {
+		if ofRegistry.Flags().Lookup(flag.Name) == nil {
+			ofPolicy.Flags().AddFlag(flag)
+		}
+	})
+	new(forgeFlags).register(&ofForge)
+	allowEnvironment(ofForge.Flags(), chosenBranches...)
+	return []flagGroup{
+		{"Policy", "", ofPolicy.Flags()},
+		{"Forge", "\nOf these variables, `check` and `scan` read only the forge's.\n", ofForge.Flags()},
+		{"Registry", "", ofRegistry.Flags()},
+	}
 }
 
 func describeFlags(out *strings.Builder, each func(func(*pflag.Flag))) {
