@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+
+	"github.com/bumper/bumper/tracker/forge"
 )
 
 func TestPRKeepsTheProgramsOfOneRepositoryApart(t *testing.T) {
@@ -28,4 +30,19 @@ func TestPRKeepsTheProgramsOfOneRepositoryApart(t *testing.T) {
 	s.contains(s.Issues()[0].Body, "### Unresolved (1)", "`example.com/web` in `pod.yaml`", "### Untracked", "`4.1.7` in `install.sh`")
 	s.Close(1)
 	s.sync("unchanged stitch:v1.1.0, declined lint:v1.1.0")
+}
+
+func TestPRStaysOpenWhileItsGuessIsUnanswered(t *testing.T) {
+	s := onStandIn(t, map[string]string{"versions.env": "METER_VERSION=v1.2.0\n", "README.md": "https://github.com/example/meter\n"})
+	s.serveNotes(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasSuffix(r.URL.Path, "/info/refs") {
+			_, _ = io.WriteString(w, strings.Repeat("a", 40)+"\trefs/tags/v1.2.0\n")
+		} else {
+			_, _ = io.WriteString(w, `[{"tag_name": "v1.3.0"}, {"tag_name": "v1.2.0"}]`)
+		}
+	})
+	s.sync("opened meter:v1.3.0")
+	s.serveNotes(func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "", http.StatusBadGateway) })
+	s.run()
+	s.states(forge.Open)
 }

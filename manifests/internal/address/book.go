@@ -87,14 +87,18 @@ func (b *Book) addChartRepository(repository claim.ChartRepository) {
 
 // Matches returns the addresses that the name of a version may stand for, the whole matches first.
 // skippable is how many of its first words are only a prefix.
-func (b *Book) Matches(name string, skippable int) (matches []Match) {
+func (b *Book) Matches(name string, skippable int, isChart bool) (matches []Match) {
 	words := strings.Fields(naming.Subject(name))
 	// X_helm_chart is a chart of X, and helm alone is the program.
 	isChartWord := func(word string) bool { return word == "chart" || word == "helm" && len(words) > 1 }
-	isChart := slices.ContainsFunc(words, isChartWord)
+	isChart = isChart || slices.ContainsFunc(words, isChartWord)
 	words = slices.DeleteFunc(slices.Clone(words), isChartWord)
 	for first := 0; first <= skippable && first < len(words) && len(matches) == 0; first++ {
 		squashed := strings.Join(words[first:], "")
+		// A system's version is as often a machine's as an image's.
+		if naming.IsOperatingSystem(squashed) {
+			return nil
+		}
 		for _, a := range b.byName[squashed] {
 			matches = append(matches, Match{a, true})
 		}

@@ -72,6 +72,8 @@ type Claim struct {
 	ByName string
 	// PrefixWords is how many of that name's first words may be only a prefix, as a role's name is.
 	PrefixWords int
+	// IsAmongCharts is set where a key above the version says that it is a chart's.
+	IsAmongCharts bool
 	// Candidates are the addresses in the tree that the name fits. Those that lack the version are dropped.
 	Candidates []manifests.Address
 	// IsUnconfirmed is set where one of them was not asked, or did not answer.

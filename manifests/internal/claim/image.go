@@ -127,6 +127,8 @@ func withArchitecture(name values.Text) (filled values.Text) {
 		switch isArch := i > 0 && scope.IsArchitecture(part); {
 		case !isArch:
 			filled = append(filled, part)
+		case i+1 < len(name) && imagename.IsAlphanumeric(name[i+1].Text[0]):
+			// Right before a name it stands for a prefix such as arm64v8/, which amd64 does without.
 		case strings.ContainsAny(name[i-1].Text[len(name[i-1].Text)-1:], "-/_"):
 			filled = append(filled, values.Implied("amd64")...)
 		}

@@ -28,6 +28,9 @@ func (c *Candidate) IsScript() bool { return !c.IsYAML() && c.Language != naming
 // maxGeneratedGo is enough for a list of versions. Longer output is code or data.
 const maxGeneratedGo = 16 << 10
 
+// maxMeanLine is many times the mean length of lines that people write.
+const maxMeanLine = 2000
+
 // mayBeParsed rules out what is long and full of versions that are no pins.
 func (c *Candidate) mayBeParsed() bool {
 	switch {
@@ -35,6 +38,9 @@ func (c *Candidate) mayBeParsed() bool {
 		return false
 	case c.Language == naming.Go:
 		return len(c.Text) < maxGeneratedGo || !role.IsGeneratedGo(c.File) || c.HoldsManifests()
+	}
+	if isMinified := c.Language == naming.Records && len(c.Text) > c.LineCount()*maxMeanLine; isMinified {
+		return false
 	}
 	isDashboard := strings.HasSuffix(c.Path, ".json") && c.HasAny(`"panels"`) && c.HasAny(`"schemaVersion"`)
 	return !isDashboard

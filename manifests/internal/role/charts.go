@@ -40,13 +40,17 @@ func unpackedCharts(tree *source.Tree, found claim.Findings) (marks []claim.Mark
 	return marks
 }
 
-// isPackagedSubchart tells a chart inside another whose Chart.yaml is as helm package writes it:
+// isPackagedChart tells a chart inside another, or with others inside, whose Chart.yaml is as helm package writes it:
 // with its keys in order, no comment, and a publisher.
-func isPackagedSubchart(tree *source.Tree, file *source.File) bool {
+func isPackagedChart(tree *source.Tree, file *source.File) bool {
 	if path.Base(file.Path) != "Chart.yaml" || file.Path == "Chart.yaml" {
 		return false
 	}
-	if _, hasParent := tree.ChartFolder(path.Dir(file.Path)); !hasParent {
+	// A chart of the tree's own may be as tidy. It has no copies of its subcharts, though, as a published archive does.
+	folder := path.Dir(file.Path)
+	isUnpacked := func(entry string) bool { return tree.Has(path.Join(folder, "charts", entry, "Chart.yaml")) }
+	hasUnpacked := tree.Has(folder+"/Chart.lock") && slices.ContainsFunc(tree.Entries(folder+"/charts"), isUnpacked)
+	if _, hasParent := tree.ChartFolder(folder); !hasParent && !hasUnpacked {
 		return false
 	}
 	var keys []string

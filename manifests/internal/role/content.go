@@ -34,7 +34,7 @@ func OfContent(tree *source.Tree, file *source.File) (marks []claim.Mark) {
 		return []claim.Mark{claim.NewMark(file.Path, claim.Record, claim.Tree, "its format")}
 	case IsGenerated(file):
 		marks = append(marks, claim.NewMark(file.Path, claim.Generated, claim.Tree, "its header"))
-	case isPackagedSubchart(tree, file):
+	case isPackagedChart(tree, file):
 		marks = append(marks, claim.NewMark(path.Dir(file.Path), claim.Copied, claim.Name, "a Chart.yaml that helm package wrote"))
 	}
 	if file.Role != naming.Manifest {

@@ -53,7 +53,8 @@ func (l *Library) indexArguments() map[string][]argument {
 			continue
 		}
 		for _, node := range slices.Concat(d.Manifest.Nodes, d.Program.Nodes) {
-			if name, value := d.argumentAt(node); value != nil {
+			// What a workflow is given, or takes from its matrix, is tried out and not pinned.
+			if name, value := d.argumentAt(node); value != nil && !naming.ContainsAny(value.Value, "matrix.", "inputs.") {
 				a := argument{definition: definition{&outline.Definition{Name: name, Node: value}, d}}
 				a.dockerfile, a.context = buildOf(node)
 				byName[name] = append(byName[name], a)

@@ -28,7 +28,8 @@ func (d *decision) inFile(found claim.Findings) []*claim.Claim {
 	})
 	claims = d.keep(claims, func(c *claim.Claim) reason.Reason {
 		isVouchedFor := func(other *claim.Claim) bool {
-			return other != c && version.FirstNumber(other.Tag) == version.FirstNumber(c.Tag)
+			isOnlyNumbers := other.IsDoubted(reason.PlainKey) || other.Inherits
+			return other != c && !isOnlyNumbers && version.FirstNumber(other.Tag) == version.FirstNumber(c.Tag)
 		}
 		if c.IsHeader && slices.ContainsFunc(claims, isVouchedFor) {
 			return reason.PinnedInCopy

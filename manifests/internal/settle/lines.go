@@ -1,6 +1,7 @@
 package settle
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -64,6 +65,31 @@ func holdToNamedLines(claims []*claim.Claim) {
 	}
 	for _, c := range held {
 		if line := strings.TrimSuffix(c.Constraint, ".x"); line != newest[seriesOf(c)].String() {
+			c.Doubt(claim.Name, reason.OlderLine.With(line))
+		}
+	}
+}
+
+// doubtOlderFiles speaks against what only a name suggests, in a series of files with one for each line of
+// something else, such as v1.29.yaml. Only the newest four are taken to be supported.
+func doubtOlderFiles(claims []*claim.Claim) {
+	lines := map[string][]string{}
+	lineOf := func(c *claim.Claim) string {
+		if c.ByName == "" {
+			return ""
+		}
+		if line := lineInPath.FindStringSubmatch(path.Base(c.Home().Path)); line != nil {
+			return line[1] + "." + line[2]
+		}
+		return ""
+	}
+	for _, c := range claims {
+		if series, line := withoutDigits(c.Home().Path), lineOf(c); line != "" && !slices.Contains(lines[series], line) {
+			lines[series] = append(lines[series], line)
+		}
+	}
+	for _, c := range claims {
+		if line := lineOf(c); line != "" && isPastLine(line, lines[withoutDigits(c.Home().Path)]) {
 			c.Doubt(claim.Name, reason.OlderLine.With(line))
 		}
 	}

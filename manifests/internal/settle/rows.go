@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// maxLiveRows is how many of a table's release lines are taken to be supported. Kubernetes supports three, and one more is on its way out.
-	maxLiveRows = 4
+	// maxLiveLines is how many of a table's release lines are taken to be supported. Kubernetes supports three, and one more is on its way out.
+	maxLiveLines = 4
 	// maxRowLines is how far above a version the key of its row is looked for.
 	maxRowLines = 60
 )
@@ -26,7 +26,7 @@ func holdToRows(claims []*claim.Claim) {
 	type table struct{ file, upstream string }
 	tables := map[table][]*claim.Claim{}
 	for _, c := range claims {
-		if c.Kind != "" && c.Version().File != nil && c.IsDoubted(reason.InTable) {
+		if c.Kind != "" && c.Version().File != nil && claim.HasDottedNumber(c.Tag) && c.IsDoubted(reason.InTable) {
 			key := table{c.Home().Path, c.Upstream}
 			tables[key] = append(tables[key], c)
 		}
@@ -41,7 +41,7 @@ func holdToRows(claims []*claim.Claim) {
 			c.Doubts = slices.DeleteFunc(slices.Clone(c.Doubts), func(doubt claim.Evidence) bool { return doubt.Reason.Is(reason.InTable) })
 			if line := rowLine(c); line == "" {
 				c.Doubt(claim.Name, reason.InTable)
-			} else if holdToOwnLine(c); slices.Index(lines, line) >= maxLiveRows {
+			} else if holdToOwnLine(c); isPastLine(line, lines) {
 				c.Doubt(claim.Name, reason.OlderRow.With(line))
 			}
 			weigh(c)
@@ -49,15 +49,26 @@ func holdToRows(claims []*claim.Claim) {
 	}
 }
 
-// linesOf returns the release lines that key a table's rows, the newest first.
+// linesOf returns each release line that keys one of a table's rows.
 func linesOf(rows []*claim.Claim) (lines []string) {
 	for _, c := range rows {
 		if line := rowLine(c); line != "" {
 			lines = append(lines, line)
 		}
 	}
-	slices.SortFunc(lines, func(a, b string) int { return version.Compare(version.Parse(b), version.Parse(a)) })
+	slices.Sort(lines)
 	return slices.Compact(lines)
+}
+
+// isPastLine tells whether so many lines are newer that one is taken to be out of support.
+func isPastLine(line string, lines []string) bool {
+	newer := 0
+	for i := 0; i < len(lines) && newer < maxLiveLines; i++ {
+		if version.Compare(version.Parse(lines[i]), version.Parse(line)) > 0 {
+			newer++
+		}
+	}
+	return newer == maxLiveLines
 }
 
 func newestByLine(rows []*claim.Claim) map[string]version.Tag {

@@ -82,6 +82,7 @@ func Decide(facts Facts) Verdict {
 		return why
 	})
 	holdToNamedLines(claims)
+	doubtOlderFiles(claims)
 	for _, c := range claims {
 		doubtByPlace(c, facts.Roles)
 		doubtByWords(c)

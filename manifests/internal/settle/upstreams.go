@@ -32,7 +32,7 @@ func guessUpstreams(claims []*claim.Claim, facts Facts, own products) guesses {
 		if c.Kind != "" || c.By.Basis != claim.ByName {
 			continue
 		}
-		matches := book().Matches(c.ByName, c.PrefixWords)
+		matches := book().Matches(c.ByName, c.PrefixWords, c.IsAmongCharts)
 		// Many projects have had a version such as 1.0.0, so with that a part of a name is too little.
 		isCommon := strings.Count(c.Tag, ".") < 2 || strings.HasSuffix(c.Tag, ".0.0") || version.Bare(c.Tag) == "0.1.0"
 		if isCommon || len(matches) > maxCandidates || c.IsDoubted(reason.PlainKey) {
@@ -85,10 +85,10 @@ func (g guesses) choose(facts Facts) {
 	}
 }
 
-// chooseUnasked takes the best match if it has no equal. It is still a guess, which a lookup must confirm before a proposal.
+// chooseUnasked takes the one address whose whole name fits. It is still a guess, which a lookup must confirm before a proposal.
 func chooseUnasked(c *claim.Claim, matches []address.Match) {
-	isOnlyBest := len(matches) == 1 || matches[0].IsWhole && !matches[1].IsWhole
-	if isOnlyBest && strings.Count(c.Tag, ".") >= 2 {
+	isOnlyWhole := matches[0].IsWhole && (len(matches) == 1 || !matches[1].IsWhole)
+	if isOnlyWhole && strings.Count(c.Tag, ".") >= 2 {
 		c.SetGuess(matches[0].Address)
 	}
 }

@@ -33,8 +33,8 @@ var (
 		Digest:  Keys{"imageDigest", "digest", "sha", "sha256"},
 	}
 
-	// ChartOptions hold the repository of a chart in Pulumi.
-	ChartOptions = Keys{"repositoryOpts", "repository_opts", "fetchOpts", "fetch_opts"}
+	// ChartOptions are blocks that hold a chart's repository, as in Pulumi.
+	ChartOptions = Keys{"repository", "repositoryOpts", "repository_opts", "fetchOpts", "fetch_opts"}
 	// Reference holds a whole image, or the block of its parts.
 	Reference = Keys{"image", "imageName", "image_name"}
 	// ProgramReference holds a whole image in a program.

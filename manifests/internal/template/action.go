@@ -127,6 +127,10 @@ func valuesOf(operands []tokens) (all []values.Expr) {
 // value is nil for what cannot be read.
 func (t tokens) value() values.Expr {
 	if branches := t.split("else"); len(branches) > 1 {
+		// A pin is mostly past the version at which something changed.
+		if condition := branches[0].split("if"); len(condition) == 2 && condition[1].asksForLaterVersion() {
+			return condition[0].value()
+		}
 		choice := values.Choice{Default: branches[len(branches)-1].value()}
 		for _, branch := range branches[:len(branches)-1] {
 			if arm := branch.split("if")[0].value(); arm != nil {
@@ -151,6 +155,12 @@ func (t tokens) value() values.Expr {
 		}
 	}
 	return piped
+}
+
+// asksForLaterVersion tells Ansible's test x is version('1.7', '>=') from other conditions.
+func (t tokens) asksForLaterVersion() bool {
+	const length = 8
+	return len(t) == length && t[1].Text == "is" && t[2].Text == "version" && strings.HasPrefix(unquoted(t[6]).Text, ">")
 }
 
 // command reads an operand, or a function with its arguments and what is piped into it.

@@ -71,7 +71,8 @@ func (list Each) evaluate(e *evaluation, scope Scope) (words []Text) {
 			}
 		}
 	}
-	if len(words) == 0 || len(words) > MaxAlternatives {
+	isGlob := func(word Text) bool { return strings.ContainsAny(word.String(), "*?") }
+	if len(words) == 0 || len(words) > MaxAlternatives || slices.ContainsFunc(words, isGlob) {
 		return hole("a list")
 	}
 	for i, word := range words {

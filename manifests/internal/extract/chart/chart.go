@@ -84,7 +84,7 @@ func addChart(f *extract.File, version *outline.Node, stem string) {
 func chartBeside(record *outline.Node, stem string) (name, repository *outline.Node) {
 	name, repository = shape.Chart.Name.FirstSet(record, stem), shape.Chart.Repository.FirstSet(record, stem)
 	if options := record.First(shape.ChartOptions...); repository == nil && stem == "" {
-		repository = shape.Chart.Repository.FirstSet(options, "")
+		repository = cmp.Or(shape.Chart.Repository.FirstSet(options, ""), extract.FirstSet(options.Get("url")))
 	}
 	if name != nil || repository == nil || stem != "" {
 		return name, repository

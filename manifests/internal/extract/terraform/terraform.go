@@ -28,7 +28,7 @@ func find(f *extract.File) {
 		case record.Is("required_providers"):
 			f.AddUnfollowed(node, node.Key, reason.Provider)
 		case !node.Is("version"):
-		case record.Parent.Is("required_providers", "provider"):
+		case record.Parent.Is("required_providers", "required_plugins", "provider"):
 			f.AddUnfollowed(node, cmp.Or(record.Get("source").Text(), record.Key), reason.Provider)
 		case record.Parent.Is("module") && f.Document.Language == naming.HCL:
 			addModule(f, node, record.Get("source").Text())

@@ -15,6 +15,7 @@ import (
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/outline"
 	"github.com/bumper/bumper/manifests/internal/reason"
+	"github.com/bumper/bumper/manifests/internal/shape"
 	"github.com/bumper/bumper/manifests/internal/values"
 	"github.com/bumper/bumper/manifests/internal/words"
 	"github.com/bumper/bumper/manifests/version"
@@ -56,8 +57,9 @@ func find(f *extract.File) {
 	isPrefix := prefixesIn(f, variables)
 	for _, v := range variables {
 		first, _, _ := strings.Cut(naming.Subject(v.name), " ")
+		isOnlyQualifier := naming.Owner(first) == "" || words.Bound.Has(first) && !words.Earlier.Has(first)
 		// A name with a path is that of a module, whose versions are its own.
-		v.hasPrefix = (isPrefix[first] || naming.Owner(first) == "") && !strings.Contains(v.name, "/") && !v.isPlain
+		v.hasPrefix = (isPrefix[first] || isOnlyQualifier) && !strings.Contains(v.name, "/") && !v.isPlain
 		add(f, v)
 	}
 }
@@ -95,7 +97,7 @@ func claimOf(f *extract.File, v variable, tag values.Text) claim.Claim {
 	saysImage := slices.Contains(parts, "image") || imagename.IsDigest(digest.String())
 	isOnlyAnImage := component.Git == "" && !naming.IsOperatingSystem(naming.Subject(name))
 	switch {
-	case slices.Contains(parts, "chart") || slices.Contains(parts, "provider"):
+	case slices.Contains(parts, "chart") || isAmongCharts(node) || slices.Contains(parts, "provider"):
 	case component.Image != "" && (saysImage || isOnlyAnImage):
 		c.Kind, c.Upstream = manifests.Image, component.Image
 		if node.Is("version", "tag") {
@@ -111,14 +113,20 @@ func claimOf(f *extract.File, v variable, tag values.Text) claim.Claim {
 	c.Doubt(claim.Name, doubtOfName(f, node, name))
 	if v.isPlain {
 		c.Doubt(claim.Name, reason.PlainKey)
-	} else if v.hasPrefix {
+	} else if v.hasPrefix && known.Named(parts[0]) == nil {
 		c.PrefixWords = 1
 	}
+	c.IsAmongCharts = isAmongCharts(node)
 	// Two numbers mostly name a release line, in which something else picks the patch.
 	if c.Kind == manifests.Release && strings.Count(version.FirstNumber(c.Tag), ".") < 2 {
 		c.Doubt(claim.Name, reason.ReleaseLine)
 	}
 	return c
+}
+
+// isAmongCharts tells the version of an entry in a list or a map of charts.
+func isAmongCharts(node *outline.Node) bool {
+	return node.Is("version") && shape.Keys{"charts"}.End(node.Parent.Up().Label()) || shape.Keys{"charts"}.End(node.Parent.Key)
 }
 
 // doubtOfName returns what the words around a version say against it.
