@@ -18,7 +18,9 @@ const minPartLength = 4
 type Book struct {
 	// byName has whole names, and byPart their first or last words.
 	byName, byPart map[string][]manifests.Address
-	// chartRepositories are keyed by each word of their addresses, and by their aliases.
+	// byVariable has the first upstream that takes its version from a variable of the name.
+	byVariable map[string]manifests.Address
+	// chartRepositories are keyed by their aliases.
 	chartRepositories map[string][]string
 }
 
@@ -32,6 +34,7 @@ type Match struct {
 // NewBook takes the addresses in the files' text, and the upstreams of their claims.
 func NewBook(files []claim.Findings) *Book {
 	b := &Book{byName: map[string][]manifests.Address{}, byPart: map[string][]manifests.Address{}, chartRepositories: map[string][]string{}}
+	b.byVariable = map[string]manifests.Address{}
 	isKnown := map[manifests.Address]bool{}
 	add := func(a manifests.Address) {
 		if key := (manifests.Address{Kind: a.Kind, Upstream: strings.ToLower(a.Upstream)}); !isKnown[key] && IsPublic(a.Upstream) {
@@ -46,6 +49,12 @@ func NewBook(files []claim.Findings) *Book {
 		for i := range found.Claims {
 			if c := &found.Claims[i]; c.Kind != "" && c.Kind != manifests.Action && c.ByName == "" && !strings.ContainsAny(c.Upstream, "{$") {
 				add(manifests.Address{Kind: c.Kind, Upstream: c.Upstream})
+			}
+		}
+		for _, awaited := range found.Awaited {
+			name := naming.Squash(awaited.Variable[strings.LastIndexByte(awaited.Variable, '.')+1:])
+			if _, isTaken := b.byVariable[name]; !isTaken && !naming.IsAnonymous(name) && IsPublic(awaited.Upstream) {
+				b.byVariable[name] = awaited.Address
 			}
 		}
 		for _, repository := range found.ChartRepositories {
@@ -88,6 +97,9 @@ func (b *Book) addChartRepository(repository claim.ChartRepository) {
 // Matches returns the addresses that the name of a version may stand for, the whole matches first.
 // skippable is how many of its first words are only a prefix.
 func (b *Book) Matches(name string, skippable int, isChart bool) (matches []Match) {
+	if a, isUsed := b.byVariable[naming.Squash(name)]; isUsed {
+		return []Match{{a, true}}
+	}
 	words := strings.Fields(naming.Subject(name))
 	// X_helm_chart is a chart of X, and helm alone is the program.
 	isChartWord := func(word string) bool { return word == "chart" || word == "helm" && len(words) > 1 }
@@ -109,6 +121,12 @@ func (b *Book) Matches(name string, skippable int, isChart bool) (matches []Matc
 			matches = append(matches, Match{a, false})
 		}
 		matches = slices.DeleteFunc(matches, func(m Match) bool { return isChart && m.Kind != manifests.Chart })
+	}
+	// The name may go on to say which part of a project it is, as meter_client does.
+	for last := len(words) - 1; last > 0 && len(matches) == 0 && !isChart; last-- {
+		for _, a := range b.byName[strings.Join(words[:last], "")] {
+			matches = append(matches, Match{a, false})
+		}
 	}
 	return oneOfEachProject(matches, name)
 }

@@ -25,6 +25,8 @@ type Findings struct {
 	Built []Claim
 	// Addresses are the upstreams that the file names, with or without a version.
 	Addresses []manifests.Address
+	// Awaited has the references whose whole tag is a variable that has no value here.
+	Awaited []Awaited
 	// Marks tell the role of this file, or of others.
 	Marks []Mark
 
@@ -34,6 +36,12 @@ type Findings struct {
 	// Matched has the indexes of the configured patterns that matched.
 	Matched  []int
 	Failures []source.Failure
+}
+
+// Awaited is an upstream that takes its version from a variable.
+type Awaited struct {
+	manifests.Address
+	Variable string
 }
 
 // ChartRepository is Flux's HelmRepository, or an alias of Helm's.

@@ -8,7 +8,6 @@ import (
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/internal/known"
-	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/values"
 )
 
@@ -145,7 +144,9 @@ func UnknownReleaseIn(url values.Text) (Claim, bool) {
 	if !ok || hole < 0 || found.IsGuess || strings.Contains(found.Upstream, standIn) {
 		return Claim{}, false
 	}
-	return Claim{Kind: found.Kind, Upstream: found.Upstream, Name: found.Name, Unresolved: reason.UnknownTag.With(found.TagText[hole].Variable)}, true
+	c := Claim{Kind: found.Kind, Upstream: found.Upstream, Name: found.Name}
+	c.SetTag(values.Text{{Text: values.HoleMark, Variable: found.TagText[hole].Variable}})
+	return c, true
 }
 
 // knownDownload reads a URL of a well-known project's own server.

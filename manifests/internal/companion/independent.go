@@ -125,11 +125,16 @@ func (c *component) isMentionedIn(text string) bool {
 	return c.isNamedIn(text) || slices.ContainsFunc(naming.Words(text), func(word string) bool { return c.isCalled(word) || c.hasInitials(word) })
 }
 
+// hasInitials also takes a short last word whole, as capi does of cluster-api.
 func (c *component) hasInitials(word string) bool {
 	const minInitials = 3
-	parts := naming.Words(c.name())
-	for i := range parts {
-		parts[i] = parts[i][:1]
+	parts, initials := naming.Words(c.name()), ""
+	for _, part := range parts {
+		initials += part[:1]
 	}
-	return len(parts) >= minInitials && word == strings.Join(parts, "")
+	if len(parts) < 2 || len(word) < minInitials {
+		return false
+	}
+	last := parts[len(parts)-1]
+	return word == initials || len(last) <= minInitials && word == initials+last[1:]
 }

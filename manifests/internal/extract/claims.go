@@ -49,6 +49,7 @@ func (f *File) Add(c claim.Claim, offset int, from ...*outline.Node) {
 
 // AddAt is Add for a claim that a program states as surely as a manifest would.
 func (f *File) AddAt(c claim.Claim, file *source.File, offset int, from ...*outline.Node) {
+	f.noteAwaited(c)
 	c.By, c.Origin, c.File, c.Offset = f.reader, f.Source, file, offset
 	for i, node := range from {
 		c.From[i] = f.valueOf(node)
@@ -77,6 +78,7 @@ func (f *File) AddDerived(c claim.Claim, from ...*outline.Node) {
 	hasVersion := version.File != nil && c.TagText.IsKnown() && (strings.ContainsAny(version.Text, "0123456789") || c.Digest != "")
 	isNameless := c.Kind == manifests.Image && c.Unresolved.IsSet() && c.Repository == ""
 	if !hasVersion || isNameless {
+		f.noteAwaited(c)
 		return
 	}
 	if c.Kind == manifests.Image {
@@ -84,6 +86,14 @@ func (f *File) AddDerived(c claim.Claim, from ...*outline.Node) {
 	}
 	c.IsDerived = true
 	f.AddAt(c, version.File, version.Offset, from...)
+}
+
+// noteAwaited keeps the name of a tag's variable. Whatever gives it its value may be out of sight, and still call it the same.
+func (f *File) noteAwaited(c claim.Claim) {
+	if len(c.TagText) == 1 && c.TagText[0].IsHole() && c.Unresolved.Is(reason.UnknownTag) && c.Kind != "" && c.ChartSource == nil && !f.IsOnTheSide() {
+		awaited := claim.Awaited{Address: manifests.Address{Kind: c.Kind, Upstream: c.Upstream}, Variable: c.TagText[0].Variable}
+		f.found.Awaited = append(f.found.Awaited, awaited)
+	}
 }
 
 // describeImage adds what a program's words suggest of an image.

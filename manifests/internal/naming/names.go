@@ -15,11 +15,11 @@ var (
 	// fillerWords do not say whose version a variable holds. Words such as min,
 	// old or supported are missing on purpose: those versions do not follow a pin.
 	fillerWords = []string{
-		"default", "docker", "container", "app", "test", "e2e", "current", "value", "values",
+		"default", "docker", "container", "app", "test", "e2e", "current", "desired", "value", "values",
 		"string", "const", "var", "variable", "export", "env", "environment", "arg", "args", "get", "pillar", "or", "v",
 	}
 	// packagingWords say how a component comes, and not which it is.
-	packagingWords = []string{"default", "current", "latest", "stable", "bin", "binary", "pinned", "upstream", "target", "git", "container"}
+	packagingWords = []string{"default", "current", "desired", "latest", "stable", "bin", "binary", "pinned", "upstream", "target", "git", "container"}
 	// operatingSystems name base images, and also machines and CI runners.
 	operatingSystems = []string{"ubuntu", "debian", "alpine", "centos", "fedora", "rockylinux", "almalinux", "amazonlinux", "oraclelinux", "opensuse", "leap", "photon", "windows"}
 	// roleWords are too common to name a component alone.

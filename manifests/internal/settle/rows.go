@@ -26,7 +26,7 @@ func holdToRows(claims []*claim.Claim) {
 	type table struct{ file, upstream string }
 	tables := map[table][]*claim.Claim{}
 	for _, c := range claims {
-		if c.Kind != "" && c.Version().File != nil && claim.HasDottedNumber(c.Tag) && c.IsDoubted(reason.InTable) {
+		if c.Kind != "" && c.Version().File != nil && hasPatch(c) && c.IsDoubted(reason.InTable) {
 			key := table{c.Home().Path, c.Upstream}
 			tables[key] = append(tables[key], c)
 		}
@@ -104,3 +104,6 @@ func holdToOwnLine(c *claim.Claim) {
 		c.Constraint = strings.TrimSuffix(numbers[1]+"."+numbers[2], ".") + ".x"
 	}
 }
+
+// hasPatch is false of a version with two numbers or one, which has no patches to take.
+func hasPatch(c *claim.Claim) bool { return strings.Count(version.FirstDotted(c.Tag), ".") >= 2 }

@@ -16,6 +16,7 @@ import (
 	"github.com/bumper/bumper/manifests/internal/outline"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/shape"
+	"github.com/bumper/bumper/manifests/internal/source"
 	"github.com/bumper/bumper/manifests/internal/values"
 	"github.com/bumper/bumper/manifests/internal/words"
 	"github.com/bumper/bumper/manifests/version"
@@ -156,6 +157,10 @@ func homeInComment(f *extract.File, node *outline.Node) string {
 	comments := line.Text
 	if above := f.Source.Line(line.Number - 1); above.IsComment() {
 		comments += "\n" + above.Text
+	}
+	// A parameter's description serves as its comment.
+	if description := node.Parent.Get("description"); node.Is("default") && description != nil && description.Offset < node.Offset {
+		comments += "\n# " + strings.Join(strings.Fields(f.Source.Text[max(description.Offset, node.Offset-source.MaxLineLength):node.Offset]), " ")
 	}
 	if match := commentedHome.FindStringSubmatch(comments); match != nil {
 		return match[1]
