@@ -16,8 +16,9 @@ import (
 	"strings"
 )
 
-const usage = `usage: bumper-bench merged|replay|tree [FLAG]...
+const usage = `usage: bumper-bench merged|wanted|replay|tree [FLAG]...
   merged  scores bumper, unaided, against bumps that projects merged
+  wanted  scores what bumper proposes against what maintainers want moved
   replay  scores bumper, told the image, against bumps made by hand
   tree    writes the repository of the speed benchmark, and serves its tags`
 
@@ -35,7 +36,7 @@ func main() {
 }
 
 func run(ctx context.Context, args []string, out io.Writer) error {
-	if len(args) == 0 || !slices.Contains([]string{"merged", "replay", "tree"}, args[0]) {
+	if len(args) == 0 || !slices.Contains([]string{"merged", "wanted", "replay", "tree"}, args[0]) {
 		return errors.New(usage)
 	}
 	flags := flag.NewFlagSet(args[0], flag.ExitOnError)
@@ -56,7 +57,7 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	if err := flags.Parse(args[1:]); err != nil || b.clones == "" || flags.NArg() > 0 {
 		return fmt.Errorf("%s needs -clones FOLDER, and takes flags only: see -h", args[0])
 	}
-	cases, err := readCases(args[0], *list, *only)
+	rows, err := readRows(args[0], *list, *only)
 	if err != nil {
 		return err
 	}
@@ -68,6 +69,13 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 			return err
 		}
 	}
+	if args[0] == "wanted" {
+		return b.scoreWanted(ctx, rows)
+	}
+	cases, err := bumpsOf(rows)
+	if err != nil {
+		return err
+	}
 	return b.score(ctx, cases)
 }
 
@@ -78,7 +86,23 @@ type bump struct {
 	names []string
 }
 
-func readCases(benchmark, file, only string) (cases []bump, err error) {
+func bumpsOf(rows []row) (cases []bump, _ error) {
+	for _, r := range rows {
+		if len(r.cells) != 5 {
+			return nil, fmt.Errorf("%s: write OWNER/NAME, a commit's hash, two versions and the names, with tabs between", r.position)
+		}
+		cases = append(cases, bump{r.cells[0], r.cells[1], r.cells[2], r.cells[3], strings.Split(r.cells[4], ",")})
+	}
+	return cases, nil
+}
+
+// row is a line of a list of cases. It starts with a repository and a commit.
+type row struct {
+	position string
+	cells    []string
+}
+
+func readRows(benchmark, file, only string) (rows []row, err error) {
 	data, err := lists.ReadFile("cases/" + benchmark + ".tsv")
 	if file != "" {
 		data, err = os.ReadFile(file)
@@ -86,18 +110,18 @@ func readCases(benchmark, file, only string) (cases []bump, err error) {
 	if err != nil {
 		return nil, err
 	}
-	for i, row := range strings.Split(string(data), "\n") {
-		if row = strings.TrimSpace(row); i == 0 || row == "" || !strings.Contains(row, only) {
+	for i, line := range strings.Split(string(data), "\n") {
+		if line = strings.TrimSpace(line); i == 0 || line == "" || !strings.Contains(line, only) {
 			continue
 		}
-		cells := strings.Split(row, "\t")
-		if len(cells) != 5 || !filepath.IsLocal(cells[0]) || strings.Trim(cells[1], hexDigits) != "" {
-			return nil, fmt.Errorf("%s:%d: write OWNER/NAME, a commit's hash, two versions and the names, with tabs between", file, i+1)
+		r := row{fmt.Sprintf("%s:%d", file, i+1), strings.Split(line, "\t")}
+		if len(r.cells) < 2 || !filepath.IsLocal(r.cells[0]) || strings.Trim(r.cells[1], hexDigits) != "" {
+			return nil, fmt.Errorf("%s: start the row with OWNER/NAME and a commit's hash, with tabs between", r.position)
 		}
-		cases = append(cases, bump{cells[0], cells[1], cells[2], cells[3], strings.Split(cells[4], ",")})
+		rows = append(rows, r)
 	}
-	if len(cases) == 0 {
+	if len(rows) == 0 {
 		return nil, fmt.Errorf("no case has %q in its row", only)
 	}
-	return cases, nil
+	return rows, nil
 }

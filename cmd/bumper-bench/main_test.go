@@ -76,6 +76,12 @@ func TestHarness(t *testing.T) {
 	check(list, []string{"merged"}, "all: 4 cases: 1 (25%) exact, 1 (25%) partial, 1 (25%) wrong, 1 (25%) unseen",
 		`limits.conf:1: missed "threshold 2.1.0"`, `bank.yaml:6: wrong "version: 3.2.0"`, "in 1 (50%) of 2 cases; one that they left is edited in 1\n")
 
+	head, err := git(t.Context(), filepath.Join(host, "acme/site"), "rev-parse", "HEAD")
+	must(t, err)
+	verdicts := strings.ReplaceAll("header\n@shop.yaml\t9\twanted\tx\n@bank.yaml\t9\tunwanted\theld\n@mail.conf\t1\twanted\tx\n@docs/bank.yaml\t1\tunwanted\tx\n",
+		"@", "acme/site\t"+strings.TrimSpace(head)+"\t")
+	check(verdicts, []string{"wanted"}, "all: 1 (50%) of 2 wanted pins are proposed; 1 (50%) of 2 proposed pins are unwanted", "bank.yaml:9: proposed is true: held")
+
 	must(t, os.RemoveAll(host)) // from here on the clone must do
 	list = strings.ReplaceAll(list, "\tacme/", "\tghcr.io/acme/")
 	check(list, []string{"replay"}, "all: 4 cases: 1 (25%) exact, 2 (50%) partial, 1 (25%) wrong", `bank.yaml:6: wrong "version: 3.2.0"`)
@@ -128,14 +134,14 @@ func TestTokenize(t *testing.T) {
 }
 
 func TestLists(t *testing.T) {
-	for benchmark, want := range map[string]int{"merged": 201, "replay": 103} {
-		if cases, err := readCases(benchmark, "", ""); err != nil || len(cases) != want {
+	for benchmark, want := range map[string]int{"merged": 201, "replay": 103, "wanted": 252} {
+		if cases, err := readRows(benchmark, "", ""); err != nil || len(cases) != want {
 			t.Errorf("%s has %d cases, and the manual says %d: %v", benchmark, len(cases), want, err)
 		}
 	}
 	file := filepath.Join(t.TempDir(), "cases.tsv")
 	must(t, os.WriteFile(file, []byte("header\nacme/site\t--all\t1\t2\tshop\n"), 0o600))
-	if _, err := readCases("merged", file, ""); err == nil || !strings.Contains(err.Error(), "cases.tsv:2: ") {
+	if _, err := readRows("merged", file, ""); err == nil || !strings.Contains(err.Error(), "cases.tsv:2: ") {
 		t.Errorf("got %v for a row without a hash", err)
 	}
 }

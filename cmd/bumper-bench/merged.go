@@ -22,7 +22,7 @@ var (
 
 type pin struct {
 	place
-	Image, Tag, Digest, Skipped, Unresolved string
+	Kind, Image, Tag, TagPrefix, Digest, Skipped, Unresolved string
 }
 
 // goal is what a commit did to versions.
