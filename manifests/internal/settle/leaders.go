@@ -62,6 +62,10 @@ func precedence(c *claim.Claim) int {
 	if lacksV || isOnlyNamed {
 		place++
 	}
+	// What a workflow installs repeats the project's own list of tools.
+	if c.Kind == manifests.Release && strings.HasPrefix(c.File.Path, ".github/") {
+		place += 2
+	}
 	return place
 }
 
