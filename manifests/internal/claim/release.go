@@ -164,7 +164,9 @@ func knownDownload(url values.Text) (c Claim, ok bool) {
 	}
 	c.SetRelease(component.Git, component.TagPrefix)
 	c.SetTag(url.Slice(start, start+len(version)))
-	if program := known.Named(path.Base(text)); program != nil && program.IsApart {
+	// A program's checksum, and its file for Windows, are the program's too.
+	file, _, _ := strings.Cut(path.Base(text), ".")
+	if program := known.Named(file); program != nil && program.IsApart {
 		c.Name, c.IsApart = program.Names[0], true
 	}
 	return c, true

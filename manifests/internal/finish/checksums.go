@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/internal/companion"
@@ -93,8 +94,23 @@ func (p *proof) settle(r row, sums []*candidate) (unsure []companion.Finding) {
 		}
 	case len(unproved) == 0:
 		p.addRow(proved, r, table, p.renewals)
+	case p.isEdited(file, r.header):
+		p.addUnprovedRow(slices.Concat(proved, unproved), r, table)
 	}
 	return unsure
+}
+
+// addUnprovedRow is for a pin that is a row's key. The old row stays, and the new one has zeros for
+// the sums that are left to a person, which no download will match.
+func (p *proof) addUnprovedRow(sums []*candidate, r row, table []row) {
+	renewals := map[string]renewal{}
+	for _, c := range sums {
+		if renewals[c.value] = p.renewals[c.value]; renewals[c.value].value == "" {
+			renewals[c.value] = renewal{value: strings.Repeat("0", len(c.value)), source: "its sum is not known"}
+			p.leaveSum(c, "the new row has zeros for it")
+		}
+	}
+	p.addRow(sums, r, table, renewals)
 }
 
 func (p *proof) leaveSum(c *candidate, why string) {

@@ -194,6 +194,8 @@ func (s *sumSearch) tieOf(each *sum) tie {
 		return anothers
 	case s.downloads && s.isNamedInPart(key):
 		return ours
+	case owner != "" && !row.exists() && versionKey.MatchString(each.before()):
+		return anothers // a row of a table that is named for something else
 	case row.exists():
 		if s.downloads && owner == "" && s.isNamedByPath(each.file.Path) {
 			return ours
