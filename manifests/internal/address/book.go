@@ -107,8 +107,8 @@ func (b *Book) Matches(name string, skippable int, isChart bool) (matches []Matc
 	words = slices.DeleteFunc(slices.Clone(words), isChartWord)
 	for first := 0; first <= skippable && first < len(words) && len(matches) == 0; first++ {
 		squashed := strings.Join(words[first:], "")
-		// A system's version is as often a machine's as an image's.
-		if naming.IsOperatingSystem(squashed) {
+		// A system's version is as often a machine's as an image's, and many things are called a cluster.
+		if naming.IsOperatingSystem(squashed) || naming.IsCluster(squashed) {
 			return nil
 		}
 		for _, a := range b.byName[squashed] {

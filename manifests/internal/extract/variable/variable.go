@@ -15,7 +15,6 @@ import (
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/outline"
 	"github.com/bumper/bumper/manifests/internal/reason"
-	"github.com/bumper/bumper/manifests/internal/shape"
 	"github.com/bumper/bumper/manifests/internal/source"
 	"github.com/bumper/bumper/manifests/internal/values"
 	"github.com/bumper/bumper/manifests/internal/words"
@@ -125,9 +124,14 @@ func claimOf(f *extract.File, v variable, tag values.Text) claim.Claim {
 	return c
 }
 
-// isAmongCharts tells the version of an entry in a list or a map of charts.
+// isAmongCharts tells an entry of a list or a map of charts, or of their versions.
 func isAmongCharts(node *outline.Node) bool {
-	return node.Is("version") && shape.Keys{"charts"}.End(node.Parent.Up().Label()) || shape.Keys{"charts"}.End(node.Parent.Key)
+	list := node.Parent
+	if node.Is("version") {
+		list = list.Up()
+	}
+	parts := naming.Words(list.Label())
+	return slices.Contains(parts, "charts") || slices.Contains(parts, "chart") && slices.Contains(parts, "versions")
 }
 
 // doubtOfName returns what the words around a version say against it.
