@@ -3,6 +3,7 @@
 package address
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -13,8 +14,8 @@ import (
 )
 
 var (
-	// hostEndings are searched for, since that is much quicker than a look at every word.
-	hostEndings = []string{".com/", ".io/", ".org/", ".dev/", ".aws/", ".co/"}
+	// hostParts are searched for, since that is much quicker than a look at every word.
+	hostParts = []string{".com/", ".io/", ".org/", ".dev/", ".aws/", ".co/", "registry.", "charts."}
 	// privateEndings are reserved for private networks, or commonly used there.
 	privateEndings = []string{".local", ".localhost", ".internal", ".intranet", ".lan", ".corp", ".home", ".home.arpa", ".svc", ".private"}
 	// forgePages are the first parts of paths on a forge that are no owners.
@@ -24,9 +25,9 @@ var (
 // In returns each address of a file once.
 func In(file *source.File) (found []manifests.Address) {
 	text, isGo, isKnown := file.Text, strings.HasSuffix(file.Path, ".go"), map[string]bool{}
-	for _, ending := range hostEndings {
+	for _, part := range hostParts {
 		for end := 0; ; {
-			at := strings.Index(text[end:], ending)
+			at := strings.Index(text[end:], part)
 			if at < 0 {
 				break
 			}
@@ -39,8 +40,9 @@ func In(file *source.File) (found []manifests.Address) {
 			}
 			before, written := text[:start], text[start:end]
 			// An address with a user in it takes credentials. Go's imports are libraries.
-			isImport := isGo && strings.HasSuffix(before, `"`) && !imagename.LooksLikeRegistry(written[:strings.IndexByte(written, '/')])
-			if strings.HasSuffix(before, "@") || isImport || isKnown[written] {
+			host, _, hasPath := strings.Cut(written, "/")
+			isImport := isGo && strings.HasSuffix(before, `"`) && !imagename.LooksLikeRegistry(host)
+			if !hasPath || strings.HasSuffix(before, "@") || isImport || isKnown[written] {
 				continue
 			}
 			isKnown[written] = true
@@ -64,6 +66,8 @@ func parse(written string, hasScheme bool) (manifests.Address, bool) {
 	case imagename.LooksLikeRegistry(host) && !hasScheme:
 		image, ok := imagename.Full(host + "/" + strings.Join(parts[1:], "/"))
 		return manifests.Address{Kind: manifests.Image, Upstream: strings.Clone(image)}, ok
+	case hasScheme && strings.HasPrefix(host, "charts.") && path.Ext(parts[len(parts)-1]) == "":
+		return manifests.Address{Kind: manifests.Chart, Upstream: "https://" + strings.Join(parts, "/")}, true
 	case len(parts) > 2 && claim.IsPublicForge(host) && !slices.Contains(forgePages, parts[1]) && parts[1] != "" && parts[2] != "":
 		var c claim.Claim
 		c.SetRelease(host+"/"+parts[1]+"/"+parts[2], "")

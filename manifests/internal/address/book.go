@@ -120,7 +120,9 @@ func (b *Book) Matches(name string, skippable int, isChart bool) (matches []Matc
 		for _, a := range b.byPart[squashed] {
 			matches = append(matches, Match{a, false})
 		}
-		matches = slices.DeleteFunc(matches, func(m Match) bool { return isChart && m.Kind != manifests.Chart })
+		// A name that does not say "chart" is rather the program's, if the tree has that too.
+		hasProgram := slices.ContainsFunc(matches, func(m Match) bool { return m.IsWhole && m.Kind != manifests.Chart })
+		matches = slices.DeleteFunc(matches, func(m Match) bool { return (isChart || hasProgram) && isChart != (m.Kind == manifests.Chart) })
 	}
 	// The name may go on to say which part of a project it is, as meter_client does.
 	for last := len(words) - 1; last > 0 && len(matches) == 0 && !isChart; last-- {

@@ -4,6 +4,7 @@ package extract
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -50,8 +51,9 @@ func NewRun(tree *source.Tree, library *scope.Library, extractors []Extractor, p
 
 // Opens tells whether a file's path leaves it a chance of holding a pin.
 func (r *Run) Opens(file string) bool {
-	// A suite that has a folder of its own may keep up the images that it runs. A unit test never does.
-	isLive := naming.IsLive(file) && (!strings.HasSuffix(file, "_test.go") || r.tree.IsOnTheSide(file))
+	// A suite that runs images may keep them up. Go's unit tests are many, and never do.
+	isUnitTest := strings.HasSuffix(file, "_test.go") && !naming.ContainsAny(path.Base(file), "e2e", "integration") && !r.tree.IsOnTheSide(file)
+	isLive := naming.IsLive(file) && !isUnitTest
 	return isLive || slices.ContainsFunc(r.patterns, func(p manifests.Pattern) bool { return source.Matches(p.Paths, file) })
 }
 

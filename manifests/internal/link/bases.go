@@ -21,6 +21,10 @@ func inheritFromBases(claims, bases []*claim.Claim) {
 	for _, c := range slices.Concat(claims, bases) {
 		if c.Slot != "" && !c.Inherits && !strings.ContainsAny(c.Upstream, "{$") {
 			named[c.Slot] = append(named[c.Slot], c)
+			// A patch may be for each object of a kind.
+			if parts := strings.SplitN(c.Slot, " ", 3); len(parts) == 3 && parts[1] != "" {
+				named[parts[0]+"  "+parts[2]] = append(named[parts[0]+"  "+parts[2]], c)
+			}
 		}
 	}
 	for _, c := range claims {
@@ -38,7 +42,7 @@ func inherit(c, base *claim.Claim) {
 	if c.Kind != "" {
 		return
 	}
-	c.Kind, c.Name, c.TagPrefix, c.IsGuess = base.Kind, base.Name, base.TagPrefix, base.IsGuess
+	c.Kind, c.Name, c.TagPrefix, c.IsGuess, c.ByName = base.Kind, base.Name, base.TagPrefix, base.IsGuess, ""
 	if c.Kind == manifests.Chart {
 		chart := claim.Chart(c.TagText)
 		c.Tag, c.Range, c.Doubts = chart.Tag, chart.Range, chart.Doubts

@@ -32,7 +32,7 @@ var languageEndings = map[string]Language{
 }
 
 var (
-	recordEndings = []string{"ts", "mts", "cts", "js", "mjs", "cjs", "cs", "fs", "java", "kt", "kts", "groovy", "gradle", "scala", "rs", "swift", "dart", "php", "rb", "rake",
+	recordEndings = []string{"ts", "tsx", "jsx", "mts", "cts", "js", "mjs", "cjs", "cs", "fs", "java", "kt", "kts", "groovy", "gradle", "scala", "rs", "swift", "dart", "php", "rb", "rake",
 		"ex", "exs", "jsonnet", "libsonnet", "cue", "nix", "pkl", "k", "bicep", "dhall", "toml", "json5", "jsonc"}
 	recordFiles = []string{"jenkinsfile", "vagrantfile", "rakefile"}
 )

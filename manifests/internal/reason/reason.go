@@ -124,7 +124,7 @@ var (
 	StartOfName    = define("its name is only the start of %s")
 	PinnedInValues = define("the template only puts together what the chart's values pin")
 	OnlyNumbers    = define("its key says neither that it is a version nor whose")
-	NoPatchBase    = define("no object of this kind and name has a pin in the same place")
+	NoPatch        = define("no kustomization lists its file as a patch")
 	PinnedInCopy   = define("the copy has a pin of its own at this version")
 )
 

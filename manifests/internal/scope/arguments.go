@@ -70,6 +70,10 @@ func (d *Document) argumentAt(node *outline.Node) (string, *outline.Node) {
 	if isListed && node.Key != "" {
 		return node.Key, node
 	}
+	// With no value, the build takes that of the script's variable.
+	if node.Parent.IsCommand && imagename.IsTag(node.Value) && node.Previous().Text() == "--build-arg" {
+		return node.Value, &outline.Node{Value: node.Value, Offset: node.Offset, Expr: values.Var{Path: []string{node.Value}, At: node.Offset}}
+	}
 	if !strings.Contains(node.Value, "=") {
 		return "", nil
 	}

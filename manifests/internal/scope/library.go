@@ -185,7 +185,9 @@ func indexDefiners(ctx context.Context, tree *source.Tree) map[string][]string {
 		name := strings.ToLower(path.Base(file))
 		return (slices.Contains(definerEndings, path.Ext(name)) || strings.HasPrefix(name, "makefile")) && naming.IsMaintained(file)
 	}
-	isBuildFile := func(file string) bool { return strings.Contains(file, "bake") || path.Base(file) == "Tiltfile" }
+	isBuildFile := func(file string) bool {
+		return naming.ContainsAny(file, "bake", "devcontainer.json") || path.Base(file) == "Tiltfile"
+	}
 	wants := func(file string) bool { return mayDefine(file) || isBuildFile(file) && naming.IsMaintained(file) }
 	entries, _, _ := source.Collect(ctx, tree, wants, func(file *source.File) (found []entry, _ error) {
 		if mayPassArguments(file) {

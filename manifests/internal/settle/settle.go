@@ -76,8 +76,8 @@ func Decide(facts Facts) Verdict {
 	claims = d.withoutTemplateRepeats(claims)
 	link.Complete(claims, facts.Files)
 	claims = d.keep(claims, func(c *claim.Claim) (why reason.Reason) {
-		if c.Inherits && c.Kind == "" {
-			why = reason.NoPatchBase
+		if c.Inherits && c.Kind == "" && c.Slot == "" {
+			why = reason.NoPatch
 		}
 		return why
 	})

@@ -1,6 +1,7 @@
 package settle
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -35,7 +36,7 @@ func guessUpstreams(claims []*claim.Claim, facts Facts, own products) guesses {
 		matches := book().Matches(c.ByName, c.PrefixWords, c.IsAmongCharts)
 		// Many projects have had a version such as 1.0.0, so with that a part of a name is too little.
 		isCommon := strings.Count(c.Tag, ".") < 2 || strings.HasSuffix(c.Tag, ".0.0") || version.Bare(c.Tag) == "0.1.0"
-		if isCommon || len(matches) > maxCandidates || c.IsDoubted(reason.PlainKey) {
+		if isCommon || len(matches) > maxCandidates {
 			matches = slices.DeleteFunc(matches, func(m address.Match) bool { return !m.IsWhole })
 		}
 		if len(matches) == 0 || len(matches) > maxCandidates {
@@ -62,27 +63,53 @@ func doubtCandidate(c *claim.Claim, m address.Match, facts Facts, own products) 
 
 // choose gives each claim that nothing speaks against the one upstream that has its version.
 func (g guesses) choose(facts Facts) {
-	claims := slices.DeleteFunc(slices.Clone(g.claims), func(c *claim.Claim) bool { return !c.IsActive() })
-	if facts.Tags == nil {
-		for _, c := range claims {
+	var claims []*claim.Claim
+	for _, c := range g.claims {
+		switch {
+		case !c.IsActive() && !g.matches[c][0].IsWhole:
+			c.Candidates = nil // too little speaks for it to be worth a word
+		case !c.IsActive():
+		case facts.Tags == nil:
 			chooseUnasked(c, g.matches[c])
+		default:
+			claims = append(claims, c)
 		}
+	}
+	if len(claims) == 0 {
 		return
 	}
 	listings := facts.Tags(withinBound(claims))
 	for _, c := range claims {
-		hasVersion := func(a manifests.Address) bool {
-			tags := listings[a].Tags
-			return slices.Contains(tags, c.Tag) || a.Kind != manifests.Image && slices.Contains(tags, version.ToggleV(c.Tag))
-		}
-		c.IsUnconfirmed = slices.ContainsFunc(c.Candidates, func(a manifests.Address) bool { return !listings[a].IsAnswered })
-		if c.IsUnconfirmed {
-			continue
-		}
-		if c.Candidates = slices.DeleteFunc(c.Candidates, func(a manifests.Address) bool { return !hasVersion(a) }); len(c.Candidates) == 1 {
-			c.SetGuess(c.Candidates[0])
+		chooseAnswered(c, listings)
+	}
+}
+
+func chooseAnswered(c *claim.Claim, listings map[manifests.Address]manifests.Listing) {
+	if c.IsUnconfirmed = slices.ContainsFunc(c.Candidates, func(a manifests.Address) bool { return !listings[a].IsAnswered }); c.IsUnconfirmed {
+		return
+	}
+	c.Candidates = slices.DeleteFunc(c.Candidates, func(a manifests.Address) bool {
+		_, hasVersion := tagPrefixIn(listings[a].Tags, a, c.Tag)
+		return !hasVersion
+	})
+	if len(c.Candidates) == 1 {
+		c.SetGuess(c.Candidates[0])
+		if prefix, _ := tagPrefixIn(listings[c.Candidates[0]].Tags, c.Candidates[0], c.Tag); prefix != "" {
+			c.SetRelease(c.Upstream, prefix)
 		}
 	}
+}
+
+// tagPrefixIn finds a version among an upstream's tags. Only an image's must be spelled alike, and a
+// release's may follow the project's name, as in jq-1.7.1.
+func tagPrefixIn(tags []string, a manifests.Address, tag string) (prefix string, isFound bool) {
+	has := func(prefix string) bool {
+		return slices.Contains(tags, prefix+tag) || a.Kind != manifests.Image && slices.Contains(tags, prefix+version.ToggleV(tag))
+	}
+	if name := path.Base(a.Upstream) + "-"; !has("") && a.Kind == manifests.Release && has(name) {
+		return name, true
+	}
+	return "", has("")
 }
 
 // chooseUnasked takes the one address whose whole name fits. It is still a guess, which a lookup must confirm before a proposal.

@@ -34,7 +34,8 @@ func find(f *extract.File) {
 			c.Slot = extract.SlotOf(node.Parent)
 		}
 		if c.SetTag(f.Value(node)); c.Slot != "" && c.TagText.IsKnown() {
-			c.Upstream = node.Key
+			c.ByName = strings.Trim(c.Slot, " .") // for want of a base, it is untracked by this name
+			c.Upstream = c.ByName
 			f.Add(c, node.Offset, node)
 		}
 	}

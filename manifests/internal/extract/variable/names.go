@@ -22,6 +22,8 @@ func nameOf(node *outline.Node) string {
 		return ""
 	case node.Is("default") && isField && naming.SaysVersion(above.Key):
 		return above.Key // of a Terraform variable or a workflow's input
+	case isField && naming.SaysVersion(above.Key) && !naming.IsVersionKey(above.Key) && extract.IsInTable(node):
+		return above.Key // of a table by release line
 	case isVersion && !naming.IsVersionKey(node.Key) && (naming.Subject(node.Key) != "" || !isField), isVersion && known.Named(naming.Subject(node.Key)) != nil:
 		return node.Key
 	case isObjectsField:

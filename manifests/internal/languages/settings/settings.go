@@ -21,7 +21,7 @@ var (
 	section = regexp.MustCompile(`^\s*\[+(?:.*\.)?["']?([\w-]+)["']?\]+\s*$`)
 	item    = regexp.MustCompile(`^\s*["']?([^\s"',=]+)["']?,?\s*(?:#.*)?$`)
 	// toolVersion is a line of asdf's .tool-versions.
-	toolVersion = regexp.MustCompile(`^([\w-]+)\s+(\S+)`)
+	toolVersion = regexp.MustCompile(`^([\w:/.-]+)\s+(\S+)`)
 )
 
 // Read adds the file to the program.
@@ -85,10 +85,13 @@ func readLine(p *outline.Program, parent *outline.Node, line source.Line) {
 			value = values.Concat{value, values.Unknown("an expression")}
 		}
 		name := line.Text[match[2]:match[3]]
-		if pattern == toolVersion {
+		switch {
+		case pattern != toolVersion:
+			name = name[strings.LastIndexByte(name, '.')+1:]
+		case !strings.Contains(name, ":"): // a backend of mise names its repository
 			name += "-version"
 		}
-		node := p.Value(parent, name[strings.LastIndexByte(name, '.')+1:], start, end, value)
+		node := p.Value(parent, name, start, end, value)
 		p.Define(outline.Definition{Name: node.Key, Node: node, IsShared: true})
 		return
 	}
