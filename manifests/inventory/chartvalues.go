@@ -1,11 +1,11 @@
 package inventory
 
 import (
+	"cmp"
 	"context"
 	"path"
 
 	"github.com/bumper/bumper/manifests"
-
 	"github.com/bumper/bumper/manifests/chartvalues"
 )
 
@@ -14,7 +14,7 @@ import (
 func (inv *Inventory) Installations() func(context.Context, manifests.Pin) []chartvalues.Installation {
 	reader := chartvalues.NewReader(inv.tree)
 	return func(ctx context.Context, pin manifests.Pin) []chartvalues.Installation {
-		at := chartvalues.Pin{Chart: path.Base(pin.Upstream), Version: pin.Tag, File: pin.File, Line: pin.Line}
+		at := chartvalues.Pin{Chart: path.Base(pin.Upstream), Version: cmp.Or(pin.Range, pin.Tag), File: pin.File, Line: pin.Line}
 		if pin.Variable != "" {
 			at.Users = inv.scanned.Context[pin.File]
 		}
