@@ -21,6 +21,9 @@ var (
 	ErrUnreachable = errors.New("unreachable")
 )
 
+// ErrWebPage is the ErrUnreachable of a git server in whose place something sends a page, such as a login.
+var ErrWebPage = errors.New("a web page in place of git's references")
+
 // errUnsupported marks the refusal of a request's method.
 var errUnsupported = errors.New("unsupported request")
 

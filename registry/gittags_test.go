@@ -11,7 +11,7 @@ import (
 	"github.com/bumper/bumper/registry"
 )
 
-func TestGitTagsReadsBothOfGitsProtocols(t *testing.T) {
+func TestGitTagsReadsEachOfGitsProtocols(t *testing.T) {
 	root := t.TempDir()
 	setUp := exec.CommandContext(t.Context(), "sh", "-ec", `
 		git init -q work && cd work && git commit -q --allow-empty -m one
@@ -26,9 +26,20 @@ func TestGitTagsReadsBothOfGitsProtocols(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	smart := &cgi.Handler{Path: git, Args: []string{"http-backend"}, Env: []string{"GIT_PROJECT_ROOT=" + root, "GIT_HTTP_EXPORT_ALL=1"}, Stderr: io.Discard}
+	only := func(allows func(*http.Request) bool) http.HandlerFunc {
+		return func(w http.ResponseWriter, r *http.Request) {
+			if allows(r) {
+				smart.ServeHTTP(w, r)
+			} else {
+				w.WriteHeader(http.StatusMethodNotAllowed)
+			}
+		}
+	}
 	for name, server := range map[string]http.Handler{
-		"smart": &cgi.Handler{Path: git, Args: []string{"http-backend"}, Env: []string{"GIT_PROJECT_ROOT=" + root, "GIT_HTTP_EXPORT_ALL=1"}, Stderr: io.Discard},
-		"dumb":  http.FileServer(http.Dir(root)),
+		"version 2": only(func(r *http.Request) bool { return r.Header.Get("Git-Protocol") == "version=2" }),
+		"no POST":   only(func(r *http.Request) bool { return r.Method == http.MethodGet }),
+		"dumb":      http.FileServer(http.Dir(root)),
 	} {
 		t.Run(name, func(t *testing.T) {
 			tags := mirroredBy(t, server, registry.Options{}).GitTags()

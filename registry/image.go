@@ -30,7 +30,18 @@ type ReleaseMetadata struct {
 	Tag string
 	// Assets has, by name, the digest that the host states, or "".
 	Assets map[string]string
+	Stage  Stage
 }
+
+// Stage is how far a project has taken a tag.
+type Stage int
+
+// The stages. A source that knows no releases leaves every tag at the first.
+const (
+	Unreleased Stage = iota
+	Prerelease
+	Released
+)
 
 // ChartMetadata is a part of Chart.yaml.
 type ChartMetadata struct {

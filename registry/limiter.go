@@ -46,6 +46,11 @@ func (l *hostLimiter) retry(req *http.Request) (*http.Response, error) {
 		if err := breaker.outage(); err != nil {
 			return nil, err
 		}
+		if wait := breaker.pauseLeft(); wait > 0 {
+			if err := l.sleep(req.Context(), wait); err != nil {
+				return nil, err
+			}
+		}
 		resp, err := l.attempt(req)
 		if req.Context().Err() != nil {
 			return nil, req.Context().Err()
@@ -54,10 +59,16 @@ func (l *hostLimiter) retry(req *http.Request) (*http.Response, error) {
 		if errors.Is(err, errLocalAddress) {
 			return nil, fmt.Errorf("%w: %s is %w; allow it with --allow-host %s", ErrDenied, req.URL.Host, errLocalAddress, req.URL.Hostname())
 		}
+		if netutil.IsDivisible(req.Context()) && isTooHeavy(resp, err) {
+			return nil, netutil.ErrTooHeavy
+		}
 		failure := classify(req, resp, err)
 		if failure == nil {
 			breaker.answered()
 			return resp, nil
+		}
+		if failure.pausesHost {
+			breaker.pause(failure.wait)
 		}
 		pause, again := retries.next(failure)
 		if !again {

@@ -11,7 +11,8 @@ type Public struct{ client *Client }
 func (c *Client) Public() *Public {
 	opts := c.opts
 	opts.Keychain = nil
-	anonymous, _ := New(opts) // the options were checked when c was made
+	anonymous, _ := New(opts)     // the options were checked when c was made
+	anonymous.gitTags = c.gitTags // which is anonymous already
 	return &Public{anonymous}
 }
 

@@ -1,14 +1,17 @@
 package registry
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"net"
 	"net/http"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -35,17 +38,21 @@ const (
 
 // failure is an attempt that failed, and how to retry it.
 type failure struct {
-	err      error
-	attempts int           // the limit for failures of this kind
-	wait     time.Duration // what the server asked for
-	longest  time.Duration // the most that backing off adds to that, if not longestPause
-	hostWide bool          // the host's other requests would fare no better
+	err        error
+	attempts   int           // the limit for failures of this kind
+	wait       time.Duration // what the server asked for
+	longest    time.Duration // the most that backing off adds to that, if not longestPause
+	hostWide   bool          // the host's other requests would fare no better
+	pausesHost bool          // they must wait too
 }
 
 // classify returns nil for a reply that is final, and goes to the caller.
 func classify(req *http.Request, resp *http.Response, err error) *failure {
 	if err != nil {
 		return classifyError(req.URL.Host, err)
+	}
+	if f := secondaryLimit(resp); f != nil {
+		return f
 	}
 	status := resp.StatusCode
 	if status != http.StatusRequestTimeout && status != http.StatusTooManyRequests &&
@@ -61,6 +68,35 @@ func classify(req *http.Request, resp *http.Response, err error) *failure {
 		f.attempts, f.longest = limitedAttempts, limitedPause
 	}
 	return f
+}
+
+// secondaryLimit knows GitHub's limits on bursts. They answer 403 or 429, last a minute unless
+// they say otherwise, and may get a client banned that goes on asking.
+func secondaryLimit(resp *http.Response) *failure {
+	if resp.StatusCode != http.StatusForbidden && resp.StatusCode != http.StatusTooManyRequests {
+		return nil
+	}
+	body, _ := io.ReadAll(resp.Body) // it is in memory
+	resp.Body = io.NopCloser(bytes.NewReader(body))
+	wait, given := netutil.RetryAfter(resp.Header)
+	if !secondaryLimitWords.Match(body) && (!given || resp.StatusCode != http.StatusForbidden) {
+		return nil
+	}
+	if !given {
+		wait = time.Minute
+	}
+	cause := fmt.Sprintf("%s answered %d, and wants a pause of %s", resp.Request.URL.Host, resp.StatusCode, wait)
+	return &failure{err: rateLimited(cause), attempts: flakyAttempts, wait: wait, hostWide: true, pausesHost: wait <= maxTotalWait}
+}
+
+var secondaryLimitWords = regexp.MustCompile(`(?i)secondary rate limit|abuse detection`)
+
+// isTooHeavy reports whether an attempt may have failed for the size of its reply.
+func isTooHeavy(resp *http.Response, err error) bool {
+	if err != nil {
+		return errors.Is(err, errStalled) || errors.Is(err, errTooLarge)
+	}
+	return resp.StatusCode == http.StatusGatewayTimeout || resp.StatusCode == http.StatusBadGateway
 }
 
 // quotaSpent knows the quotas that take up to hours to come back: Docker Hub's,
@@ -130,6 +166,22 @@ type circuitBreaker struct {
 	strikes    int
 	cause      error
 	downUntil  time.Time
+	// pausedUntil ends a pause that the host asked for.
+	pausedUntil time.Time
+}
+
+func (b *circuitBreaker) pause(wait time.Duration) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if until := time.Now().Add(wait); until.After(b.pausedUntil) {
+		b.pausedUntil = until
+	}
+}
+
+func (b *circuitBreaker) pauseLeft() time.Duration {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return time.Until(b.pausedUntil)
 }
 
 func (b *circuitBreaker) outage() error {

@@ -3,14 +3,12 @@ package registry
 import (
 	"cmp"
 	"crypto/tls"
-	"crypto/x509"
 	"errors"
 	"fmt"
 	"net"
 	"net/http"
 	"net/netip"
 	"net/url"
-	"os"
 	"strings"
 	"sync"
 
@@ -49,35 +47,13 @@ func newBaseTransport(opts Options, mirrors mirrors) (*baseTransport, error) {
 		b.next = standard
 		// One mirror carries the requests of many hosts, and the default keeps two connections.
 		standard.MaxIdleConns, standard.MaxIdleConnsPerHost = 512, 256
-		if err := trust(standard, opts.CAFiles); err != nil {
+		if err := netutil.Trust(standard, opts.CAFiles); err != nil {
 			return nil, err
 		}
 	}
 	var err error
 	b.guard, err = newGuard(opts, mirrors, b.next)
 	return b, err
-}
-
-func trust(t *http.Transport, caFiles []string) error {
-	if len(caFiles) == 0 {
-		return nil
-	}
-	roots, err := x509.SystemCertPool()
-	if err != nil {
-		return fmt.Errorf("read the system's certificates: %w", err)
-	}
-	for _, file := range caFiles {
-		pem, err := os.ReadFile(file)
-		if err != nil {
-			return fmt.Errorf("read the CA file: %w", err)
-		}
-		if !roots.AppendCertsFromPEM([]byte(strings.TrimPrefix(string(pem), "\ufeff"))) {
-			return fmt.Errorf("CA file %s holds no PEM certificate; convert it with openssl x509 -outform pem", file)
-		}
-	}
-	t.TLSClientConfig = cmp.Or(t.TLSClientConfig, &tls.Config{MinVersion: tls.VersionTLS12})
-	t.TLSClientConfig.RootCAs = roots
-	return nil
 }
 
 func (b *baseTransport) allowsPlain(u *url.URL) bool {

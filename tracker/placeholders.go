@@ -2,10 +2,12 @@ package tracker
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/version"
+	"github.com/bumper/bumper/registry"
 	"github.com/bumper/bumper/tracker/internal/lookup"
 	"github.com/bumper/bumper/tracker/internal/placeholder"
 	"github.com/bumper/bumper/tracker/lists"
@@ -45,7 +47,7 @@ func (p *Plan) whyNoUpstream(ctx context.Context, c *model.Component, image stri
 	isOnSameHost := func(other string) bool { return placeholder.Host(other) == placeholder.Host(image) }
 	switch err := p.lookUpError(ctx, c, image); {
 	case err == nil:
-	case inPath, inHost && !p.anyAnswers(ctx, isOnSameHost):
+	case inPath, inHost && !errors.Is(err, registry.ErrWebPage) && !p.anyAnswers(ctx, isOnSameHost):
 		return model.SkipPlaceholder
 	case isBare && model.IsAbsent(image, err) && p.anyAnswers(ctx, placeholder.IsBare):
 		// Official images are all public, so with a login that works this one is none of them.

@@ -141,9 +141,9 @@ func (r releaseNotes) Project(address string) (repository, page string) {
 	return r.gitlab.Project(address)
 }
 
-func (r releaseNotes) Releases(ctx context.Context, repository string) ([]notes.Release, error) {
+func (r releaseNotes) Releases(ctx context.Context, repository string, enough func([]notes.Release) bool) ([]notes.Release, error) {
 	if name, _ := r.Project(repository); name != "" {
-		return r.gitlab.Releases(ctx, repository)
+		return r.gitlab.Releases(ctx, repository, enough)
 	}
-	return r.github.Releases(ctx, repository)
+	return r.github.Releases(ctx, repository, enough)
 }

@@ -28,6 +28,8 @@ func (s *scene) serveShim() *shimProject {
 		case strings.HasPrefix(r.URL.Path, "/api."):
 			_, _ = io.WriteString(w, `[{"tag_name": "v1.0.1", "published_at": "2024-02-01T00:00:00Z", "assets": [{"name": "shim"}]},
 				{"tag_name": "v1.0.0", "published_at": "2024-01-01T00:00:00Z", "assets": [{"name": "shim"}]}]`)
+		case strings.HasSuffix(r.URL.Path, "/info/refs"):
+			_, _ = fmt.Fprintf(w, "%040d\trefs/tags/v1.0.0\n%040d\trefs/tags/v1.0.1\n", 1, 2)
 		case project.isDown.Load():
 			w.WriteHeader(http.StatusBadGateway)
 		default:

@@ -36,7 +36,7 @@ func TestPRStaysOpenWhileItsGuessIsUnanswered(t *testing.T) {
 	s := onStandIn(t, map[string]string{"versions.env": "METER_VERSION=v1.2.0\n", "README.md": "https://github.com/example/meter\n"})
 	s.serveNotes(func(w http.ResponseWriter, r *http.Request) {
 		if strings.HasSuffix(r.URL.Path, "/info/refs") {
-			_, _ = io.WriteString(w, strings.Repeat("a", 40)+"\trefs/tags/v1.2.0\n")
+			_, _ = io.WriteString(w, strings.Repeat("a", 40)+"\trefs/tags/v1.2.0\n"+strings.Repeat("b", 40)+"\trefs/tags/v1.3.0\n")
 		} else {
 			_, _ = io.WriteString(w, `[{"tag_name": "v1.3.0"}, {"tag_name": "v1.2.0"}]`)
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/bumper/bumper/cmd/bumper/internal/term"
 	"github.com/bumper/bumper/registry"
+	"github.com/bumper/bumper/tracker/forge"
 )
 
 // registryFlags are the operator's settings, which no repository can change.
@@ -56,6 +57,10 @@ func (a *app) registryClient(r *registryFlags) (*registry.Client, error) {
 		}
 		mirrors[host] = target
 	}
+	caFiles := r.caFiles
+	if _, file := forge.PipelineCA(a.getenv); file != "" {
+		caFiles = append(listFlag{file}, caFiles...) // for that server's releases and its registry
+	}
 	client, err := registry.New(registry.Options{
 		Transport:   a.transport,
 		Sleep:       a.sleep,
@@ -64,7 +69,7 @@ func (a *app) registryClient(r *registryFlags) (*registry.Client, error) {
 		Insecure:    r.insecure,
 		Allowed:     r.allowed,
 		Downloading: term.NewProgress(a.stderr, "Downloading").Transfer,
-		CAFiles:     r.caFiles,
+		CAFiles:     caFiles,
 		Signatures:  true,
 		CacheDir:    a.cacheDir,
 		PerHost:     r.concurrency,

@@ -43,11 +43,11 @@ helmCharts:
 	}{
 		"each to its own host": {
 			origin: "https://github.com/example/cluster",
-			want:   map[string]string{"api.github.com": "Bearer secret", "quay.io": "", "charts.example.com": ""},
+			want:   map[string]string{"github.com": "", "api.github.com": "Bearer secret", "quay.io": "", "charts.example.com": ""},
 		},
 		"another server's token stays home": {
 			origin: "https://github.example.com/example/cluster",
-			want:   map[string]string{"api.github.com": "", "quay.io": "", "charts.example.com": ""},
+			want:   map[string]string{"github.com": "", "api.github.com": "", "quay.io": "", "charts.example.com": ""},
 		},
 		"all to the mirror": {
 			origin: "https://github.com/example/cluster", mirror: "*=mirror.example.com",

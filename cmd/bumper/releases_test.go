@@ -45,7 +45,7 @@ func (s *appServer) RoundTrip(req *http.Request) (*http.Response, error) {
 	default:
 		w.WriteHeader(http.StatusNotFound)
 	}
-	if isLookup || !asApp {
+	if isLookup || !asApp && credential != "" {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.sent = append(s.sent, strings.TrimSpace(req.URL.Host+" "+credential))

@@ -88,22 +88,34 @@ func (a *app) connectBeside(plan *tracker.Options, flags *planFlags, f *forgeFla
 }
 
 func sources(client *registry.Client, releases *github.Releases, onGitLab *gitlab.Releases) map[manifests.Kind]model.Source {
+	git := client.GitTags()
+	if isMirrored(client, gitHubAPI) && !isMirrored(client, "github.com") {
+		git = nil // the operator has said where GitHub is to be read
+	}
+	onGitHub := releases.Versions(git)
 	return map[manifests.Kind]model.Source{
 		manifests.Image:   client,
 		manifests.Chart:   client.Charts(),
-		manifests.Release: byHost{releases, client.GitTags(), onGitLab},
-		manifests.Action:  byHost{releases.GitTags(), client.GitTags(), nil},
+		manifests.Release: byHost{onGitHub, client.GitTags(), onGitLab},
+		manifests.Action:  byHost{onGitHub.GitTags(), client.GitTags(), nil},
 	}
 }
 
 // upstreamReleases asks for no App token where a mirror, which gets no
 // credentials, stands in for github.com.
 func upstreamReleases(client *registry.Client, opts connect.Options, owner string) *github.Releases {
-	const direct = "api.github.com/repos"
-	if where, _ := client.Locate(direct); where != direct {
+	if isMirrored(client, gitHubAPI) {
 		return github.NewReleases(client.HTTP(), "")
 	}
 	return connect.Releases(client.HTTP(), opts, owner)
+}
+
+const gitHubAPI = "api.github.com"
+
+func isMirrored(client *registry.Client, host string) bool {
+	direct := host + "/repos"
+	where, _ := client.Locate(direct)
+	return where != direct
 }
 
 func (a *app) hasToken() bool {

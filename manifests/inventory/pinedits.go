@@ -20,6 +20,9 @@ import (
 
 // pinEdits returns the edits that move one pin from a tag, and the pin as it then reads.
 func (inv *Inventory) pinEdits(pin *claim.Claim, from string, move Move) ([]manifests.Edit, manifests.Pin, error) {
+	if pin.IsRegistryTag {
+		move.Tag = strings.ReplaceAll(move.Tag, "+", "_")
+	}
 	after := publicPin(pin)
 	after.Tag, after.Upstream = move.Tag, cmp.Or(move.Renames[pin.Upstream], pin.Upstream)
 	if !imagename.IsTag(strings.ReplaceAll(move.Tag, "+", "_")) {

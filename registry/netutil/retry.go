@@ -7,6 +7,9 @@ import (
 	"time"
 )
 
+// GitAgent is the User-Agent for git's protocol. At an address without ".git", GitHub answers only one that begins so.
+const GitAgent = "git/bumper"
+
 // tryAgain asks Retry for another attempt, after a pause.
 type tryAgain struct{ pause time.Duration }
 
@@ -23,7 +26,9 @@ func Retry(req *http.Request, sleep func(context.Context, time.Duration) error, 
 		if err != nil {
 			return nil, err
 		}
-		sent.Header.Set("User-Agent", "bumper")
+		if req.UserAgent() != GitAgent {
+			sent.Header.Set("User-Agent", "bumper")
+		}
 		resp, err := attempt(sent)
 		again, isWanted := errors.AsType[tryAgain](err)
 		if !isWanted {

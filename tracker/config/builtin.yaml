@@ -34,6 +34,18 @@ components:
   - match: gcr.io/kubebuilder/kube-rbac-proxy
     movedTo: quay.io/brancz/kube-rbac-proxy
     source: https://github.com/kube-rbac-proxy/kube-rbac-proxy/issues/280; https://github.com/mercari/spanner-autoscaler/issues/212
+  - match: ["gcr.io/istio-release/*", "registry.istio.io/release/*"]
+    movedTo: docker.io/istio/*
+    source: &istio-left https://github.com/istio/istio/issues/61467
+  - match: https://istio-release.storage.googleapis.com/charts/*
+    kind: chart
+    movedTo: https://blob.istio.io/istio-release/charts/*
+    source: *istio-left
+  - {match: gcr.io/istio-release/charts/*, kind: chart, movedTo: ghcr.io/istio/release/charts/*, source: *istio-left}
+  # The Image Factory's schematic with no extensions, which is Talos' own default.
+  - match: ghcr.io/siderolabs/installer
+    movedTo: factory.talos.dev/metal-installer/376567988ad370138ad8b2698212367b8edcb69b5fd68c80be1f2ec7d603b4ba
+    source: &talos-installer https://github.com/siderolabs/talos/pull/13202; https://github.com/siderolabs/talos/pull/13353
   - match: docker.io/bitnami/*
     archivedAt: docker.io/bitnamilegacy/*
     source: https://github.com/bitnami/containers/issues/83267, as the READMEs of charts that used these images quote it
@@ -185,6 +197,8 @@ components:
     lockstep: true
     releaseNotes: {repository: siderolabs/talos}
     source: siderolabs/talos, website/content/v1.11/talos-guides/upgrading-talos.md
+  # It has nothing after 1.13, and would hold the rest back.
+  - {match: ghcr.io/siderolabs/installer, versions: ">=1.13", lockstep: false, source: *talos-installer}
   - &crossplane
     match: "**/crossplane/crossplane"
     step: minor
@@ -228,12 +242,19 @@ components:
     caution: Enable all of RabbitMQ's stable feature flags before the upgrade, or it may fail.
     cautionLevel: minor
     source: rabbitmq/rabbitmq-website, docs/upgrade.md
-  - match: gitlab-{ce,ee}
+  - &gitlab
+    match: gitlab-{ce,ee}
     step: minor
     stops: ^(15\.(0|1|4|11)|16\.(0|1|2|3|7|11)|17\.(1|3|5|8|11)|(1[89]|[2-9]\d)\.(2|5|8|11))$
     caution: Let GitLab's background migrations finish before the next upgrade.
     cautionLevel: minor
     source: gitlabhq/gitlabhq, doc/update/upgrade_paths.md
+  # Chart 9.2 is GitLab 18.2, and its hook ends an upgrade that skips a stop.
+  - <<: *gitlab
+    kind: chart
+    match: "**/{charts.gitlab.io,@gitlab,gitlab}/gitlab"
+    stops: ^(6\.(0|1|4|11)|7\.(0|1|2|3|7|11)|8\.(1|3|5|8|11)|(9|[1-9]\d)\.(2|5|8|11))$
+    source: https://gitlab.com/gitlab-org/charts/gitlab/-/merge_requests/3708; gitlabhq/gitlabhq, doc/update/upgrade_paths.md
 
   # Projects whose upgrades go through each major version.
 
@@ -292,7 +313,7 @@ components:
       Another MariaDB major version needs a data migration, and downgrades are not supported. Back up first.
     cautionLevel: major
     source: https://mariadb.com/kb/en/downgrading-between-major-versions-of-mariadb
-  - match: [mongo, mongodb, mongodb-community-server, percona-server-mongodb]
+  - match: &mongo [mongo, mongodb, mongodb-community-server, percona-server-mongodb]
     majorParts: 2
     step: major
     stops: ^(\d+(\.0)?|[34]\.[246])$
@@ -301,6 +322,11 @@ components:
       every step. Back up first.
     cautionLevel: major
     source: https://mongodb.com/docs/v7.0/reference/command/setFeatureCompatibilityVersion; MongoDB's manual, "Upgrade Version Path"
+  # 9.0 takes over from 8.0 or 8.3, and a minor release leads only to the next.
+  - match: *mongo
+    versions: ">=8.1, <8.3"
+    stops: ^(\d+(\.0)?|8\.[23])$
+    source: https://www.mongodb.com/docs/manual/release-notes/9.0-upgrade-replica-set; https://www.mongodb.com/docs/manual/release-notes/8.3-upgrade
   - match: [elasticsearch, elasticsearch-oss]
     caution: >-
       Elasticsearch reads only indices of its own major version and the one before, so the data may need a migration.
@@ -531,6 +557,10 @@ components:
   - match: k8s-dns-node-cache
     releaseNotes: {repository: kubernetes/dns}
     source: kubernetes/dns, README.md, "Release process"
+  - match: k8s-dns-node-cache
+    versions: ">=1.26.8"
+    releaseNotes: {repository: kubernetes-sigs/node-local-dns}
+    source: https://github.com/kubernetes/dns/pull/762
   - match: coredns
     releaseNotes: {repository: coredns/coredns}
     source: the tags of coredns/coredns

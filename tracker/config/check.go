@@ -203,6 +203,7 @@ func checkText(key key, value *yaml.Node) string {
 		return "this bumper reads version 1, so upgrade it"
 	case key.name == "repository" && !ownerAndName.MatchString(text) && !hostAndPath.MatchString(text):
 		return "write OWNER/NAME, or for GitLab HOST/GROUP/NAME"
+	case key.name == "movedTo" && imageName.MatchString(strings.TrimPrefix(text, "https://")): // a chart in an index
 	case (key.name == "movedTo" || key.name == "archivedAt") && !imageName.MatchString(text):
 		return "write a full image name with its host and no tag, such as registry.example.com/team/app"
 	case key.name == "author" && !gitIdentity.MatchString(text):

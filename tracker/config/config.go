@@ -72,7 +72,7 @@ type Rule struct {
 	Independent       bool             `yaml:"independent" doc:"Neither a line of the tree, nor a library, nor an entry of supports holds it back."`
 	Caution           string           `yaml:"caution" doc:"A warning for whoever reviews an upgrade or makes a downgrade."`
 	CautionLevel      version.Level    `yaml:"cautionLevel" doc:"The smallest step, up or down, that the caution is about."`
-	MovedTo           string           `yaml:"movedTo" doc:"The image's new home. A final * stands for the name below the fixed folders of the match."`
+	MovedTo           string           `yaml:"movedTo" doc:"The new home of an image or, with kind: chart, of a chart. A final * stands for the name below the fixed folders of the match."`
 	ArchivedAt        string           `yaml:"archivedAt" doc:"Where the image's removed tags are kept. A final * stands for its last name."`
 	ReleaseNotes      ReleaseNotes     `yaml:"releaseNotes" doc:"Where the release notes are."`
 	Include           []Lines          `yaml:"include" doc:"Further lines that state the component's version."`

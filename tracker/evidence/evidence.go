@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/bumper/bumper/registry/netutil"
 	"github.com/bumper/bumper/tracker/lists"
 	"github.com/bumper/bumper/tracker/model"
 	"github.com/bumper/bumper/tracker/proposal/notes"
@@ -48,8 +47,6 @@ func (e Evidence) Security() bool {
 type Collector struct {
 	Releases notes.Lister // may be nil
 	Scanner  *Scanner     // may be nil
-
-	releases netutil.Memo[[]notes.Release]
 }
 
 // Gather collects the evidence for each bump.
@@ -91,12 +88,7 @@ func (c *Collector) addNotes(ctx context.Context, e *Evidence, bump model.Bump) 
 		leaveOut("not looked up")
 		return
 	}
-	releases, err := c.releases.Do(ctx, upstream.Repository, func() ([]notes.Release, error) {
-		return c.Releases.Releases(ctx, upstream.Repository)
-	})
-	if isTransient(err) {
-		c.releases.Forget(upstream.Repository)
-	}
+	releases, err := c.Releases.Releases(ctx, upstream.Repository, func(some []notes.Release) bool { return covers(some, bump, upstream) })
 	why := e.Notes.fill(bump, upstream, releases)
 	switch {
 	case err != nil: // a part of the list cannot show that a release does not exist

@@ -10,6 +10,7 @@ import (
 	"github.com/bumper/bumper/tracker/model"
 
 	"github.com/bumper/bumper/manifests"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/lists"
 	"github.com/bumper/bumper/tracker/proposal/notes"
@@ -68,6 +69,26 @@ func (n *Notes) fill(bump model.Bump, upstream config.ReleaseNotes, all []notes.
 	}
 	n.CompareURL = n.compareURL(oldTag, newest.Tag)
 	return ""
+}
+
+// covers reports whether the newest releases of a project hold all that a bump crosses. A later
+// line may have begun before the pinned patch came out, but not before the pinned line did.
+func covers(newest []notes.Release, bump model.Bump, upstream config.ReleaseNotes) bool {
+	from, fromOK := parseTag(bump.From)
+	to, toOK := parseTag(bump.To)
+	if !fromOK || !toOK {
+		return len(newest) > 0
+	}
+	series := findSeries(bump, upstream, from, to, newest)
+	switch old, next := version.Parse(from.core), version.Parse(to.core); {
+	case old.Line(1) != next.Line(1):
+		from.core = old.Line(1) + ".0.0"
+	case old.Line(2) != next.Line(2):
+		from.core = old.Line(2) + ".0"
+	}
+	_, hasOldest := find(series, from.asSpelledIn(series))
+	_, hasNewest := find(series, to.asSpelledIn(series))
+	return hasOldest && hasNewest
 }
 
 // compareURL and releaseURL take a source outside GitHub for one on GitLab: no other has notes.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/model"
 
 	"github.com/bumper/bumper/manifests"
@@ -21,7 +22,7 @@ type lister struct {
 	asked []string
 }
 
-func (l *lister) Releases(_ context.Context, repository string) ([]notes.Release, error) {
+func (l *lister) Releases(_ context.Context, repository string, _ func([]notes.Release) bool) ([]notes.Release, error) {
 	l.asked = append(l.asked, repository)
 	var all []notes.Release
 	for tag := range strings.FieldsSeq(l.tags) {
@@ -101,7 +102,7 @@ func TestNotesThatFail(t *testing.T) {
 		}
 		releases.tags, releases.err = "v1.2 v1.1 v1.0", nil
 		e = collector.Collect(t.Context(), bump)
-		if fetchedAgain := len(e.Notes.Releases) == 2 && e.Missing == nil; fetchedAgain != test.incomplete || e.Incomplete {
+		if len(e.Notes.Releases) != 2 || e.Missing != nil || e.Incomplete {
 			t.Errorf("after %v: %+v", test.err, e)
 		}
 	}
@@ -122,7 +123,6 @@ func TestTheSourceIsFound(t *testing.T) {
 		bump.Upstreams[0].To.Labels = map[string]string{test.label: test.value}
 		releases := &lister{}
 		collector := Collector{Releases: releases}
-		collector.Collect(t.Context(), bump)
 		got := collector.Collect(t.Context(), bump).Notes.SourceURL
 		var once []string
 		if repository, ok := strings.CutPrefix(test.want, "https://github.com/"); ok {
@@ -207,6 +207,26 @@ func TestAnApplicationsNotesAreNotItsCharts(t *testing.T) {
 		}
 		if got != test.want {
 			t.Errorf("%+v: got the notes of %q", test, got)
+		}
+	}
+}
+
+func TestEnoughNotes(t *testing.T) {
+	for _, test := range []struct {
+		from, to, newest string
+		want             bool
+	}{
+		{"1.2.3", "1.2.5", "v1.2.5 v1.2.4 v1.2.3", true},
+		{"1.2.3", "1.2.5", "v1.2.5 v1.2.4", false},
+		{"1.2.3", "1.2.5", "v1.2.4 v1.2.3", false},
+		{"1.2.3", "1.3.1", "v1.3.1 v1.2.3", false}, // 1.3.0 came before 1.2.3
+		{"1.2.3", "1.3.1", "v1.3.1 v1.2.3 v1.3.0 v1.2.0", true},
+		{"1.2.3", "2.1.0", "v2.1.0 v1.2.3 v1.2.0", false},
+		{"1.2.3", "2.1.0", "v2.1.0 v1.2.3 v2.0.0 v1.0.0", true},
+	} {
+		newest, _ := (&lister{tags: test.newest}).Releases(t.Context(), "o/r", nil)
+		if got := covers(newest, bumpOf(manifests.Image, "ghcr.io/o/r", test.from, test.to), config.ReleaseNotes{Repository: "o/r"}); got != test.want {
+			t.Errorf("%v: got %v", test, got)
 		}
 	}
 }

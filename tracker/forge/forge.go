@@ -16,6 +16,8 @@ var (
 	// ErrBadToken is a token or an App key that the forge does not accept.
 	ErrBadToken    = errors.New("the credentials were rejected")
 	ErrRateLimited = errors.New("rate limited")
+	// ErrNotYet is an auto-merge that cannot be set now, and may be by a later run.
+	ErrNotYet = errors.New("not yet")
 )
 
 // Host is one forge server. It is safe for concurrent use.
@@ -64,6 +66,18 @@ type Triage interface {
 // AutoMergeEnder is a Repo that may switch auto-merge off at each push to the branch.
 type AutoMergeEnder interface {
 	PushEndsAutoMerge() bool
+}
+
+// AutoMergeWatcher is a Repo on which an auto-merge can stall or end with no person's doing.
+type AutoMergeWatcher interface {
+	// Stall is for an open pull request that was set to merge. isBehind says that its base has moved on.
+	Stall(ctx context.Context, p PullRequest, isBehind bool) (Stall, error)
+}
+
+// Stall is what keeps an auto-merge from happening.
+type Stall struct {
+	Behind bool // the branch must be up to date with its base, and is not
+	Ended  bool // the server switched it off
 }
 
 // Issues reads and writes issues.

@@ -140,7 +140,8 @@ func autoMergeWaits(s scene) {
 
 func autoMergeIsRefused(s scene) {
 	p := s.open("bumper/a")
-	s.refused(s.patient(new(clock), 0, "", "").SetAutoMerge(s.Context(), p, true), "would merge it at once")
+	err := s.patient(new(clock), 0, "", "").SetAutoMerge(s.Context(), p, true)
+	s.equal("left for a later run", errors.Is(err, forge.ErrNotYet) && strings.Contains(err.Error(), "would merge it at once"), true)
 	s.equal("without a pipeline", s.person.Pulls()[0].State, forge.Open)
 
 	s.person.RequireChecks()

@@ -21,6 +21,10 @@ var pushRules = []struct {
 		"the forge takes something in the commit for a secret: remove it, or allow it on the forge"},
 	{[]string{"path is restricted", "extension is restricted", "path length", "file size", "changing file", "file name"},
 		"a rule guards a file that the bump changes: let the token's user bypass it, or list the file under exclude"},
+	{[]string{"dco signoff", "dco sign-off", "signed-off-by"},
+		"set pullRequests.signOff to true"},
+	{[]string{"author name is inconsistent", "username is inconsistent"},
+		"set pullRequests.author and git's user.name to the name of the token's user"},
 	{[]string{"commit message"},
 		"set pullRequests.commitMessage to one that the rule allows"},
 	{[]string{"author email", "committer email", "author's email", "committer's email", "private email", "is not a member of team", "your own verified emails"},
@@ -39,6 +43,9 @@ func explainRejection(reason string, err error) error {
 	// The server says the last three when the branch moves in the middle of the push.
 	if containsAny(answer, "stale info", "but expected", "reference already exists", "incorrect old value") {
 		return ErrStaleLease
+	}
+	if containsAny(answer, "added to a merge queue") {
+		return ErrQueued
 	}
 	for _, rule := range pushRules {
 		if containsAny(answer, rule.phrases...) {

@@ -28,6 +28,9 @@ func TestARefusedBranchGetsItsOwnRemedy(t *testing.T) {
 		"GitLab: Commit must be signed with a GPG key":                                                                          "commit.gpgSign",
 		"GitLab: Author 'bumper@noreply.invalid' is not a member of team":                                                       "pullRequests.author",
 		"GitLab: You are not allowed to force push code to a protected branch on this project.":                                 "begin with bumper/",
+		"GitLab: Commit message must contain a DCO signoff":                                                                     "pullRequests.signOff",
+		"GitLab: Your git author name is inconsistent with GitLab account name":                                                 "user.name",
+		"GitLab: Your git username is inconsistent with GitLab account name":                                                    "user.name",
 		"permission denied (ask the platform team)":                                                                             "ask the platform team",
 	} {
 		origin.write(".git/hooks/pre-receive", "#!/bin/sh\ncat <<'END'\n"+answer+"\nEND\nexit 1\n")

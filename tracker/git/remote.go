@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/bumper/bumper/registry/netutil"
+	"github.com/bumper/bumper/tracker/forge"
 	"github.com/bumper/bumper/tracker/lists"
 )
 
@@ -116,6 +117,9 @@ func explainDenial(err error) error {
 func (r Remote) authorize(ctx context.Context, git runner) (runner, error) {
 	if git.getenv("GIT_SSH_COMMAND")+git.getenv("GIT_SSH")+git.setting("core.sshcommand") == "" {
 		git = git.withEnv("GIT_SSH_COMMAND=ssh -o BatchMode=yes")
+	}
+	if server, file := forge.PipelineCA(git.getenv); file != "" {
+		git = git.withConfig(setting{"http." + server + "/.sslCAInfo", file})
 	}
 	address, err := url.Parse(r.URL)
 	if isHTTP := err == nil && (address.Scheme == "https" || address.Scheme == "http"); !isHTTP || r.Token == nil {

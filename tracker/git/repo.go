@@ -24,7 +24,9 @@ var (
 	ErrProtected = errors.New("the branch is protected")
 	// ErrWorkflows is the ErrProtected of a token that may not change GitHub's workflows.
 	ErrWorkflows = fmt.Errorf("%w", ErrProtected)
-	ErrDenied    = errors.New("access denied")
+	// ErrQueued is the ErrProtected of a branch in a merge queue, which passes by itself.
+	ErrQueued = fmt.Errorf("%w while it is in a merge queue", ErrProtected)
+	ErrDenied = errors.New("access denied")
 )
 
 // Repo is a repository, seen from one directory in it: file names are relative

@@ -77,7 +77,7 @@ func write(t testing.TB, content files, req Request) Proposal {
 // releases holds made-up notes by repository.
 type releases map[string][]notes.Release
 
-func (r releases) Releases(_ context.Context, repository string) ([]notes.Release, error) {
+func (r releases) Releases(_ context.Context, repository string, _ func([]notes.Release) bool) ([]notes.Release, error) {
 	if list, ok := r[repository]; ok {
 		return list, nil
 	}

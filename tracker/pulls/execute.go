@@ -48,6 +48,8 @@ func (r *run) carryOut(ctx context.Context, b *base, a reconcile.Action) (reconc
 	switch {
 	case errors.Is(err, errOvertaken) || errors.Is(err, git.ErrStaleLease):
 		j.result.Outcome, j.result.Reason, j.result.Body, err = reconcile.Left, err.Error(), "", nil
+	case errors.Is(err, git.ErrQueued):
+		j.result.Outcome, j.result.Reason, j.result.Body, err = reconcile.Left, "it waits in a merge queue", "", nil
 	case errors.Is(err, git.ErrWorkflows) && a.Verb == reconcile.Create && !slices.ContainsFunc(a.Offer.Bumps(), isImage):
 		// Nearly every repository pins actions and tools in its workflows, and the default token may not edit those.
 		j.warnf("%s waits: %v", j.result.Title, err)
@@ -147,8 +149,8 @@ func (j *job) settleAutoMerge(ctx context.Context, b marker.Body, listed forge.P
 	if mark.Given.With(mark.Pending).AutoMerge && !j.mayAutoMerge() {
 		return j.Forge.SetAutoMerge(ctx, listed, false)
 	}
-	if ender, ok := j.Forge.(forge.AutoMergeEnder); ok && ender.PushEndsAutoMerge() && j.Rebuild && mark.Given.AutoMerge && listed.AutoMerge {
-		mark.Given.AutoMerge, mark.Pending.AutoMerge = false, true
+	if j.pushEndsAutoMerge() && j.Rebuild && mark.Given.AutoMerge && listed.AutoMerge {
+		mark.OweAutoMerge()
 		return j.Forge.EditPull(ctx, listed.Number, forge.Edit{Body: b.String()})
 	}
 	return nil
@@ -157,8 +159,12 @@ func (j *job) settleAutoMerge(ctx context.Context, b marker.Body, listed forge.P
 // reread gets the pull request as it is now, so that an edit loses nothing that a
 // person wrote since the run began. One whose box "never" was ticked meanwhile is the next run's.
 func (j *job) reread(ctx context.Context) (reconcile.Pull, forge.PullRequest, error) {
-	listed, err := j.Forge.Pull(ctx, j.Pull.Number)
-	current := j.readPull(listed)
+	return j.rereadPull(ctx, j.Pull.Number)
+}
+
+func (r *run) rereadPull(ctx context.Context, number int) (reconcile.Pull, forge.PullRequest, error) {
+	listed, err := r.Forge.Pull(ctx, number)
+	current := r.readPull(listed)
 	if err == nil && (!current.IsOpen() || current.Unreadable != nil || current.Body.Never) {
 		err = errOvertaken
 	}
@@ -189,6 +195,15 @@ func (j *job) complete(ctx context.Context, pending marker.Extras) error {
 	// The marker is text that can be edited, so the configuration has the last word.
 	if err == nil && pending.AutoMerge && j.mayAutoMerge() {
 		err = j.tolerate("auto-merge", j.Forge.SetAutoMerge(ctx, listed, true))
+	}
+	if errors.Is(err, forge.ErrNotYet) {
+		j.warnf("%s: %v; the next run looks again", forge.Reference(j.Pull.Number, j.Pull.URL), err)
+		if pending.AutoMerge, err = false, nil; pending.IsZero() {
+			if j.Verb == reconcile.Complete {
+				j.result.Outcome, j.result.Reason = reconcile.Unchanged, ""
+			}
+			return nil
+		}
 	}
 	if err == nil {
 		mark := &current.Body.Marker

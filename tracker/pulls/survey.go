@@ -118,7 +118,7 @@ func ownAuthors(listed []forge.PullRequest, fork string) map[string]bool {
 }
 
 func (r *run) readPull(listed forge.PullRequest) reconcile.Pull {
-	p := reconcile.Pull{Number: listed.Number, URL: listed.URL, Title: listed.Title, State: listed.State, Base: listed.Base, Branch: listed.Head, Commit: listed.HeadCommit}
+	p := reconcile.Pull{Number: listed.Number, URL: listed.URL, Title: listed.Title, State: listed.State, Base: listed.Base, Branch: listed.Head, Commit: listed.HeadCommit, AutoMerge: listed.AutoMerge}
 	p.Target = marker.Target{Base: listed.Base, Dir: r.Repo.Prefix()}
 	if p.Body, p.Unreadable = marker.ParseBody(listed.Body, listed.Head); p.Unreadable == nil {
 		p.Target = r.targetOf(p.Body.Marker)

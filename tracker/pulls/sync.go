@@ -137,6 +137,9 @@ func (r *run) syncBase(ctx context.Context, b *base, s reconcile.Shown) error {
 	if err := r.markConflicts(ctx, b, s); err != nil {
 		return err
 	}
+	if err := r.markStalls(ctx, b, s); err != nil {
+		return err
+	}
 	if b.IsDefault {
 		r.report.Plan = b.plan
 	}
@@ -184,13 +187,17 @@ func (r *run) syncBase(ctx context.Context, b *base, s reconcile.Shown) error {
 // absorb reports an error as a failed result, unless it is one that every
 // further request would meet too.
 func (r *run) absorb(ctx context.Context, result reconcile.Result, err error) error {
-	if err == nil || ctx.Err() != nil || errors.Is(err, forge.ErrBadToken) || errors.Is(err, forge.ErrRateLimited) || errors.Is(err, git.ErrDenied) {
+	if err == nil || endsRun(ctx, err) {
 		return err
 	}
 	result.Outcome, result.Reason = reconcile.Failed, err.Error()
 	result.Body, result.CommitMessage = "", ""
 	r.report.Results = append(r.report.Results, result)
 	return nil
+}
+
+func endsRun(ctx context.Context, err error) bool {
+	return ctx.Err() != nil || errors.Is(err, forge.ErrBadToken) || errors.Is(err, forge.ErrRateLimited) || errors.Is(err, git.ErrDenied)
 }
 
 func (r *run) warnf(format string, args ...any) {

@@ -63,6 +63,8 @@ type Claim struct {
 	IsBuildVersion bool
 	// IsHeader is set for the address in a copy's header, which the copy's own pins may stand in for.
 	IsHeader bool
+	// IsRegistryTag is set where a chart's version is written as a registry has it, with "_" for "+".
+	IsRegistryTag bool
 	// Joined is set for name:tag in one value, which a digest can follow.
 	Joined bool
 	// IsContainer is set for an image key and for a kustomize override of one.

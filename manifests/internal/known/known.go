@@ -21,7 +21,15 @@ type Component struct {
 	Downloads []string
 	// IsApart is set for a program that people upgrade apart from its project.
 	IsApart bool `yaml:"isApart"`
-	Source  string
+	// TwoNumbers is set for a project whose releases have two numbers, as in 25.1.
+	TwoNumbers bool `yaml:"twoNumbers"`
+	Source     string
+}
+
+// IsLine reports whether a version of a release names a line, in which something else picks the patch.
+func IsLine(repository, tagPrefix, version string) bool {
+	c, dots := At(repository, tagPrefix), strings.Count(version, ".")
+	return dots == 0 || dots == 1 && (c == nil || !c.TwoNumbers)
 }
 
 // Operator says which image a custom resource runs at its spec.version.

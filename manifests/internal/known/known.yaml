@@ -1,13 +1,14 @@
 # Components that projects pin by a name alone. An entry has the names that variables use,
 # the first being the one for titles, and a git repository whose tags are its versions, an
 # image, or both. tagPrefix is what those tags have before the version, and downloads are the
-# starts of URLs that go on with one. The source is that of the repository and its tags, or
+# starts of URLs that go on with one. twoNumbers says that a version such as 1.7 is a
+# whole release, and no line. The source is that of the repository and its tags, or
 # else of the image. aqua-registry is aquaproj/aqua-registry at 4d86e12d6f.
 components:
   # Container runtimes and node tools
   - {names: [containerd], git: github.com/containerd/containerd, source: "aqua-registry pkgs/containerd/containerd/pkg.yaml"}
   - {names: [runc], git: github.com/opencontainers/runc, source: "aqua-registry pkgs/opencontainers/runc/pkg.yaml"}
-  - {names: [crun], git: github.com/containers/crun, source: "aqua-registry pkgs/containers/crun/pkg.yaml"}
+  - {names: [crun], git: github.com/containers/crun, twoNumbers: true, source: "aqua-registry pkgs/containers/crun/pkg.yaml"}
   - {names: [cri-o, crio], git: github.com/cri-o/cri-o, source: "aqua-registry pkgs/cri-o/cri-o/pkg.yaml"}
   - {names: [crictl, cri-tools], git: github.com/kubernetes-sigs/cri-tools, source: "aqua-registry pkgs/kubernetes-sigs/cri-tools/crictl/pkg.yaml"}
   - {names: [nerdctl], git: github.com/containerd/nerdctl, source: "aqua-registry pkgs/containerd/nerdctl/pkg.yaml"}
@@ -24,7 +25,7 @@ components:
   - {names: [stargz-snapshotter], git: github.com/containerd/stargz-snapshotter, source: "aqua-registry pkgs/containerd/stargz-snapshotter/pkg.yaml"}
   - {names: [rootlesskit], git: github.com/rootless-containers/rootlesskit, source: "aqua-registry pkgs/rootless-containers/rootlesskit/pkg.yaml"}
   - {names: [slirp4netns], git: github.com/rootless-containers/slirp4netns, source: "aqua-registry pkgs/rootless-containers/slirp4netns/pkg.yaml"}
-  - {names: [fuse-overlayfs], git: github.com/containers/fuse-overlayfs, source: "aqua-registry pkgs/containers/fuse-overlayfs/pkg.yaml"}
+  - {names: [fuse-overlayfs], git: github.com/containers/fuse-overlayfs, twoNumbers: true, source: "aqua-registry pkgs/containers/fuse-overlayfs/pkg.yaml"}
   - {names: [firecracker], git: github.com/firecracker-microvm/firecracker, source: "aqua-registry pkgs/firecracker-microvm/firecracker/pkg.yaml"}
   - {names: [nvidia-container-toolkit], git: github.com/NVIDIA/nvidia-container-toolkit, source: "github.com/NVIDIA/nvidia-container-toolkit/releases/tag/v1.17.8"}
   - {names: [node-problem-detector], git: github.com/kubernetes/node-problem-detector, source: "aqua-registry pkgs/kubernetes/node-problem-detector/pkg.yaml"}
@@ -129,7 +130,7 @@ components:
 
   # Tools that builds download
   - {names: [yq], git: github.com/mikefarah/yq, source: "aqua-registry pkgs/mikefarah/yq/pkg.yaml"}
-  - {names: [jq], git: github.com/jqlang/jq, tagPrefix: jq-, source: "aqua-registry pkgs/jqlang/jq/pkg.yaml"}
+  - {names: [jq], git: github.com/jqlang/jq, tagPrefix: jq-, twoNumbers: true, source: "aqua-registry pkgs/jqlang/jq/pkg.yaml"}
   - {names: [golangci-lint, golangci], git: github.com/golangci/golangci-lint, source: "aqua-registry pkgs/golangci/golangci-lint/pkg.yaml"}
   - {names: [goreleaser], git: github.com/goreleaser/goreleaser, source: "aqua-registry pkgs/goreleaser/goreleaser/pkg.yaml"}
   - {names: [ko], git: github.com/ko-build/ko, source: "aqua-registry pkgs/ko-build/ko/pkg.yaml"}
@@ -148,7 +149,7 @@ components:
   - {names: [operator-sdk], git: github.com/operator-framework/operator-sdk, source: "aqua-registry pkgs/operator-framework/operator-sdk/pkg.yaml"}
   - {names: [kubeconform], git: github.com/yannh/kubeconform, source: "aqua-registry pkgs/yannh/kubeconform/pkg.yaml"}
   - {names: [helm-docs], git: github.com/norwoodj/helm-docs, source: "aqua-registry pkgs/norwoodj/helm-docs/pkg.yaml"}
-  - {names: [protoc], git: github.com/protocolbuffers/protobuf, source: "aqua-registry pkgs/protocolbuffers/protobuf/protoc/pkg.yaml"}
+  - {names: [protoc], git: github.com/protocolbuffers/protobuf, twoNumbers: true, source: "aqua-registry pkgs/protocolbuffers/protobuf/protoc/pkg.yaml"}
   - {names: [buf], git: github.com/bufbuild/buf, source: "aqua-registry pkgs/bufbuild/buf/pkg.yaml"}
   - {names: [bazel], git: github.com/bazelbuild/bazel, source: "aqua-registry pkgs/bazelbuild/bazel/pkg.yaml"}
   - {names: [cfssl], git: github.com/cloudflare/cfssl, source: "aqua-registry pkgs/cloudflare/cfssl/cfssl/pkg.yaml"}

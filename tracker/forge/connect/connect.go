@@ -86,6 +86,9 @@ func New(ctx context.Context, opts Options) (*Forge, error) {
 	if err != nil {
 		return nil, err
 	}
+	if opts.Transport, err = trustPipeline(opts); err != nil {
+		return nil, err
+	}
 	f := &Forge{URL: address.String()}
 	if f.Kind, err = chooseKind(ctx, f.URL, opts); err != nil {
 		return nil, err

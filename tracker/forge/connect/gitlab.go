@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/bumper/bumper/registry/netutil"
 	"github.com/bumper/bumper/tracker/forge"
 	"github.com/bumper/bumper/tracker/forge/gitlab"
 	"github.com/bumper/bumper/tracker/forge/internal/api"
@@ -34,6 +35,17 @@ func pipelineServer(getenv func(string) string) string {
 		return ""
 	}
 	return variable(getenv, "CI_SERVER_URL")
+}
+
+// trustPipeline returns a transport that knows the runner's certificates, if the forge is the runner's server.
+func trustPipeline(opts Options) (http.RoundTripper, error) {
+	server, file := forge.PipelineCA(opts.Getenv)
+	standard, isStandard := cmp.Or(opts.Transport, http.DefaultTransport).(*http.Transport)
+	if file == "" || !isStandard || hostnameOf(server) != hostnameOf(opts.address()) {
+		return opts.Transport, nil
+	}
+	standard = standard.Clone()
+	return standard, netutil.Trust(standard, []string{file})
 }
 
 // gitLabAddress is that of a forge that is known to be a GitLab. A remote does not

@@ -52,14 +52,15 @@ func (g gitLab) routes() map[string]gitLabHandler {
 		"GET /groups/{group_id}/projects": g.listProjects,
 		"GET /users/{user_id}/projects":   g.listProjects,
 
-		"GET" + project:                                              g.getProject,
-		"GET" + project + "/members/all":                             g.listMembers,
-		"GET" + project + "/repository/branches/{branch}":            g.getBranch,
-		"GET" + project + "/repository/commits/{sha}/merge_requests": g.listMergeRequestsOfCommit,
-		"GET" + project + "/merge_requests":                          g.listMergeRequests,
-		"POST" + project + "/merge_requests":                         g.createMergeRequest,
-		"GET" + project + "/issues":                                  g.listIssues,
-		"POST" + project + "/issues":                                 g.createIssue,
+		"GET" + project:                                                       g.getProject,
+		"GET" + project + "/members/all":                                      g.listMembers,
+		"GET" + project + "/repository/branches/{branch}":                     g.getBranch,
+		"GET" + project + "/repository/commits/{sha}/merge_requests":          g.listMergeRequestsOfCommit,
+		"GET" + project + "/merge_requests":                                   g.listMergeRequests,
+		"POST" + project + "/merge_requests":                                  g.createMergeRequest,
+		"POST" + project + "/merge_trains/merge_requests/{merge_request_iid}": g.joinTrain,
+		"GET" + project + "/issues":                                           g.listIssues,
+		"POST" + project + "/issues":                                          g.createIssue,
 
 		"GET" + merge:            g.get,
 		"PUT" + merge:            g.update,
@@ -187,6 +188,7 @@ func (g gitLab) renderProject(r *repository) object {
 		"archived": false, "empty_repo": len(r.branches) == 0, "only_allow_merge_if_pipeline_succeeds": r.checks,
 		"issues_access_level": "enabled", "merge_requests_access_level": "enabled", "issues_enabled": true, "merge_requests_enabled": true,
 	}
+	rendered["merge_method"], rendered["merge_trains_enabled"] = map[bool]string{false: "merge", true: "ff"}[r.upToDate], r.train
 	if r.parent != nil {
 		rendered["forked_from_project"] = object{"id": r.parent.id, "path_with_namespace": r.parent.fullName()}
 	}

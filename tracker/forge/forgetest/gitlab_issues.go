@@ -156,13 +156,13 @@ func (g gitLab) runQuickActions(i *issue, text string) string {
 }
 
 func renderNote(comment object) object {
-	return object{"id": comment["id"], "body": comment["body"], "author": renderUser(fmt.Sprint(comment["user"].(object)["login"])), "system": false, "created_at": madeAt}
+	return object{"id": comment["id"], "body": comment["body"], "author": renderUser(fmt.Sprint(comment["user"].(object)["login"])), "system": comment["system"] == true, "created_at": madeAt}
 }
 
 func (g gitLab) listNotes(c *gitLabCall) (int, any) {
 	newestFirst := slices.Clone(c.issue.comments)
 	slices.Reverse(newestFirst)
-	return gitLabPage(c, newestFirst, renderNote)
+	return gitLabPage(c, append(newestFirst, c.issue.pull.systemNotes...), renderNote)
 }
 
 func (g gitLab) listDiscussions(c *gitLabCall) (int, any) {

@@ -18,6 +18,8 @@ func (i *issue) mergeStatus() string {
 		return "not_open"
 	case i.isDraft():
 		return "draft_status"
+	case i.mustRebase():
+		return "need_rebase"
 	case i.repo.checks:
 		return "ci_still_running"
 	}
@@ -81,7 +83,7 @@ func (g gitLab) accept(c *gitLabCall) (int, any) {
 		return plainStatus(http.StatusUnauthorized)
 	case c.params.SHA != "" && c.params.SHA != i.pull.commit:
 		return http.StatusConflict, object{"message": "SHA does not match HEAD of source branch: " + i.pull.commit}
-	case i.closed, i.mergeStatus() != "mergeable" && !waits:
+	case i.closed, i.mergeStatus() != "mergeable" && (!waits || c.repo.train):
 		return plainStatus(http.StatusMethodNotAllowed)
 	case i.mergeStatus() != "mergeable":
 		i.pull.mergeMethod = "merge"
@@ -99,6 +101,6 @@ func (g gitLab) cancelAutoMerge(c *gitLabCall) (int, any) {
 	case c.issue.pull.mergeMethod == "":
 		return http.StatusCreated, object{"status": "error", "message": "Can't cancel the automatic merge", "http_status": http.StatusNotAcceptable}
 	}
-	c.issue.pull.mergeMethod = ""
+	g.endAutoMerge(c.issue, "canceled the automatic merge")
 	return http.StatusCreated, object{"status": "success"}
 }

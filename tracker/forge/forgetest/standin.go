@@ -90,6 +90,7 @@ func (s *StandIn) routes() map[string]handler {
 		"PATCH" + repo + "/pulls/{pull_number}":                    s.edit,
 		"PUT" + repo + "/pulls/{pull_number}/merge":                s.mergePull,
 		"POST" + repo + "/pulls/{pull_number}/requested_reviewers": s.requestReviewers,
+		"GET" + repo + "/rules/branches/{branch}":                  s.listBranchRules,
 		"GET" + repo + "/labels":                                   s.listLabels,
 		"DELETE" + repo + "/issues/comments/{comment_id}":          s.deleteComment,
 		"GET" + repo + "/issues":                                   s.listIssues,

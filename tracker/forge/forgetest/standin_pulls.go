@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bumper/bumper/tracker/forge/connect"
 	"github.com/bumper/bumper/tracker/lists"
 )
 
@@ -20,6 +19,7 @@ type pull struct {
 	mergeMethod string // set while auto-merge is on
 	mergeCommit string
 	unindexed   bool
+	systemNotes []object // GitLab's, newest first
 }
 
 // AddHistory gives r that many closed pull requests from Person's own branches.
@@ -72,7 +72,18 @@ func (r *repository) mergedAs(commit string) []*issue {
 	return slices.DeleteFunc(slices.Clone(r.issues), func(i *issue) bool { return i.pull == nil || i.pull.mergeCommit != commit })
 }
 
-func (s *StandIn) getPull(c *call) (int, any) { return http.StatusOK, s.renderPull(c.issue) }
+func (s *StandIn) getPull(c *call) (int, any) {
+	rendered := s.renderPull(c.issue)
+	switch {
+	case c.issue.mustRebase():
+		rendered["mergeable_state"] = "behind"
+	case c.repo.checks:
+		rendered["mergeable_state"] = "blocked"
+	default:
+		rendered["mergeable_state"] = "clean"
+	}
+	return http.StatusOK, rendered
+}
 
 func (s *StandIn) createPull(c *call) (int, any) {
 	if c.user == actionsUser {
@@ -110,9 +121,7 @@ func (r *repository) duplicateOf(p *pull) *issue {
 func (s *StandIn) follow(i *issue) {
 	p := i.pull
 	p.commit, i.updated = p.headRepo.branches[p.head], s.next()
-	if s.kind == connect.GitLab {
-		p.mergeMethod = "" // a push ends auto-merge
-	}
+	s.endAutoMerge(i, "aborted the automatic merge because the source branch was updated.")
 	if p.headRepo != i.repo {
 		s.git(i.repo.dir, "fetch", "--quiet", p.headRepo.dir, fmt.Sprintf("+refs/heads/%s:refs/pull/%d/head", p.head, i.number))
 	}

@@ -29,6 +29,7 @@ type repository struct {
 	protected     []string
 	checks        bool // a check is required
 	botReads      bool // Bot has no more than read access
+	mergeRules
 }
 
 func (r *repository) fullName() string { return r.owner + "/" + r.name }
@@ -49,7 +50,7 @@ func (s *StandIn) renderRepo(r *repository) object {
 
 func (s *StandIn) getRepo(c *call) (int, any) {
 	rendered := s.renderRepo(c.repo)
-	rendered["allow_squash_merge"] = true
+	rendered["allow_squash_merge"], rendered["allow_merge_commit"], rendered["allow_rebase_merge"] = true, true, true
 	return http.StatusOK, rendered
 }
 
@@ -149,6 +150,8 @@ func (s *StandIn) sync(r *repository) {
 			i.closed, i.updated = true, s.next()
 		} else if commit != i.pull.commit {
 			s.follow(i)
+		} else if i.mustRebase() && !i.repo.train {
+			s.endAutoMerge(i, "aborted the automatic merge because the target branch was updated.")
 		}
 	}
 }
@@ -191,8 +194,12 @@ func (s *StandIn) protect(repo *Repo, glob string) {
 		if s.kind == connect.GitLab {
 			refusal = "GitLab: You are not allowed to create protected branches on this project."
 		}
-		hook := fmt.Sprintf(protectionHook, strings.Join(r.protected, "|"), refusal)
-		repo.forge.check(os.MkdirAll(filepath.Join(r.dir, "hooks"), 0o700))
-		repo.forge.check(os.WriteFile(filepath.Join(r.dir, "hooks", "update"), []byte(hook), 0o700))
+		refuseUpdates(repo, r, strings.Join(r.protected, "|"), refusal)
 	})
+}
+
+func refuseUpdates(repo *Repo, r *repository, references, refusal string) {
+	hook := fmt.Sprintf(protectionHook, references, refusal)
+	repo.forge.check(os.MkdirAll(filepath.Join(r.dir, "hooks"), 0o700))
+	repo.forge.check(os.WriteFile(filepath.Join(r.dir, "hooks", "update"), []byte(hook), 0o700))
 }

@@ -152,6 +152,7 @@ type repo struct {
 	client      *github.Client
 	owner, name string
 	details     netutil.Memo[*github.Repository]
+	rules       netutil.Memo[[]branchRule] // by branch
 }
 
 func (r *repo) path(format string, args ...any) string {

@@ -17,6 +17,7 @@ const (
 	pageSize = 100
 	// cutOffPages is as far as GitHub goes in a search or a list of releases.
 	cutOffPages = 10
+	maxListed   = cutOffPages * pageSize
 )
 
 // pages reads a list whose replies are arrays.
@@ -53,6 +54,14 @@ func follow[Reply any](client *github.Client, path string, query url.Values) fun
 		address = next.String()
 		return reply, true, nil
 	}
+}
+
+func get(ctx context.Context, client *github.Client, address string, reply any) (*github.Response, error) {
+	req, err := client.NewRequest(http.MethodGet, address, nil)
+	if err != nil {
+		return nil, err
+	}
+	return client.Do(ctx, req, reply)
 }
 
 // cutOff ends a list before the page that GitHub would refuse.

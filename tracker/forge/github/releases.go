@@ -2,13 +2,15 @@ package github
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
-	"strings"
 	"time"
 
 	"github.com/google/go-github/v50/github"
 
+	"github.com/bumper/bumper/registry/netutil"
 	"github.com/bumper/bumper/tracker/forge"
 	"github.com/bumper/bumper/tracker/forge/internal/api"
 )
@@ -42,30 +44,53 @@ func NewAppReleases(client *http.Client, appID string, appKey []byte, owner stri
 
 func newReleases(client *github.Client, remedies api.Remedies) *Releases {
 	locate := func(repository string) (api.Project, error) {
-		name := strings.TrimPrefix(strings.ToLower(repository), "github.com/")
+		name := projectName(repository)
 		return api.Project{
 			Name:     "github.com/" + name,
-			Releases: api.MapPage(cutOff(pages[release](client, "repos/"+name+"/releases", nil)), release.asAPI),
+			Releases: api.MapPage(releasePages(client, name), release.asAPI),
 			Tags:     api.MapPage(pages[tag](client, "repos/"+name+"/tags", nil), tag.asAPI),
-			Unlisted: unlisted(client, name),
+			Release:  releaseByTag(client, name),
+			IsCutOff: func(listed int) bool { return listed > maxListed-pageSize },
 			Remedies: remedies,
 		}, forge.CheckName(name)
 	}
 	return &Releases{api.Source{Locate: locate, Now: time.Now}}
 }
 
-// unlisted asks for a release by its tag if the list, drafts included, may have reached GitHub's limit.
-func unlisted(client *github.Client, project string) func(context.Context, string, int) (api.Release, bool, error) {
-	return func(ctx context.Context, tag string, listed int) (api.Release, bool, error) {
-		if listed <= (cutOffPages-1)*pageSize {
-			return api.Release{}, false, nil
+// releasePages asks for a page again in a smaller size if it times out, as one with many assets does every time.
+func releasePages(client *github.Client, project string) api.Page[release] {
+	sizes := []int{pageSize, 25, 5} // each divides the one before, so that a page starts where the last ended
+	listed := 0
+	return func(ctx context.Context) (releases []release, more bool, err error) {
+		for ; ; sizes = sizes[1:] {
+			size, within := sizes[0], ctx
+			if len(sizes) > 1 {
+				within = netutil.Divisible(ctx)
+			}
+			resp, err := get(within, client, fmt.Sprintf("repos/%s/releases?page=%d&per_page=%d", project, listed/size+1, size), &releases)
+			if errors.Is(err, netutil.ErrTooHeavy) {
+				continue
+			}
+			if err != nil {
+				return nil, false, err
+			}
+			listed += size
+			_, more = netutil.NextLink(resp.Header)
+			return releases, more && listed < maxListed, nil
 		}
-		owner, name, _ := strings.Cut(project, "/")
-		older, _, err := client.Repositories.GetReleaseByTag(ctx, owner, name, url.PathEscape(tag))
-		if api.AsError(err).Status == http.StatusNotFound {
-			return api.Release{}, false, nil
+	}
+}
+
+func releaseByTag(client *github.Client, project string) func(context.Context, string) (*api.Release, error) {
+	return func(ctx context.Context, tag string) (*api.Release, error) {
+		var found release
+		switch _, err := get(ctx, client, "repos/"+project+"/releases/tags/"+url.PathEscape(tag), &found); {
+		case api.AsError(err).Status == http.StatusNotFound:
+			return nil, nil
+		case err != nil:
+			return nil, err
 		}
-		return api.Release{Published: older.GetPublishedAt().Time}, true, err
+		return new(found.asAPI()), nil
 	}
 }
 

@@ -42,7 +42,7 @@ func (u *upstream) RoundTrip(r *http.Request) (*http.Response, error) {
 		}
 		fmt.Fprint(w, `]`)
 	case "/repos/a/busy/releases/tags/v0":
-		fmt.Fprint(w, `{"tag_name":"v0","published_at":"2015-01-02T00:00:00Z"}`)
+		fmt.Fprint(w, `{"tag_name":"v0","published_at":"2015-01-02T00:00:00Z","assets":[{"name":"tool.tgz"}]}`)
 	case "/repos/a/tagged/releases":
 		fmt.Fprint(w, `[]`)
 	case "/repos/a/tagged/tags":
@@ -78,7 +78,7 @@ func TestReleases(t *testing.T) {
 	if _, err := releases.Digest(ctx, "github.com/a/b", "v4"); !errors.Is(err, registry.ErrNotFound) {
 		t.Errorf("a draft: %v", err)
 	}
-	if got, err := releases.Releases(ctx, "a/b"); err != nil || !slices.Equal(got, []notes.Release{{Tag: "v3"}, {Tag: "v2"}, {Tag: "v1", Body: "First."}}) {
+	if got, err := releases.Releases(ctx, "a/b", nil); err != nil || !slices.Equal(got, []notes.Release{{Tag: "v3"}, {Tag: "v2"}, {Tag: "v1", Body: "First."}}) {
 		t.Errorf("notes: %v, %v", got, err)
 	}
 	if want := "api.github.com Bearer secret"; !slices.Equal(u.requests, []string{want, want}) {
@@ -110,7 +110,7 @@ func TestReleaseFailures(t *testing.T) {
 		t.Errorf("the token followed a redirect: %q", u.requests)
 	}
 	before := len(u.requests)
-	if _, err := releases.Releases(t.Context(), "a/b/../../user"); err == nil || len(u.requests) != before {
+	if _, err := releases.Releases(t.Context(), "a/b/../../user", nil); err == nil || len(u.requests) != before {
 		t.Errorf("a path was taken for a name: %v", err)
 	}
 }
@@ -171,7 +171,7 @@ func TestAPageThatFails(t *testing.T) {
 				server, now, ctx := &flaky{list: list, key: key, last: 3, fault: test.fault}, time.Now(), t.Context()
 				releases := NewReleases(&http.Client{Transport: server}, "")
 				releases.Now = func() time.Time { return now }
-				if got, err := releases.Releases(ctx, "a/b"); !errors.Is(err, test.kind) || !slices.Equal(got, []notes.Release{{Tag: "v1"}}) {
+				if got, err := releases.Releases(ctx, "a/b", nil); !errors.Is(err, test.kind) || !slices.Equal(got, []notes.Release{{Tag: "v1"}}) {
 					t.Errorf("notes: %v, %v", got, err)
 				}
 				if tags, err := releases.Tags(ctx, "a/b"); tags != nil || !errors.Is(err, test.kind) {
@@ -181,6 +181,7 @@ func TestAPageThatFails(t *testing.T) {
 					t.Errorf("a release on a later page: %v", err)
 				}
 				now = now.Add(90 * time.Second)
+				_, _ = releases.Tags(ctx, "a/b")
 				if _, err := releases.Inspect(ctx, "a/b", "v1"); err != nil {
 					t.Errorf("a release on the first page: %v", err)
 				}
@@ -196,7 +197,7 @@ func TestAPageThatFails(t *testing.T) {
 
 func TestAReleaseBeyondTheCutOffIsNotGone(t *testing.T) {
 	releases := NewReleases(&http.Client{Transport: new(upstream)}, "")
-	if image, err := releases.Inspect(t.Context(), "a/busy", "v0"); err != nil || image.Uploaded.Year() != 2015 {
+	if image, err := releases.Inspect(t.Context(), "a/busy", "v0"); err != nil || image.Uploaded.Year() != 2015 || len(image.Release.Assets) != 1 {
 		t.Errorf("an old release: %+v, %v", image, err)
 	}
 	if _, err := releases.Inspect(t.Context(), "a/busy", "absent"); !errors.Is(err, registry.ErrNotFound) {

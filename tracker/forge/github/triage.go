@@ -2,23 +2,11 @@ package github
 
 import (
 	"context"
-	"fmt"
 	"net/http"
 
 	"github.com/google/go-github/v50/github"
 
-	"github.com/bumper/bumper/tracker/forge"
 	"github.com/bumper/bumper/tracker/forge/internal/api"
-)
-
-// go-github v50 has no call for auto-merge, which exists only in GraphQL.
-const (
-	enableAutoMerge = `mutation($id: ID!, $method: PullRequestMergeMethod!) {
-  enablePullRequestAutoMerge(input: {pullRequestId: $id, mergeMethod: $method}) { clientMutationId }
-}`
-	disableAutoMerge = `mutation($id: ID!) {
-  disablePullRequestAutoMerge(input: {pullRequestId: $id}) { clientMutationId }
-}`
 )
 
 // AddLabels relies on GitHub to create the missing ones.
@@ -40,38 +28,4 @@ func (r *repo) RequestReviews(ctx context.Context, number int, reviewers []strin
 			github.ReviewersRequest{Reviewers: users, TeamReviewers: teams})
 		return err
 	})
-}
-
-func (r *repo) SetAutoMerge(ctx context.Context, p forge.PullRequest, on bool) error {
-	if !on {
-		_, refusal, err := r.host.graphQL(ctx, r.client, disableAutoMerge, map[string]string{"id": p.ID})
-		if refusal != "" {
-			if now, err := r.Pull(ctx, p.Number); err != nil || !now.AutoMerge {
-				return err
-			}
-			err = fmt.Errorf("%w: %s", forge.ErrRefused, refusal)
-		}
-		return api.Doing(err, "switch auto-merge off for #%d", p.Number)
-	}
-	details, err := r.get(ctx)
-	if err != nil {
-		return err
-	}
-	_, refusal, err := r.host.graphQL(ctx, r.client, enableAutoMerge, map[string]string{"id": p.ID, "method": mergeMethod(details)})
-	if refusal != "" {
-		err = fmt.Errorf(`%w: %s; it needs "Allow auto-merge" under Settings → General, and a required check or review on %s`,
-			forge.ErrRefused, refusal, p.Base)
-	}
-	return api.Doing(err, "switch auto-merge on for #%d", p.Number)
-}
-
-// mergeMethod prefers squashing, which also suits a rule for linear history.
-func mergeMethod(r *github.Repository) string {
-	switch {
-	case r.GetAllowSquashMerge():
-		return "SQUASH"
-	case r.GetAllowRebaseMerge() && !r.GetAllowMergeCommit():
-		return "REBASE"
-	}
-	return "MERGE"
 }

@@ -1,6 +1,7 @@
 package gitlab
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,10 +19,14 @@ import (
 // maxChecks gives GitLab 22 seconds to take in a push and to start its pipeline.
 const maxChecks = 10
 
+// settledAfter is the age past which a commit's pipeline is not worth waiting for within a run.
+const settledAfter = 30 * time.Minute
+
 var (
 	errNotReady = errors.New("GitLab is still preparing it; the next run tries again")
 	errNoChecks = fmt.Errorf(`%w: no pipeline runs for it, so GitLab would merge it at once; add one, and switch on "Pipelines must succeed" under Settings → Merge requests`,
-		forge.ErrRefused)
+		forge.ErrNotYet)
+	errFailed = fmt.Errorf("%w: its pipeline did not pass", forge.ErrNotYet)
 )
 
 // PushEndsAutoMerge implements forge.AutoMergeEnder.
@@ -45,7 +50,7 @@ func (r *repo) SetAutoMerge(ctx context.Context, p forge.PullRequest, on bool) e
 // tryAutoMerge looks before it asks. GitLab has one call for both kinds of merge, and
 // merges at once if the pipeline, which it starts in the background, is not there yet.
 func (r *repo) tryAutoMerge(ctx context.Context, number int, last bool) error {
-	m, err := r.caughtUp(ctx, number)
+	m, isSettled, err := r.caughtUp(ctx, number)
 	if err != nil || m.State != opened || m.MergeWhenPipelineSucceeds {
 		return err
 	}
@@ -53,15 +58,14 @@ func (r *repo) tryAutoMerge(ctx context.Context, number int, last bool) error {
 	switch checked := hasPipeline(m); {
 	case err != nil:
 		return err
-	case slices.Contains([]string{"preparing", "unchecked", "checking", "approvals_syncing"}, m.DetailedMergeStatus), !checked && !last:
+	case slices.Contains([]string{"preparing", "unchecked", "checking", "approvals_syncing"}, m.DetailedMergeStatus), !checked && !last && !isSettled:
 		return errNotReady
 	case !checked && !project.OnlyAllowMergeIfPipelineSucceeds && m.DetailedMergeStatus != "not_approved":
 		return errNoChecks
+	case checked && (m.HeadPipeline.Status == "failed" || m.HeadPipeline.Status == "canceled"):
+		return errFailed
 	}
-	_, _, err = r.client.MergeRequests.AcceptMergeRequest(r.id(), m.IID, &gitlab.AcceptMergeRequestOptions{
-		AutoMerge: new(true), SHA: &m.SHA,
-		MergeWhenPipelineSucceeds: new(true), // before 17.11 GitLab ignores auto_merge, and would merge at once
-	}, gitlab.WithContext(ctx))
+	err = r.accept(ctx, m, project.MergeTrainsEnabled)
 	switch status := api.AsError(err).Status; {
 	case status == http.StatusUnauthorized: // the token has just been accepted
 		return fmt.Errorf("%w: the token's user may not merge into %s; allow that under Settings → Repository → Protected branches", forge.ErrRefused, m.TargetBranch)
@@ -73,17 +77,31 @@ func (r *repo) tryAutoMerge(ctx context.Context, number int, last bool) error {
 	return err
 }
 
-// caughtUp returns the merge request if it shows the last push to its branch.
-func (r *repo) caughtUp(ctx context.Context, number int) (*gitlab.MergeRequest, error) {
-	m, err := r.mergeRequest(ctx, number)
-	if err != nil || m.State != opened {
-		return m, err
+// accept also sends the older name of auto_merge, without which a GitLab before 17.11 would not wait.
+// Before 19.1 the plain call is refused where there is a merge train, or merges past it.
+func (r *repo) accept(ctx context.Context, m *gitlab.MergeRequest, hasTrain bool) (err error) {
+	if hasTrain {
+		//nolint:staticcheck // the older name
+		options := gitlab.AddMergeRequestToMergeTrainOptions{AutoMerge: new(true), WhenPipelineSucceeds: new(true), SHA: &m.SHA}
+		_, _, err = r.client.MergeTrains.AddMergeRequestToMergeTrain(r.id(), m.IID, &options, gitlab.WithContext(ctx))
+		return err
+	}
+	options := gitlab.AcceptMergeRequestOptions{AutoMerge: new(true), MergeWhenPipelineSucceeds: new(true), SHA: &m.SHA}
+	_, _, err = r.client.MergeRequests.AcceptMergeRequest(r.id(), m.IID, &options, gitlab.WithContext(ctx))
+	return err
+}
+
+// caughtUp returns the merge request if it shows the last push to its branch, and whether that commit is an earlier run's.
+func (r *repo) caughtUp(ctx context.Context, number int) (m *gitlab.MergeRequest, isSettled bool, err error) {
+	if m, err = r.mergeRequest(ctx, number); err != nil || m.State != opened {
+		return m, false, err
 	}
 	branch, err := one(r.client.Branches.GetBranch(m.SourceProjectID, m.SourceBranch, gitlab.WithContext(ctx)))
-	if err == nil && (branch.Commit == nil || branch.Commit.ID != m.SHA) {
-		err = errNotReady
+	if err != nil || branch.Commit == nil || branch.Commit.ID != m.SHA {
+		return m, false, cmp.Or(err, errNotReady)
 	}
-	return m, err
+	made := branch.Commit.CommittedDate
+	return m, made != nil && r.now().Sub(*made) > settledAfter, nil
 }
 
 // hasPipeline reports whether the pipeline is that of the present commit. One for

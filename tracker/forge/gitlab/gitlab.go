@@ -35,6 +35,7 @@ type host struct {
 	web    *url.URL
 	token  string
 	client *gitlab.Client
+	now    func() time.Time
 	sleep  func(context.Context, time.Duration) error
 
 	user     netutil.Memo[string]
@@ -53,7 +54,7 @@ func New(opts Options) (forge.Host, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &host{web: web, token: opts.Token, client: client, sleep: server.Sleep}, nil
+	return &host{web: web, token: opts.Token, client: client, now: server.Now, sleep: server.Sleep}, nil
 }
 
 func webAddress(given string) (*url.URL, error) {

@@ -130,15 +130,19 @@ func toEdit(e forge.Edit) (title, description, stateEvent *string) {
 	return title, description, stateEvent
 }
 
+// notes lists a merge request's notes, newest first.
+func (r *repo) notes(number int) api.Page[*gitlab.Note] {
+	list := func(project any, opts *gitlab.ListMergeRequestNotesOptions, more ...gitlab.RequestOptionFunc) ([]*gitlab.Note, *gitlab.Response, error) {
+		return r.client.Notes.ListMergeRequestNotes(project, int64(number), opts, more...)
+	}
+	return pages(list, r.id(), &gitlab.ListMergeRequestNotesOptions{ListOptions: fullPages()})
+}
+
 func (r *repo) Comment(ctx context.Context, number int, body string) error {
 	notes, iid, within := r.client.Notes, int64(number), gitlab.WithContext(ctx)
-	list := func(project any, opts *gitlab.ListMergeRequestNotesOptions, more ...gitlab.RequestOptionFunc) ([]*gitlab.Note, *gitlab.Response, error) {
-		return notes.ListMergeRequestNotes(project, iid, opts, more...)
-	}
 	_, err := api.Unique{
 		Find: func() ([]int64, error) {
-			page := api.MapPage(pages(list, r.id(), &gitlab.ListMergeRequestNotesOptions{ListOptions: fullPages()}),
-				func(n *gitlab.Note) api.Comment { return api.Comment{ID: n.ID, Body: n.Body} })
+			page := api.MapPage(r.notes(number), func(n *gitlab.Note) api.Comment { return api.Comment{ID: n.ID, Body: n.Body} })
 			comments, err := api.All(ctx, page, func(c api.Comment) int64 { return c.ID })
 			return api.WithText(comments, body), err
 		},

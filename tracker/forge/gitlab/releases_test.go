@@ -56,7 +56,7 @@ func TestReleasesAreReadOnce(t *testing.T) {
 	r, name := network.releases(""), "gitlab.com/a/b/c"
 	tags, tagsErr := r.Tags(t.Context(), name)
 	image, imageErr := r.Inspect(t.Context(), "GitLab.com/A/b/c", "v2")
-	quoted, notesErr := r.Releases(t.Context(), name)
+	quoted, notesErr := r.Releases(t.Context(), name, nil)
 	got := fmt.Sprint(tags, image.Uploaded.Format(time.DateOnly), quoted, len(network.asked), errors.Join(tagsErr, imageErr, notesErr))
 	if want := "[v2 v1]2026-01-02[{v2 New.} {v1 }] 2 <nil>"; got != want {
 		t.Errorf("got %s, want %s", got, want)
@@ -86,7 +86,7 @@ func TestAFailedPageIsNoShortList(t *testing.T) {
 			t.Errorf("%s: %v, %v", status, tags, err)
 		}
 		network.replies["releases2"], now = `[{"tag_name":"v1"}]`, now.Add(time.Hour)
-		quoted, err := r.Releases(t.Context(), name)
+		quoted, err := r.Releases(t.Context(), name, nil)
 		if passes := status >= "429"; (err == nil) != passes || len(quoted) != len(network.asked)-1 {
 			t.Errorf("later, after %s: %v, %v, by %q", status, quoted, err, network.asked)
 		}

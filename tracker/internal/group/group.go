@@ -93,6 +93,10 @@ func (g *grouper) component(pins []manifests.Pin) model.Component {
 		c.Keys = append(c.Keys, model.Key{Upstream: known.home, Program: model.ProgramOf(pin), Flavour: flavour, Part: identity.PartOfPin(known.rule.Split, pin)})
 		if known.home != pin.Upstream {
 			homes[pin.Upstream] = known.home
+		} else if pin.Kind == manifests.Chart {
+			if home := g.book.config.ChartHome(pin.Upstream); home != "" {
+				homes[pin.Upstream] = home
+			}
 		}
 	}
 	tidyComponent(&c)

@@ -8,6 +8,7 @@ import (
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry"
+	"github.com/bumper/bumper/tracker/lists"
 	"github.com/bumper/bumper/tracker/model"
 )
 
@@ -54,6 +55,10 @@ func (f *Facts) Tags(repo model.Repository, current string) ([]string, error) {
 		if all, failure := f.Listed(gitTagsOf(repo)); hasCurrent(all) || failure != nil && !errors.Is(failure, errNoSource) && !model.IsAbsent(repo.Name, failure) {
 			tags, err = all, failure
 		}
+	}
+	// A registry's tag has "_" for a chart's "+", and a pin may be that tag.
+	if repo.Kind == manifests.Chart && strings.Contains(current, "_") && !hasCurrent(tags) {
+		tags = lists.Map(tags, func(tag string) string { return strings.ReplaceAll(tag, "+", "_") })
 	}
 	if repo.Kind == manifests.Image || slices.Contains(tags, current) || !slices.Contains(tags, version.ToggleV(current)) {
 		return tags, err

@@ -76,7 +76,7 @@ func (p *Planner) Decide(c model.Component, list Shortlist, known Facts) model.C
 	return c
 }
 
-// whyGuessFails says why a guessed upstream is not followed, or returns "". A spent quota, and
+// whyGuessFails says why a guessed upstream is not followed, or returns "". A spent quota, a login page, and
 // GitHub's refusal or silence, say nothing of the guess: those are errors, which someone can mend.
 func whyGuessFails(c *model.Component, err error) string {
 	failed, _ := errors.AsType[*model.UpstreamError](err)
@@ -86,7 +86,7 @@ func whyGuessFails(c *model.Component, err error) string {
 		return ""
 	case c.Missing != nil, model.IsAbsent(c.Upstreams[0], err):
 		return model.SkipWrongGuess
-	case !errors.Is(err, registry.ErrUnreachable), isOthersFailure, strings.HasPrefix(c.Upstreams[0], "github.com/"):
+	case !errors.Is(err, registry.ErrUnreachable), errors.Is(err, registry.ErrWebPage), isOthersFailure, strings.HasPrefix(c.Upstreams[0], "github.com/"):
 		return ""
 	}
 	return model.SkipUnconfirmed

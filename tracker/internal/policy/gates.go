@@ -83,6 +83,9 @@ func (p *Planner) gate(c *model.Component, to model.Target, known Facts) (v verd
 
 func (p *Planner) compareImages(c *model.Component, upstream model.BumpedUpstream, v *verdict) {
 	from, to := upstream.From, upstream.To
+	if why := whyUnreleased(c, from, to); why != "" {
+		v.refuse(c, upstream, model.PassedOver{Reason: why})
+	}
 	lost := lostPlatforms(from.Platforms, to.Platforms)
 	if needed := p.neededAmong(c, lost, len(from.Platforms)); len(needed) > 0 {
 		v.refuse(c, upstream, model.PassedOver{Reason: "it drops the platform " + strings.Join(needed, ", ")})

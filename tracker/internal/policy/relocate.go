@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry"
 	"github.com/bumper/bumper/tracker/model"
@@ -19,9 +20,9 @@ type relocation struct {
 }
 
 // MayMove reports whether a move is wanted for a component. One whose tag floats
-// is stranded no less than the others.
+// is stranded no less than the others. A chart is left to a person: its repository is often shared, or named elsewhere.
 func (p *Planner) MayMove(c *model.Component) bool {
-	return (p.Moves || p.Config.Moves) && c.Stranded != nil && model.IsLive(c) && c.Current != "" && !c.Rule.Ignore &&
+	return (p.Moves || p.Config.Moves) && c.Stranded != nil && c.Kind == manifests.Image && model.IsLive(c) && c.Current != "" && !c.Rule.Ignore &&
 		(p.Declined == nil || !p.Declined(model.Bump{Name: c.Name, Kind: c.Kind, Keys: c.Keys, Relocates: true}))
 }
 

@@ -36,8 +36,16 @@ type Shortlist struct {
 	err      error
 }
 
-// Shortlist needs only lists of tags.
+// Shortlist needs only lists of tags, and of a project that has a candidate, which of them are releases.
 func (p *Planner) Shortlist(c *model.Component, known Facts) Shortlist {
+	list := p.byTags(c, known)
+	if c.Kind == manifests.Release {
+		return p.keepReleased(c, list, known)
+	}
+	return list
+}
+
+func (p *Planner) byTags(c *model.Component, known Facts) Shortlist {
 	list := p.available(c, known)
 	list.newest, list.relocation = p.relocation(c, known)
 	if list.err == nil && (version.Parse(c.Current).Versioned() || c.Promotion != nil) {
@@ -95,7 +103,11 @@ func stepsOf(c *model.Component, lists [][]string) []step {
 		tags = slices.Compact(slices.Sorted(slices.Values(slices.Concat(lists...))))
 	}
 	current := version.Parse(c.Current)
-	successors := version.Successors(current, tags)
+	find := version.Successors
+	if c.Kind == manifests.Release {
+		find = version.ReleaseSuccessors
+	}
+	successors := find(current, tags)
 	if c.Kind != manifests.Image && !strings.Contains(c.Current, "-") {
 		// Charts and releases keep to semver, where the -1 of 1.3.0-1 is no rebuild but a pre-release.
 		successors = slices.DeleteFunc(successors, func(tag version.Tag) bool { return strings.Contains(tag.String(), "-") })

@@ -11,7 +11,7 @@ type Release struct {
 }
 
 // Lister lists the published releases, in any order, of the repository
-// OWNER/NAME on github.com. It is called concurrently.
+// OWNER/NAME on github.com. It may stop once they are enough; with nil they never are. It is called concurrently.
 type Lister interface {
-	Releases(ctx context.Context, repository string) ([]Release, error)
+	Releases(ctx context.Context, repository string, enough func([]Release) bool) ([]Release, error)
 }

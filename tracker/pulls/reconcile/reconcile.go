@@ -158,13 +158,17 @@ func (w Wanted) existing(o *Offer, p Pull, s Shown) Action {
 	mark, tip := p.Body.Marker, s.Heads[p.Branch]
 	a := Action{Verb: Update, Outcome: Updated, Offer: o, Pull: p, Branch: p.Branch, Head: tip, Asked: o.FixesAdvisory() || slices.ContainsFunc(o.Steps, w.isAsked)}
 	a.Reword = p.Body.Rebase || mark.Text != o.Text
-	a.Rebuild = tip.Edits != o.Edits || tip.Conflicts || p.Body.Rebase && tip.Parent != w.Tip
+	a.Rebuild = tip.Edits != o.Edits || tip.Conflicts || tip.MustRebase || p.Body.Rebase && tip.Parent != w.Tip
 	switch {
 	case p.Body.Rebase:
 		a.Reason = "rebased on request"
 	case tip.Conflicts && !a.Reword:
 		a.Reason = "rebased on a conflict"
+	case tip.MustRebase && !a.Reword:
+		a.Reason = "rebased, since it must be up to date to merge"
 	case a.Rebuild || a.Reword || mark.Obsolete || mark.Commit != tip.Sealed:
+	case mark.Pending.AutoMerge && mark.Pending.Without(marker.Extras{AutoMerge: true}).IsZero():
+		a.Verb, a.Reason = Complete, "set to merge by itself"
 	case !mark.Pending.IsZero():
 		a.Verb, a.Reason = Complete, "completed what an earlier run began"
 	default:

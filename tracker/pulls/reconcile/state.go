@@ -34,6 +34,7 @@ type Pull struct {
 	State        forge.State
 	Base, Branch string
 	Commit       string
+	AutoMerge    bool          // as the forge shows it
 	Target       marker.Target // as the marker has it
 	Body         marker.Body
 	Unreadable   error // why the body has no marker to go by
@@ -52,7 +53,9 @@ type Head struct {
 	// branch has someone else's work.
 	Edits     string
 	Conflicts bool // with the base
-	Orphan    bool // bumper pushed it, and it never had a pull request
+	// MustRebase says that it is set to merge, and cannot while it is behind the base.
+	MustRebase bool
+	Orphan     bool // bumper pushed it, and it never had a pull request
 }
 
 // Foreign reports whether the branch has someone else's work.

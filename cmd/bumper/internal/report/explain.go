@@ -54,6 +54,9 @@ func answers(e tracker.Explanation) []answer {
 	}
 	if c.Stranded != nil {
 		home = []string{"New releases appear at " + newHome(c.Stranded) + "; --moves goes there."}
+		if c.Kind == manifests.Chart {
+			home = []string{"New releases appear at " + newHome(c.Stranded) + "; change the repository by hand."}
+		}
 	}
 	for _, bump := range c.Bumps {
 		cautions = append(cautions, bump.Cautions...)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/bumper/bumper/cmd/bumper/internal/term"
+	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker/lists"
 	"github.com/bumper/bumper/tracker/model"
 	"github.com/bumper/bumper/tracker/proposal/inert"
@@ -239,13 +240,18 @@ func strandedRemarks(components []model.Component) []remark {
 	for _, c := range components {
 		switch {
 		case c.Stranded == nil:
-		case slices.Contains(knownTags(c), c.Stranded.Newest):
+		case c.Kind != manifests.Chart && slices.Contains(knownTags(c), c.Stranded.Newest):
 			others = append(others, c)
 		default:
 			behind = append(behind, c)
 		}
 	}
-	home := func(c model.Component) string { return newHome(c.Stranded) }
+	home := func(c model.Component) string {
+		if c.Kind == manifests.Chart {
+			return newHome(c.Stranded) + ", to which a chart is moved by hand"
+		}
+		return newHome(c.Stranded)
+	}
 	if len(others) <= few {
 		return gather(append(behind, others...), home)
 	}

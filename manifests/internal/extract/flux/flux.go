@@ -51,6 +51,7 @@ func addOCIRepository(f *extract.File, spec *outline.Node) {
 	c := claim.Chart(f.Value(version))
 	if version.Is("tag") {
 		c.Doubts, c.Range = nil, "" // a tag is no range, whatever its form
+		c.IsRegistryTag = true
 	}
 	c.SetChart(url.Text(), "")
 	c.SetDigest(f.Value(spec.Get("ref", "digest")))

@@ -126,7 +126,7 @@ func addVersion(f *extract.File, c claim.Claim, node *outline.Node, version valu
 	}
 	c.IsGuess = true
 	c.SetTag(version)
-	if strings.Count(c.Tag, ".") < 2 {
+	if known.IsLine(c.Upstream, c.TagPrefix, c.Tag) {
 		c.Doubt(claim.Name, reason.ReleaseLine)
 	}
 	f.Reads(node)

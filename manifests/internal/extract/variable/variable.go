@@ -117,8 +117,7 @@ func claimOf(f *extract.File, v variable, tag values.Text) claim.Claim {
 		c.PrefixWords = 1
 	}
 	c.IsAmongCharts = isAmongCharts(node)
-	// Two numbers mostly name a release line, in which something else picks the patch.
-	if c.Kind == manifests.Release && strings.Count(version.FirstNumber(c.Tag), ".") < 2 {
+	if c.Kind == manifests.Release && known.IsLine(c.Upstream, c.TagPrefix, version.FirstNumber(c.Tag)) {
 		c.Doubt(claim.Name, reason.ReleaseLine)
 	}
 	return c

@@ -28,10 +28,15 @@ type List[T any, K comparable] struct {
 // Read returns the whole list, or an error and the items that have arrived.
 // Another call goes on from there.
 func (l *List[T, K]) Read(ctx context.Context) ([]T, error) {
+	return l.ReadUntil(ctx, neverEnough)
+}
+
+// ReadUntil is Read, but asks for no further page once the items are enough.
+func (l *List[T, K]) ReadUntil(ctx context.Context, enough func([]T) bool) ([]T, error) {
 	if l.seen == nil {
 		l.seen = map[K]bool{}
 	}
-	for !l.whole {
+	for !l.whole && !enough(l.items) {
 		if l.pages == maxPages {
 			return l.items, fmt.Errorf("a list is longer than the limit of %d pages", maxPages)
 		}

@@ -21,8 +21,10 @@ import (
 type Project struct {
 	Name           string // with its host
 	Releases, Tags Page[Release]
-	// Unlisted may be nil. It looks for a release that a list of that length may have been cut off before.
-	Unlisted func(ctx context.Context, tag string, listed int) (release Release, found bool, err error)
+	// Release asks for one release, which is nil if the tag has none. IsCutOff reports whether a list
+	// of that length may have ended before the oldest. A forge gives both or neither.
+	Release  func(ctx context.Context, tag string) (*Release, error)
+	IsCutOff func(listed int) bool
 	Remedies
 }
 
@@ -41,7 +43,7 @@ type Source struct {
 // Tags lists the releases that are not marked as pre-releases. Of a project that publishes
 // none, it lists the git tags. If a page fails, it lists nothing.
 func (s *Source) Tags(ctx context.Context, repository string) (tags []string, _ error) {
-	releases, err := s.published(ctx, repository)
+	releases, err := s.published(ctx, repository, neverEnough)
 	if err != nil {
 		return nil, err
 	}
@@ -53,18 +55,31 @@ func (s *Source) Tags(ctx context.Context, repository string) (tags []string, _ 
 	return tags, nil
 }
 
-// Inspect tells when a release was published, and its assets.
-func (s *Source) Inspect(ctx context.Context, repository, tag string) (registry.Image, error) {
-	releases, err := s.published(ctx, repository)
-	for _, release := range releases {
-		if release.Tag == tag {
-			return registry.Image{Uploaded: release.Published, Release: registry.ReleaseMetadata{Assets: release.Assets}}, nil
-		}
+// Find tells when a tag was released, and with which assets. It reads no more pages than that takes.
+func (s *Source) Find(ctx context.Context, repository, tag string) (_ registry.Image, found bool, _ error) {
+	project, err := s.Locate(repository)
+	if err != nil {
+		return registry.Image{}, false, err
 	}
-	if project, _ := s.Locate(repository); err == nil && project.Unlisted != nil {
-		if release, found, err := project.Unlisted(ctx, tag, len(releases)); found || err != nil {
-			return registry.Image{Uploaded: release.Published}, project.explain(err)
-		}
+	release, err := s.listing(project, "releases", project.Releases).find(ctx, s.Now, project, tag)
+	if release == nil {
+		return registry.Image{}, false, project.explain(err)
+	}
+	about := registry.ReleaseMetadata{Assets: release.Assets, Stage: registry.Released}
+	if release.Prerelease {
+		about.Stage = registry.Prerelease
+	}
+	return registry.Image{Uploaded: release.Published, Release: about}, true, nil
+}
+
+// Inspect is Find, and also takes a git tag of a project that publishes no releases.
+func (s *Source) Inspect(ctx context.Context, repository, tag string) (registry.Image, error) {
+	if image, found, err := s.Find(ctx, repository, tag); found || err != nil {
+		return image, err
+	}
+	listed, err := s.published(ctx, repository, func(some []Release) bool { return len(some) > 0 })
+	if slices.ContainsFunc(listed, func(r Release) bool { return r.Tag == tag }) {
+		return registry.Image{}, nil
 	}
 	return registry.Image{}, cmp.Or(err, fmt.Errorf("%w: %s has no release %s", registry.ErrNotFound, repository, tag))
 }
@@ -76,35 +91,45 @@ func (s *Source) Digest(ctx context.Context, repository, tag string) (string, er
 }
 
 // Releases implements notes.Lister. With an error it returns the releases of the pages that did arrive.
-func (s *Source) Releases(ctx context.Context, repository string) ([]notes.Release, error) {
-	releases, err := s.published(ctx, repository)
-	return lists.Map(releases, func(r Release) notes.Release { return notes.Release{Tag: r.Tag, Body: r.Body} }), err
+func (s *Source) Releases(ctx context.Context, repository string, enough func([]notes.Release) bool) ([]notes.Release, error) {
+	asNotes := func(r Release) notes.Release { return notes.Release{Tag: r.Tag, Body: r.Body} }
+	releases, err := s.published(ctx, repository, func(some []Release) bool { return enough != nil && enough(lists.Map(some, asNotes)) })
+	return lists.Map(releases, asNotes), err
 }
 
 // TagsWithCommits returns the git tags or, with an error, those that have arrived.
 func (s *Source) TagsWithCommits(ctx context.Context, repository string) ([]Release, error) {
-	return s.read(ctx, repository, "tags", func(p Project) Page[Release] { return p.Tags })
-}
-
-// published returns the releases but for drafts or, of a project that has none, the git tags.
-func (s *Source) published(ctx context.Context, repository string) ([]Release, error) {
-	all, err := s.read(ctx, repository, "releases", func(p Project) Page[Release] { return p.Releases })
-	published := slices.DeleteFunc(slices.Clone(all), func(r Release) bool { return r.Draft })
-	if err != nil || len(published) > 0 {
-		return published, err
-	}
-	return s.TagsWithCommits(ctx, repository)
-}
-
-func (s *Source) read(ctx context.Context, repository, list string, pages func(Project) Page[Release]) ([]Release, error) {
 	project, err := s.Locate(repository)
 	if err != nil {
 		return nil, err
 	}
-	found, err := s.listings.Get(strings.ToLower(project.Name)+" "+list, func() *listing {
-		return &listing{pages: List[Release, string]{Next: pages(project), Key: func(r Release) string { return r.Tag }}}
-	}).read(ctx, s.Now)
-	return found, project.explain(err)
+	tags, err := s.listing(project, "tags", project.Tags).read(ctx, s.Now, neverEnough)
+	return tags, project.explain(err)
+}
+
+// published returns enough of the releases but for drafts or, of a project that has none, the git tags.
+func (s *Source) published(ctx context.Context, repository string, enough func([]Release) bool) ([]Release, error) {
+	project, err := s.Locate(repository)
+	if err != nil {
+		return nil, err
+	}
+	all, err := s.listing(project, "releases", project.Releases).read(ctx, s.Now, func(some []Release) bool { return enough(withoutDrafts(some)) })
+	if published := withoutDrafts(all); err != nil || len(published) > 0 {
+		return published, project.explain(err)
+	}
+	return s.TagsWithCommits(ctx, repository)
+}
+
+func neverEnough[T any]([]T) bool { return false }
+
+func withoutDrafts(all []Release) []Release {
+	return slices.DeleteFunc(slices.Clone(all), func(r Release) bool { return r.Draft })
+}
+
+func (s *Source) listing(project Project, list string, pages Page[Release]) *listing {
+	return s.listings.Get(strings.ToLower(project.Name)+" "+list, func() *listing {
+		return &listing{pages: List[Release, string]{Next: pages, Key: func(r Release) string { return r.Tag }}, single: map[string]*Release{}}
+	})
 }
 
 // explain wraps a failure in the matching error of package registry.

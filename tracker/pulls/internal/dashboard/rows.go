@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/tracker/model"
 
 	"github.com/bumper/bumper/manifests/version"
@@ -154,6 +155,9 @@ func describeHomes(c model.Component) string {
 	text := ": now at " + strings.Join(slices.Compact(homes), ", ")
 	if c.Stranded.Newest != "" {
 		text += ", up to " + inert.Code(c.Stranded.Newest)
+	}
+	if c.Kind == manifests.Chart {
+		text += "; a chart is moved by hand"
 	}
 	return text
 }

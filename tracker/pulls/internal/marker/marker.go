@@ -81,6 +81,9 @@ type Marker struct {
 	Ended bool `json:"ended,omitempty"`
 }
 
+// OweAutoMerge notes that auto-merge, which no person ended, is to be asked for again.
+func (m *Marker) OweAutoMerge() { m.Given.AutoMerge, m.Pending.AutoMerge = false, true }
+
 // Extras are the parts of a pull request that each take a call of their own.
 type Extras struct {
 	Labels    []string `json:"labels,omitempty"`
