@@ -246,8 +246,12 @@ func TestGitHubAddresses(t *testing.T) {
 	} {
 		var got []string
 		host, err := github.New(github.Options{URL: given, Network: forge.Network{Transport: roundTripper(func(r *http.Request) (*http.Response, error) {
-			got = append(got, r.URL.String())
 			w := httptest.NewRecorder()
+			if strings.HasSuffix(r.URL.Path, "/repos/a/b/rules/branches/main") {
+				reply(404, `{}`)(w, r) // as from a server with no rulesets
+				return w.Result(), nil
+			}
+			got = append(got, r.URL.String())
 			reply(200, `{"full_name":"a/b","clone_url":"https://elsewhere.example.com/a/b.git"}`)(w, r)
 			return w.Result(), nil
 		})}})
@@ -256,7 +260,7 @@ func TestGitHubAddresses(t *testing.T) {
 		}
 		repo := host.Repo("a/b")
 		info, err := repo.Info(t.Context())
-		err = errors.Join(err, repo.SetAutoMerge(t.Context(), forge.PullRequest{}, true))
+		err = errors.Join(err, repo.SetAutoMerge(t.Context(), forge.PullRequest{Base: "main"}, true))
 		if got = append(got, info.CloneURL); err != nil || !slices.Equal(got, want) {
 			t.Errorf("%s: %q, %v", given, got, err)
 		}
