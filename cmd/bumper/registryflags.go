@@ -11,7 +11,7 @@ import (
 
 	"github.com/bumper/bumper/cmd/bumper/internal/term"
 	"github.com/bumper/bumper/registry"
-	"github.com/bumper/bumper/tracker/forge"
+	"github.com/bumper/bumper/registry/netutil"
 )
 
 // registryFlags are the operator's settings, which no repository can change.
@@ -58,7 +58,7 @@ func (a *app) registryClient(r *registryFlags) (*registry.Client, error) {
 		mirrors[host] = target
 	}
 	caFiles := r.caFiles
-	if _, file := forge.PipelineCA(a.getenv); file != "" {
+	if _, file := netutil.PipelineCA(a.getenv); file != "" {
 		caFiles = append(listFlag{file}, caFiles...) // for that server's releases and its registry
 	}
 	client, err := registry.New(registry.Options{

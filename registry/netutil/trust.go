@@ -32,3 +32,13 @@ func Trust(t *http.Transport, caFiles []string) error {
 	t.TLSClientConfig.RootCAs = roots
 	return nil
 }
+
+// PipelineCA returns the GitLab that runs this job, and the file in which its runner has put that
+// server's certificates. The runner tells only its own git of them. Both are empty without such a file.
+func PipelineCA(getenv func(string) string) (server, file string) {
+	server, file = strings.TrimRight(getenv("CI_SERVER_URL"), "/"), getenv("CI_SERVER_TLS_CA_FILE")
+	if pem, _ := os.ReadFile(file); !strings.HasPrefix(server, "https://") || !strings.Contains(string(pem), "-----BEGIN CERTIFICATE-----") {
+		return "", ""
+	}
+	return server, file
+}

@@ -3,8 +3,6 @@ package forge
 import (
 	"context"
 	"net/http"
-	"os"
-	"strings"
 	"time"
 )
 
@@ -17,14 +15,4 @@ type Network struct {
 	Sleep   func(context.Context, time.Duration) error
 	// Waiting, if set, is told of each pause that a rate limit forces.
 	Waiting func(time.Duration)
-}
-
-// PipelineCA returns the GitLab that runs this job, and the file in which its runner has put that
-// server's certificates. The runner tells only its own git of them. Both are empty without such a file.
-func PipelineCA(getenv func(string) string) (server, file string) {
-	server, file = strings.TrimRight(getenv("CI_SERVER_URL"), "/"), getenv("CI_SERVER_TLS_CA_FILE")
-	if pem, _ := os.ReadFile(file); !strings.HasPrefix(server, "https://") || !strings.Contains(string(pem), "-----BEGIN CERTIFICATE-----") {
-		return "", ""
-	}
-	return server, file
 }

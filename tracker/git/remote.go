@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/bumper/bumper/registry/netutil"
-	"github.com/bumper/bumper/tracker/forge"
 	"github.com/bumper/bumper/tracker/lists"
 )
 
@@ -118,7 +117,7 @@ func (r Remote) authorize(ctx context.Context, git runner) (runner, error) {
 	if git.getenv("GIT_SSH_COMMAND")+git.getenv("GIT_SSH")+git.setting("core.sshcommand") == "" {
 		git = git.withEnv("GIT_SSH_COMMAND=ssh -o BatchMode=yes")
 	}
-	if server, file := forge.PipelineCA(git.getenv); file != "" {
+	if server, file := netutil.PipelineCA(git.getenv); file != "" {
 		git = git.withConfig(setting{"http." + server + "/.sslCAInfo", file})
 	}
 	address, err := url.Parse(r.URL)

@@ -39,7 +39,7 @@ func pipelineServer(getenv func(string) string) string {
 
 // trustPipeline returns a transport that knows the runner's certificates, if the forge is the runner's server.
 func trustPipeline(opts Options) (http.RoundTripper, error) {
-	server, file := forge.PipelineCA(opts.Getenv)
+	server, file := netutil.PipelineCA(opts.Getenv)
 	standard, isStandard := cmp.Or(opts.Transport, http.DefaultTransport).(*http.Transport)
 	if file == "" || !isStandard || hostnameOf(server) != hostnameOf(opts.address()) {
 		return opts.Transport, nil

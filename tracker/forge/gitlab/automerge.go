@@ -81,7 +81,6 @@ func (r *repo) tryAutoMerge(ctx context.Context, number int, last bool) error {
 // Before 19.1 the plain call is refused where there is a merge train, or merges past it.
 func (r *repo) accept(ctx context.Context, m *gitlab.MergeRequest, hasTrain bool) (err error) {
 	if hasTrain {
-		//nolint:staticcheck // the older name
 		options := gitlab.AddMergeRequestToMergeTrainOptions{AutoMerge: new(true), WhenPipelineSucceeds: new(true), SHA: &m.SHA}
 		_, _, err = r.client.MergeTrains.AddMergeRequestToMergeTrain(r.id(), m.IID, &options, gitlab.WithContext(ctx))
 		return err
