@@ -16,7 +16,7 @@ import (
 )
 
 func TestPRKeepsUpToDateWhatIsSetToMerge(t *testing.T) {
-	for name, start := range map[string]func(testing.TB) *forgetest.Forge{"github": forgetest.GitHub, "gitlab": forgetest.GitLab} {
+	for name, start := range map[string]func(testing.TB) *forgetest.Forge{"github": forgetest.GitHub, "gitlab": forgetest.GitLab, "gitea": forgetest.Gitea} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			s := newScene(t, start(t), cluster(mergesPatches, "db", "web"))
@@ -26,13 +26,16 @@ func TestPRKeepsUpToDateWhatIsSetToMerge(t *testing.T) {
 			s.Commit("main", "Move on", map[string]string{"a": "1"})
 			s.idle("unchanged db:1.0.1, unchanged web:1.1.0")
 
-			s.forge.StandIn.RequireUpToDate(s.Repo)
+			s.RequireUpToDate()
 			s.Commit("main", "Move on", map[string]string{"a": "2"})
 			s.idle("updated db:1.0.1, unchanged web:1.1.0", "--dry-run")
 			s.contains(s.sync("updated db:1.0.1, unchanged web:1.1.0").Results[0].Reason, "must be up to date")
 			s.equal("auto-merge", fmt.Sprint(s.AutoMerge(1)), "true")
 			s.idle("unchanged db:1.0.1, unchanged web:1.1.0")
 
+			if name == "gitea" {
+				return // it does not tell that someone has cancelled
+			}
 			repo := s.forge.Host().Repo(s.Name)
 			listed, err := repo.Pull(t.Context(), 1)
 			s.equal("a person cancels it", fmt.Sprint(err, repo.SetAutoMerge(t.Context(), listed, false)), "<nil> <nil>")

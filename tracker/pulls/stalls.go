@@ -18,7 +18,7 @@ func (r *run) markStalls(ctx context.Context, b *base, s reconcile.Shown) error 
 		if !p.IsOpen() || p.Unreadable != nil || tip.Edits == "" || !isKept {
 			continue
 		}
-		stall, err := watcher.Stall(ctx, forge.PullRequest{Number: p.Number, AutoMerge: p.AutoMerge}, tip.Parent != b.Tip)
+		stall, err := watcher.Stall(ctx, forge.PullRequest{Number: p.Number, Base: p.Base, AutoMerge: p.AutoMerge}, tip.Parent != b.Tip)
 		if err == nil && stall.Ended {
 			err = r.oweAutoMerge(ctx, p)
 		}

@@ -51,6 +51,7 @@ type dialect interface {
 	merge(r *Repo, number int)
 	protect(r *Repo, glob string)
 	requireChecks(r *Repo)
+	requireUpToDate(r *Repo)
 	autoMerge(r *Repo, number int) bool
 }
 

@@ -83,6 +83,10 @@ func (gitea) requireChecks(r *Repo) {
 		object{"rule_name": "main", "enable_push": true, "enable_status_check": true, "status_check_contexts": []string{"ci"}}, nil)
 }
 
+func (gitea) requireUpToDate(r *Repo) {
+	r.forge.call(Bot, r.route("PATCH", "/branch_protections/main"), object{"block_on_outdated_branch": true}, nil)
+}
+
 func (gitea) autoMerge(r *Repo, number int) (on bool) {
 	var events []struct{ Type string }
 	r.forge.call(Person, r.route("GET", "/issues/%d/timeline", number), nil, &events)

@@ -14,8 +14,7 @@ type mergeRules struct {
 	methods  []string // what a ruleset allows, if there is one
 }
 
-// RequireUpToDate lets no branch merge that is behind its base. On GitLab that is the fast-forward method.
-func (s *StandIn) RequireUpToDate(r *Repo) { s.change(r, func(r *repository) { r.upToDate = true }) }
+func (s *StandIn) requireUpToDate(r *Repo) { s.change(r, func(r *repository) { r.upToDate = true }) }
 
 // AddMergeTrain gives a project on GitLab a merge train, as it was before 19.1.
 func (s *StandIn) AddMergeTrain(r *Repo) { s.change(r, func(r *repository) { r.train = true }) }

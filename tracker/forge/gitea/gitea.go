@@ -183,6 +183,8 @@ type repo struct {
 	host    *host
 	name    string
 	details netutil.Memo[repository]
+	// blocksOutdated says, by base, whether a branch must be up to date to merge.
+	blocksOutdated netutil.Memo[bool]
 
 	labelsMu sync.Mutex
 	labels   *labels // nil until they are read
