@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	hclreader "github.com/bumper/bumper/manifests/internal/languages/hcl"
 	"github.com/bumper/bumper/manifests/internal/source"
 )
 
@@ -19,7 +20,7 @@ type terraform struct {
 }
 
 func (r *Reader) parseTerraform(file *source.File) parsed {
-	if file.CheckBrackets() != nil {
+	if hclreader.CheckLimits(file) != nil {
 		return parsed{}
 	}
 	syntax, faults := hclsyntax.ParseConfig([]byte(source.Normalize(file.Text)), "", hcl.InitialPos)

@@ -34,10 +34,11 @@ func repeat(tree fstest.MapFS, count int, files map[string]string) fstest.MapFS 
 func movesOfAll(inv *inventory.Inventory, to string) (moves []inventory.Move) {
 	byImage := map[string]int{}
 	for _, pin := range inv.Pins {
-		if _, known := byImage[pin.Upstream]; !known {
-			byImage[pin.Upstream], moves = len(moves), append(moves, inventory.Move{Tag: to})
+		image := pin.Upstream + ":" + pin.Tag
+		if _, known := byImage[image]; !known {
+			byImage[image], moves = len(moves), append(moves, inventory.Move{Tag: to})
 		}
-		moves[byImage[pin.Upstream]].Pins = append(moves[byImage[pin.Upstream]].Pins, pin)
+		moves[byImage[image]].Pins = append(moves[byImage[image]].Pins, pin)
 	}
 	return moves
 }
@@ -99,7 +100,13 @@ func TestHistoryReachesAnUnrelatedFileAmongManyOfOneVersion(t *testing.T) {
 var growing = map[string]struct{ once, each map[string]string }{
 	"one version": {each: map[string]string{"apps/§/deploy.yaml": "kind: Pod\nmetadata:\n  name: service§\nspec:\n  containers:\n  - image: ghcr.io/team§/service§:1.0.0\n" +
 		"    env:\n    - name: SERVICE§_VERSION\n      value: 1.0.0\n---\nkind: Service\nmetadata:\n  name: service§\n  labels:\n    version: 1.0.0\n"}},
-	"one bare number": {each: map[string]string{"apps/§/deploy.yaml": "kind: Pod\nmetadata:\n  name: service§\nspec:\n  priority: 1\n  containers:\n  - image: ghcr.io/team§/service§:v1\n"}},
+	"one bare number":           {each: map[string]string{"apps/§/deploy.yaml": "kind: Pod\nmetadata:\n  name: service§\nspec:\n  priority: 1\n  containers:\n  - image: ghcr.io/team§/service§:v1\n"}},
+	"one version in one file":   {each: map[string]string{"all.yaml": "service§x:\n  image: ghcr.io/team§/service§x:1.0.0\n  protocol: 1.0.0\n  serviceVersion: 1.0.0\n"}},
+	"one version in one script": {each: map[string]string{"run.sh": "docker run ghcr.io/team§/service§x:1.0.0\necho service§x is at 1.0.0\n"}},
+	"one version in one bundle": {each: map[string]string{"all.yaml": "---\nkind: Pod\nmetadata:\n  name: service§x\n  labels:\n    version: 1.0.0\nspec:\n  containers:\n" +
+		"  - image: ghcr.io/team§/service§x:1.0.0\n    args: [--protocol=1.0.0]\n"}},
+	"release lines":             {each: map[string]string{"apps/§/deploy.yaml": "image: ghcr.io/acme/shop:1.§.0\nshopVersion: 1.§.0\n"}},
+	"release lines in one file": {each: map[string]string{"all.yaml": "tenant§:\n  image: ghcr.io/acme/shop:§.1.0\n  note: shop §.1.0\n"}},
 	"one image": {each: map[string]string{"apps/§/deploy.yaml": "kind: Pod\nmetadata:\n  name: shop-§-1.0.0\nspec:\n  containers:\n  - image: ghcr.io/acme/shop:1.0.0\n",
 		"apps/§/README.md": "It is at 1.0.0.\n", "run/§.sh": "echo 1.0.0\n"}},
 	"one file": {each: map[string]string{"all.yaml": "---\nkind: Pod\nmetadata:\n  name: tenant§\n  labels:\n    version: 1.0.0\nspec:\n  containers:\n  - image: ghcr.io/acme/shop:1.0.0\n"}},
@@ -181,6 +188,18 @@ func TestAFolderOfManyImagesAtOneVersionTiesNoLineToOne(t *testing.T) {
 		inv := scan(t, repeat(fstest.MapFS{}, count, map[string]string{"apps/§.yaml": "image: quay.io/acme/service§x:1.17.3\nprotocol: 1.17.3\n"}))
 		if got := trace(t, inv, movesOfAll(inv, "1.18.0")[0])[0].Mentions; len(got) != want {
 			t.Errorf("among %d: got %d mentions, want %d", count, len(got), want)
+		}
+	}
+}
+
+func TestInAFileOfManyImagesAtOneVersionALineFollowsTheOneThatItNames(t *testing.T) {
+	inv := scan(t, repeat(fstest.MapFS{}, 150, map[string]string{
+		"all.yaml": "---\nkind: Pod\nmetadata:\n  name: app§x\n  labels:\n    version: 1.17.3\n" + strings.Repeat("#\n", 20) + "spec:\n  containers:\n  - image: quay.io/acme/service§x:1.17.3\n",
+		"run.sh":   "echo https://service§x.example/service§x/1.17.3/notes\n",
+	}))
+	for _, change := range trace(t, inv, movesOfAll(inv, "1.18.0")...) {
+		if len(change.Edits) != 3 {
+			t.Fatalf("%s has the edits %+v, and not its pin, its label and its URL", change.Pins[0].Upstream, change.Edits)
 		}
 	}
 }

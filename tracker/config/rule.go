@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"go.yaml.in/yaml/v3"
@@ -153,7 +154,22 @@ func matches(globs, names []string) bool {
 
 // matchesName ignores letter case, as commands and holds do.
 func matchesName(glob, name string) bool {
-	return doublestar.MatchUnvalidated(strings.ToLower(glob), strings.ToLower(name))
+	return !startsOtherwise(glob, name) && doublestar.MatchUnvalidated(strings.ToLower(glob), strings.ToLower(name))
+}
+
+// startsOtherwise compares a name with the plain text that a glob starts with. Each component meets
+// each entry, and this cheaply ends nearly all of those meetings.
+func startsOtherwise(glob, name string) bool {
+	const lowerCase = 'a' - 'A'
+	for i := range min(len(glob), len(name)) {
+		switch own, theirs := glob[i], name[i]; {
+		case own == '*', own == '?', own == '[', own == '{', own == '\\', own >= utf8.RuneSelf, theirs >= utf8.RuneSelf:
+			return false
+		case own|lowerCase != theirs|lowerCase:
+			return true
+		}
+	}
+	return false
 }
 
 // Homes lists the places that an image has moved to, one after another. It is

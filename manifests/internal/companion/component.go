@@ -48,9 +48,9 @@ func (x *index) newComponent(update Update) *component {
 	}
 	for _, image := range c.images {
 		c.names = appendNew(c.names, x.imageNames[image]...)
-		for _, pin := range x.byName[naming.Owner(imagename.Short(image))] {
+		for _, pin := range x.running[release{naming.Owner(imagename.Short(image)), c.core}] {
 			// What a script has of another registry or kind says little about whose its variables are.
-			if !c.moves(pin) && runs(pin, c.core) && (!pin.IsDerived || pin.Upstream == image && pin.IsActive()) {
+			if !c.moves(pin) && (!pin.IsDerived || pin.Upstream == image && pin.IsActive()) {
 				c.stayingPins = append(c.stayingPins, pin)
 			}
 		}

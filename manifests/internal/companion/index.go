@@ -14,6 +14,7 @@ import (
 	"github.com/bumper/bumper/manifests/internal/scan"
 	"github.com/bumper/bumper/manifests/internal/scope"
 	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry/imagename"
 )
 
@@ -23,6 +24,8 @@ type index struct {
 	library *scope.Library
 	roleOf  func(file string) claim.Mark
 	byName  map[string][]*claim.Claim
+	// running has the pins that deploy a version, by name and core.
+	running map[release][]*claim.Claim
 	// imageNames has what people call each image.
 	imageNames map[string][]string
 	byFile     map[string][]*claim.Claim
@@ -61,7 +64,7 @@ func newIndex(tree *source.Tree, scanned scan.Result) *index {
 		x.followedIn[follower.Version().File.Path] = append(x.followedIn[follower.Version().File.Path], follower.Of)
 	}
 	x.required = requirementsOf(scanned.Aside)
-	x.neighbours = map[[2]string][]string{}
+	x.neighbours, x.running = map[[2]string][]string{}, map[release][]*claim.Claim{}
 	names := map[string]string{}
 	for i := range pins {
 		pin := &pins[i]
@@ -78,6 +81,9 @@ func newIndex(tree *source.Tree, scanned scan.Result) *index {
 			continue // left out, so that the rules may edit its version as a companion
 		}
 		x.byName[name] = append(x.byName[name], pin)
+		if key := (release{name, version.FirstNumber(pin.Tag)}); runs(pin, key.core) {
+			x.running[key] = append(x.running[key], pin)
+		}
 		for _, part := range slices.Concat(pin.TagText, pin.DigestText) {
 			if part.File != nil {
 				x.spans[part.File.Path] = append(x.spans[part.File.Path], span{part.Offset, part.Offset + len(part.Text), pin})

@@ -4,6 +4,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
@@ -115,7 +116,33 @@ func (p *peers) relatedTo(f *searchedFile) []*component {
 			found = append(found, p.byFolderName[match[1]]...)
 		}
 	}
-	text, seen := f.words(), map[string]bool{}
+	return withoutRepeats(append(found, p.namedIn(f.words())...))
+}
+
+// manyInOneFile is how many peers a file may be about before sharing it ties none of them to a line.
+const manyInOneFile = 100
+
+// near returns the peers that are named around an offset: on the lines nearby, by the pins there, by
+// the keys above, or by its object.
+func (p *peers) near(f *searchedFile, offset int) []*component {
+	parts := []string{f.file.Path, f.followerAt(offset)}
+	line := f.file.LineAt(offset)
+	first, last := f.file.Line(max(1, line.Number-maxRecordLines)), f.file.Line(min(f.file.LineCount(), line.Number+maxRecordLines))
+	from, to := max(first.Start, offset-maxRecordLines*maxContext), min(last.Start+len(last.Text), offset+maxRecordLines*maxContext)
+	parts = append(parts, f.file.Text[from:to])
+	spans := f.spans[f.file.Path]
+	for i := sort.Search(len(spans), func(i int) bool { return spans[i].start >= from }); i < len(spans) && spans[i].start < to; i++ {
+		parts = append(parts, spans[i].pin.Upstream)
+	}
+	for node := f.nodeAt(offset); node != nil; node = node.Parent {
+		parts = append(parts, node.Key, node.Get("name").Text(), node.Get("metadata").Get("name").Text())
+	}
+	return withoutRepeats(slices.Concat(p.always, p.byName[""], p.namedIn(asNames(parts))))
+}
+
+// namedIn takes text as asNames gives it.
+func (p *peers) namedIn(text string) (found []*component) {
+	seen := map[string]bool{}
 	for start := range len(text) {
 		for end := start + 1; end <= len(text); end++ {
 			named, goesOn := p.byName[text[start:end]]
@@ -127,6 +154,10 @@ func (p *peers) relatedTo(f *searchedFile) []*component {
 			}
 		}
 	}
+	return found
+}
+
+func withoutRepeats(found []*component) []*component {
 	isListed := map[*component]bool{}
 	return slices.DeleteFunc(found, func(c *component) bool {
 		was := isListed[c]
@@ -135,8 +166,7 @@ func (p *peers) relatedTo(f *searchedFile) []*component {
 	})
 }
 
-// words returns the file's path, its text and the upstreams that the scan has traced to it, in
-// both forms in which the rules compare names.
+// words returns the file's path, its text and the upstreams that the scan has traced to it.
 func (f *searchedFile) words() string {
 	parts := append([]string{f.file.Path, f.file.Text}, f.followedIn[f.file.Path]...)
 	for _, pin := range f.byFile[f.file.Path] {
@@ -145,6 +175,11 @@ func (f *searchedFile) words() string {
 	for _, span := range f.spans[f.file.Path] {
 		parts = append(parts, span.pin.Upstream)
 	}
+	return asNames(parts)
+}
+
+// asNames has both forms in which the rules compare names.
+func asNames(parts []string) string {
 	text := strings.Join(parts, " ")
 	return naming.Squash(text) + " " + naming.Owner(text)
 }

@@ -138,7 +138,9 @@ func (s *search) searchFile(file *source.File) ([]fileResult, error) {
 			if _, known := found.asked[number]; !known && s.peers[number] != nil {
 				found.asked[number] = s.peers[number].relatedTo(f)
 			}
-			if asked, known := found.asked[number]; known {
+			if asked, known := found.asked[number]; len(asked) > manyInOneFile {
+				return s.peers[number].near(f, start)
+			} else if known {
 				return asked
 			}
 			return components

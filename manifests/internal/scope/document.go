@@ -56,7 +56,7 @@ type Document struct {
 
 	templates     memo[*outline.Node, values.Expr]
 	index         sync.Once
-	byName, byKey map[string][]*outline.Definition
+	byName, byKey map[string]*namesakes
 	// elsewhere has, by name, what the rest of the tree defines for this file.
 	elsewhere memo[string, []definition]
 }
@@ -128,11 +128,17 @@ func blockOf(file *source.File, node *outline.Node) (start, end int) {
 func key(name string) string { return naming.Squash(name[strings.LastIndexByte(name, '.')+1:]) }
 
 func (d *Document) indexDefinitions() {
-	d.byName, d.byKey = map[string][]*outline.Definition{}, map[string][]*outline.Definition{}
+	d.byName, d.byKey = map[string]*namesakes{}, map[string]*namesakes{}
+	add := func(index map[string]*namesakes, name string, definition *outline.Definition) {
+		if index[name] == nil {
+			index[name] = &namesakes{}
+		}
+		index[name].all = append(index[name].all, definition)
+	}
 	for _, definitions := range [][]outline.Definition{d.Program.Definitions, d.yamlDefinitions()} {
 		for i := range definitions {
-			name, anySpelling := definitions[i].Name, key(definitions[i].Name)
-			d.byName[name], d.byKey[anySpelling] = append(d.byName[name], &definitions[i]), append(d.byKey[anySpelling], &definitions[i])
+			add(d.byName, definitions[i].Name, &definitions[i])
+			add(d.byKey, key(definitions[i].Name), &definitions[i])
 		}
 	}
 }

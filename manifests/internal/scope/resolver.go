@@ -78,12 +78,16 @@ func (r Resolver) bind(v values.Var, aliases *int) (bindings []values.Binding) {
 		for i := range found {
 			found[i].Name = cmp.Or(found[i].Name, strings.Join(append([]string{d.Name}, v.Path[1:]...), "."))
 			found[i].InTable = found[i].InTable || d.InTable
-			found[i].IsConditional = d.IsConditional
+			found[i].IsConditional, found[i].IsPassed = d.IsConditional, d.For != ""
 		}
 		if len(found) > 0 {
 			r.Uses(d.in.File.Path)
 		}
-		if bindings = append(bindings, found...); len(bindings) > values.MaxAlternatives {
+		limit := values.MaxAlternatives
+		if d.For != "" {
+			limit += values.MaxCallers
+		}
+		if bindings = append(bindings, found...); len(bindings) > limit {
 			break
 		}
 	}
@@ -168,50 +172,13 @@ func (r Resolver) definitions(v values.Var) []definition {
 	return d.elsewhere.get(name, func() []definition { return r.anywhere(name) })
 }
 
-// visible returns the document's definitions that reach an offset.
-func (d *Document) visible(name string, at int, exact bool) (found []definition) {
-	reaches := func(c *outline.Definition) bool {
-		return c.From <= at && at <= cmp.Or(c.To, len(d.File.Text)+1) && c.For == ""
-	}
-	candidates, narrowest := d.spelled(name, exact), 0
-	for _, candidate := range slices.Backward(candidates) {
-		width := cmp.Or(candidate.To, len(d.File.Text)+1) - candidate.From
-		switch {
-		case !reaches(candidate) || narrowest > 0 && width > narrowest, candidate.IsOrdered && candidate.Node.Offset+len(candidate.Node.Value) > at:
-			continue
-		case width < narrowest:
-			found = nil
-		}
-		if narrowest = width; len(found) == 0 || !found[len(found)-1].IsOrdered || found[len(found)-1].IsConditional {
-			found = append(found, definition{candidate, d})
-		}
-		if len(found) > values.MaxAlternatives {
-			break
-		}
-	}
-	slices.Reverse(found)
-	if len(found) == 0 && d.Language != naming.Docker {
-		for _, candidate := range slices.Backward(candidates) {
-			if reaches(candidate) && candidate.Node.Offset > at { // a function may run after it
-				found = append(found, definition{candidate, d})
-			}
-		}
-	}
-	return found
-}
-
-// spelled prefers the definitions that are spelled as the name is.
-func (d *Document) spelled(name string, exact bool) []*outline.Definition {
-	d.index.Do(d.indexDefinitions)
-	if same := d.byName[name]; exact || len(same) > 0 {
-		return same
-	}
-	return d.byKey[key(name)]
-}
-
 func shared(documents []*Document, name string, exact bool) (found []definition) {
 	for _, d := range documents {
-		for _, candidate := range d.spelled(name, exact) {
+		candidates := d.spelled(name, exact)
+		if candidates == nil {
+			continue
+		}
+		for _, candidate := range candidates.all {
 			isRepeated := len(found) > 0 && found[len(found)-1].Node == candidate.Node
 			if candidate.IsShared && candidate.For == "" && !isRepeated {
 				found = append(found, definition{candidate, d})

@@ -2,12 +2,8 @@ package source
 
 import (
 	"bytes"
-	"fmt"
 	"strings"
 )
-
-// MaxBrackets bounds the nesting that parsers, which recurse, are given.
-const MaxBrackets = 500
 
 // Unix returns the text as parsers want it, with each byte at its offset: a byte order
 // mark and each CR become LF.
@@ -29,22 +25,6 @@ func (f *File) UnixBetween(start, end int) []byte {
 			copy(text[from-1:], " \\")
 		}
 	}
-}
-
-// CheckBrackets refuses a file whose brackets nest past MaxBrackets.
-func (f *File) CheckBrackets() error {
-	depth := 0
-	for i := range len(f.Text) {
-		switch f.Text[i] {
-		case '(', '[', '{':
-			if depth++; depth > MaxBrackets {
-				return &LineError{f.LineAt(i).Number, fmt.Sprint("past the limit of ", MaxBrackets, " levels of nesting")}
-			}
-		case ')', ']', '}':
-			depth = max(0, depth-1)
-		}
-	}
-	return nil
 }
 
 // Statements yields the lines, each with those that a backslash joins to it. As in a

@@ -10,13 +10,15 @@ import (
 // The limits of one evaluation. Past one, the value is a hole named PastLimit.
 const (
 	MaxAlternatives = 64
-	maxDepth        = 24
-	maxSteps        = 5000
-	maxParts        = 256
+	// MaxCallers bounds the values that a module's callers pass for one input. They come on top of MaxAlternatives.
+	MaxCallers = 1000
+	maxDepth   = 24
+	maxSteps   = 5000
+	maxParts   = 256
 )
 
 // PastLimit names the hole that stands for a value past a limit.
-const PastLimit = "an expression past the limits of 24 levels, 5,000 steps and 64 values"
+const PastLimit = "an expression past the limits of 24 levels, 5,000 steps, 64 values and 1,000 callers"
 
 // Expr is an expression. Evaluating it gives each text that it may stand for.
 type Expr interface {
@@ -71,12 +73,20 @@ type Binding struct {
 	InTable bool
 	// IsConditional is set for an assignment that may not run.
 	IsConditional bool
+	// IsPassed is set for what one of a module's or a template's callers gives it.
+	IsPassed bool
 }
 
 type evaluation struct {
 	open  []source.Place
 	steps int
+	// callers is the most that any one variable has had.
+	callers int
+	// unknown has the definitions that gave nothing. Those that name each other would else be tried in every order.
+	unknown map[source.Place][]Text
 }
+
+func (e *evaluation) maxAlternatives() int { return MaxAlternatives + min(e.callers, MaxCallers) }
 
 // Evaluate returns each text that an expression may stand for: at least one.
 func Evaluate(expr Expr, scope Scope) []Text { return new(evaluation).of(expr, scope) }
@@ -103,7 +113,7 @@ func (c Concat) evaluate(e *evaluation, scope Scope) []Text {
 	heads := []Text{nil}
 	for _, operand := range c {
 		tails := e.of(operand, scope)
-		if len(heads)*len(tails) > MaxAlternatives || len(heads[0])+len(tails[0]) > maxParts {
+		if len(heads)*len(tails) > e.maxAlternatives() || len(heads[0])+len(tails[0]) > maxParts {
 			tails = hole(PastLimit)
 		}
 		if len(heads) == 1 && len(tails) == 1 {
@@ -158,35 +168,58 @@ func (f First) evaluate(e *evaluation, scope Scope) []Text {
 
 func (v Var) evaluate(e *evaluation, scope Scope) []Text {
 	var texts []Text
-	hasCondition := false
+	hasCondition, callers := false, 0
 	for _, binding := range scope.LookUp(v) {
 		hasCondition = hasCondition || binding.IsConditional
-		if slices.Contains(e.open, binding.Place) {
-			continue
+		if binding.IsPassed {
+			callers++
+			e.callers = max(e.callers, callers)
 		}
-		e.open = append(e.open, binding.Place)
-		if binding.InTable {
-			binding.Value = InTable(binding.Value)
-		}
-		for _, text := range e.of(binding.Value, binding.Scope) {
+		for _, text := range e.ofBinding(binding) {
 			if len(text) > 0 {
 				texts = append(texts, text.From(binding.Name))
 			}
 		}
-		e.open = e.open[:len(e.open)-1]
 	}
 	if slices.ContainsFunc(texts, Text.IsKnown) {
 		texts = slices.DeleteFunc(texts, func(t Text) bool { return !t.IsKnown() })
 	}
 	switch {
-	case len(texts) > MaxAlternatives:
+	case len(texts) > e.maxAlternatives():
 		return hole(PastLimit)
-	case len(texts) == 0, len(texts[0]) == 1 && texts[0][0].IsHole() && texts[0][0].Variable != PastLimit:
+	case len(texts) == 0, texts[0].isUnknownVariable():
 		return hole(v.Name())
 	case hasCondition:
 		return keepOlder(texts)
 	}
 	return texts
+}
+
+// ofBinding gives nothing for a definition that is in terms of itself.
+func (e *evaluation) ofBinding(binding Binding) []Text {
+	if slices.Contains(e.open, binding.Place) {
+		return nil
+	}
+	if texts, isTried := e.unknown[binding.Place]; isTried {
+		return texts
+	}
+	if binding.InTable {
+		binding.Value = InTable(binding.Value)
+	}
+	e.open = append(e.open, binding.Place)
+	texts := e.of(binding.Value, binding.Scope)
+	e.open = e.open[:len(e.open)-1]
+	if _, takesArguments := binding.Scope.(called); len(e.open) > 0 && len(texts) == 1 && texts[0].isUnknownVariable() && !takesArguments {
+		if e.unknown == nil {
+			e.unknown = map[source.Place][]Text{}
+		}
+		e.unknown[binding.Place] = texts
+	}
+	return texts
+}
+
+func (t Text) isUnknownVariable() bool {
+	return len(t) == 1 && t[0].IsHole() && t[0].Variable != PastLimit
 }
 
 // edited is an expression whose texts pass through a function.

@@ -29,6 +29,8 @@ const (
 	maxFile = 8 << 20
 	// maxCharts counts a subchart once for each alias.
 	maxCharts = 300
+	// maxActions keeps the parser of templates, which recurses for each condition, within its stack.
+	maxActions = 50_000
 )
 
 // Chart is an unpacked archive. It does not change, so goroutines may share it.
@@ -98,8 +100,22 @@ func Open(archive []byte) (*Chart, error) {
 	if o.defaults, err = o.add(part{files: content}, about); err != nil {
 		return nil, err
 	}
+	if err := o.checkActions(); err != nil {
+		return nil, err
+	}
 	o.reads, o.terms = readsOf(o.Chart), sync.OnceValue(o.readTerms)
 	return o.Chart, nil
+}
+
+func (c *Chart) checkActions() error {
+	for _, p := range c.parts {
+		for name, text := range p.files {
+			if bytes.Count(text, []byte("{{")) > maxActions {
+				return fmt.Errorf("%s is past the limit of %d template actions", name, maxActions)
+			}
+		}
+	}
+	return nil
 }
 
 type opener struct {

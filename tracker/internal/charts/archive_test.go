@@ -66,6 +66,7 @@ func TestArchivesThatAreRefused(t *testing.T) {
 		"many of them":    {zeros(t, large...), "64 MiB"},
 		"in subcharts":    {pack(content{"charts/a.tgz": half, "charts/b.tgz": half}), "64 MiB"},
 		"many aliases":    {pack(content{"Chart.yaml": aliases, "charts/sub/Chart.yaml": "name: sub"}), "300 subcharts"},
+		"deep conditions": {pack(content{"templates/a.yaml": strings.Repeat("{{if 1}}", maxActions+1)}), "50000 template actions"},
 		"broken defaults": {pack(content{"values.yaml": "a: ["}), "values.yaml"},
 		"endless":         {pack(content{"values.yaml": "a: &a [*a]"}), "too deep"},
 	} {

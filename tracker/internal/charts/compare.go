@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/chartvalues"
@@ -24,8 +23,7 @@ type Rendering struct {
 // step is the way from one version to another.
 type step struct {
 	from, to *Chart
-	// candidates are the keys of the new chart.
-	candidates func() [][]string
+	successors
 }
 
 // Comparison gathers what a step means for each installation. The zero value is ready.
@@ -72,7 +70,7 @@ func (c *Comparison) AddUnread(to *Chart, fromErr, toErr error) {
 // Add compares two versions for one installation. The rendering is nil without helm.
 func (c *Comparison) Add(from, to *Chart, use chartvalues.Installation, rendering *Rendering) {
 	if c.from != from || c.to != to {
-		c.step = step{from, to, sync.OnceValue(to.allKeys)}
+		c.step = step{from, to, newSuccessors(to)}
 	}
 	c.From, c.To, c.unread = cmp.Or(c.From, from.Metadata), cmp.Or(c.To, to.Metadata), lists.AppendNew(c.unread, use.Unread...)
 

@@ -281,3 +281,16 @@ func TestNotes(t *testing.T) {
 		}
 	}
 }
+
+func TestEachOfVeryManyLostValuesIsNamedAndTheFirstGetTheirNewKey(t *testing.T) {
+	var before, after strings.Builder
+	const count = maxSuccessors + 50
+	for i := range count {
+		fmt.Fprintf(&before, "old%d: %d\n", i, 1000+i)
+		fmt.Fprintf(&after, "old%dSize: %d\n", i, 1000+i)
+	}
+	cautions := strings.Join(compare(t, chartOf(before.String()), chartOf(after.String()), before.String(), nil).Cautions, "\n")
+	if gone, renamed := strings.Count(cautions, "is gone"), strings.Count(cautions, "It is likely"); gone != count || renamed != maxSuccessors {
+		t.Errorf("%d values are gone, and %d have a new key", gone, renamed)
+	}
+}

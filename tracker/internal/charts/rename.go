@@ -5,7 +5,23 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
+
+// maxSuccessors bounds the keys whose new name is sought, since each is compared with all the chart's keys.
+const maxSuccessors = 200
+
+// successors has what a step's searches for new names share.
+type successors struct {
+	// candidates are the keys of the new chart.
+	candidates func() [][]string
+	// found has each result by the old key, and words what wordsOf gave for each name.
+	found, words map[string][]string
+}
+
+func newSuccessors(to *Chart) successors {
+	return successors{sync.OnceValue(to.allKeys), map[string][]string{}, map[string][]string{}}
+}
 
 // successorBelow returns the likely new key of a value at or below one that is gone.
 func (s step) successorBelow(gone, key []string) []string {
@@ -18,6 +34,9 @@ func (s step) successorBelow(gone, key []string) []string {
 // successor returns the key of the new chart that has most in common with an old one,
 // unless that is little, or another has as much.
 func (s step) successor(key []string) (best []string) {
+	if found, isKnown := s.found[dotted(key)]; isKnown || len(s.found) == maxSuccessors {
+		return found
+	}
 	const enough = 4
 	most := enough - 0.01
 	for _, candidate := range s.candidates() {
@@ -32,13 +51,14 @@ func (s step) successor(key []string) (best []string) {
 			best = nil
 		}
 	}
+	s.found[dotted(key)] = best
 	return best
 }
 
 // isAnothers is true of a key in the block of another program, where most names recur.
 func (s step) isAnothers(old, candidate []string) bool {
 	isBlock := len(candidate) > 1 && candidate[0] != "global" && (s.from.has(candidate[:1]) || s.to.inSubchart(candidate))
-	return isBlock && len(old) > 1 && overlap(words(old[:1]), words(candidate)) == 0 && commonEnd(old, candidate) < len(candidate)
+	return isBlock && len(old) > 1 && overlap(s.wordsOf(old[:1]), s.wordsOf(candidate)) == 0 && commonEnd(old, candidate) < len(candidate)
 }
 
 // allKeys returns the keys that the chart names, each once.
@@ -80,7 +100,7 @@ func (s step) likeness(old, candidate []string) (score float64) {
 	end := commonEnd(old, candidate)
 	add(2, end > 0 && !slices.Contains(commonNames, last(old)))
 	add(1, end > 1 || end == len(old)-shared)
-	return score + 4*overlap(words(old[shared:]), words(candidate[shared:])) + 3*overlap(keysOf(mappingOf(before)), keysOf(mappingOf(after)))
+	return score + 4*overlap(s.wordsOf(old[shared:]), s.wordsOf(candidate[shared:])) + 3*overlap(keysOf(mappingOf(before)), keysOf(mappingOf(after)))
 }
 
 func (s step) isOnlyNewKey(key []string) bool {
@@ -102,14 +122,19 @@ func commonEnd(a, b []string) (n int) {
 
 var word = regexp.MustCompile(`[A-Z]?[a-z0-9]+|[A-Z]+`)
 
-// words returns the distinct words of a key, in the singular.
-func words(key []string) []string {
-	all := word.FindAllString(dotted(key), -1)
+// wordsOf returns the distinct words of a key, in the singular.
+func (s successors) wordsOf(key []string) []string {
+	name := dotted(key)
+	if known, isKnown := s.words[name]; isKnown {
+		return known
+	}
+	all := word.FindAllString(name, -1)
 	for i := range all {
 		all[i] = strings.TrimSuffix(strings.ToLower(all[i]), "s")
 	}
 	slices.Sort(all)
-	return slices.Compact(all)
+	s.words[name] = slices.Compact(all)
+	return s.words[name]
 }
 
 // overlap is the share of two sorted sets that both have.

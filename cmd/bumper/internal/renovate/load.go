@@ -41,8 +41,16 @@ func (all *patterns) UnmarshalJSON(data []byte) error {
 	return err
 }
 
+// maxBrackets keeps the library for JSON5, which recurses without a limit, within its stack.
+const maxBrackets = 100_000
+
+var errTooManyBrackets = errors.New("it is past the limit of 100,000 objects and lists")
+
 // decode reads JSON5 by way of JSON, whose library keeps raw values apart from comments.
 func decode[T any](data []byte, into *T) error {
+	if bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{")) > maxBrackets {
+		return errTooManyBrackets
+	}
 	var value any
 	err := json5.Unmarshal(slices.Concat(data, []byte("\n")), &value) // a last comment needs its line ended
 	if err == nil {
@@ -75,6 +83,8 @@ func (m *importer) parse(file string) (content object, err error) {
 	data := []byte(m.file(file).text)
 	if err = decode(data, &content); err == nil {
 		return content, nil
+	} else if errors.Is(err, errTooManyBrackets) {
+		return nil, &config.Error{File: file, Message: err.Error()}
 	}
 	fault := &config.Error{File: file, Message: "it must be a file of this repository, of at most 4 MiB, that holds one JSON5 object"}
 	if syntax, ok := errors.AsType[*json5.SyntaxError](err); ok && len(data) > 0 {

@@ -318,6 +318,7 @@ func TestFaults(t *testing.T) {
 	for text, want := range map[string]string{
 		"{\n  a: 1\n  b: 2}":                   "renovate.json:3: invalid character 'b'",
 		"":                                     "holds one JSON5 object",
+		strings.Repeat("[", maxBrackets+1):     "past the limit of 100,000 objects and lists",
 		"[]":                                   "holds one JSON5 object",
 		`{packageRules: [{automerge: "yes"}]}`: "renovate.json: packageRules[0].automerge has a value of the wrong type",
 		`{packageRules: {}}`:                   "packageRules has a value of the wrong type",

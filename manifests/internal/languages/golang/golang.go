@@ -20,6 +20,8 @@ type reader struct {
 	imports map[string]string // paths by name
 	// function is the one being read, if any.
 	function ast.Node
+	// depth counts the values that are being read, one inside another.
+	depth int
 }
 
 // Read adds the file to the program.
@@ -136,6 +138,11 @@ func (r *reader) add(parent *outline.Node, key string, expr ast.Expr) *outline.N
 func (r *reader) text(n ast.Node) string { return r.File.Text[offset(n.Pos()):offset(n.End())] }
 
 func (r *reader) value(expr ast.Expr) values.Expr {
+	if r.depth == source.MaxBrackets {
+		return values.Unknown(values.PastLimit)
+	}
+	r.depth++
+	defer func() { r.depth-- }()
 	var value values.Expr
 	switch x := expr.(type) {
 	case *ast.BasicLit:

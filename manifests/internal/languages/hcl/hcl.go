@@ -22,7 +22,7 @@ type reader struct{ *outline.Program }
 // Read adds the file to the program. A block is keyed by its type, and holds a record for
 // each label. Variables are named as they are used: var.x and local.x.
 func Read(p *outline.Program) error {
-	if err := p.File.CheckBrackets(); err != nil {
+	if err := CheckLimits(p.File); err != nil {
 		return err
 	}
 	file, faults := hclsyntax.ParseConfig(p.File.Unix(), "", hcl.InitialPos)

@@ -43,9 +43,7 @@ func Read(p *outline.Program) error {
 // the file, with what is not for the shell overwritten. One that does not parse is passed
 // over: it may be in another language.
 func ReadPart(p *outline.Program, start int, text []byte) {
-	if bytes.Count(text, []byte("(")) < source.MaxBrackets {
-		_ = (&reader{Program: p}).read(start, text)
-	}
+	_ = (&reader{Program: p}).read(start, text)
 }
 
 func (r *reader) read(start int, text []byte) error {
@@ -130,7 +128,8 @@ func (r *reader) assign(a *syntax.Assign, d outline.Definition) {
 	default:
 		d.Node = r.word(r.root, a.Name.Value, a.Value)
 	}
-	if d.Name, d.From, d.To = a.Name.Value, r.start, r.end; d.Node != nil {
+	// A script may extend the search path hundreds of times, each time in terms of all before. It holds no pin.
+	if d.Name, d.From, d.To = a.Name.Value, r.start, r.end; d.Node != nil && d.Name != "PATH" {
 		r.Define(d)
 	}
 }

@@ -41,10 +41,11 @@ func tokenEnd(text []byte, start int) int {
 // ReadPython adds each statement of a Python file that, with its annotation and the f of
 // its strings blanked out, is Starlark too. The others cannot hold a plain value.
 func ReadPython(p *outline.Program) error {
-	if err := p.File.CheckBrackets(); err != nil {
+	text := append(p.File.Unix(), '\n')
+	if err := checkLimits(p.File, text); err != nil {
 		return err
 	}
-	r, text := &reader{Program: p, root: p.NewRoot()}, append(p.File.Unix(), '\n')
+	r := &reader{Program: p, root: p.NewRoot()}
 	start, depth, lastString := 0, 0, 0
 	for at := [2]int{}; at[1] < len(text); {
 		at = [2]int{at[1], tokenEnd(text, at[1])}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"regexp"
 	"strings"
-	"unicode/utf8"
 
 	"go.starlark.net/syntax"
 
@@ -20,19 +19,21 @@ var formatField = regexp.MustCompile(`\{([A-Za-z_][\w.]*)\}`)
 type reader struct {
 	*outline.Program
 	root *outline.Node
-	// text is what is parsed, which stands at start. lines has the offsets of its lines.
+	// text is what is parsed, which stands at start.
 	text  string
 	start int
-	lines []int
+	// characters has the offset of each in text, and lines the index of each line's first.
+	characters, lines []int32
 }
 
 // Read adds a file of Starlark.
 func Read(p *outline.Program) error {
-	if err := p.File.CheckBrackets(); err != nil {
+	text := p.File.Unix()
+	if err := checkLimits(p.File, append(text, '\n')); err != nil {
 		return err
 	}
 	r := &reader{Program: p, root: p.NewRoot()}
-	err := r.read(0, string(p.File.Unix()), true)
+	err := r.read(0, string(text), true)
 	if fault, ok := errors.AsType[syntax.Error](err); ok {
 		return &source.LineError{Line: p.File.LineAt(r.offset(fault.Pos)).Number, Message: fault.Msg}
 	}
@@ -40,10 +41,11 @@ func Read(p *outline.Program) error {
 }
 
 func (r *reader) read(start int, text string, isTop bool) error {
-	r.text, r.start, r.lines = text, start, r.lines[:0]
-	at := 0
-	for line := range strings.Lines(text + "\n") {
-		r.lines, at = append(r.lines, at), at+len(line)
+	r.text, r.start, r.characters, r.lines = text, start, r.characters[:0], append(r.lines[:0], 0)
+	for at, character := range text + "\n" {
+		if r.characters = append(r.characters, int32(at)); character == '\n' { //nolint:gosec // a file has 32 MiB at most
+			r.lines = append(r.lines, int32(len(r.characters))) //nolint:gosec // as above
+		}
 	}
 	file, err := (&syntax.FileOptions{While: true, TopLevelControl: true}).Parse("", text, 0)
 	if err != nil {
@@ -69,12 +71,8 @@ func (r *reader) read(start int, text string, isTop bool) error {
 
 // offset counts bytes, where the parser counts characters.
 func (r *reader) offset(pos syntax.Position) int {
-	at := r.lines[max(0, min(int(pos.Line), len(r.lines))-1)]
-	for range pos.Col - 1 {
-		_, size := utf8.DecodeRuneInString(r.text[min(at, len(r.text)):])
-		at += size
-	}
-	return r.start + min(at, len(r.text))
+	index := r.lines[max(0, min(int(pos.Line), len(r.lines))-1)] + max(0, pos.Col-1)
+	return r.start + int(r.characters[min(int(index), len(r.characters)-1)])
 }
 
 func (r *reader) span(n syntax.Node) (start, end int) {
