@@ -17,6 +17,7 @@ import (
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/version"
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 //go:embed builtin.yaml
@@ -154,23 +155,33 @@ func matches(globs, names []string) bool {
 
 // matchesName ignores letter case, as commands and holds do.
 func matchesName(glob, name string) bool {
-	return !startsOtherwise(glob, name) && doublestar.MatchUnvalidated(strings.ToLower(glob), strings.ToLower(name))
+	return !differsAtAnEnd(glob, name) && doublestar.MatchUnvalidated(strings.ToLower(glob), strings.ToLower(name))
 }
 
-// startsOtherwise compares a name with the plain text that a glob starts with. Each component meets
-// each entry, and this cheaply ends nearly all of those meetings.
-func startsOtherwise(glob, name string) bool {
+// differsAtAnEnd compares a name with the plain text that a glob starts and ends with. Each component
+// meets each entry, and this cheaply ends nearly all of those meetings.
+func differsAtAnEnd(glob, name string) bool {
 	const lowerCase = 'a' - 'A'
-	for i := range min(len(glob), len(name)) {
-		switch own, theirs := glob[i], name[i]; {
-		case own == '*', own == '?', own == '[', own == '{', own == '\\', own >= utf8.RuneSelf, theirs >= utf8.RuneSelf:
-			return false
-		case own|lowerCase != theirs|lowerCase:
+	shorter := min(len(glob), len(name))
+	for i := 0; i < shorter && isPlainByte(glob[i]) && name[i] < utf8.RuneSelf; i++ {
+		if glob[i]|lowerCase != name[i]|lowerCase {
+			return true
+		}
+	}
+	// A slash after ** may match nothing.
+	for i := 1; i <= shorter; i++ {
+		own, theirs := glob[len(glob)-i], name[len(name)-i]
+		if !isPlainByte(own) || own == '/' || theirs >= utf8.RuneSelf {
+			break
+		}
+		if own|lowerCase != theirs|lowerCase {
 			return true
 		}
 	}
 	return false
 }
+
+func isPlainByte(c byte) bool { return imagename.IsTagByte(c) || c == '/' }
 
 // Homes lists the places that an image has moved to, one after another. It is
 // empty for an image that is still released where it is.

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/bumper/bumper/manifests/history"
+	"github.com/bumper/bumper/tracker/lists"
 )
 
 // History reads the log of one branch. It starts nothing until it is asked, and is safe for concurrent use.
@@ -44,7 +45,7 @@ func (h *History) Read(ctx context.Context, query history.Query) (log history.Lo
 	for _, file := range query.Files {
 		log.Files[file] = nil
 	}
-	for _, file := range editedByHand(records, h.Repo.prefix, query.IfEditedByHand) {
+	for _, file := range h.cache.editedByHand(records, h.Repo.prefix, query.IfEditedByHand) {
 		log.Files[file] = nil
 	}
 	if h.WorkTree != nil && len(query.Commits) == 0 {
@@ -52,9 +53,14 @@ func (h *History) Read(ctx context.Context, query history.Query) (log history.Lo
 			return log, err
 		}
 	}
+	isWanted := lists.Map(h.cache.Paths, func(path string) bool {
+		file, isWithin := strings.CutPrefix(path, h.Repo.prefix)
+		_, isAsked := log.Files[file]
+		return isWithin && isAsked
+	})
 	var touches []touch
 	for i, r := range records {
-		commit, changes := r.within(h.Repo.prefix)
+		commit := h.cache.within(h.Repo.prefix, &r)
 		commit.Distance, log.Oldest = i+1, commit
 		if query.ListsCommits {
 			log.Commits = append(log.Commits, commit)
@@ -62,9 +68,9 @@ func (h *History) Read(ctx context.Context, query history.Query) (log history.Lo
 		if len(query.Commits) > 0 && !slices.Contains(query.Commits, commit.ID) {
 			continue
 		}
-		for k, file := range commit.Paths {
-			if _, isWanted := log.Files[file]; isWanted {
-				touches = append(touches, touch{commit, file, blobs{changes[k].Old, changes[k].New}})
+		for k, index := range r.Files {
+			if isWanted[index] {
+				touches = append(touches, touch{commit, h.cache.Paths[index][len(h.Repo.prefix):], r.blobsOf(k)})
 			}
 		}
 	}
@@ -82,11 +88,13 @@ func (h *History) Read(ctx context.Context, query history.Query) (log history.Lo
 }
 
 // editedByHand returns those of the files that a small commit has edited.
-func editedByHand(records []record, prefix string, files []string) []string {
+func (c *historyCache) editedByHand(records []record, prefix string, files []string) []string {
 	isEdited := map[string]bool{}
 	for _, r := range records {
-		for i := 0; r.Changed <= history.MaxFilesByHand && i < len(r.Changes); i++ {
-			isEdited[r.Changes[i].Path] = isEdited[r.Changes[i].Path] || r.Changes[i].Old != ""
+		for i := 0; r.Changed <= history.MaxFilesByHand && i < len(r.Files); i++ {
+			if r.blobsOf(i).Old != "" {
+				isEdited[c.Paths[r.Files[i]]] = true
+			}
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !isEdited[prefix+file] })
@@ -99,16 +107,16 @@ type touch struct {
 	blobs
 }
 
-// within returns the commit as it is seen from a folder, and its changes in the order of its Paths.
-func (r record) within(prefix string) (*history.Commit, []fileChange) {
+// within returns a commit as it is seen from a folder.
+func (c *historyCache) within(prefix string, r *record) *history.Commit {
 	commit := r.Commit
-	var changes []fileChange
-	for _, change := range r.Changes {
-		if name, isWithin := strings.CutPrefix(change.Path, prefix); isWithin {
-			commit.Paths, changes = append(commit.Paths, name), append(changes, change)
+	commit.Paths = slices.Grow(commit.Paths, len(r.Files))
+	for _, index := range r.Files {
+		if name, isWithin := strings.CutPrefix(c.Paths[index], prefix); isWithin {
+			commit.Paths = append(commit.Paths, name)
 		}
 	}
-	return &commit, changes
+	return &commit
 }
 
 // addUncommitted gives a first revision to each file that differs from the tip's.

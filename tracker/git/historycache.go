@@ -2,11 +2,12 @@ package git
 
 import (
 	"bytes"
-	"compress/gzip"
 	"crypto/sha256"
+	"encoding/binary"
 	"encoding/gob"
+	"encoding/hex"
 	"fmt"
-	"io"
+	"hash/crc32"
 	"os"
 	"path/filepath"
 	"time"
@@ -16,7 +17,7 @@ import (
 
 const (
 	// historyLayout changes when the meaning of the cached data does.
-	historyLayout = "history-v2"
+	historyLayout = "history-v3"
 	// maxCacheSize is where a repository's cache starts afresh, since nothing else shrinks it.
 	maxCacheSize = 64 << 20
 	// cacheLife is how long a repository's cache stays after its last change.
@@ -24,10 +25,13 @@ const (
 )
 
 // historyCache is what has been read of one repository. Its keys are git's IDs, so it is never
-// out of date. It needs no lock and reports no errors: gzip's checksum makes a damaged or
+// out of date. It needs no lock and reports no errors: a checksum makes a damaged or
 // half-written file only a miss.
 type historyCache struct {
 	Commits map[string]record
+	// Paths has each path once, and indexes their places in it. Loading the cache is part of every scan.
+	Paths   []string
+	indexes map[string]int
 	Diffs   map[blobs]history.Diff
 
 	file      string // empty for none
@@ -37,7 +41,22 @@ type historyCache struct {
 // record is a commit with all that it changed, by paths from the root.
 type record struct {
 	history.Commit
-	Changes []fileChange
+	// Files are indexes of the cache's Paths. Objects has the old and the new ID of each, in
+	// binary, with zeros for a side on which it is absent.
+	Files   []int
+	Objects []byte
+}
+
+// blobsOf returns those of the i-th file.
+func (r *record) blobsOf(i int) blobs {
+	size := len(r.ID) / 2
+	id := func(raw []byte) string {
+		if len(bytes.TrimLeft(raw, "\x00")) == 0 {
+			return ""
+		}
+		return hex.EncodeToString(raw)
+	}
+	return blobs{id(r.Objects[2*i*size:][:size]), id(r.Objects[(2*i+1)*size:][:size])}
 }
 
 // blobs is a file before and after a commit. A side on which it is absent is empty.
@@ -54,27 +73,43 @@ func loadHistoryCache(cacheDir, gitDir string) *historyCache {
 	if info, err := os.Stat(cache.file); err != nil || !info.Mode().IsRegular() || info.Size() > maxCacheSize {
 		return cache
 	}
-	packed, _ := os.ReadFile(cache.file) // what is not read has no gzip header
-	reader, err := gzip.NewReader(bytes.NewReader(packed))
-	if err != nil {
-		return cache
-	}
-	if encoded, err := io.ReadAll(reader); err == nil {
-		_ = gob.NewDecoder(bytes.NewReader(encoded)).Decode(cache) // a whole file is one that save wrote
+	content, _ := os.ReadFile(cache.file) // what is not read has no checksum
+	if end := len(content) - crc32.Size; end > 0 && crc32.ChecksumIEEE(content[:end]) == binary.BigEndian.Uint32(content[end:]) {
+		_ = gob.NewDecoder(bytes.NewReader(content[:end])).Decode(cache) // a whole file is one that save wrote
 	}
 	return cache
 }
 
 func (c *historyCache) addCommit(commit history.Commit, changes []fileChange) {
-	commit.Changed = len(changes)
+	r := record{Commit: commit}
+	r.Changed = len(changes)
 	for _, change := range changes {
 		if change.Old == "" {
-			commit.Added++
+			r.Added++
 		} else if change.New == "" {
-			commit.Removed++
+			r.Removed++
+		}
+		r.Files = append(r.Files, c.indexOf(change.Path))
+		for _, id := range []string{change.Old, change.New} {
+			raw := make([]byte, len(commit.ID)/2)
+			_, _ = hex.Decode(raw, []byte(id)) // git wrote it
+			r.Objects = append(r.Objects, raw...)
 		}
 	}
-	c.Commits[commit.ID], c.isChanged = record{commit, changes}, true
+	c.Commits[commit.ID], c.isChanged = r, true
+}
+
+func (c *historyCache) indexOf(path string) int {
+	if c.indexes == nil {
+		c.indexes = make(map[string]int, len(c.Paths))
+		for i, known := range c.Paths {
+			c.indexes[known] = i
+		}
+	}
+	if _, isKnown := c.indexes[path]; !isKnown {
+		c.indexes[path], c.Paths = len(c.Paths), append(c.Paths, path)
+	}
+	return c.indexes[path]
 }
 
 func (c *historyCache) addDiff(of blobs, diff history.Diff) { c.Diffs[of], c.isChanged = diff, true }
@@ -85,10 +120,9 @@ func (c *historyCache) save() {
 		return
 	}
 	c.isChanged = false
-	var packed bytes.Buffer
-	writer, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed) // the level is valid
-	if gob.NewEncoder(writer).Encode(c) == nil && writer.Close() == nil {
-		_ = os.WriteFile(c.file, packed.Bytes(), 0o600)
+	var encoded bytes.Buffer
+	if gob.NewEncoder(&encoded).Encode(c) == nil {
+		_ = os.WriteFile(c.file, binary.BigEndian.AppendUint32(encoded.Bytes(), crc32.ChecksumIEEE(encoded.Bytes())), 0o600)
 	}
 	c.pruneOthers()
 }

@@ -14,8 +14,6 @@ import (
 )
 
 var (
-	// hostParts are searched for, since that is much quicker than a look at every word.
-	hostParts = []string{".com/", ".io/", ".org/", ".dev/", ".aws/", ".co/", "registry.", "charts."}
 	// privateEndings are reserved for private networks, or commonly used there.
 	privateEndings = []string{".local", ".localhost", ".internal", ".intranet", ".lan", ".corp", ".home", ".home.arpa", ".svc", ".private"}
 	// forgePages are the first parts of paths on a forge that are no owners.
@@ -25,33 +23,46 @@ var (
 // In returns each address of a file once.
 func In(file *source.File) (found []manifests.Address) {
 	text, isGo, isKnown := file.Text, strings.HasSuffix(file.Path, ".go"), map[string]bool{}
-	for _, part := range hostParts {
-		for end := 0; ; {
-			at := strings.Index(text[end:], part)
-			if at < 0 {
-				break
+	for from := 0; ; {
+		slash := from + strings.IndexByte(text[from:], '/')
+		if slash < from {
+			return found
+		}
+		start := slash
+		for start > from && slash-start < claim.MaxURL && imagename.IsTagByte(text[start-1]) {
+			start--
+		}
+		before, host := text[:start], text[start:slash]
+		if from = slash + 1; !mayBeHost(host) {
+			continue
+		}
+		end := from
+		for end < min(len(text), slash+claim.MaxURL) && (imagename.IsTagByte(text[end]) || text[end] == '/') {
+			end++
+		}
+		// An address with a user in it takes credentials. Go's imports are libraries.
+		isImport := isGo && strings.HasSuffix(before, `"`) && !imagename.LooksLikeRegistry(host)
+		if written := text[start:end]; !strings.HasSuffix(before, "@") && !isImport && !isKnown[written] {
+			address, ok := parse(written, strings.HasSuffix(before, "//"))
+			if !ok {
+				continue // the path may have an address in it, as that of a badge has
 			}
-			start := end + at
-			for end = start; end < min(len(text), start+claim.MaxURL) && (imagename.IsTagByte(text[end]) || text[end] == '/'); {
-				end++
-			}
-			for start > 0 && end-start < claim.MaxURL && imagename.IsTagByte(text[start-1]) {
-				start--
-			}
-			before, written := text[:start], text[start:end]
-			// An address with a user in it takes credentials. Go's imports are libraries.
-			host, _, hasPath := strings.Cut(written, "/")
-			isImport := isGo && strings.HasSuffix(before, `"`) && !imagename.LooksLikeRegistry(host)
-			if !hasPath || strings.HasSuffix(before, "@") || isImport || isKnown[written] {
-				continue
-			}
-			isKnown[written] = true
-			if address, ok := parse(written, strings.HasSuffix(before, "//")); ok && !slices.Contains(found[max(0, len(found)-1):], address) {
+			if isKnown[written] = true; !slices.Contains(found[max(0, len(found)-1):], address) {
 				found = append(found, address)
 			}
 		}
+		from = end
 	}
-	return found
+}
+
+func mayBeHost(word string) bool {
+	switch path.Ext(word) {
+	case "":
+		return false
+	case ".com", ".io", ".org", ".dev", ".aws", ".co":
+		return true
+	}
+	return strings.Contains(word, "registry.") || strings.Contains(word, "charts.")
 }
 
 // parse takes an address without its scheme. With one, that of a registry is a page or a chart.

@@ -18,9 +18,9 @@ const (
 )
 
 // changedSince is in the header of a file that a program wrote once, and people keep.
-var changedSince = regexp.MustCompile(`(?i)(?:originally|initially|first) (?:auto-?)?generated|(?:and|then) (?:manually |hand-)?(?:modified|edited|adapted)|below this`)
+var changedSince = regexp.MustCompile(`(?:originally|initially|first) (?:auto-?)?generated|(?:and|then) (?:manually |hand-)?(?:modified|edited|adapted)|below this`)
 
-var generatedHeader = regexp.MustCompile(`(?im)code generated|@generated|do not edit|auto-?generated|automatically generated|(file|manifest)( is| was| has been)? generated|^\W*generated (by|with|from|using)\b`)
+var generatedHeader = regexp.MustCompile(`(?m)auto-?generated|automatically generated|(file|manifest)( is| was| has been)? generated|^\W*generated (by|with|from|using)\b`)
 
 // Header returns the comments that a file starts with.
 func Header(file *source.File) (lines []source.Line) {
@@ -53,8 +53,11 @@ func IsGenerated(file *source.File) bool {
 	if !naming.ContainsAny(start, "enerated", "ENERATED", "EDIT", " edit") || isTemplate(file) {
 		return false
 	}
-	header := HeaderText(file)
-	return generatedHeader.MatchString(header) && !changedSince.MatchString(header)
+	header := strings.ToLower(HeaderText(file))
+	// The words spare most headers the patterns, which are slow.
+	saysGenerated := naming.ContainsAny(header, "code generated", "@generated", "do not edit") || strings.Contains(header, "generated") && generatedHeader.MatchString(header)
+	mayBeChanged := naming.ContainsAny(header, "originally", "initially", "first", "modified", "edited", "adapted", "below")
+	return saysGenerated && (!mayBeChanged || !changedSince.MatchString(header))
 }
 
 // isTemplate tells a file whose header speaks of what will be made from it.

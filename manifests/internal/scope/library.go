@@ -1,6 +1,7 @@
 package scope
 
 import (
+	"bytes"
 	"context"
 	"path"
 	"slices"
@@ -178,6 +179,12 @@ func (l *Library) nearestDefiners(d *Document, name string, limit int) (nearest 
 
 const objectHead = 2 << 10
 
+// startsWithCRD tells the files that make up most of a large tree's bytes, and that no script takes a variable from.
+func startsWithCRD(start []byte) bool {
+	_, kind, _ := bytes.Cut(start, []byte("\nkind: "))
+	return bytes.HasPrefix(kind, []byte("CustomResourceDefinition"))
+}
+
 // indexDefiners goes by the look of lines, since parsing every file would cost too much.
 func indexDefiners(ctx context.Context, tree *source.Tree) map[string][]string {
 	type entry struct{ key, file string }
@@ -189,7 +196,7 @@ func indexDefiners(ctx context.Context, tree *source.Tree) map[string][]string {
 		return naming.ContainsAny(file, "bake", "devcontainer.json") || path.Base(file) == "Tiltfile"
 	}
 	wants := func(file string) bool { return mayDefine(file) || isBuildFile(file) && naming.IsMaintained(file) }
-	entries, _, _ := source.Collect(ctx, tree, wants, func(file *source.File) (found []entry, _ error) {
+	entries, _, _ := source.CollectUnless(ctx, tree, wants, startsWithCRD, func(file *source.File) (found []entry, _ error) {
 		if mayPassArguments(file) {
 			found = append(found, entry{passesArguments, file.Path})
 		}

@@ -17,7 +17,7 @@ var (
 // directives are the lines with a comment that instructs bumper or Flux, by number.
 type directives struct {
 	ignored, ownedByFlux map[int]bool
-	unknown              []Line
+	addressed, unknown   []Line
 }
 
 func (f *File) readDirectives() (d directives) {
@@ -25,7 +25,8 @@ func (f *File) readDirectives() (d directives) {
 	for line := range f.LinesWith(`$imagepolicy"`) {
 		d.ownedByFlux[line.Number] = true
 	}
-	for line := range f.LinesWith("umper:", "UMPER:", "enovate:") {
+	for line := range f.LinesWith("enovate:", "umper:", "UMPER:") {
+		d.addressed = append(d.addressed, line)
 		match := bumperComment.FindStringSubmatchIndex(line.Text)
 		isUnknown := match != nil && !InString(line.Text[:match[0]]) && !settingWord.MatchString(line.Text[match[2]:])
 		if ignoreWord.MatchString(line.Text) {
@@ -42,6 +43,9 @@ func (f *File) readDirectives() (d directives) {
 func InString(before string) bool {
 	return strings.Count(before, `"`)%2 == 1 || strings.Count(before, "`")%2 == 1
 }
+
+// Addressed returns the lines that may have a comment for bumper or Renovate.
+func (f *File) Addressed() []Line { return f.directives().addressed }
 
 // UnknownComments returns the lines with a "bumper:" comment that means nothing.
 func (f *File) UnknownComments() []Line { return f.directives().unknown }

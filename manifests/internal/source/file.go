@@ -49,7 +49,10 @@ type LineError struct {
 func (e *LineError) Error() string { return e.Message }
 
 // read returns the file at path, or nil for one that is not text.
-func read(fsys fs.FS, path string) (*File, error) {
+func read(fsys fs.FS, path string) (*File, error) { return readUnless(fsys, path, nil) }
+
+// readUnless also returns nil for a long file whose start is enough for isRuledOut, which may be nil.
+func readUnless(fsys fs.FS, path string, isRuledOut func(start []byte) bool) (*File, error) {
 	handle, err := fsys.Open(path)
 	if err != nil {
 		return nil, err
@@ -65,6 +68,9 @@ func read(fsys fs.FS, path string) (*File, error) {
 		return nil, err
 	}
 	if utf16Of(head) == nil && isBinary(head) && naming.RoleOf(path) != naming.Manifest {
+		return nil, nil
+	}
+	if isRuledOut != nil && len(head) == binaryProbe && isRuledOut(head) {
 		return nil, nil
 	}
 	if info.Size() > maxSize {
@@ -126,9 +132,7 @@ func (f *File) Encode(text string) ([]byte, error) {
 }
 
 // HasAny tells whether the text has one of the words.
-func (f *File) HasAny(words ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(f.Text, word) })
-}
+func (f *File) HasAny(words ...string) bool { return naming.ContainsAny(f.Text, words...) }
 
 // apiVersionLine is YAML, and not a field of an object in code.
 var apiVersionLine = regexp.MustCompile(`apiVersion: [\w./-]+[ \t]*[\r\n]`)

@@ -6,6 +6,8 @@ import (
 	"iter"
 	"slices"
 	"strings"
+
+	"github.com/bumper/bumper/manifests/internal/naming"
 )
 
 // Place is one byte of a tree.
@@ -53,12 +55,12 @@ func (f *File) starts() []int {
 		if strings.Contains(text, "\r") && strings.Count(text, "\r") > strings.Count(text, "\r\n") {
 			text = strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(text) // a lone CR ends a line too
 		}
-		f.lineStarts = append(make([]int, 0, strings.Count(text, "\n")+1), start)
-		for line := range strings.Lines(text[start:]) {
-			if start += len(line); strings.HasSuffix(line, "\n") {
-				f.lineStarts = append(f.lineStarts, start)
-			}
+		starts := make([]int, strings.Count(text, "\n")+1)
+		for i := range starts {
+			starts[i] = start
+			start += strings.IndexByte(text[start:], '\n') + 1
 		}
+		f.lineStarts = starts
 	})
 	return f.lineStarts
 }
@@ -106,7 +108,7 @@ func (f *File) LinesWith(words ...string) iter.Seq[Line] {
 	return func(yield func(Line) bool) {
 		for _, word := range words {
 			for from := 0; ; {
-				at := strings.Index(f.Text[from:], word)
+				at := naming.Index(f.Text[from:], word)
 				if at < 0 {
 					break
 				}

@@ -109,6 +109,13 @@ func (t *Tree) Read(file string) (*File, error) {
 // Collect visits, concurrently, the text files that want accepts. It returns what
 // the visits return, in the order of the paths.
 func Collect[T any](ctx context.Context, t *Tree, want func(path string) bool, visit func(*File) ([]T, error)) ([]T, []Failure, error) {
+	return CollectUnless(ctx, t, want, nil, visit)
+}
+
+// CollectUnless is Collect, but does not read on in a long file whose start is enough for isRuledOut.
+func CollectUnless[T any](
+	ctx context.Context, t *Tree, want func(path string) bool, isRuledOut func(start []byte) bool, visit func(*File) ([]T, error),
+) ([]T, []Failure, error) {
 	var (
 		next    atomic.Int64
 		workers sync.WaitGroup
@@ -122,7 +129,7 @@ func Collect[T any](ctx context.Context, t *Tree, want func(path string) bool, v
 					continue
 				}
 				var file *File
-				if file, errs[i] = read(t.fsys, t.Paths[i]); file != nil {
+				if file, errs[i] = readUnless(t.fsys, t.Paths[i], isRuledOut); file != nil {
 					results[i], errs[i] = visit(file)
 				}
 			}

@@ -18,7 +18,6 @@ import (
 const forms = "write # bumper: ignore, or # bumper: image=NAME, chart=URL/NAME, release=OWNER/NAME or git=URL"
 
 var (
-	addressees = []string{"enovate:", "umper:", "UMPER:"}
 	annotation = regexp.MustCompile(`(?i)(?:#|//)\s*(?:renovate|bumper):\s*([\w-]+=.*)`)
 	// A version is the first word with a digit that follows an assignment, a
 	// colon, a slash or a quote.
@@ -29,7 +28,7 @@ var (
 
 // Extractor reads comments in a file of any language.
 func Extractor() extract.Extractor {
-	wants := func(file *extract.Candidate) bool { return file.HasAny(addressees...) }
+	wants := func(file *extract.Candidate) bool { return len(file.Addressed()) > 0 }
 	return extract.Extractor{Name: "comment", Basis: claim.ByComment, Wants: wants, InText: find, Unparsed: true}
 }
 
@@ -38,7 +37,7 @@ func find(f *extract.File) {
 	for _, line := range file.UnknownComments() {
 		f.Fail(line, "this comment is not understood, and its line is left alone: "+forms)
 	}
-	for line := range file.LinesWith(addressees...) {
+	for _, line := range file.Addressed() {
 		match := annotation.FindStringSubmatchIndex(line.Text)
 		// A comment inside a string, as in documentation or a test, is not one.
 		if match == nil || source.InString(line.Text[:match[0]]) {

@@ -17,8 +17,21 @@ const maxLines = 200
 
 var (
 	makeTarget = regexp.MustCompile(`^([^\s#:=][^:=]*?)\s*::?(?:[^=]|$)`)
-	// fetching is in a command, in lower case, that takes files from another project.
-	fetching = regexp.MustCompile(`\b(?:curl|wget)[ )}"]|git\W.*\bclone\b|\b(?:https|oci)://|\?ref=|helm\W.*\b(?:pull|fetch)\b|helm\W(?s:.*)--(?:version|repo)\b|release download`)
+	// fetching has the ways to fetch, each by a word that spares most scripts its pattern.
+	fetching = []struct {
+		word    string
+		pattern *regexp.Regexp
+	}{
+		{"curl", regexp.MustCompile(`\bcurl[ )}"]`)},
+		{"wget", regexp.MustCompile(`\bwget[ )}"]`)},
+		{"clone", regexp.MustCompile(`git\W.*\bclone\b`)},
+		{"://", regexp.MustCompile(`\b(?:https|oci)://`)},
+		{"?ref=", regexp.MustCompile(`\?ref=`)},
+		{"helm", regexp.MustCompile(`helm\W.*\b(?:pull|fetch)\b`)},
+		{"release download", regexp.MustCompile(`release download`)},
+	}
+	// chartFlag may stand on a later line than helm does.
+	helmCommand, chartFlag = regexp.MustCompile(`helm(?:\W|$)`), regexp.MustCompile(`--(?:version|repo)\b`)
 )
 
 // span is a part of a script.
@@ -45,14 +58,24 @@ type recipe struct {
 
 func spanOf(file *source.File, first, last int) span {
 	from, end := file.Line(first).Start, file.Line(last)
-	var code strings.Builder
-	for number := first; number <= last; number++ {
-		if line := file.Line(number); !line.IsComment() {
-			code.WriteString(strings.ToLower(line.Text) + "\n")
+	fetches, runsHelm := false, false
+	for number := first; number <= last && !fetches; number++ {
+		line := file.Line(number)
+		if line.IsComment() {
+			continue
 		}
+		text := strings.ToLower(line.Text)
+		for _, way := range fetching {
+			fetches = fetches || strings.Contains(text, way.word) && way.pattern.MatchString(text)
+		}
+		if !runsHelm && strings.Contains(text, "helm") {
+			if at := helmCommand.FindStringIndex(text); at != nil {
+				runsHelm, text = true, text[at[1]:]
+			}
+		}
+		fetches = fetches || runsHelm && chartFlag.MatchString(text)
 	}
-	mayFetch := naming.ContainsAny(code.String(), "curl", "wget", "clone", "://", "ref=", "helm", "download")
-	return span{from, end.Start + len(end.Text), mayFetch && fetching.MatchString(code.String())}
+	return span{from, end.Start + len(end.Text), fetches}
 }
 
 func recipeAt(f *extract.File, node *outline.Node) *recipe {

@@ -64,11 +64,11 @@ func readLine(p *outline.Program, parent *outline.Node, line source.Line) {
 	if path.Base(p.File.Path) == ".tool-versions" {
 		patterns = []*regexp.Regexp{toolVersion}
 	}
-	if !strings.ContainsAny(line.Text, "=:") && patterns[0] == quoted {
+	if patterns[0] == quoted && !mayAssign(line.Text) {
 		patterns = nil
 	}
 	// In a list, name:tag is no key with a value.
-	if match := item.FindStringSubmatchIndex(line.Text); match != nil {
+	if match := itemIn(line.Text); match != nil {
 		start, end := line.Start+match[2], line.Start+match[3]
 		p.Value(parent, "", start, end, template.Parse(values.Span(p.File, start, end)))
 		return
@@ -95,4 +95,17 @@ func readLine(p *outline.Program, parent *outline.Node, line source.Line) {
 		p.Define(outline.Definition{Name: node.Key, Node: node, IsShared: true})
 		return
 	}
+}
+
+// mayAssign spares the patterns, which are slow, the lines that do not start with a few words and a sign.
+func mayAssign(line string) bool {
+	head := strings.IndexAny(line, "=:")
+	return head > 0 && !strings.ContainsAny(line[:head], "/([{|&<>")
+}
+
+func itemIn(line string) []int {
+	if hasMore := strings.ContainsAny(strings.TrimSpace(line), " =") && !strings.Contains(line, "#"); hasMore {
+		return nil
+	}
+	return item.FindStringSubmatchIndex(line)
 }

@@ -17,8 +17,6 @@ import (
 )
 
 var (
-	// indentedEnd ends a here-document of a script that YAML has indented.
-	indentedEnd = regexp.MustCompile(`(?m)^[ \t]*[A-Z_]{2,}[ \t]*$`)
 	// looseContinuation has spaces after its backslash.
 	looseContinuation = regexp.MustCompile(`\\[ \t]+\n`)
 	versionPattern    = regexp.MustCompile(`\d\.[\d*]`)
@@ -53,10 +51,7 @@ func (r *reader) read(start int, text []byte) error {
 		template.Mask(text)
 	}
 	if bytes.Contains(text, []byte("<<")) {
-		text = indentedEnd.ReplaceAllFunc(text, func(line []byte) []byte {
-			word := bytes.TrimSpace(line)
-			return append(bytes.Clone(word), bytes.Repeat([]byte("\n"), len(line)-len(word))...)
-		})
+		unindentEnds(text)
 	}
 	if bytes.Contains(text, []byte("\\ ")) {
 		text = looseContinuation.ReplaceAllFunc(text, func(gap []byte) []byte { return append(bytes.Repeat([]byte(" "), len(gap)-2), '\\', '\n') })
@@ -70,6 +65,18 @@ func (r *reader) read(start int, text []byte) error {
 	r.root = r.NewRoot()
 	r.walk(script, outline.Definition{IsOrdered: true, IsShared: r.isFile})
 	return nil
+}
+
+// unindentEnds moves the word that ends a here-document to its line's start, since YAML indents a script.
+func unindentEnds(text []byte) {
+	for line := range bytes.SplitSeq(text, []byte("\n")) {
+		word := bytes.Trim(line, " \t")
+		if len(word) > 1 && !bytes.ContainsFunc(word, func(c rune) bool { return c != '_' && (c < 'A' || c > 'Z') }) {
+			for i := copy(line, word); i < len(line); i++ {
+				line[i] = '\n'
+			}
+		}
+	}
 }
 
 func (r *reader) offset(pos syntax.Pos) int { return min(r.start+int(pos.Offset()), r.end) }
