@@ -77,7 +77,7 @@ func (f *File) AddDerived(c claim.Claim, from ...*outline.Node) {
 	version := c.Version()
 	hasVersion := version.File != nil && c.TagText.IsKnown() && (strings.ContainsAny(version.Text, "0123456789") || c.Digest != "")
 	isNameless := c.Kind == manifests.Image && c.Unresolved.IsSet() && c.Repository == ""
-	if hole, _ := c.TagText.Hole(); hole == values.PastLimit && !isNameless && !c.LacksRegistry() && len(from) > 0 {
+	if hole, _ := c.TagText.Hole(); hole == values.PastLimit && c.NameText.IsKnown() && !c.LacksRegistry() && len(from) > 0 {
 		f.AddAt(c, f.Source, from[0].Offset, from...) // it is unresolved, and so names the limit
 		return
 	}

@@ -41,7 +41,9 @@ func (r Resolver) LookUp(v values.Var) []values.Binding {
 	switch last := v.Path[len(v.Path)-1]; {
 	case isArchitecture(last):
 		return nil // a script sets it to each architecture in turn
-	case dependencyProxy.MatchString(last):
+	case last == "PATH":
+		return nil // it holds no pin, and a script may extend it hundreds of times, each in terms of all the others
+	case strings.HasPrefix(last, "CI_") && dependencyProxy.MatchString(last):
 		return []values.Binding{{Value: values.Literal{Text: "docker.io"}, Scope: r}}
 	}
 	bindings := r.bind(v, new(int))

@@ -135,8 +135,7 @@ func (r *reader) assign(a *syntax.Assign, d outline.Definition) {
 	default:
 		d.Node = r.word(r.root, a.Name.Value, a.Value)
 	}
-	// A script may extend the search path hundreds of times, each time in terms of all before. It holds no pin.
-	if d.Name, d.From, d.To = a.Name.Value, r.start, r.end; d.Node != nil && d.Name != "PATH" {
+	if d.Name, d.From, d.To = a.Name.Value, r.start, r.end; d.Node != nil {
 		r.Define(d)
 	}
 }
