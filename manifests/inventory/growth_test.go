@@ -137,6 +137,14 @@ var growing = map[string]struct{ once, each map[string]string }{
 		"Dockerfile.svc§": "ARG SVC§_VERSION\nFROM ghcr.io/acme/svc§:${SVC§_VERSION}\n",
 		"Makefile":        "svc§:\n\tdocker build --build-arg SVC§_VERSION=1.§.0 .\n",
 	}},
+	"build arguments": {once: map[string]string{"compose.yaml": "services:\n"}, each: map[string]string{
+		"svc§/Dockerfile": "ARG VERSION\nFROM ghcr.io/acme/svc§:${VERSION}\n",
+		"compose.yaml":    "  svc§:\n    build:\n      context: svc§\n      args:\n        VERSION: 1.§.0\n",
+	}},
+	"addresses in prose": {each: map[string]string{
+		"docs/§.md":                  "See https://github.com/team§/svc§x and https://github.com/team§/shared-tool.\n",
+		"roles/r§/defaults/main.yml": "svc§x_version: 1.§.1\nshared_version: 2.§.1\n",
+	}},
 	"script": {each: map[string]string{"run.sh": "TAG=1.§.0\ndocker run ghcr.io/acme/svc§:$TAG\n"}},
 	"chain": {once: map[string]string{"Makefile": "LINK_0 = ghcr.io\n"}, each: map[string]string{
 		"Makefile": "LINK_¶ = $(LINK_§)\nSVC§_IMAGE = $(LINK_¶)/acme/svc§:1.§.0\nOWN§_IMAGE = ghcr.io/acme/svc§:1.§.0\n",

@@ -117,8 +117,8 @@ func (r Range) Reaching(tag string) (string, bool) {
 		}
 		text = text[:t.start] + strings.Join(written, ".") + text[t.end:]
 	}
-	raised, _ := ParseRange(text, r.dialect)
-	return text, ok && raised.Allows(tag)
+	raised, isRange := ParseRange(text, r.dialect)
+	return text, ok && isRange && raised.Allows(tag)
 }
 
 // moved returns the term's new numbers. A bound such as < 2.0.0 stays as round as it was.

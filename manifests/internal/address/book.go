@@ -66,16 +66,31 @@ func NewBook(files []claim.Findings) *Book {
 
 func (b *Book) add(a manifests.Address) {
 	for _, name := range wholeNames(a.Upstream) {
-		b.byName[name] = append(b.byName[name], a)
+		b.byName[name] = withNamesake(b.byName[name], a)
 	}
 	words := naming.Words(imagename.Short(a.Upstream))
 	for i := 1; i < len(words); i++ {
 		for _, part := range []string{strings.Join(words[:i], ""), strings.Join(words[i:], "")} {
 			if len(part) >= minPartLength && !naming.IsRoleWord(part) {
-				b.byPart[part] = append(b.byPart[part], a)
+				b.byPart[part] = withNamesake(b.byPart[part], a)
 			}
 		}
 	}
+}
+
+// withNamesake keeps enough addresses of each kind to tell that a name fits too many.
+func withNamesake(known []manifests.Address, a manifests.Address) []manifests.Address {
+	const enough = 32
+	count := 0
+	for _, other := range known {
+		if other.Kind == a.Kind {
+			count++
+		}
+	}
+	if count == enough {
+		return known
+	}
+	return append(known, a)
 }
 
 // wholeNames are an upstream's name with and without its owner. For a name such as core or cli, the owner stands alone.

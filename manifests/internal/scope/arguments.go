@@ -24,10 +24,14 @@ var argumentKeys = []string{"args", "build-args", "buildArgs", "build_args", "bu
 // argumentFlag is before NAME=VALUE in one word, for docker and for buildctl.
 var argumentFlag = regexp.MustCompile(`^["']?(?:--build-arg[= ]|(?:--opt[= ])?build-arg:)["']?`)
 
-// argument is a value that a build passes, with the paths that it names, as they are written.
+// anyDockerfile is the target of an argument that may be for each of the tree's.
+const anyDockerfile = ""
+
+// argument is a value that a build passes.
 type argument struct {
 	definition
-	dockerfile, context string
+	// number keeps the order of the tree.
+	number int
 }
 
 func mayPassArguments(file *source.File) bool {
@@ -37,16 +41,21 @@ func mayPassArguments(file *source.File) bool {
 
 // buildArguments returns what the tree's builds pass to a Dockerfile for one of its arguments.
 func (l *Library) buildArguments(dockerfile, name string) (found []definition) {
-	for _, a := range l.arguments()[name] {
-		if a.isFor(l.tree, dockerfile) && len(found) < values.MaxAlternatives/2 {
-			found = append(found, a.definition)
-		}
+	const most = values.MaxAlternatives / 2
+	var all []argument
+	for _, target := range []string{dockerfile, path.Dir(dockerfile), anyDockerfile} {
+		passed := l.arguments()[input{target, name}]
+		all = append(all, passed[:min(len(passed), most)]...)
+	}
+	slices.SortFunc(all, func(a, b argument) int { return a.number - b.number })
+	for _, a := range all[:min(len(all), most)] {
+		found = append(found, a.definition)
 	}
 	return found
 }
 
-func (l *Library) indexArguments() map[string][]argument {
-	byName := map[string][]argument{}
+func (l *Library) indexArguments() map[input][]argument {
+	byTarget, number := map[input][]argument{}, 0
 	for _, file := range l.definers()[passesArguments] {
 		d := l.Document(file)
 		if d == nil {
@@ -55,13 +64,14 @@ func (l *Library) indexArguments() map[string][]argument {
 		for _, node := range slices.Concat(d.Manifest.Nodes, d.Program.Nodes) {
 			// What a workflow is given, or takes from its matrix, is tried out and not pinned.
 			if name, value := d.argumentAt(node); value != nil && !naming.ContainsAny(value.Value, "matrix.", "inputs.") {
-				a := argument{definition: definition{&outline.Definition{Name: name, Node: value}, d}}
-				a.dockerfile, a.context = buildOf(node)
-				byName[name] = append(byName[name], a)
+				number++
+				a := argument{definition{&outline.Definition{Name: name, Node: value}, d}, number}
+				in := input{a.target(l.tree, node), name}
+				byTarget[in] = append(byTarget[in], a)
 			}
 		}
 	}
-	return byName
+	return byTarget
 }
 
 // argumentAt returns the name and the value of the argument that a node is, or nil.
@@ -104,15 +114,19 @@ func buildOf(node *outline.Node) (dockerfile, context string) {
 	return dockerfile, context
 }
 
-// isFor tells whether the argument's build reads a Dockerfile. Its paths may start at its own folder or at the
-// root. Where they lead to no file, it is enough that the name says whose version it is.
-func (a argument) isFor(tree *source.Tree, dockerfile string) bool {
+// target returns the Dockerfile that the argument's build reads. Its paths may start at its own folder or at the
+// root. Where they lead to no file, it is for any if its name says whose version it is, and else for those of its folder.
+func (a argument) target(tree *source.Tree, node *outline.Node) string {
+	dockerfile, context := buildOf(node)
 	for _, start := range []string{a.in.folder(), "."} {
-		for _, named := range []string{path.Join(start, a.context, cmp.Or(a.dockerfile, "Dockerfile")), path.Join(start, a.dockerfile)} {
+		for _, named := range []string{path.Join(start, context, cmp.Or(dockerfile, "Dockerfile")), path.Join(start, dockerfile)} {
 			if tree.Has(named) {
-				return named == dockerfile
+				return named
 			}
 		}
 	}
-	return a.in.folder() == path.Dir(dockerfile) || !naming.IsAnonymous(key(a.Name)) && !tree.IsOnTheSide(a.in.File.Path)
+	if !naming.IsAnonymous(key(a.Name)) && !tree.IsOnTheSide(a.in.File.Path) {
+		return anyDockerfile
+	}
+	return a.in.folder()
 }

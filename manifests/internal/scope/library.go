@@ -27,8 +27,8 @@ type Library struct {
 	definersFor memo[asker, []string]
 	// passed has the inputs of modules and templates.
 	passed func() map[input][]definition
-	// arguments has what builds pass to Dockerfiles, by name.
-	arguments func() map[string][]argument
+	// arguments has what builds pass to Dockerfiles.
+	arguments func() map[input][]argument
 	groups    memo[group, *groupFiles]
 	documents memo[string, *Document]
 	files     memo[string, *source.File]
