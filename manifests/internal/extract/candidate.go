@@ -2,6 +2,7 @@ package extract
 
 import (
 	"iter"
+	"net/netip"
 	"strings"
 
 	"github.com/bumper/bumper/manifests"
@@ -57,7 +58,7 @@ func (c *Candidate) StatesVersion() bool {
 	}
 	for start := range dottedNumbers(c.Text) {
 		startsValue := start == 0 || strings.IndexByte(signs, c.Text[start-1]) >= 0 || strings.HasSuffix(c.Text[:start], "\ufeff")
-		if !startsValue {
+		if !startsValue || c.Language == naming.Go && isNetwork(c.Text[start:]) {
 			continue
 		}
 		lineStart := max(0, start-source.MaxLineLength)
@@ -67,6 +68,15 @@ func (c *Candidate) StatesVersion() bool {
 		}
 	}
 	return false
+}
+
+// isNetwork tells a text that starts with a private address or a range of addresses. Programs have many.
+func isNetwork(text string) bool {
+	const longest = len("255.255.255.255/")
+	text = text[:min(len(text), longest)]
+	rest := strings.TrimLeft(text, "0123456789.")
+	address, err := netip.ParseAddr(text[:len(text)-len(rest)])
+	return err == nil && (strings.HasPrefix(rest, "/") || address.IsPrivate() || !address.IsGlobalUnicast())
 }
 
 // dottedNumbers yields where each number starts that a dot and a digit follow, with its v.

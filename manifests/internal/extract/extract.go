@@ -54,7 +54,12 @@ func (r *Run) Opens(file string) bool {
 	// A suite that runs images may keep them up. Go's unit tests are many, and never do.
 	isUnitTest := strings.HasSuffix(file, "_test.go") && !naming.ContainsAny(path.Base(file), "e2e", "integration") && !r.tree.IsOnTheSide(file)
 	isLive := naming.IsLive(file) && !isUnitTest
-	return isLive || slices.ContainsFunc(r.patterns, func(p manifests.Pattern) bool { return source.Matches(p.Paths, file) })
+	return isLive || r.HasPatternFor(file)
+}
+
+// HasPatternFor tells whether the configuration describes a pin in a file.
+func (r *Run) HasPatternFor(file string) bool {
+	return slices.ContainsFunc(r.patterns, func(p manifests.Pattern) bool { return source.Matches(p.Paths, file) })
 }
 
 // Document returns the file as the extractors want it read, or nil if none wants it.

@@ -208,7 +208,7 @@ func (p *parser) blockLine() {
 }
 
 // Schema is the key of a CRD's schema. Schemas are most of the YAML in many trees.
-const Schema = "openAPIV3Schema"
+const Schema = source.SchemaKey
 
 // readAsText makes one value of the lines below a key, unless a default in them may be an image.
 func (p *parser) readAsText(node *Node) bool {
@@ -217,7 +217,7 @@ func (p *parser) readAsText(node *Node) bool {
 		next := p.file.Line(last.Number + 1)
 		if text := next.Text[next.Indent():]; len(next.Text)-len(text) <= indent && text != "" {
 			break
-		} else if value, isDefault := strings.CutPrefix(text, "default:"); isDefault && strings.Contains(value, ":") && strings.Contains(value, "/") {
+		} else if source.MayBeDefaultImage(text) {
 			return false
 		}
 		last, end = next, next.Start+len(next.Text)

@@ -88,12 +88,29 @@ type readFile struct {
 	unparsed error
 }
 
+// pointsIntoFile is true of findings that keep the file, which later steps may edit.
+func (r readFile) pointsIntoFile() bool {
+	return len(r.Claims)+len(r.Bases)+len(r.Built)+len(r.Uses)+len(r.Copies)+len(r.Entries) > 0
+}
+
 func extractAll(ctx context.Context, tree *source.Tree, options Options, all []extract.Extractor) ([]claim.Findings, Result, error) {
 	result := Result{Library: scope.NewLibrary(ctx, tree), Context: map[string][]string{}, Generated: map[string]string{}}
 	run := extract.NewRun(tree, result.Library, all, options.Patterns)
 	// Documentation holds no pins, but its links may name their upstreams.
 	opens := func(file string) bool { return run.Opens(file) || naming.RoleOf(file) == naming.Prose }
-	read, failures, err := source.Collect(ctx, tree, opens, func(file *source.File) ([]readFile, error) { return extractOne(tree, run, file, options.Early) })
+	read, failures, err := source.CollectAs(ctx, tree, source.WithoutSchemas, opens, func(file *source.File) ([]readFile, error) {
+		if !file.IsCut {
+			return extractOne(tree, run, file, options.Early)
+		}
+		read, err := extractOne(tree, run, file, nil)
+		if !slices.ContainsFunc(read, readFile.pointsIntoFile) && !run.HasPatternFor(file.Path) {
+			return read, err
+		}
+		if file, err = tree.Read(file.Path); file == nil {
+			return nil, err
+		}
+		return extractOne(tree, run, file, options.Early)
+	})
 	result.Failures = slices.DeleteFunc(failures, func(failure source.Failure) bool { return !run.Opens(failure.Path) })
 	files := make([]claim.Findings, len(read))
 	for i, file := range read {

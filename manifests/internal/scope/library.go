@@ -1,7 +1,6 @@
 package scope
 
 import (
-	"bytes"
 	"context"
 	"path"
 	"slices"
@@ -77,7 +76,7 @@ func (l *Library) Document(name string) *Document {
 // mostly take their variables from. Keeping all costs memory, and saves no time.
 func (l *Library) Read(file *source.File) *Document {
 	language, name := naming.LanguageOf(file.Path, ""), path.Base(file.Path)
-	if isKept := language == naming.HCL || language == naming.Make || name == "values.yaml" || name == "Chart.yaml"; !isKept {
+	if isKept := language == naming.HCL || language == naming.Make || name == "values.yaml" || name == "Chart.yaml"; !isKept || file.IsCut {
 		if _, isRead := l.documents.values.Load(file.Path); isRead {
 			return l.Document(file.Path)
 		}
@@ -179,12 +178,6 @@ func (l *Library) nearestDefiners(d *Document, name string, limit int) (nearest 
 
 const objectHead = 2 << 10
 
-// startsWithCRD tells the files that make up most of a large tree's bytes, and that no script takes a variable from.
-func startsWithCRD(start []byte) bool {
-	_, kind, _ := bytes.Cut(start, []byte("\nkind: "))
-	return bytes.HasPrefix(kind, []byte("CustomResourceDefinition"))
-}
-
 // indexDefiners goes by the look of lines, since parsing every file would cost too much.
 func indexDefiners(ctx context.Context, tree *source.Tree) map[string][]string {
 	type entry struct{ key, file string }
@@ -196,7 +189,7 @@ func indexDefiners(ctx context.Context, tree *source.Tree) map[string][]string {
 		return naming.ContainsAny(file, "bake", "devcontainer.json") || path.Base(file) == "Tiltfile"
 	}
 	wants := func(file string) bool { return mayDefine(file) || isBuildFile(file) && naming.IsMaintained(file) }
-	entries, _, _ := source.CollectUnless(ctx, tree, wants, startsWithCRD, func(file *source.File) (found []entry, _ error) {
+	entries, _, _ := source.CollectAs(ctx, tree, source.WithoutCRDs, wants, func(file *source.File) (found []entry, _ error) {
 		if mayPassArguments(file) {
 			found = append(found, entry{passesArguments, file.Path})
 		}

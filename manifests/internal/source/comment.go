@@ -9,6 +9,7 @@ import (
 const MaxLineLength = 8 << 10
 
 var (
+	addressees    = []string{"enovate:", "umper:", "UMPER:"}
 	bumperComment = regexp.MustCompile(`(?i)(?:^|\s)(?:#+|//)\s*bumper:[ \t]*(\S.*)`)
 	ignoreWord    = regexp.MustCompile(`(?i)(#|//)\s*(bumper|renovate):\s*ignore\b`)
 	settingWord   = regexp.MustCompile(`(?i)^(image|chart|release|git|tagPrefix|datasource|depName|packageName|registryUrl)=`)
@@ -25,7 +26,7 @@ func (f *File) readDirectives() (d directives) {
 	for line := range f.LinesWith(`$imagepolicy"`) {
 		d.ownedByFlux[line.Number] = true
 	}
-	for line := range f.LinesWith("enovate:", "umper:", "UMPER:") {
+	for line := range f.LinesWith(addressees...) {
 		d.addressed = append(d.addressed, line)
 		match := bumperComment.FindStringSubmatchIndex(line.Text)
 		isUnknown := match != nil && !InString(line.Text[:match[0]]) && !settingWord.MatchString(line.Text[match[2]:])

@@ -30,6 +30,8 @@ type File struct {
 	Path string
 	Role naming.Role
 	Text string
+	// IsCut is set where Text ends before a CRD's schema. No edit may be made of it.
+	IsCut bool
 
 	encoding   encoding.Encoding
 	indexOnce  sync.Once
@@ -49,10 +51,7 @@ type LineError struct {
 func (e *LineError) Error() string { return e.Message }
 
 // read returns the file at path, or nil for one that is not text.
-func read(fsys fs.FS, path string) (*File, error) { return readUnless(fsys, path, nil) }
-
-// readUnless also returns nil for a long file whose start is enough for isRuledOut, which may be nil.
-func readUnless(fsys fs.FS, path string, isRuledOut func(start []byte) bool) (*File, error) {
+func read(fsys fs.FS, path string, how Reading) (*File, error) {
 	handle, err := fsys.Open(path)
 	if err != nil {
 		return nil, err
@@ -70,11 +69,19 @@ func readUnless(fsys fs.FS, path string, isRuledOut func(start []byte) bool) (*F
 	if utf16Of(head) == nil && isBinary(head) && naming.RoleOf(path) != naming.Manifest {
 		return nil, nil
 	}
-	if isRuledOut != nil && len(head) == binaryProbe && isRuledOut(head) {
-		return nil, nil
-	}
 	if info.Size() > maxSize {
 		return nil, ErrTooLarge
+	}
+	if how != Whole && len(head) == binaryProbe && naming.RoleOf(path) == naming.Manifest && startsWithCRD(head) {
+		if how == WithoutCRDs {
+			return nil, nil
+		}
+		if cut := schemaStart(head); cut > 0 && !isBinary(head) && isOnlySchema(io.MultiReader(bytes.NewReader(head[cut:]), handle)) {
+			file := newFile(path, string(head[:cut]))
+			file.IsCut = true
+			return file, nil
+		}
+		return read(fsys, path, Whole)
 	}
 	data := slices.Grow(head, int(info.Size())-len(head))[:info.Size()]
 	if _, err := io.ReadFull(handle, data[len(head):]); err != nil {

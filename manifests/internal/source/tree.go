@@ -103,19 +103,17 @@ func (t *Tree) Read(file string) (*File, error) {
 	if file = path.Clean(file); !t.Has(file) {
 		return nil, nil
 	}
-	return read(t.fsys, file)
+	return read(t.fsys, file, Whole)
 }
 
 // Collect visits, concurrently, the text files that want accepts. It returns what
 // the visits return, in the order of the paths.
 func Collect[T any](ctx context.Context, t *Tree, want func(path string) bool, visit func(*File) ([]T, error)) ([]T, []Failure, error) {
-	return CollectUnless(ctx, t, want, nil, visit)
+	return CollectAs(ctx, t, Whole, want, visit)
 }
 
-// CollectUnless is Collect, but does not read on in a long file whose start is enough for isRuledOut.
-func CollectUnless[T any](
-	ctx context.Context, t *Tree, want func(path string) bool, isRuledOut func(start []byte) bool, visit func(*File) ([]T, error),
-) ([]T, []Failure, error) {
+// CollectAs is Collect for a caller that does not need all of each file.
+func CollectAs[T any](ctx context.Context, t *Tree, how Reading, want func(path string) bool, visit func(*File) ([]T, error)) ([]T, []Failure, error) {
 	var (
 		next    atomic.Int64
 		workers sync.WaitGroup
@@ -129,7 +127,7 @@ func CollectUnless[T any](
 					continue
 				}
 				var file *File
-				if file, errs[i] = readUnless(t.fsys, t.Paths[i], isRuledOut); file != nil {
+				if file, errs[i] = read(t.fsys, t.Paths[i], how); file != nil {
 					results[i], errs[i] = visit(file)
 				}
 			}
