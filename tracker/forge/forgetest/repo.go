@@ -96,7 +96,7 @@ func (r *Repo) Protect(glob string) { r.forge.t.Helper(); r.forge.dialect.protec
 // Without one GitHub refuses auto-merge, and Gitea may merge at once.
 func (r *Repo) RequireChecks() { r.forge.t.Helper(); r.forge.dialect.requireChecks(r) }
 
-// RequireUpToDate, after RequireChecks, lets no branch merge that is behind main. On GitLab that is the fast-forward method.
+// RequireUpToDate lets no branch merge that is behind main. Call RequireChecks first. On GitLab that is the fast-forward method.
 func (r *Repo) RequireUpToDate() { r.forge.t.Helper(); r.forge.dialect.requireUpToDate(r) }
 
 // AutoMerge reports whether auto-merge is on for a pull request.
