@@ -155,3 +155,41 @@ func shows(shown, output string) bool {
 	pattern := regexp.MustCompile(`(?m)^\\\.\\\.\\\.\n`).ReplaceAllString(regexp.QuoteMeta(shown), `(?:.*\n)*`)
 	return regexp.MustCompile(`\A` + pattern + `\z`).MatchString(output)
 }
+
+var (
+	markdownLink    = regexp.MustCompile(`\]\(([^)#\s]*)(?:#([^)\s]+))?\)`)
+	markdownHeading = regexp.MustCompile(`(?m)^#+ (.+)$`)
+	notInAnchor     = regexp.MustCompile(`[^\w -]`)
+)
+
+// TestDocsLinks follows each link to a file of this repository, and to a heading in it.
+func TestDocsLinks(t *testing.T) {
+	pages, _ := filepath.Glob("../../docs/*.md")
+	for _, page := range append(pages, "../../README.md", "../../CHANGELOG.md") {
+		for _, link := range markdownLink.FindAllStringSubmatch(prose(t, page), -1) {
+			target, anchor := page, link[2]
+			if strings.Contains(link[1], "://") {
+				continue
+			} else if link[1] != "" {
+				target = filepath.Join(filepath.Dir(page), link[1])
+			}
+			if _, err := os.Stat(target); err != nil {
+				t.Errorf("%s: %v", page, err)
+			} else if anchor != "" && !slices.Contains(anchors(prose(t, target)), anchor) {
+				t.Errorf("%s: %s has no heading #%s", page, target, anchor)
+			}
+		}
+	}
+}
+
+func prose(t *testing.T, page string) string {
+	return codeBlock.ReplaceAllString(readText(t, page), "")
+}
+
+// anchors spells the headings as GitHub does in a link.
+func anchors(text string) (names []string) {
+	for _, heading := range markdownHeading.FindAllStringSubmatch(text, -1) {
+		names = append(names, strings.ReplaceAll(notInAnchor.ReplaceAllString(strings.ToLower(heading[1]), ""), " ", "-"))
+	}
+	return names
+}

@@ -1,8 +1,8 @@
 package main
 
 import (
-	"fmt"
 	"io"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -17,105 +17,91 @@ import (
 
 const generatedFromHere = "<!-- Generated from here on by: go test ./cmd/bumper -run TestCommandReference -update -->\n"
 
-// TestCommandReference keeps docs/commands.md equal to --help.
+// TestCommandReference keeps the tables of docs/commands.md equal to --help.
 func TestCommandReference(t *testing.T) {
 	const page = "../../docs/commands.md"
 	introduction, _, _ := strings.Cut(readText(t, page), generatedFromHere)
-	var out strings.Builder
-	out.WriteString(introduction + generatedFromHere)
-
 	commands := slices.DeleteFunc((&app{stdout: io.Discard}).rootCommand().Commands(), func(cmd *cobra.Command) bool {
 		return !cmd.IsAvailableCommand()
 	})
-	out.WriteString("\n## The commands\n\n| Command | Does |\n|---|---|\n")
-	for _, cmd := range commands {
-		fmt.Fprintf(&out, "| [`%s`](#bumper-%[1]s) | %s |\n", cmd.Name(), cmd.Short)
-	}
 	for _, cmd := range commands {
 		if cmd.Example == "" {
 			t.Errorf("%s has no example in its help", cmd.Name())
 		}
-		describeCommand(&out, cmd)
 	}
-	for _, group := range sharedFlags() {
-		fmt.Fprintf(&out, "\n## %s flags\n%s", group.title, group.note)
-		describeFlags(&out, group.flags.VisitAll)
-	}
-	compareWithFile(t, page, out.String())
+	compareWithFile(t, page, introduction+generatedFromHere+commandTable(commands)+flagTable(commands))
 }
 
-func describeCommand(out *strings.Builder, cmd *cobra.Command) {
-	fmt.Fprintf(out, "\n## bumper %s\n\n    %s\n\n", cmd.Name(), cmd.UseLine())
-	if cmd.Long != "" {
-		fmt.Fprintf(out, "%s\n\n", cmd.Long)
-	}
-	fmt.Fprintf(out, "```sh%s\n```\n", strings.ReplaceAll("\n"+cmd.Example, "\n  ", "\n"))
-	flags, own := cmd.LocalNonPersistentFlags(), pflag.NewFlagSet("", pflag.ContinueOnError)
-	groups := slices.DeleteFunc(sharedFlags(), func(group flagGroup) bool { return !group.isIn(flags) })
-	flags.VisitAll(func(flag *pflag.Flag) {
-		if !slices.ContainsFunc(groups, func(group flagGroup) bool { return group.flags.Lookup(flag.Name) != nil }) {
-			own.AddFlag(flag)
+const formatFlagName = "output"
+
+func commandTable(commands []*cobra.Command) string {
+	var table strings.Builder
+	table.WriteString("\n## Commands\n\n| Command | Does | Formats of `-o`, `--output` |\n|---|---|---|\n")
+	for _, cmd := range commands {
+		var formats string
+		if flag := cmd.Flags().Lookup(formatFlagName); flag != nil {
+			_, formats, _ = strings.Cut(flag.Usage, ": ")
 		}
-	})
-	if own.HasAvailableFlags() {
-		describeFlags(out, own.VisitAll)
+		table.WriteString(markdownRow("`"+cmd.Use+"`", cmd.Short, formats))
 	}
-	if len(groups) > 0 {
-		links := lists.Map(groups, func(group flagGroup) string {
-			return fmt.Sprintf("[%s](#%[1]s-flags)", strings.ToLower(group.title))
+	return table.String() + "\nThe first format is the default.\n"
+}
+
+// flagTable has one row for each flag, however many commands take it.
+func flagTable(commands []*cobra.Command) string {
+	takers := map[string][]*cobra.Command{}
+	for _, cmd := range commands {
+		cmd.LocalNonPersistentFlags().VisitAll(func(flag *pflag.Flag) {
+			if flag.Name != formatFlagName && !flag.Hidden {
+				takers[flag.Name] = append(takers[flag.Name], cmd)
+			}
 		})
-		fmt.Fprintf(out, "\nIt also takes these flags: %s.\n", strings.Join(links, ", "))
 	}
-}
-
-// flagGroup is described once, for all the commands that have it.
-type flagGroup struct {
-	title, note string
-	flags       *pflag.FlagSet
-}
-
-func (g flagGroup) isIn(flags *pflag.FlagSet) bool {
-	hasAll := true
-	g.flags.VisitAll(func(flag *pflag.Flag) { hasAll = hasAll && flags.Lookup(flag.Name) != nil })
-	return hasAll
-}
-
-func sharedFlags() []flagGroup {
-	var ofRegistry, ofPlan, ofPolicy, ofForge cobra.Command
-	new(registryFlags).register(&ofRegistry)
-	new(planFlags).registerPolicy(&ofPlan)
-	ofPlan.Flags().VisitAll(func(flag *pflag.Flag) {
-		if ofRegistry.Flags().Lookup(flag.Name) == nil {
-			ofPolicy.Flags().AddFlag(flag)
-		}
-	})
-	new(forgeFlags).register(&ofForge)
-	allowEnvironment(ofForge.Flags(), chosenBranches...)
-	return []flagGroup{
-		{"Policy", "", ofPolicy.Flags()},
-		{"Forge", "\nOf these variables, `check` and `scan` read only the forge's.\n", ofForge.Flags()},
-		{"Registry", "", ofRegistry.Flags()},
+	var table strings.Builder
+	table.WriteString("\n## Flags\n\n| Flag | Commands | Meaning |\n|---|---|---|\n")
+	for _, name := range slices.Sorted(maps.Keys(takers)) {
+		table.WriteString(flagRow(name, takers[name]))
 	}
+	return table.String()
 }
 
-func describeFlags(out *strings.Builder, each func(func(*pflag.Flag))) {
-	out.WriteString("\n| Flag | Meaning | Variable |\n|---|---|---|\n")
-	each(func(flag *pflag.Flag) {
-		value, usage := pflag.UnquoteUsage(flag)
-		name := strings.TrimSpace("--" + flag.Name + " " + value)
-		if flag.Shorthand != "" {
-			name = "-" + flag.Shorthand + ", " + name
-		}
-		var variable string
+// flagRow gives the first command's meaning, and then that of each command whose help differs.
+func flagRow(name string, commands []*cobra.Command) string {
+	var sentences, meanings, readers []string
+	var variable string
+	for _, cmd := range commands {
+		flag := cmd.Flags().Lookup(name)
 		for _, known := range flag.Annotations[environmentAnnotation] {
-			usage, variable = strings.TrimSuffix(usage, " [$"+known+"]"), "`"+known+"`"
+			variable, readers = known, append(readers, cmd.Name())
 		}
-		if flag.DefValue != "" && flag.DefValue != "0" && flag.DefValue != "false" && flag.DefValue != "[]" {
-			usage += " (default " + flag.DefValue + ")"
+		switch meaning := meaningOf(flag); {
+		case len(meanings) == 0:
+			meanings, sentences = append(meanings, meaning), append(sentences, strings.ToUpper(meaning[:1])+meaning[1:]+".")
+		case !slices.Contains(meanings, meaning):
+			meanings, sentences = append(meanings, meaning), append(sentences, "In `"+cmd.Name()+"`: "+meaning+".")
 		}
-		cell := strings.NewReplacer("|", `\|`, "*", `\*`)
-		fmt.Fprintf(out, "| `%s` | %s | %s |\n", strings.ReplaceAll(name, "|", `\|`), cell.Replace(usage), variable)
-	})
+	}
+	if len(readers) == len(commands) {
+		sentences = append(sentences, "`$"+variable+"`")
+	} else if len(readers) > 0 {
+		sentences = append(sentences, "`$"+variable+"` ("+strings.Join(readers, ", ")+")")
+	}
+	value, _ := pflag.UnquoteUsage(commands[0].Flags().Lookup(name))
+	return markdownRow("`"+strings.TrimSpace("--"+name+" "+value)+"`", strings.Join(lists.Map(commands, (*cobra.Command).Name), ", "), strings.Join(sentences, " "))
+}
+
+func meaningOf(flag *pflag.Flag) string {
+	_, usage := pflag.UnquoteUsage(flag)
+	usage, _, _ = strings.Cut(usage, " [$")
+	if !slices.Contains([]string{"", "0", "false", "[]"}, flag.DefValue) {
+		usage += " (default " + flag.DefValue + ")"
+	}
+	return strings.ReplaceAll(usage, "*", `\*`)
+}
+
+func markdownRow(cells ...string) string {
+	escaped := lists.Map(cells, func(cell string) string { return strings.ReplaceAll(cell, "|", `\|`) })
+	return "| " + strings.Join(escaped, " | ") + " |\n"
 }
 
 func readText(t *testing.T, name string) string {

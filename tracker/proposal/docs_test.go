@@ -30,10 +30,10 @@ func TestTheManualListsEveryField(t *testing.T) {
 }
 
 func fieldReference(heading string, t reflect.Type, listed map[reflect.Type]bool) string {
-	table, nested := "\n#### "+heading+"\n\n| Field | Type | Meaning |\n|---|---|---|\n", ""
-	kinds := map[reflect.Kind]string{reflect.String: "text", reflect.Int: "number", reflect.Bool: "boolean", reflect.Slice: "list"}
+	list, nested := "\n### "+heading+"\n\n", ""
+	kinds := map[reflect.Kind]string{reflect.Int: " (number)", reflect.Bool: " (boolean)", reflect.Slice: " (list)"}
 	for field := range t.Fields() {
-		table += fmt.Sprintf("| `.%s` | %s | %s |\n", field.Name, kinds[field.Type.Kind()], field.Tag.Get("doc"))
+		list += fmt.Sprintf("- `.%s`%s: %s\n", field.Name, kinds[field.Type.Kind()], field.Tag.Get("doc"))
 		if field.Type.Kind() != reflect.Slice || field.Type.Elem().Kind() != reflect.Struct || listed[field.Type] {
 			continue
 		}
@@ -46,7 +46,7 @@ func fieldReference(heading string, t reflect.Type, listed map[reflect.Type]bool
 		}
 		nested += fieldReference("In "+strings.Join(names, " and "), field.Type.Elem(), listed)
 	}
-	return table + nested
+	return list + nested
 }
 
 func TestTheManualListsEveryFunction(t *testing.T) {
