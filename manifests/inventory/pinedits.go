@@ -43,7 +43,7 @@ func (inv *Inventory) pinEdits(pin *claim.Claim, from string, move Move) ([]mani
 		after.Range = tag
 		after.Tag = after.Versions().First()
 	}
-	edits, ok := rewriteText(pin.TagText, tag, reason.PinnedVersion)
+	edits, ok := rewriteText(pin.TagText, tag, whyPinMoves(pin, tag))
 	if isCommitAlone(pin) {
 		edits, after.Tag = freeCommentEdits(pin, from, tag), ""
 	} else if !ok {
@@ -66,6 +66,17 @@ func (inv *Inventory) pinEdits(pin *claim.Claim, from string, move Move) ([]mani
 		edits = append(edits, more...)
 	}
 	return edits, after, nil
+}
+
+// whyPinMoves tells a reviewer what the line itself does not show.
+func whyPinMoves(pin *claim.Claim, written string) reason.Reason {
+	switch {
+	case pin.Range != "":
+		return reason.RaisedRange.With(pin.Range, written)
+	case len(pin.Candidates) > 0:
+		return reason.GuessedVersion.With(pin.ByName, pin.Upstream)
+	}
+	return reason.PinnedVersion
 }
 
 // withDigest returns the edits of a tag together with those of its digest.

@@ -151,6 +151,8 @@ var (
 // Why a line is edited.
 var (
 	PinnedVersion    = define("the pinned version")
+	RaisedRange      = define("the range %s, raised to %s")
+	GuessedVersion   = define("%s, taken by its name for the version of %s")
 	PinnedDigest     = define("the pinned digest")
 	AddedDigest      = define("the pinned version, now with its digest")
 	Renamed          = define("the image's new home")

@@ -64,23 +64,7 @@ type Loser struct {
 // Decide settles the claims on each place, and weighs the evidence on those that stand.
 func Decide(facts Facts) Verdict {
 	var d decision
-	var claims []*claim.Claim
-	for _, found := range facts.Files {
-		found.Claims = slices.Clone(found.Claims)
-		standing := d.inFile(found)
-		holdToDeclaredLines(standing)
-		markBuildVersions(standing, found.Built)
-		doubtInsideCopies(standing, found.Copies)
-		claims = append(claims, standing...)
-	}
-	claims = d.withoutTemplateRepeats(claims)
-	link.Complete(claims, facts.Files)
-	claims = d.keep(claims, func(c *claim.Claim) (why reason.Reason) {
-		if c.Inherits && c.Kind == "" && c.Slot == "" {
-			why = reason.NoPatch
-		}
-		return why
-	})
+	claims := d.completed(facts.Files)
 	holdToNamedLines(claims)
 	doubtOlderFiles(claims)
 	for _, c := range claims {
@@ -104,26 +88,60 @@ func Decide(facts Facts) Verdict {
 	guesses := guessUpstreams(undecided, facts, products)
 	permitByHistory(undecided, facts)
 	guesses.choose(facts)
+	claims = append(claims, d.permittedAmong(aside)...)
+	markMovingAlong(claims, facts.Roles)
+	shareVariables(claims)
+	d.record(claims, leaderOf)
+	return d.Verdict
+}
+
+// completed returns the claims that stand in their own files, with what other files say of them.
+func (d *decision) completed(files []claim.Findings) (claims []*claim.Claim) {
+	for _, found := range files {
+		found.Claims = slices.Clone(found.Claims)
+		standing := d.inFile(found)
+		holdToDeclaredLines(standing)
+		markBuildVersions(standing, found.Built)
+		doubtInsideCopies(standing, found.Copies)
+		claims = append(claims, standing...)
+	}
+	claims = d.withoutTemplateRepeats(claims)
+	link.Complete(claims, files)
+	return d.keep(claims, func(c *claim.Claim) (why reason.Reason) {
+		if c.Inherits && c.Kind == "" && c.Slot == "" {
+			why = reason.NoPatch
+		}
+		return why
+	})
+}
+
+// permittedAmong returns the claims that history took back from those set aside, and records the rest.
+func (d *decision) permittedAmong(aside []*claim.Claim) (permitted []*claim.Claim) {
 	for _, c := range aside {
-		if c.IsActive() {
-			claims = append(claims, c)
-		} else if c.IsDoubted(reason.PlainKey) {
+		switch {
+		case c.IsActive():
+			permitted = append(permitted, c)
+		case c.IsDoubted(reason.PlainKey):
 			d.Losers = append(d.Losers, Loser{c, reason.OnlyNumbers})
-		} else {
+		default:
 			d.Aside = append(d.Aside, c)
 		}
 	}
-	markMovingAlong(claims, facts.Roles)
-	shareVariables(claims)
+	return permitted
+}
+
+// record puts each claim in its list of the verdict.
+func (d *decision) record(claims []*claim.Claim, leaderOf map[*claim.Claim]string) {
 	d.Pins = make([]claim.Claim, 0, len(claims))
 	for _, c := range claims {
+		isOnlyNumbers := c.Kind == "" && len(c.Candidates) == 0 && c.IsDoubted(reason.PlainKey)
 		switch leader := leaderOf[c]; {
-		case c.Kind == "" && leader == "" && len(c.Candidates) == 0 && c.IsDoubted(reason.PlainKey):
-			d.Losers = append(d.Losers, Loser{c, reason.OnlyNumbers})
 		case leader != "" && c.Kind == manifests.Release && !c.Skip.IsSet():
 			d.Followers = append(d.Followers, Follower{c, leader})
 		case leader != "":
 			d.Companions = append(d.Companions, Follower{c, leader})
+		case isOnlyNumbers:
+			d.Losers = append(d.Losers, Loser{c, reason.OnlyNumbers})
 		case c.Kind != "":
 			d.Pins = append(d.Pins, *c)
 		case c.Skip.IsSet():
@@ -132,7 +150,6 @@ func Decide(facts Facts) Verdict {
 			d.Untracked = append(d.Untracked, *c)
 		}
 	}
-	return d.Verdict
 }
 
 // Undisputed returns the claims of one file that no other claim of that file overrules.

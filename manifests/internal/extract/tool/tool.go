@@ -12,6 +12,7 @@ import (
 	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/extract"
 	"github.com/bumper/bumper/manifests/internal/known"
+	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/outline"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/values"
@@ -19,7 +20,7 @@ import (
 
 var (
 	// backendKey is a tool of mise, perhaps with a program of the repository or with options.
-	backendKey = regexp.MustCompile(`^(aqua|github|ubi|gitlab):([\w-]+/[\w.-]+)(?:/([\w./-]+))?(?:\[.*\])?$`)
+	backendKey = regexp.MustCompile(`^(aqua:|github:|ubi:|gitlab:|go:github\.com/)([\w-]+/[\w.-]+)(?:/([\w./-]+))?(?:\[.*\])?$`)
 	// slug is a repository on GitHub, perhaps with a program and a tag, as aqua lists them.
 	slug = regexp.MustCompile(`^([\w-]+/[\w.-]+)(?:/([\w./-]+))?(@.*)?$`)
 	// installerWords are what an action's name has beside that of the program which it installs.
@@ -29,7 +30,7 @@ var (
 // Extractor reads lists of tools, and the steps of workflows.
 func Extractor() extract.Extractor {
 	wants := func(file *extract.Candidate) bool {
-		return file.HasAny("[tools") || file.IsYAML() && file.HasAny("uses:", "packages:", "slug:")
+		return file.HasAny("[tools") || isToolVersions(file.Path) || file.IsYAML() && file.HasAny("uses:", "packages:", "slug:")
 	}
 	return extract.Extractor{Name: "tool", Basis: claim.ByFormat, Wants: wants, InNodes: find}
 }
@@ -37,7 +38,7 @@ func Extractor() extract.Extractor {
 func find(f *extract.File) {
 	for _, node := range f.Nodes {
 		switch record := node.Parent; {
-		case record.Is("tools") && backendKey.MatchString(node.Key):
+		case (record.Is("tools") || isToolVersions(f.Source.Path)) && backendKey.MatchString(node.Key):
 			addBackend(f, node)
 		case node.Is("name") && record.Parent.Is("packages") && strings.Contains(f.Source.Path, "aqua"):
 			addPackage(f, node)
@@ -46,15 +47,17 @@ func find(f *extract.File) {
 		case !record.Is("with") || record.Parent.Get("uses") == nil:
 		case node.Is("ref") && strings.HasPrefix(record.Parent.Get("uses").Text(), "actions/checkout@"):
 			addTag(f, record.Get("repository").Text(), node)
-		case node.Is("version", "release"):
+		case naming.SaysVersion(node.Key):
 			addInstalled(f, node, record.Parent.Get("uses").Text())
 		}
 	}
 }
 
+func isToolVersions(file string) bool { return path.Base(file) == ".tool-versions" }
+
 func addBackend(f *extract.File, tool *outline.Node) {
 	match, host := backendKey.FindStringSubmatch(tool.Key), "github.com/"
-	if match[1] == "gitlab" {
+	if match[1] == "gitlab:" {
 		host = "gitlab.com/"
 	}
 	if version := extract.FirstSet(tool.Get("version"), tool); version != nil {
@@ -94,10 +97,13 @@ func addInstalled(f *extract.File, version *outline.Node, uses string) {
 	name := strings.Join(slices.DeleteFunc(slices.Clone(words), func(word string) bool { return slices.Contains(installerWords, word) }), "-")
 	// A repository that has the action in a folder is the program's own.
 	isInstaller := name != strings.ToLower(action) || slices.Contains(installerWords, match[2])
-	if !isInstaller {
+	name = cmp.Or(name, owner)
+	// A well-known component's name in the key says enough by itself.
+	subject := naming.Subject(version.Key)
+	isOfProgram := version.Is("version", "release") || naming.Squash(subject) == naming.Squash(name) && known.Named(subject) == nil
+	if !isInstaller || !isOfProgram {
 		return
 	}
-	name = cmp.Or(name, owner)
 	c := programIn("github.com/"+owner+"/"+name, "")
 	if component := known.Named(name); component != nil && component.Git != "" && match[2] == "" {
 		c = programIn(component.Git, name)

@@ -140,11 +140,12 @@ func doubtOfName(f *extract.File, node *outline.Node, name string) reason.Reason
 	// Gateway API and Cluster API are projects.
 	isSpecification := words.Specification.Has(last) && known.Named(subject) == nil && !naming.ContainsAny(subject, "gateway api", "cluster api")
 	parts := naming.Words(name)
+	isNamedDependency := node.Parent.Is("dependencies")
 	bound := slices.IndexFunc(parts, words.Bound.Has)
 	switch metadata := node.Under(words.Metadata.Words()...); {
 	case naming.IsPackageList(f.Source.Path):
 		return reason.LibraryVersion
-	case metadata != nil && !(metadata == node.Parent && metadata.Is("dependencies")):
+	case metadata != nil && !isNamedDependency:
 		return reason.Metadata.With(metadata.Key)
 	case bound >= 0:
 		return reason.Bound.With(parts[bound])
