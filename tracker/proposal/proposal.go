@@ -72,6 +72,7 @@ func (t Tree) fromRoot(name string) string { return path.Join(t.Folder, name) }
 type Writer struct {
 	settings                   config.PullRequests
 	tree                       Tree
+	owners                     owners.Finder
 	title, commitMessage, body *textTemplate
 	labels                     map[string]*textTemplate // by their text
 }
@@ -82,7 +83,7 @@ func New(cfg *config.Config, tree Tree) (*Writer, error) {
 		tree.Root = tree.Files
 	}
 	tree.Folder = path.Clean(tree.Folder)
-	w := &Writer{settings: cfg.PullRequests, tree: tree}
+	w := &Writer{settings: cfg.PullRequests, tree: tree, owners: owners.In(tree.Root)}
 	if err := cmp.Or(w.loadTemplates(), w.loadLabels(cfg)); err != nil {
 		return nil, err
 	}
@@ -115,7 +116,7 @@ func (w *Writer) triage(req Request) Proposal {
 		}
 	}
 	// The seed has no version in it, so that an update asks the same people.
-	found := owners.Find(w.tree.Root, lists.Union(lists.Map(files, w.tree.fromRoot)), cmp.Or(req.Group, req.Bumps[0].Name))
+	found := w.owners.Find(lists.Union(lists.Map(files, w.tree.fromRoot)), cmp.Or(req.Group, req.Bumps[0].Name))
 	p := Proposal{Labels: found.Labels, Warnings: found.Problems}
 	reviewers := slices.Concat(w.settings.Reviewers, found.Reviewers)
 	for _, bump := range req.Bumps {

@@ -42,10 +42,7 @@ func (r *Run) newFile(document *scope.Document) *File {
 		builds:    sync.OnceValue(func() bool { return file.HasAny(" build ", " push ", "buildx") }),
 		inContext: map[string]bool{file.Path: true}, evaluated: map[*outline.Node][]values.Text{},
 	}
-	f.resolver = scope.Resolver{Library: r.library, Document: document, Uses: f.dependOn}
-	if strings.Contains(file.Path, "templates/") {
-		_, f.resolver.IsSealed = r.tree.ChartFolder(file.Path)
-	}
+	f.resolver = scope.Resolver{Library: r.library, Document: document, Uses: f.dependOn, IsSealed: r.tree.IsChartTemplate(file.Path)}
 	return f
 }
 

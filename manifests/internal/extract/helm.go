@@ -9,6 +9,7 @@ import (
 
 	"github.com/bumper/bumper/manifests/internal/outline"
 	"github.com/bumper/bumper/manifests/internal/scope"
+	"github.com/bumper/bumper/manifests/internal/source"
 	"github.com/bumper/bumper/manifests/internal/template"
 	"github.com/bumper/bumper/manifests/internal/values"
 	"github.com/bumper/bumper/manifests/version"
@@ -53,13 +54,13 @@ func (r *Run) loadChart(folder string) *localChart {
 	}
 	loaded := &localChart{metadata: read("Chart.yaml"), values: read("values.yaml"), helpers: map[string]values.Part{}}
 	for _, template := range r.tree.Below(path.Join(folder, "templates")) {
-		file, _ := r.tree.Read(template)
-		if file != nil && strings.Contains(file.Text, "define") {
+		file, _ := r.tree.ReadAs(template, source.WithoutCRDs)
+		if file != nil && file.HasAny("define") {
 			for _, match := range shortHelper.FindAllStringSubmatchIndex(file.Text, -1) {
 				loaded.helpers[file.Text[match[2]:match[3]]] = values.Written(file, match[4], match[5])[0]
 			}
 		}
-		if file == nil || !strings.Contains(file.Text, "AppVersion") {
+		if file == nil || !file.HasAny("AppVersion") {
 			continue
 		}
 		for line := range file.Lines {

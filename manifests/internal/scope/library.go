@@ -188,7 +188,9 @@ func indexDefiners(ctx context.Context, tree *source.Tree) map[string][]string {
 	isBuildFile := func(file string) bool {
 		return naming.ContainsAny(file, "bake", "devcontainer.json") || path.Base(file) == "Tiltfile"
 	}
-	wants := func(file string) bool { return mayDefine(file) || isBuildFile(file) && naming.IsMaintained(file) }
+	wants := func(file string) bool {
+		return (mayDefine(file) || isBuildFile(file) && naming.IsMaintained(file)) && !tree.IsChartTemplate(file)
+	}
 	entries, _, _ := source.CollectAs(ctx, tree, source.WithoutCRDs, wants, func(file *source.File) (found []entry, _ error) {
 		if mayPassArguments(file) {
 			found = append(found, entry{passesArguments, file.Path})

@@ -23,6 +23,15 @@ func (t *Tree) ChartFolder(file string) (string, bool) {
 	}
 }
 
+// IsChartTemplate tells whether a file is among a chart's templates. Those share no variable with the rest of the tree.
+func (t *Tree) IsChartTemplate(file string) bool {
+	if !strings.Contains(file, "templates/") {
+		return false
+	}
+	_, isInChart := t.ChartFolder(file)
+	return isInChart
+}
+
 // IsOnTheSide tells whether a file is among tests, examples or documentation.
 func (t *Tree) IsOnTheSide(file string) bool {
 	for folder := path.Dir(file); folder != "."; folder = path.Dir(folder) {

@@ -99,11 +99,14 @@ func (t *Tree) Has(file string) bool {
 }
 
 // Read returns a listed file, or nil for one that is absent or not text.
-func (t *Tree) Read(file string) (*File, error) {
+func (t *Tree) Read(file string) (*File, error) { return t.ReadAs(file, Whole) }
+
+// ReadAs is Read for a caller that does not need all of each file.
+func (t *Tree) ReadAs(file string, how Reading) (*File, error) {
 	if file = path.Clean(file); !t.Has(file) {
 		return nil, nil
 	}
-	return read(t.fsys, file, Whole)
+	return read(t.fsys, file, how)
 }
 
 // Collect visits, concurrently, the text files that want accepts. It returns what

@@ -13,6 +13,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bumper/bumper/tracker/lists"
 )
@@ -37,11 +38,28 @@ type Result struct {
 // closest owners, and more for each step away from them.
 type candidates map[string]int
 
+// Finder reads a repository's CODEOWNERS once, for all its pull requests. It is safe for concurrent use.
+type Finder struct {
+	repo       fs.FS
+	codeOwners func() (codeOwners, []error)
+}
+
+// In reads nothing yet.
+func In(repo fs.FS) Finder {
+	return Finder{repo, sync.OnceValues(func() (codeOwners, []error) {
+		r := &reader{repo: repo}
+		rules := readCodeOwners(r)
+		return rules, r.problems
+	})}
+}
+
 // Find picks reviewers for files. The same seed picks the same
 // people, and different seeds spread the work among equals.
-func Find(repo fs.FS, files []string, seed string) Result {
-	r := &reader{repo: repo}
-	prow, codeOwners := newProwTree(r), readCodeOwners(r)
+func (f Finder) Find(files []string, seed string) Result {
+	r := &reader{repo: f.repo}
+	prow := newProwTree(r)
+	codeOwners, problems := f.codeOwners()
+	r.problems = append(r.problems, problems...)
 	var perFile []candidates
 	var labels []string
 	for _, file := range files {

@@ -57,7 +57,7 @@ func TestFind(t *testing.T) {
 		"GitLab's path at any depth":  {tree{"CODEOWNERS": "a/b @x", ".gitlab-ci.yml": ""}, "in/a/b", "x", ""},
 		"GitHub's path from the root": {tree{"CODEOWNERS": "a/b @x", ".gitlab-ci.yml": "", ".github/x": ""}, "in/a/b", "", ""},
 	} {
-		got := Find(test.repo.fs(), strings.Split(test.files, ","), "seed")
+		got := In(test.repo.fs()).Find(strings.Split(test.files, ","), "seed")
 		if strings.Join(got.Reviewers, ",") != test.reviewers || strings.Join(got.Labels, ",") != test.labels || got.Problems != nil {
 			t.Errorf("%s: got %+v, want reviewers %q and labels %q", name, got, test.reviewers, test.labels)
 		}
@@ -65,10 +65,10 @@ func TestFind(t *testing.T) {
 }
 
 func TestABrokenFileIsNamedAndTheRestCount(t *testing.T) {
-	got := Find(tree{
+	got := In(tree{
 		"OWNERS": "reviewers: [root]", "a/OWNERS": "reviewers:\n\t- x", "a/b/OWNERS": "filters: {'(': {}}",
 		"OWNERS_ALIASES": strings.Repeat("#", maxFileSize+1), ".gitea/CODEOWNERS": "\n( @x",
-	}.fs(), []string{"a/b/c", "a/b/d"}, "")
+	}.fs()).Find([]string{"a/b/c", "a/b/d"}, "")
 	for _, want := range []string{"a/OWNERS: ", "line 2", "a/b/OWNERS: ", "larger than 3 MiB", ".gitea/CODEOWNERS:2: "} {
 		if !strings.Contains(fmt.Sprint(got.Problems), want) {
 			t.Errorf("%q is not in %v", want, got.Problems)
@@ -80,11 +80,11 @@ func TestABrokenFileIsNamedAndTheRestCount(t *testing.T) {
 }
 
 func TestTheChoiceIsStableAndSpread(t *testing.T) {
-	repo, asked := tree{"OWNERS": "reviewers: [a, b, c, d, e, f]"}.fs(), map[string]bool{}
+	repo, asked := tree{"OWNERS": "reviewers: [a, b, c, d, e, f]"}.fs()).Find(map[string]bool{}
 	for i := range 30 {
 		seed := fmt.Sprint("component", i)
-		first := Find(repo, []string{"f"}, seed).Reviewers
-		if again := Find(repo, []string{"f"}, seed).Reviewers; len(first) != 2 || !slices.Equal(first, again) {
+		first := In(repo).Find([]string{"f"}, seed).Reviewers
+		if again := In(repo).Find([]string{"f"}, seed).Reviewers; len(first) != 2 || !slices.Equal(first, again) {
 			t.Fatalf("%s: first %v, then %v", seed, first, again)
 		}
 		asked[first[0]], asked[first[1]] = true, true
@@ -99,7 +99,7 @@ func FuzzFind(f *testing.F) {
 	f.Add("approvers: &a [*a]", "aliases: []", "/**/x\\ y?/ @o/t\n![ @b", "x y1/c")
 	f.Fuzz(func(t *testing.T, owners, aliases, codeOwners, file string) {
 		for _, place := range []string{"CODEOWNERS", ".gitlab/CODEOWNERS", ".gitea/CODEOWNERS"} {
-			got := Find(tree{"OWNERS": owners, "OWNERS_ALIASES": aliases, place: codeOwners}.fs(), []string{file}, "")
+			got := In(tree{"OWNERS": owners, "OWNERS_ALIASES": aliases, place: codeOwners}.fs()).Find([]string{file}, "")
 			if len(got.Reviewers) > mostReviewers || slices.ContainsFunc(got.Reviewers, func(name string) bool {
 				return name == "" || strings.ContainsAny(name, " \r\n@<`")
 			}) {
