@@ -80,7 +80,7 @@ func TestABrokenFileIsNamedAndTheRestCount(t *testing.T) {
 }
 
 func TestTheChoiceIsStableAndSpread(t *testing.T) {
-	repo, asked := tree{"OWNERS": "reviewers: [a, b, c, d, e, f]"}.fs()).Find(map[string]bool{}
+	repo, asked := tree{"OWNERS": "reviewers: [a, b, c, d, e, f]"}.fs(), map[string]bool{}
 	for i := range 30 {
 		seed := fmt.Sprint("component", i)
 		first := In(repo).Find([]string{"f"}, seed).Reviewers
