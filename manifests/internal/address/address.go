@@ -67,8 +67,11 @@ func mayBeHost(word string) bool {
 
 // parse takes an address without its scheme. With one, that of a registry is a page or a chart.
 func parse(written string, hasScheme bool) (manifests.Address, bool) {
+	host, _, _ := strings.Cut(strings.TrimLeft(written, "-."), "/")
+	if isPage := hasScheme && host != "api.github.com" && !claim.IsPublicForge(host) && !strings.HasPrefix(host, "charts."); isPage {
+		return manifests.Address{}, false
+	}
 	parts := strings.Split(strings.TrimRight(written, "./-_"), "/")
-	host := strings.TrimLeft(parts[0], "-.")
 	if host == "api.github.com" && len(parts) > 1 {
 		host, parts = "github.com", parts[1:]
 	}

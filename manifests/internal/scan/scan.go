@@ -127,7 +127,7 @@ func extractOne(tree *source.Tree, run *extract.Run, file *source.File, early fu
 		return []readFile{read}, nil
 	}
 	marks := role.OfContent(tree, file)
-	if role.IsGenerated(file) {
+	if len(marks) > 0 && role.IsGenerated(file) {
 		read.generatedHeader = role.HeaderText(file)
 	}
 	document := run.Document(file)
