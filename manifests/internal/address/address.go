@@ -76,7 +76,7 @@ func parse(written string, hasScheme bool) (manifests.Address, bool) {
 		host, parts = "github.com", parts[1:]
 	}
 	switch {
-	case len(parts) < 2 || !IsPublic(host):
+	case len(parts) < 2 || !IsPublic(host) || slices.Contains(parts, ".."):
 	case imagename.LooksLikeRegistry(host) && !hasScheme:
 		image, ok := imagename.Full(host + "/" + strings.Join(parts[1:], "/"))
 		return manifests.Address{Kind: manifests.Image, Upstream: strings.Clone(image)}, ok

@@ -21,6 +21,7 @@ func TestAnAddressInThePathOfAnotherIsFound(t *testing.T) {
 func FuzzIn(f *testing.F) {
 	f.Add("a.md", "[shop](https://github.com/acme/shop.git/releases) ghcr.io/acme/shop:1.2 https://charts.acme.org/stable", "shop_version")
 	f.Add("a.go", `"github.com/acme/library" "registry.k8s.io/pause" https://api.github.com/repos/acme/cli registry.corp/a`, "acme_chart")
+	f.Add("a.md", "https://github.com/../shop https://charts.acme.org/../admin", "shop_version")
 	f.Fuzz(func(t *testing.T, path, text, name string) {
 		file, _ := source.Decode(path, []byte(text))
 		if file == nil {
