@@ -54,7 +54,7 @@ func isOnlySchema(rest io.Reader) bool {
 			return false
 		}
 		if err != nil {
-			return err == io.EOF || err == io.ErrUnexpectedEOF //nolint:errorlint // ReadFull does not wrap these
+			return err == io.EOF || err == io.ErrUnexpectedEOF
 		}
 		lastLine := strings.LastIndexByte(text, '\n')
 		if lastLine <= 0 {

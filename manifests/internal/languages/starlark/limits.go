@@ -16,7 +16,8 @@ func checkLimits(file *source.File, text []byte) error {
 	var operators source.Operators
 	// These two nest across commas and lines, so they are counted for the whole file.
 	lambdasAndElifs := 0
-	for start, end := 0, 0; start < len(text); start = end {
+	for end := 0; end < len(text); {
+		start := end
 		end = tokenEnd(text, start)
 		switch c := text[start]; {
 		case isWordByte(c):
