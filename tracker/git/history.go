@@ -53,7 +53,7 @@ func (h *History) Read(ctx context.Context, query history.Query) (log history.Lo
 			return log, err
 		}
 	}
-	isWanted := lists.Map(h.cache.Paths, func(path string) bool {
+	isWanted := lists.Map(h.cache.Paths.Texts, func(path string) bool {
 		file, isWithin := strings.CutPrefix(path, h.Repo.prefix)
 		_, isAsked := log.Files[file]
 		return isWithin && isAsked
@@ -70,7 +70,7 @@ func (h *History) Read(ctx context.Context, query history.Query) (log history.Lo
 		}
 		for k, index := range r.Files {
 			if isWanted[index] {
-				touches = append(touches, touch{commit, h.cache.Paths[index][len(h.Repo.prefix):], r.blobsOf(k)})
+				touches = append(touches, touch{commit, h.cache.Paths.Texts[index][len(h.Repo.prefix):], r.blobsOf(k)})
 			}
 		}
 	}
@@ -78,7 +78,7 @@ func (h *History) Read(ctx context.Context, query history.Query) (log history.Lo
 		return log, err
 	}
 	for _, t := range touches {
-		diff, isRead := h.cache.Diffs[t.blobs]
+		diff, isRead := h.cache.diff(t.blobs)
 		revision := history.Revision{Commit: t.commit, IsNew: t.Old == "", IsGone: t.New == "", IsUnread: t.isEdit() && !isRead, Diff: diff}
 		log.Files[t.file] = append(log.Files[t.file], revision)
 	}
@@ -93,7 +93,7 @@ func (c *historyCache) editedByHand(records []record, prefix string, files []str
 	for _, r := range records {
 		for i := 0; r.Changed <= history.MaxFilesByHand && i < len(r.Files); i++ {
 			if r.blobsOf(i).Old != "" {
-				isEdited[c.Paths[r.Files[i]]] = true
+				isEdited[c.Paths.Texts[r.Files[i]]] = true
 			}
 		}
 	}
@@ -112,7 +112,7 @@ func (c *historyCache) within(prefix string, r *record) *history.Commit {
 	commit := r.Commit
 	commit.Paths = slices.Grow(commit.Paths, len(r.Files))
 	for _, index := range r.Files {
-		if name, isWithin := strings.CutPrefix(c.Paths[index], prefix); isWithin {
+		if name, isWithin := strings.CutPrefix(c.Paths.Texts[index], prefix); isWithin {
 			commit.Paths = append(commit.Paths, name)
 		}
 	}

@@ -10,6 +10,8 @@ import (
 	"hash/crc32"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/bumper/bumper/manifests/history"
@@ -19,7 +21,7 @@ const (
 	// historyLayout changes when the meaning of the cached data does.
 	historyLayout = "history-v3"
 	// maxCacheSize is where a repository's cache starts afresh, since nothing else shrinks it.
-	maxCacheSize = 64 << 20
+	maxCacheSize = 128 << 20
 	// cacheLife is how long a repository's cache stays after its last change.
 	cacheLife = 60 * 24 * time.Hour
 )
@@ -29,10 +31,11 @@ const (
 // half-written file only a miss.
 type historyCache struct {
 	Commits map[string]record
-	// Paths has each path once, and indexes their places in it. Loading the cache is part of every scan.
-	Paths   []string
-	indexes map[string]int
-	Diffs   map[blobs]history.Diff
+	// Diffs has the count of removed lines, and then a number and an index of Lines for each line:
+	// the removed ones, and each added one with the one that it replaced.
+	Diffs map[blobs][]int
+	// Each path and line is stored once, since loading the cache is part of every scan.
+	Paths, Lines table
 
 	file      string // empty for none
 	isChanged bool
@@ -65,7 +68,7 @@ type blobs struct{ Old, New string }
 func (b blobs) isEdit() bool { return b.Old != "" && b.New != "" }
 
 func loadHistoryCache(cacheDir, gitDir string) *historyCache {
-	cache := &historyCache{Commits: map[string]record{}, Diffs: map[blobs]history.Diff{}}
+	cache := &historyCache{Commits: map[string]record{}, Diffs: map[blobs][]int{}}
 	if cacheDir == "" {
 		return cache
 	}
@@ -89,7 +92,7 @@ func (c *historyCache) addCommit(commit history.Commit, changes []fileChange) {
 		} else if change.New == "" {
 			r.Removed++
 		}
-		r.Files = append(r.Files, c.indexOf(change.Path))
+		r.Files = append(r.Files, c.Paths.indexOf(change.Path))
 		for _, id := range []string{change.Old, change.New} {
 			raw := make([]byte, len(commit.ID)/2)
 			_, _ = hex.Decode(raw, []byte(id)) // git wrote it
@@ -99,20 +102,53 @@ func (c *historyCache) addCommit(commit history.Commit, changes []fileChange) {
 	c.Commits[commit.ID], c.isChanged = r, true
 }
 
-func (c *historyCache) indexOf(path string) int {
-	if c.indexes == nil {
-		c.indexes = make(map[string]int, len(c.Paths))
-		for i, known := range c.Paths {
-			c.indexes[known] = i
-		}
-	}
-	if _, isKnown := c.indexes[path]; !isKnown {
-		c.indexes[path], c.Paths = len(c.Paths), append(c.Paths, path)
-	}
-	return c.indexes[path]
+// table numbers texts.
+type table struct {
+	Texts   []string
+	indexes map[string]int
 }
 
-func (c *historyCache) addDiff(of blobs, diff history.Diff) { c.Diffs[of], c.isChanged = diff, true }
+func (t *table) indexOf(text string) int {
+	if t.indexes == nil {
+		t.indexes = make(map[string]int, len(t.Texts))
+		for i, known := range t.Texts {
+			t.indexes[known] = i
+		}
+	}
+	if _, isKnown := t.indexes[text]; !isKnown {
+		text = strings.Clone(text) // it would keep its whole file in memory
+		t.indexes[text], t.Texts = len(t.Texts), append(t.Texts, text)
+	}
+	return t.indexes[text]
+}
+
+func (c *historyCache) addDiff(of blobs, diff history.Diff) {
+	stored := []int{len(diff.Removed)}
+	for _, line := range diff.Removed {
+		stored = append(stored, line.Number, c.Lines.indexOf(line.Text))
+	}
+	for _, line := range diff.Added {
+		stored = append(stored, line.Number, c.Lines.indexOf(line.Text), line.Old.Number, c.Lines.indexOf(line.Old.Text))
+	}
+	c.Diffs[of], c.isChanged = stored, true
+}
+
+func (c *historyCache) diff(of blobs) (diff history.Diff, isKnown bool) {
+	stored, isKnown := c.Diffs[of]
+	if !isKnown {
+		return diff, false
+	}
+	lineAt := func(i int) history.Line { return history.Line{Number: stored[i], Text: c.Lines.Texts[stored[i+1]]} }
+	firstAdded := 1 + 2*stored[0]
+	diff.Removed, diff.Added = slices.Grow(diff.Removed, stored[0]), slices.Grow(diff.Added, (len(stored)-firstAdded)/4)
+	for i := 1; i < firstAdded; i += 2 {
+		diff.Removed = append(diff.Removed, lineAt(i))
+	}
+	for i := firstAdded; i < len(stored); i += 4 {
+		diff.Added = append(diff.Added, history.NewLine{Line: lineAt(i), Old: lineAt(i + 2)})
+	}
+	return diff, true
+}
 
 // save keeps the file private, since it has lines of the repository's files.
 func (c *historyCache) save() {
