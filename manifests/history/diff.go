@@ -1,6 +1,7 @@
 package history
 
 import (
+	"bytes"
 	"regexp"
 	"strings"
 
@@ -42,6 +43,9 @@ func (d Diff) Gained(text string) (count int) {
 
 // Compare finds the lines that changed. Line endings, indentation and the encoding do not count.
 func Compare(before, after []byte) (diff Diff) {
+	if bytes.Equal(before, after) {
+		return diff
+	}
 	old, present := linesOf(before), linesOf(after)
 	hunks := joinNear(lcs.DiffLines(old, present))
 	for _, hunk := range hunks {

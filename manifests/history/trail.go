@@ -1,9 +1,10 @@
 package history
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/bumper/bumper/registry/imagename"
 )
 
 // Trail is the past of one line.
@@ -73,14 +74,29 @@ func (t Trail) Bumps(version string) (bumps []Bump) {
 	return bumps
 }
 
-// word also matches the sign of a comment, which changes what the words after it mean.
-var word = regexp.MustCompile(`\w[\w.+-]*|#|^//`)
+// wordsOf also returns the sign of a comment, which changes what the words after it mean.
+func wordsOf(line string) (words []string) {
+	if strings.HasPrefix(line, "//") {
+		words = append(words, "//")
+	}
+	for end := 0; end < len(line); {
+		start, first := end, line[end]
+		startsWord := first == '_' || imagename.IsAlphanumeric(first)
+		for end++; startsWord && end < len(line) && (imagename.IsTagByte(line[end]) || line[end] == '+'); {
+			end++
+		}
+		if startsWord || first == '#' {
+			words = append(words, line[start:end])
+		}
+	}
+	return words
+}
 
 // Before returns what the old line had in the place of a value of the new one: a version, a
 // hash or a name. It finds nothing if the words that lead up to the value changed in more than
 // their versions.
 func (s Step) Before(value string) (old string, found bool) {
-	oldWords, newWords := word.FindAllString(s.Old, -1), word.FindAllString(s.New, -1)
+	oldWords, newWords := wordsOf(s.Old), wordsOf(s.New)
 	at := slices.Index(newWords, value)
 	if at < 0 {
 		at = slices.IndexFunc(newWords, func(w string) bool { return strings.Contains(w, value) })

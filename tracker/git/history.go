@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"io/fs"
 	"slices"
@@ -60,7 +61,11 @@ func (h *History) Read(ctx context.Context, query history.Query) (log history.Lo
 	})
 	var touches []touch
 	for i, r := range records {
-		commit := h.cache.within(h.Repo.prefix, &r)
+		isTouched := slices.ContainsFunc(r.Files, func(index int) bool { return isWanted[index] })
+		if isOldest := i == len(records)-1; !isTouched && !isOldest && !query.ListsCommits {
+			continue
+		}
+		commit := h.cache.within(h.Repo.prefix, r)
 		commit.Distance, log.Oldest = i+1, commit
 		if query.ListsCommits {
 			log.Commits = append(log.Commits, commit)
@@ -88,7 +93,10 @@ func (h *History) Read(ctx context.Context, query history.Query) (log history.Lo
 }
 
 // editedByHand returns those of the files that a small commit has edited.
-func (c *historyCache) editedByHand(records []record, prefix string, files []string) []string {
+func (c *historyCache) editedByHand(records []*record, prefix string, files []string) []string {
+	if len(files) == 0 {
+		return nil
+	}
 	isEdited := map[string]bool{}
 	for _, r := range records {
 		for i := 0; r.Changed <= history.MaxFilesByHand && i < len(r.Files); i++ {
@@ -120,21 +128,29 @@ func (c *historyCache) within(prefix string, r *record) *history.Commit {
 }
 
 // addUncommitted gives a first revision to each file that differs from the tip's.
-func (w *walk) addUncommitted(ctx context.Context, files map[string][]history.Revision) error {
-	objects, err := w.objects(ctx)
-	if err != nil {
-		return err
+func (w *walk) addUncommitted(ctx context.Context, files map[string][]history.Revision) (err error) {
+	if w.cache.Tip != w.Tip {
+		w.cache.Tip, w.cache.AtTip = w.Tip, map[string][sha256.Size]byte{}
 	}
-	defer func() { _ = objects.close() }()
+	var objects *objectReader
 	commit := &history.Commit{Parent: w.Tip}
 	for file := range files {
+		after, unreadable := fs.ReadFile(w.WorkTree, file)
+		if unreadable == nil && w.cache.AtTip[w.Repo.prefix+file] == sha256.Sum256(after) {
+			continue
+		}
+		if objects == nil {
+			if objects, err = w.objects(ctx); err != nil {
+				return err
+			}
+			defer func() { _ = objects.close() }()
+		}
 		revision := history.Revision{Commit: commit, IsUnread: true}
 		if !strings.ContainsAny(file, "\r\n") { // git reads one name a line
 			before, err := objects.read(w.Tip + ":" + w.Repo.prefix + file)
 			if err != nil && !errors.Is(err, errNoObject) {
 				return err
 			}
-			after, unreadable := fs.ReadFile(w.WorkTree, file)
 			revision = history.Revision{Commit: commit, IsNew: err != nil, IsGone: unreadable != nil}
 			if !revision.IsNew && !revision.IsGone {
 				revision.Diff = history.Compare(before, after)
@@ -143,6 +159,8 @@ func (w *walk) addUncommitted(ctx context.Context, files map[string][]history.Re
 		isChanged := revision.IsNew != revision.IsGone || len(revision.Added)+len(revision.Removed) > 0
 		if isChanged || revision.IsUnread {
 			files[file], commit.Paths = []history.Revision{revision}, append(commit.Paths, file)
+		} else if !revision.IsGone {
+			w.cache.AtTip[w.Repo.prefix+file], w.cache.isChanged = sha256.Sum256(after), true
 		}
 	}
 	slices.Sort(commit.Paths)

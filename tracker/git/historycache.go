@@ -30,12 +30,16 @@ const (
 // out of date. It needs no lock and reports no errors: a checksum makes a damaged or
 // half-written file only a miss.
 type historyCache struct {
-	Commits map[string]record
+	Commits map[string]*record
 	// Diffs has the count of removed lines, and then a number and an index of Lines for each line:
 	// the removed ones, and each added one with the one that it replaced.
 	Diffs map[blobs][]int
 	// Each path and line is stored once, since loading the cache is part of every scan.
 	Paths, Lines table
+	// AtTip has, by path, the checksum of a content that does not differ from that in the commit Tip.
+	// A work tree that still has it needs no git to compare the two.
+	Tip   string
+	AtTip map[string][sha256.Size]byte
 
 	file      string // empty for none
 	isChanged bool
@@ -68,7 +72,7 @@ type blobs struct{ Old, New string }
 func (b blobs) isEdit() bool { return b.Old != "" && b.New != "" }
 
 func loadHistoryCache(cacheDir, gitDir string) *historyCache {
-	cache := &historyCache{Commits: map[string]record{}, Diffs: map[blobs][]int{}}
+	cache := &historyCache{Commits: map[string]*record{}, Diffs: map[blobs][]int{}, AtTip: map[string][sha256.Size]byte{}}
 	if cacheDir == "" {
 		return cache
 	}
@@ -84,7 +88,7 @@ func loadHistoryCache(cacheDir, gitDir string) *historyCache {
 }
 
 func (c *historyCache) addCommit(commit history.Commit, changes []fileChange) {
-	r := record{Commit: commit}
+	r := &record{Commit: commit}
 	r.Changed = len(changes)
 	for _, change := range changes {
 		if change.Old == "" {

@@ -81,7 +81,7 @@ func (w *walk) fetch(ctx context.Context, download func(partial) error) {
 }
 
 // commits returns so many along first parents, or as many as can be had.
-func (w *walk) commits(ctx context.Context, depth int) (records []record, err error) {
+func (w *walk) commits(ctx context.Context, depth int) (records []*record, err error) {
 	fetchedAt := ""
 	for at := w.Tip; at != "" && len(records) < depth; {
 		if _, isKnown := w.cache.Commits[at]; !isKnown {
@@ -117,7 +117,7 @@ func (w *walk) readCommits(ctx context.Context, at string, limit int) error {
 	defer func() { _ = objects.close() }()
 	var commits []history.Commit
 	var pairs []string
-	for at != "" && len(commits) < limit && w.cache.Commits[at].ID == "" {
+	for at != "" && len(commits) < limit && w.cache.Commits[at] == nil {
 		commit, err := describeCommit(objects, at)
 		if errors.Is(err, errNoObject) {
 			break
