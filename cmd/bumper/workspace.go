@@ -110,7 +110,7 @@ func (w *workspace) narrow(dir, arg string) error {
 	return nil
 }
 
-func (w *workspace) files() fs.FS { return w.ignored.Hide(os.DirFS(w.root)) }
+func (w *workspace) files() fs.FS { return w.ignored.Hide(newFolderFS(w.root)) }
 
 // ignoredIn asks git what it ignores. Plain files need no git, and none of them is ignored.
 func (a *app) ignoredIn(ctx context.Context, dir string) (ignored git.Ignored) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/internal/known"
+	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/values"
 )
 
@@ -70,8 +71,13 @@ func IsForge(host string) bool {
 
 // SetRelease makes the claim one of a git repository's tags, given as HOST/PATH.
 func (c *Claim) SetRelease(repository, tagPrefix string) {
-	repository = repositorySpellings.Replace(port.ReplaceAllString(repository, "$1/"))
-	c.Kind, c.Upstream = manifests.Release, strings.TrimSuffix(githubFolder.ReplaceAllString(repository, "$1"), ".git")
+	if strings.Contains(repository, ":") {
+		repository = port.ReplaceAllString(repository, "$1/")
+	}
+	if repository = repositorySpellings.Replace(repository); strings.Count(repository, "/") > 2 {
+		repository = githubFolder.ReplaceAllString(repository, "$1")
+	}
+	c.Kind, c.Upstream = manifests.Release, strings.TrimSuffix(repository, ".git")
 	c.TagPrefix = encodedSlashes.Replace(tagPrefix)
 	c.Name = strings.TrimRight(c.TagPrefix, "/-_")
 	if component := known.At(c.Upstream, c.TagPrefix); component != nil {
@@ -94,6 +100,17 @@ func GitTag(repository string, revision values.Text) (Claim, bool) {
 
 func isReleaseBranch(revision string) bool { return strings.HasPrefix(revision, "release") }
 
+// releaseURLs are tried in this order. The patterns are slow, so each has words of which a match has one.
+var releaseURLs = []struct {
+	pattern *regexp.Regexp
+	words   []string
+}{
+	{assetURL, []string{"/releases/"}},
+	{archiveURL, []string{"/archive/", "/raw/", "/tarball/", "/tar.gz/"}},
+	{rawURL, []string{"raw.githubusercontent.com/"}},
+	{moduleURL, []string{"ref=", "version="}},
+}
+
 // ReleaseIn reads a URL that has a tag in it.
 func ReleaseIn(url values.Text) (c Claim, ok bool) {
 	// A mirror or a proxy has the original address after its own.
@@ -104,7 +121,11 @@ func ReleaseIn(url values.Text) (c Claim, ok bool) {
 		return c, true
 	}
 	text := url.String()
-	for _, pattern := range []*regexp.Regexp{assetURL, archiveURL, rawURL, moduleURL} {
+	for _, form := range releaseURLs {
+		if !naming.ContainsAny(text, form.words...) {
+			continue
+		}
+		pattern := form.pattern
 		match := pattern.FindStringSubmatchIndex(text)
 		if match == nil {
 			continue

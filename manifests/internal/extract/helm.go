@@ -54,7 +54,7 @@ func (r *Run) loadChart(folder string) *localChart {
 	}
 	loaded := &localChart{metadata: read("Chart.yaml"), values: read("values.yaml"), helpers: map[string]values.Part{}}
 	for _, template := range r.tree.Below(path.Join(folder, "templates")) {
-		file, _ := r.tree.ReadAs(template, source.WithoutCRDs)
+		file := r.library.Keep(template, source.WithoutCRDs)
 		if file != nil && file.HasAny("define") {
 			for _, match := range shortHelper.FindAllStringSubmatchIndex(file.Text, -1) {
 				loaded.helpers[file.Text[match[2]:match[3]]] = values.Written(file, match[4], match[5])[0]

@@ -2,7 +2,6 @@ package outline
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/bumper/bumper/manifests/internal/source"
@@ -44,7 +43,6 @@ type parser struct {
 	anchors map[anchor]*Node
 	// absent has the ends of template comments that the rest of the file lacks.
 	absent map[string]bool
-	slab   []Node
 	// hasMetadata is set once the document has a top-level metadata key.
 	hasMetadata bool
 	err         *source.LineError
@@ -114,19 +112,8 @@ func (p *parser) startDocument() {
 }
 
 func (p *parser) add(parent *Node, key string) *Node {
-	if len(p.slab) == 0 {
-		p.slab = make([]Node, min(max(16+len(p.outline.Nodes), 128), 1024, 8+max(p.last-p.line.Number, (p.end-p.pos)/16)))
-	}
-	node := &p.slab[0]
-	p.slab = p.slab[1:]
-	*node = Node{Offset: p.pos, Parent: parent}
+	node := p.outline.newNode(parent, p.pos, min(max(16+len(p.outline.Nodes)/2, 64), 2+max(p.last-p.line.Number, (p.end-p.pos)/16)))
 	node.setKey(key)
-	parent.Children = append(parent.Children, node)
-	// By itself append grows a long list by a quarter, and so copies it five times over.
-	if nodes := p.outline.Nodes; len(nodes) == cap(nodes) {
-		p.outline.Nodes = slices.Grow(nodes, len(nodes))
-	}
-	p.outline.Nodes = append(p.outline.Nodes, node)
 	return node
 }
 

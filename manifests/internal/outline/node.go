@@ -64,6 +64,25 @@ type Outline struct {
 	Documents []*Node
 	// Nodes holds every node but the documents, in the order of the file.
 	Nodes []*Node
+	// spare has nodes that are allocated together, and not used yet.
+	spare []Node
+}
+
+// newNode adds a child. expected guesses how many more there will be.
+func (o *Outline) newNode(parent *Node, offset, expected int) *Node {
+	const mostSpare = 1024
+	if len(o.spare) == 0 {
+		o.spare = slices.Grow([]Node(nil), min(expected, mostSpare))
+		o.spare = o.spare[:cap(o.spare)]
+		// By itself append grows a long list by a quarter, and so copies it five times over.
+		if cap(o.Nodes)-len(o.Nodes) < len(o.spare) {
+			o.Nodes = slices.Grow(o.Nodes, max(len(o.Nodes), len(o.spare)))
+		}
+	}
+	node := &o.spare[0]
+	node.Offset, node.Parent, o.spare = offset, parent, o.spare[1:]
+	parent.Children, o.Nodes = append(parent.Children, node), append(o.Nodes, node)
+	return node
 }
 
 // At returns the node whose value holds offset, or nil.
@@ -230,8 +249,11 @@ func (n *Node) Up() *Node {
 
 // Is tells whether n's key is one of keys, in any letter case.
 func (n *Node) Is(keys ...string) bool {
+	if n == nil {
+		return false
+	}
 	for _, key := range keys {
-		if n != nil && len(n.Key) == len(key) && strings.EqualFold(n.Key, key) {
+		if len(n.Key) == len(key) && strings.EqualFold(n.Key, key) {
 			return true
 		}
 	}

@@ -45,8 +45,8 @@ func (p *Program) NewRoot() *Node {
 
 // Record adds a node for others to go below. A list's item has no key.
 func (p *Program) Record(parent *Node, key string, offset int) *Node {
-	node := &Node{Key: key, Offset: offset, Parent: parent}
-	parent.Children, p.Nodes = append(parent.Children, node), append(p.Nodes, node)
+	node := p.newNode(parent, offset, 8+len(p.Nodes)/4)
+	node.Key = key
 	return node
 }
 

@@ -98,7 +98,8 @@ func extractAll(ctx context.Context, tree *source.Tree, options Options, all []e
 	run := extract.NewRun(tree, result.Library, all, options.Patterns)
 	// Documentation holds no pins, but its links may name their upstreams.
 	opens := func(file string) bool { return run.Opens(file) || naming.RoleOf(file) == naming.Prose }
-	read, failures, err := source.CollectAs(ctx, tree, source.WithoutSchemas, opens, func(file *source.File) ([]readFile, error) {
+	withoutSchemas := func(file string) (*source.File, error) { return result.Library.File(file, source.WithoutSchemas) }
+	read, failures, err := source.CollectWith(ctx, tree, withoutSchemas, opens, func(file *source.File) ([]readFile, error) {
 		if !file.IsCut {
 			return extractOne(tree, run, file, options.Early)
 		}

@@ -156,7 +156,7 @@ func (d *Document) yamlDefinitions() (all []outline.Definition) {
 				all = append(all, d.inline(name, values.Span(d.File, node.Offset+len(name)+1, node.Offset+len(name)+1+len(value)), nil))
 			}
 		case strings.Contains(node.Key, " "), node.Key == outline.Schema:
-		case !isTop && !isVariable && !strings.ContainsAny(node.Value, "0123456789/"):
+		case !isTop && !isVariable && !hasDigitOrSlash(node.Value):
 		case isVariable && naming.IsAnonymous(key(node.Key)):
 			// A job's VERSION is its own.
 			from, to := d.extent(i, node.Parent.Parent)

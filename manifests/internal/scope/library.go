@@ -30,7 +30,7 @@ type Library struct {
 	arguments func() map[input][]argument
 	groups    memo[group, *groupFiles]
 	documents memo[string, *Document]
-	files     memo[string, *source.File]
+	files     sync.Map // path → *source.File
 }
 
 // input is a name that is passed to a file or a folder.
@@ -39,7 +39,7 @@ type input struct{ to, name string }
 // NewLibrary reads nothing yet.
 func NewLibrary(ctx context.Context, tree *source.Tree) *Library {
 	l := &Library{tree: tree}
-	l.definers = sync.OnceValue(func() map[string][]string { return indexDefiners(ctx, tree) })
+	l.definers = sync.OnceValue(func() map[string][]string { return l.indexDefiners(ctx) })
 	l.passed, l.arguments = sync.OnceValue(l.indexPassed), sync.OnceValue(l.indexArguments)
 	return l
 }
@@ -54,13 +54,25 @@ func (m *memo[K, V]) get(key K, compute func() V) V {
 	return once.(func() V)() //nolint:forcetypeassert // the map holds nothing else
 }
 
-// file is nil for one that cannot be read, which the scan reports when its own turn comes.
-func (l *Library) file(name string) *source.File {
-	return l.files.get(name, func() *source.File {
-		file, _ := l.tree.Read(name)
-		return file
-	})
+// File returns a file that the library has kept, or else reads it.
+func (l *Library) File(name string, how source.Reading) (*source.File, error) {
+	if file, isKept := l.files.Load(name); isKept {
+		return file.(*source.File), nil //nolint:forcetypeassert // the map holds nothing else
+	}
+	return l.tree.ReadAs(name, how)
 }
+
+// Keep is File for one that will be needed again. It is nil for one that cannot be read, which the
+// scan reports when its own turn comes.
+func (l *Library) Keep(name string, how source.Reading) *source.File {
+	file, _ := l.File(name, how)
+	if file != nil && !file.IsCut {
+		l.files.LoadOrStore(name, file)
+	}
+	return file
+}
+
+func (l *Library) file(name string) *source.File { return l.Keep(name, source.Whole) }
 
 // Document returns a file of the tree as it is read, or nil.
 func (l *Library) Document(name string) *Document {
@@ -73,16 +85,17 @@ func (l *Library) Document(name string) *Document {
 }
 
 // Read is Document for a file that is in memory already. It keeps only the kinds of file that others
-// mostly take their variables from. Keeping all costs memory, and saves no time.
+// mostly take their variables from. Keeping all YAML costs memory, and saves no time.
 func (l *Library) Read(file *source.File) *Document {
-	language, name := naming.LanguageOf(file.Path, ""), path.Base(file.Path)
-	if isKept := language == naming.HCL || language == naming.Make || name == "values.yaml" || name == "Chart.yaml"; !isKept || file.IsCut {
+	name := path.Base(file.Path)
+	if isKept := file.Role != naming.Manifest || name == "values.yaml" || name == "Chart.yaml"; !isKept || file.IsCut {
 		if _, isRead := l.documents.values.Load(file.Path); isRead {
 			return l.Document(file.Path)
 		}
 		return Read(file)
 	}
-	return l.documents.get(file.Path, func() *Document { return Read(l.files.get(file.Path, func() *source.File { return file })) })
+	l.files.LoadOrStore(file.Path, file)
+	return l.Document(file.Path)
 }
 
 // Outline returns a file as YAML. It parses only one that the library has not kept, and does not keep it.
@@ -179,7 +192,7 @@ func (l *Library) nearestDefiners(d *Document, name string, limit int) (nearest 
 const objectHead = 2 << 10
 
 // indexDefiners goes by the look of lines, since parsing every file would cost too much.
-func indexDefiners(ctx context.Context, tree *source.Tree) map[string][]string {
+func (l *Library) indexDefiners(ctx context.Context) map[string][]string {
 	type entry struct{ key, file string }
 	mayDefine := func(file string) bool {
 		name := strings.ToLower(path.Base(file))
@@ -189,9 +202,10 @@ func indexDefiners(ctx context.Context, tree *source.Tree) map[string][]string {
 		return naming.ContainsAny(file, "bake", "devcontainer.json") || path.Base(file) == "Tiltfile"
 	}
 	wants := func(file string) bool {
-		return (mayDefine(file) || isBuildFile(file) && naming.IsMaintained(file)) && !tree.IsChartTemplate(file)
+		return (mayDefine(file) || isBuildFile(file) && naming.IsMaintained(file)) && !l.tree.IsChartTemplate(file)
 	}
-	entries, _, _ := source.CollectAs(ctx, tree, source.WithoutCRDs, wants, func(file *source.File) (found []entry, _ error) {
+	read := func(file string) (*source.File, error) { return l.Keep(file, source.WithoutCRDs), nil }
+	entries, _, _ := source.CollectWith(ctx, l.tree, read, wants, func(file *source.File) (found []entry, _ error) {
 		if mayPassArguments(file) {
 			found = append(found, entry{passesArguments, file.Path})
 		}
@@ -214,9 +228,22 @@ func indexDefiners(ctx context.Context, tree *source.Tree) map[string][]string {
 	return definers
 }
 
+// hasDigitOrSlash is true of any version, and of most parts of a reference.
+func hasDigitOrSlash(text string) bool {
+	for i := range len(text) {
+		if '/' <= text[i] && text[i] <= '9' { // '0' follows '/'
+			return true
+		}
+	}
+	return false
+}
+
 // assignedIn returns the name that a line may give a version, or a part of a reference.
 func assignedIn(line source.Line) string {
-	end := strings.IndexAny(line.Text, "=:")
+	end := strings.IndexByte(line.Text, ':')
+	if equals := strings.IndexByte(line.Text, '='); end < 0 || 0 <= equals && equals < end {
+		end = equals
+	}
 	if end < 0 {
 		if rest, isEnv := strings.CutPrefix(line.Text, "ENV "); isEnv {
 			name, _, _ := strings.Cut(rest, " ")
@@ -224,7 +251,7 @@ func assignedIn(line source.Line) string {
 		}
 		return ""
 	}
-	if line.Indent() > 0 && !strings.ContainsAny(line.Text[end:], "0123456789/") {
+	if line.Indent() > 0 && !hasDigitOrSlash(line.Text[end:]) {
 		return ""
 	}
 	head := strings.TrimRight(line.Text[:end], " \t?+\"")

@@ -49,6 +49,9 @@ var (
 
 // Stem returns what a key has before one of the spellings.
 func (k Keys) Stem(key string) (stem string, ok bool) {
+	if key == "" { // as that of each item and each word
+		return "", false
+	}
 	for _, ending := range k {
 		// Most keys differ in their last letter, which is the cheapest to compare.
 		start := len(key) - len(ending)

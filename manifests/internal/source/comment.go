@@ -21,6 +21,11 @@ type directives struct {
 	addressed, unknown   []Line
 }
 
+func (f *File) directives() *directives {
+	f.commentsOnce.Do(func() { f.comments = f.readDirectives() })
+	return &f.comments
+}
+
 func (f *File) readDirectives() (d directives) {
 	d.ignored, d.ownedByFlux = map[int]bool{}, map[int]bool{}
 	for line := range f.LinesWith(`$imagepolicy"`) {

@@ -23,6 +23,8 @@ const (
 	maxSize = 32 << 20
 	// Git looks this far for a NUL before it calls a file text.
 	binaryProbe = 8000
+	// smallSize is read in one call. Of a larger file the head comes first, since the rest may not be needed.
+	smallSize = 32 << 10
 )
 
 // File is one text file. Offsets count bytes of Text.
@@ -33,10 +35,11 @@ type File struct {
 	// IsCut is set where Text ends before a CRD's schema. No edit may be made of it.
 	IsCut bool
 
-	encoding   encoding.Encoding
-	indexOnce  sync.Once
-	lineStarts []int
-	directives func() directives
+	encoding     encoding.Encoding
+	indexOnce    sync.Once
+	lineStarts   []int
+	commentsOnce sync.Once
+	comments     directives
 }
 
 // ErrTooLarge is a text file that is not read.
@@ -61,43 +64,39 @@ func read(fsys fs.FS, path string, how Reading) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The head alone spares reading the rest of an image or an archive.
-	head := make([]byte, min(info.Size(), binaryProbe))
-	if _, err := io.ReadFull(handle, head); err != nil {
+	size := info.Size()
+	if size > smallSize {
+		size = binaryProbe
+	}
+	data := make([]byte, size)
+	if _, err := io.ReadFull(handle, data); err != nil {
 		return nil, err
 	}
-	if utf16Of(head) == nil && isBinary(head) && naming.RoleOf(path) != naming.Manifest {
+	head, role := data[:min(len(data), binaryProbe)], naming.RoleOf(path)
+	if utf16Of(head) == nil && isBinary(head) && role != naming.Manifest {
 		return nil, nil
 	}
 	if info.Size() > maxSize {
 		return nil, ErrTooLarge
 	}
-	if how != Whole && len(head) == binaryProbe && naming.RoleOf(path) == naming.Manifest && startsWithCRD(head) {
+	if how != Whole && len(head) == binaryProbe && role == naming.Manifest && startsWithCRD(head) {
 		if how == WithoutCRDs {
 			return nil, nil
 		}
-		if cut := schemaStart(head); cut > 0 && !isBinary(head) && isOnlySchema(io.MultiReader(bytes.NewReader(head[cut:]), handle)) {
-			file := newFile(path, string(head[:cut]))
-			file.IsCut = true
-			return file, nil
+		if cut := schemaStart(head); cut > 0 && !isBinary(head) && isOnlySchema(io.MultiReader(bytes.NewReader(data[cut:]), handle)) {
+			return &File{Path: path, Role: role, Text: string(head[:cut]), IsCut: true}, nil
 		}
 		return read(fsys, path, Whole)
 	}
-	data := slices.Grow(head, int(info.Size())-len(head))[:info.Size()]
-	if _, err := io.ReadFull(handle, data[len(head):]); err != nil {
+	data = slices.Grow(data, int(info.Size()-size))[:info.Size()]
+	if _, err := io.ReadFull(handle, data[size:]); err != nil {
 		return nil, err
 	}
 	if utf16Of(data) != nil || isBinary(data) {
 		return Decode(path, data)
 	}
 	// A copy of each file would add a tenth to the time of a scan, and a fifth to its memory.
-	return newFile(path, unsafe.String(unsafe.SliceData(data), len(data))), nil //nolint:gosec // nothing else holds the bytes
-}
-
-func newFile(path, text string) *File {
-	file := &File{Path: path, Role: naming.RoleOf(path), Text: text}
-	file.directives = sync.OnceValue(file.readDirectives)
-	return file
+	return &File{Path: path, Role: role, Text: unsafe.String(unsafe.SliceData(data), len(data))}, nil //nolint:gosec // nothing else holds the bytes
 }
 
 // Decode makes a File of data, or returns nil if data is not text.
@@ -111,9 +110,7 @@ func Decode(path string, data []byte) (_ *File, err error) {
 	if isBinary(data) {
 		return nil, nil
 	}
-	file := newFile(path, string(data))
-	file.encoding = encoding
-	return file, nil
+	return &File{Path: path, Role: naming.RoleOf(path), Text: string(data), encoding: encoding}, nil
 }
 
 func isBinary(data []byte) bool { return bytes.IndexByte(data[:min(len(data), binaryProbe)], 0) >= 0 }

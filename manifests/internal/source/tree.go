@@ -112,11 +112,11 @@ func (t *Tree) ReadAs(file string, how Reading) (*File, error) {
 // Collect visits, concurrently, the text files that want accepts. It returns what
 // the visits return, in the order of the paths.
 func Collect[T any](ctx context.Context, t *Tree, want func(path string) bool, visit func(*File) ([]T, error)) ([]T, []Failure, error) {
-	return CollectAs(ctx, t, Whole, want, visit)
+	return CollectWith(ctx, t, t.Read, want, visit)
 }
 
-// CollectAs is Collect for a caller that does not need all of each file.
-func CollectAs[T any](ctx context.Context, t *Tree, how Reading, want func(path string) bool, visit func(*File) ([]T, error)) ([]T, []Failure, error) {
+// CollectWith is Collect for a caller that has some of the files already, or does not need all of each.
+func CollectWith[T any](ctx context.Context, t *Tree, read func(path string) (*File, error), want func(path string) bool, visit func(*File) ([]T, error)) ([]T, []Failure, error) {
 	var (
 		next    atomic.Int64
 		workers sync.WaitGroup
@@ -130,7 +130,7 @@ func CollectAs[T any](ctx context.Context, t *Tree, how Reading, want func(path 
 					continue
 				}
 				var file *File
-				if file, errs[i] = read(t.fsys, t.Paths[i], how); file != nil {
+				if file, errs[i] = read(t.Paths[i]); file != nil {
 					results[i], errs[i] = visit(file)
 				}
 			}

@@ -13,7 +13,6 @@ import (
 const NamedTemplate = "template "
 
 var (
-	action      = regexp.MustCompile(`^(?:\$?\{\{-?(.*?)-?\}\}|\{%-?(.*?)-?%\})`)
 	actionToken = regexp.MustCompile("`[^`]*`|" + `"[^"]*"|'[^']*'|\|\||[$.\w]+(?:-[a-z]\w*)*|\S`)
 	// firstOfTable is how Jinja takes a table's first key: (x | dict2items)[0].key, x.keys() | list | first.
 	firstOfTable = regexp.MustCompile(`^\s*\(?\s*([\w.\[\]'"]+?)(?:\s*\|\s*dict2items|\.keys\(\))?(?:\s*\|\s*list)?\s*(?:\)\[0\]|\|\s*first\s*\)?)(?:\.key|\[.key.\])?\s*$`)
@@ -22,19 +21,36 @@ var (
 
 // readAction reads the {{ … }} of Go templates, Jinja and GitHub Actions.
 func readAction(part values.Part) placeholder {
-	if !strings.Contains(part.Text[:min(len(part.Text), 3)], "{{") && !strings.HasPrefix(part.Text, "{%") {
+	body, length := actionAt(part)
+	if length == 0 {
 		return placeholder{}
 	}
-	match := action.FindStringSubmatchIndex(part.Text)
-	if match == nil {
-		return placeholder{}
-	}
-	body := part.Slice(max(match[2], match[4]), max(match[3], match[5]))
-	found := placeholder{length: match[1], control: controlOf(body.Text)}
+	found := placeholder{length: length, control: controlOf(body.Text)}
 	if found.control == noControl {
 		found.value = expression(body)
 	}
 	return found
+}
+
+// actionAt returns the body and the length of the {{…}}, ${{…}} or {%…%} that a part starts with.
+// The length is 0 unless it ends on its line.
+func actionAt(part values.Part) (body values.Part, length int) {
+	closer := "}}"
+	rest, isOpen := strings.CutPrefix(strings.TrimPrefix(part.Text, "$"), "{{")
+	if !isOpen {
+		closer = "%}"
+		rest, isOpen = strings.CutPrefix(part.Text, "{%")
+	}
+	if !isOpen {
+		return body, 0
+	}
+	rest = strings.TrimPrefix(rest, "-")
+	inside, _, isClosed := strings.Cut(rest, closer)
+	if !isClosed || strings.Contains(inside, "\n") {
+		return body, 0
+	}
+	start := len(part.Text) - len(rest)
+	return part.Slice(start, start+len(strings.TrimSuffix(inside, "-"))), start + len(inside) + len(closer)
 }
 
 func controlOf(body string) control {

@@ -3,6 +3,7 @@
 package template
 
 import (
+	"bytes"
 	"regexp"
 	"strings"
 
@@ -34,7 +35,22 @@ const (
 
 // IsTemplated tells whether text may hold a placeholder.
 func IsTemplated(text string) bool {
-	return strings.ContainsAny(text, "${%<@") || strings.Contains(text, "__")
+	return indexOfMark(text) >= 0
+}
+
+// indexOfMark returns the first offset at which a placeholder may start, or -1.
+func indexOfMark(text string) int {
+	for i := range len(text) {
+		switch text[i] {
+		case '$', '{', '%', '<', '@':
+			return i
+		case '_':
+			if strings.HasPrefix(text[i:], "__") {
+				return i
+			}
+		}
+	}
+	return -1
 }
 
 // Parse returns what the text stands for. Of a condition the else branch is what runs by
@@ -54,7 +70,7 @@ func parse(part values.Part, depth int) values.Expr {
 		if literalStart >= end {
 			return
 		}
-		switch literal := values.Literal(values.Text{part}.Slice(literalStart, end)[0]); {
+		switch literal := values.Literal(part.Within(literalStart, end)); {
 		case openIfs > 0:
 			arms = append(arms, literal)
 		case len(arms) > 0:
@@ -64,7 +80,7 @@ func parse(part values.Part, depth int) values.Expr {
 		}
 	}
 	for i := 0; i < len(part.Text); {
-		skip := strings.IndexAny(part.Text[i:], "{$%<@_")
+		skip := indexOfMark(part.Text[i:])
 		if skip < 0 {
 			break
 		}
@@ -114,9 +130,6 @@ var sedMark = regexp.MustCompile(`^(?:__([A-Za-z]\w*)__|@([A-Za-z_]+)@|%([A-Za-z
 
 // readMark reads the marks that sed or printf fills in: __X__, @X@, %X%, <x>.
 func readMark(part values.Part) placeholder {
-	if part.Text[0] == '_' && !strings.HasPrefix(part.Text, "__") {
-		return placeholder{}
-	}
 	match := sedMark.FindStringSubmatch(part.Text)
 	if match == nil {
 		return placeholder{}
@@ -134,19 +147,23 @@ func variable(name string, at int) values.Var {
 // Mask overwrites each template action with letters, so that a parser of the text
 // around it takes it for part of a word. An action alone on its line becomes blank.
 func Mask(text []byte) {
+	if !bytes.Contains(text, []byte("{{")) && !bytes.Contains(text, []byte("{%")) {
+		return
+	}
+	written := string(text)
 	for i := 0; i+1 < len(text); i++ {
 		if text[i] != '{' || text[i+1] != '{' && text[i+1] != '%' {
 			continue
 		}
-		match := action.FindIndex(text[i:min(len(text), i+maxPlaceholder)])
-		if match == nil {
+		_, length := actionAt(values.Part{Text: written[i:min(len(text), i+maxPlaceholder)]})
+		if length == 0 {
 			continue
 		}
-		start, end, fill := i, i+match[1], byte('x')
+		start, end, fill := i, i+length, byte('x')
 		if start > 0 && text[start-1] == '$' {
 			start--
 		}
-		if text[i+1] == '%' || controlOf(string(text[i+2:end])) != noControl {
+		if text[i+1] == '%' || controlOf(written[i+2:end]) != noControl {
 			fill = ' '
 		}
 		for i = start; i < end; i++ {

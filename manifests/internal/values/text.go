@@ -19,13 +19,13 @@ type Part struct {
 	// File is nil for text that is implied and cannot be edited.
 	File   *source.File
 	Offset int
-	// Plain is set when the part is a whole YAML scalar with no quotes.
-	Plain bool
 	// Variable names the definition that the part comes from, or for a hole the
 	// one that is missing.
 	Variable string
 	// DefaultOf names the environment variable whose ${X:-default} the part is.
 	DefaultOf string
+	// Plain is set when the part is a whole YAML scalar with no quotes.
+	Plain bool
 	// InTable is set for one of several values that a key picks among.
 	InTable bool
 }
@@ -49,8 +49,13 @@ func (t Text) String() string {
 		return t[0].Text
 	}
 	var text strings.Builder
-	for _, part := range t {
-		text.WriteString(part.Text)
+	length := 0
+	for i := range t {
+		length += len(t[i].Text)
+	}
+	text.Grow(length)
+	for i := range t {
+		text.WriteString(t[i].Text)
 	}
 	return text.String()
 }
@@ -81,9 +86,7 @@ func (t Text) Slice(start, end int) Text {
 	for _, part := range t {
 		length := len(part.Text)
 		if from, to := max(start, 0), min(end, length); from < to {
-			part.Text, part.Offset = part.Text[from:to], part.Offset+from
-			part.Plain = part.Plain && to-from == length
-			sliced = append(sliced, part)
+			sliced = append(sliced, part.Within(from, to))
 		}
 		start, end = start-length, end-length
 	}
@@ -107,6 +110,13 @@ func (t Text) IsKnown() bool { return len(t) > 0 && !slices.ContainsFunc(t, Part
 // Slice returns the bytes of the part from start to end.
 func (p Part) Slice(start, end int) Part {
 	return Part{Text: p.Text[start:end], File: p.File, Offset: p.Offset + start}
+}
+
+// Within is Slice, but keeps what is known of where the part comes from.
+func (p Part) Within(start, end int) Part {
+	p.Plain = p.Plain && end-start == len(p.Text)
+	p.Text, p.Offset = p.Text[start:end], p.Offset+start
+	return p
 }
 
 // Span is the bytes of file from start to end.

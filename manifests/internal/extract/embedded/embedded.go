@@ -23,14 +23,15 @@ func Extractor() extract.Extractor {
 
 func find(f *extract.File) {
 	for _, node := range f.Nodes {
-		if !strings.ContainsAny(node.Value, ":/") || extract.IsProse(node) || extract.IsMachine(node) {
+		hasColon, hasSlash := strings.Contains(node.Value, ":"), strings.Contains(node.Value, "/")
+		if !hasColon && !hasSlash || extract.IsProse(node) || extract.IsMachine(node) {
 			continue
 		}
-		if !strings.Contains(node.Value, ":") {
+		if !hasColon {
 			addUntagged(f, node)
 			continue
 		}
-		mayHold := strings.Contains(node.Value, "/") || isCalledImage(node, "") || naming.ContainsAny(strings.ToLower(node.Value), "image", "img", "repo", "@sha256:")
+		mayHold := hasSlash || isCalledImage(node, "") || naming.ContainsAny(strings.ToLower(node.Value), "image", "img", "repo", "@sha256:")
 		if !mayHold || f.IsMessage(node) {
 			continue
 		}

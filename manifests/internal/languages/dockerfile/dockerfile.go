@@ -2,7 +2,6 @@
 package dockerfile
 
 import (
-	"bytes"
 	"regexp"
 	"slices"
 	"strings"
@@ -40,7 +39,7 @@ type reader struct {
 
 // Read adds the file to the program.
 func Read(p *outline.Program) error {
-	r := &reader{Program: p, root: p.NewRoot(), text: bytes.Clone(p.File.Unix()), stages: map[string][]outline.Definition{}}
+	r := &reader{Program: p, root: p.NewRoot(), text: p.File.Unix(), stages: map[string][]outline.Definition{}}
 	template.Mask(r.text)
 	done := 0
 	for line := range p.File.Statements {

@@ -48,12 +48,16 @@ type scanner struct {
 	longQuotes      []string
 }
 
+// bytesPerToken is usual for code that people write.
+const bytesPerToken = 6
+
 func tokensOf(file *source.File, start, end int) []token {
 	ending := strings.ToLower(path.Ext(file.Path))
 	s := scanner{text: string(file.UnixBetween(start, end)), hasHashComments: slices.Contains(hashCommentEndings, ending), longQuotes: longQuotes}
 	if ending == ".nix" {
 		s.longQuotes = []string{"''"}
 	}
+	s.tokens = make([]token, 0, len(s.text)/bytesPerToken)
 	for s.at < len(s.text) {
 		s.next()
 	}
@@ -65,6 +69,9 @@ func tokensOf(file *source.File, start, end int) []token {
 }
 
 func (s *scanner) emit(k kind, start, end, next int) {
+	if len(s.tokens) == cap(s.tokens) {
+		s.tokens = slices.Grow(s.tokens, len(s.tokens)) // append would grow a long list by only a quarter
+	}
 	s.tokens, s.at = append(s.tokens, token{k, start, end, s.text[start:end]}), next
 }
 
@@ -93,6 +100,8 @@ func (s *scanner) next() {
 		_, s.at = s.after(s.at+len("/*"), "*/")
 	case isWordByte(first):
 		s.word()
+	case strings.IndexByte("()[]{},;.", first) >= 0: // the most common signs start no longer one
+		s.emit(sign, s.at, s.at+1, s.at+1)
 	case slices.ContainsFunc(s.longQuotes, starts):
 		s.longString(s.longQuotes[slices.IndexFunc(s.longQuotes, starts)])
 	case first == '"' || first == '\'':

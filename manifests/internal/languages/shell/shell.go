@@ -7,6 +7,7 @@ import (
 	"errors"
 	"regexp"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -21,6 +22,9 @@ var (
 	looseContinuation = regexp.MustCompile(`\\[ \t]+\n`)
 	versionPattern    = regexp.MustCompile(`\d\.[\d*]`)
 )
+
+// parsers are used again, since one is larger than most scripts in YAML or in a Makefile.
+var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
 
 type reader struct {
 	*outline.Program
@@ -56,7 +60,9 @@ func (r *reader) read(start int, text []byte) error {
 	if bytes.Contains(text, []byte("\\ ")) {
 		text = looseContinuation.ReplaceAllFunc(text, func(gap []byte) []byte { return append(bytes.Repeat([]byte(" "), len(gap)-2), '\\', '\n') })
 	}
-	script, err := syntax.NewParser().Parse(bytes.NewReader(text), "")
+	parser := parsers.Get().(*syntax.Parser) //nolint:forcetypeassert // the pool holds nothing else
+	defer parsers.Put(parser)
+	script, err := parser.Parse(bytes.NewReader(text), "")
 	if fault, ok := errors.AsType[syntax.ParseError](err); ok {
 		return &source.LineError{Line: r.File.LineAt(r.offset(fault.Pos)).Number, Message: fault.Text}
 	} else if err != nil {
