@@ -65,6 +65,7 @@ func (a *app) openFor(ctx context.Context, paths []string, opts *tracker.Options
 	if err != nil {
 		return nil, err
 	}
+	go config.Prepare() // while git runs
 	w.ignored = a.ignoredIn(ctx, w.root)
 	opts.Now, opts.Paths, opts.History = a.now(), w.paths, a.history(w)
 	opts.Config, err = a.configuration(ctx, w.root, w.files())

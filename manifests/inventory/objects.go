@@ -17,7 +17,7 @@ func (inv *Inventory) Objects(ctx context.Context, apis []manifests.API) []manif
 	for _, api := range apis {
 		versions = append(versions, api.Version)
 	}
-	return collectObjects(ctx, inv.tree, slices.Compact(versions), func(file *source.File, object *outline.Node) (manifests.Object, bool) {
+	return collectObjects(ctx, inv, source.Whole, slices.Compact(versions), func(file *source.File, object *outline.Node) (manifests.Object, bool) {
 		version := object.Get("apiVersion")
 		api := manifests.API{Version: version.Text(), Kind: object.Get("kind").Text()}
 		// A template that asks what the cluster serves chooses for itself.
@@ -29,7 +29,11 @@ func (inv *Inventory) Objects(ctx context.Context, apis []manifests.API) []manif
 // Fields takes a kind of object and the keys below it, joined by dots, and returns that field of each such object.
 func (inv *Inventory) Fields(ctx context.Context, path string) []manifests.Field {
 	keys := strings.Split(path, ".")
-	return collectObjects(ctx, inv.tree, keys[:1], func(file *source.File, object *outline.Node) (manifests.Field, bool) {
+	how := source.WithoutSchemas
+	if keys[0] == "CustomResourceDefinition" {
+		how = source.Whole
+	}
+	return collectObjects(ctx, inv, how, keys[:1], func(file *source.File, object *outline.Node) (manifests.Field, bool) {
 		field := object.Get(keys[1:]...).Scalar()
 		if field == nil || object.Get("kind").Text() != keys[0] {
 			return manifests.Field{}, false
@@ -39,11 +43,14 @@ func (inv *Inventory) Fields(ctx context.Context, path string) []manifests.Field
 }
 
 // collectObjects visits the objects in the manifests that have one of the words, apart from those of tests and examples.
-func collectObjects[T any](ctx context.Context, tree *source.Tree, words []string, visit func(*source.File, *outline.Node) (T, bool)) []T {
-	isManifest := func(file string) bool { return naming.RoleOf(file) == naming.Manifest }
+func collectObjects[T any](ctx context.Context, inv *Inventory, how source.Reading, words []string, visit func(*source.File, *outline.Node) (T, bool)) []T {
+	isManifest := func(file string) bool {
+		return naming.RoleOf(file) == naming.Manifest && !naming.Frozen(file).IsSet() && !inv.tree.IsOnTheSide(file)
+	}
+	read := func(file string) (*source.File, error) { return inv.scanned.Library.File(file, how) }
 	// The scan has reported the files that cannot be read, or are past a limit.
-	all, _, _ := source.Collect(ctx, tree, isManifest, func(file *source.File) (found []T, _ error) {
-		if !file.HasAny(words...) || naming.Frozen(file.Path).IsSet() || tree.IsOnTheSide(file.Path) {
+	all, _, _ := source.CollectWith(ctx, inv.tree, read, isManifest, func(file *source.File) (found []T, _ error) {
+		if !file.HasAny(words...) {
 			return nil, nil
 		}
 		parsed, _ := outline.Parse(file)

@@ -31,6 +31,9 @@ var builtin = sync.OnceValue(func() []Component {
 	return file.Components
 })
 
+// Prepare reads the built-in rules, which otherwise happens when they are first needed.
+func Prepare() { builtin() }
+
 var ruleKeys = keysOf(reflect.TypeFor[Rule]())
 
 // UnmarshalYAML also notes which keys the entry spells out.
@@ -155,7 +158,22 @@ func matches(globs, names []string) bool {
 
 // matchesName ignores letter case, as commands and holds do.
 func matchesName(glob, name string) bool {
-	return !differsAtAnEnd(glob, name) && doublestar.MatchUnvalidated(strings.ToLower(glob), strings.ToLower(name))
+	if differsAtAnEnd(glob, name) {
+		return false
+	}
+	glob, name = strings.ToLower(glob), strings.ToLower(name)
+	return strings.Contains(name, firstWord(glob)) && doublestar.MatchUnvalidated(glob, name)
+}
+
+// firstWord returns the plain text that a glob starts with, after any leading folders of **.
+func firstWord(glob string) string {
+	glob = strings.TrimPrefix(glob, "**/")
+	for i := range len(glob) {
+		if !imagename.IsTagByte(glob[i]) {
+			return glob[:i]
+		}
+	}
+	return glob
 }
 
 // differsAtAnEnd compares a name with the plain text that a glob starts and ends with. Each component

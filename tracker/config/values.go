@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/Masterminds/semver/v3"
@@ -122,28 +123,38 @@ func (p *Pattern) UnmarshalText(text []byte) (err error) {
 // Constraint is a range of versions. The zero Constraint allows all.
 type Constraint struct {
 	text   string
-	ranges *semver.Constraints
+	ranges func() (*semver.Constraints, error)
 }
+
+// plainRange is sure to parse, so that can wait. The built-in rules have many, of which a run needs few.
+var plainRange = regexp.MustCompile(`^[1-9]\.[1-9]?\d - [1-9]\.[1-9]?\d$`)
 
 // UnmarshalText reads a range as Masterminds/semver does.
 func (c *Constraint) UnmarshalText(text []byte) error {
 	if *c = (Constraint{}); len(text) == 0 {
 		return nil
 	}
-	ranges, err := semver.NewConstraint(string(text))
-	if err != nil {
-		return fmt.Errorf("%q is not a version range: write one such as \"<3.6\", \"~1.8\" or \">=2, <4\"", text)
+	written := string(text)
+	ranges := sync.OnceValues(func() (*semver.Constraints, error) { return semver.NewConstraint(written) })
+	if !plainRange.MatchString(written) {
+		if _, err := ranges(); err != nil {
+			return fmt.Errorf("%q is not a version range: write one such as \"<3.6\", \"~1.8\" or \">=2, <4\"", text)
+		}
 	}
-	*c = Constraint{string(text), ranges}
+	*c = Constraint{written, ranges}
 	return nil
 }
 
 // Allows reports whether a tag's numbers are in the range. Its suffixes are left
 // out, because semver takes each of them for a pre-release.
 func (c Constraint) Allows(tag version.Tag) bool {
+	if c.ranges == nil {
+		return true
+	}
 	var numbers [3]uint64
 	copy(numbers[:], tag.Numbers())
-	return c.ranges == nil || tag.Versioned() && c.ranges.Check(semver.New(numbers[0], numbers[1], numbers[2], "", ""))
+	ranges, err := c.ranges()
+	return err == nil && tag.Versioned() && ranges.Check(semver.New(numbers[0], numbers[1], numbers[2], "", ""))
 }
 
 func (c Constraint) String() string { return c.text }

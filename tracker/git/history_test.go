@@ -105,6 +105,18 @@ func TestHistoryIsCached(t *testing.T) {
 	}
 }
 
+func TestACachedHistorySeesTheWorkTreeChange(t *testing.T) {
+	t.Parallel()
+	f, cache := withHistory(t, 100), t.TempDir()
+	trail := func() []string { return f.trailOfA(f.history(Remote{}, cache), false) }
+	f.equal("unchanged", trail(), "[0]")
+	f.write("in/a", "tag: 91\n")
+	f.equal("edited", trail(), "[90 0]")
+	f.commit(map[string]string{"in/a": "tag: 92\n"})
+	f.write("in/a", "tag: 90\n")
+	f.equal("as it was at an earlier tip", trail(), "[92 90 0]")
+}
+
 func TestHistoryIsBoundedAndCanBeDeepened(t *testing.T) {
 	t.Parallel()
 	f := withHistory(t, history.DefaultDepth+5)

@@ -58,9 +58,11 @@ func (kind versionFile) statementsIn(r *runtime, tree *source.Tree, files []stri
 		return nil
 	}
 	pattern := regexp.MustCompile(`(?m)` + kind.Pattern)
+	// A pattern that starts at a boundary is tried at each byte, so files without its first word are passed over.
+	word, _ := regexp.MustCompile(strings.TrimPrefix(strings.TrimPrefix(kind.Pattern, "^"), `\b`)).LiteralPrefix()
 	for _, name := range files {
 		file, _ := tree.Read(name) // the scan has reported the files that cannot be read
-		if file == nil {
+		if file == nil || !file.HasAny(word) {
 			continue
 		}
 		for _, at := range pattern.FindAllSubmatchIndex(file.Unix(), -1) {
@@ -126,7 +128,7 @@ func (s statement) governs(pin *claim.Claim) bool {
 		return doublestar.MatchUnvalidated(kind.Files, path.Base(pin.File.Path))
 	})
 	return isWithin(pin.File.Path, folder) || isVersionManagers && isWithin(s.file.Path, pinFolder) ||
-		slices.Contains(pathPart.FindAllString(pin.File.Text, -1), path.Base(folder))
+		pin.File.HasAny(path.Base(folder)) && slices.Contains(pathPart.FindAllString(pin.File.Text, -1), path.Base(folder))
 }
 
 var pathPart = regexp.MustCompile(`[\w.-]+`)

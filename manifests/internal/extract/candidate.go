@@ -8,6 +8,7 @@ import (
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/role"
+	"github.com/bumper/bumper/manifests/internal/scope"
 	"github.com/bumper/bumper/manifests/internal/source"
 	"github.com/bumper/bumper/registry/imagename"
 )
@@ -29,9 +30,6 @@ func (c *Candidate) IsScript() bool { return !c.IsYAML() && c.Language != naming
 // maxGeneratedGo is enough for a list of versions. Longer output is code or data.
 const maxGeneratedGo = 16 << 10
 
-// maxMeanLine is many times the mean length of lines that people write.
-const maxMeanLine = 2000
-
 // mayBeParsed rules out what is long and full of versions that are no pins.
 func (c *Candidate) mayBeParsed() bool {
 	switch {
@@ -39,9 +37,8 @@ func (c *Candidate) mayBeParsed() bool {
 		return false
 	case c.Language == naming.Go:
 		return len(c.Text) < maxGeneratedGo || !role.IsGeneratedGo(c.File) || c.HoldsManifests()
-	}
-	if isMinified := c.Language == naming.Records && len(c.Text) > c.LineCount()*maxMeanLine; isMinified {
-		return false
+	case c.Language == naming.Records:
+		return !scope.IsMinified(c.File)
 	}
 	isDashboard := strings.HasSuffix(c.Path, ".json") && c.HasAny(`"panels"`) && c.HasAny(`"schemaVersion"`)
 	return !isDashboard

@@ -2,6 +2,7 @@ package scope
 
 import (
 	"cmp"
+	"context"
 	"path"
 	"regexp"
 	"slices"
@@ -54,13 +55,14 @@ func (l *Library) buildArguments(dockerfile, name string) (found []definition) {
 	return found
 }
 
-func (l *Library) indexArguments() map[input][]argument {
+func (l *Library) indexArguments(ctx context.Context) map[input][]argument {
+	files := l.definers()[passesArguments]
+	isListed := func(file string) bool {
+		_, found := slices.BinarySearch(files, file)
+		return found
+	}
 	byTarget, number := map[input][]argument{}, 0
-	for _, file := range l.definers()[passesArguments] {
-		d := l.Document(file)
-		if d == nil {
-			continue
-		}
+	for _, d := range l.parseAll(ctx, isListed, func(file *source.File) bool { return !IsMinified(file) }) {
 		for _, node := range slices.Concat(d.Manifest.Nodes, d.Program.Nodes) {
 			// What a workflow is given, or takes from its matrix, is tried out and not pinned.
 			if name, value := d.argumentAt(node); value != nil && !naming.ContainsAny(value.Value, "matrix.", "inputs.") {

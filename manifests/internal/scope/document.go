@@ -61,6 +61,14 @@ type Document struct {
 	elsewhere memo[string, []definition]
 }
 
+// maxMeanLine is many times the mean length of lines that people write.
+const maxMeanLine = 2000
+
+// IsMinified tells a program that a tool has pressed into a few long lines.
+func IsMinified(file *source.File) bool {
+	return naming.LanguageOf(file.Path, file.Text) == naming.Records && len(file.Text) > file.LineCount()*maxMeanLine
+}
+
 // Read parses a file.
 func Read(file *source.File) *Document {
 	d := &Document{File: file, Language: naming.LanguageOf(file.Path, file.Text), Program: outline.Program{File: file}}

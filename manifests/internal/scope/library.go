@@ -40,7 +40,8 @@ type input struct{ to, name string }
 func NewLibrary(ctx context.Context, tree *source.Tree) *Library {
 	l := &Library{tree: tree}
 	l.definers = sync.OnceValue(func() map[string][]string { return l.indexDefiners(ctx) })
-	l.passed, l.arguments = sync.OnceValue(l.indexPassed), sync.OnceValue(l.indexArguments)
+	l.passed = sync.OnceValue(func() map[input][]definition { return l.indexPassed(ctx) })
+	l.arguments = sync.OnceValue(func() map[input][]argument { return l.indexArguments(ctx) })
 	return l
 }
 
@@ -126,17 +127,29 @@ func (l *Library) packageFolder(importPath string) (string, bool) {
 	return "", false
 }
 
-func (l *Library) indexPassed() map[input][]definition {
-	passed := map[input][]definition{}
-	for _, name := range l.tree.Paths {
-		if !strings.HasSuffix(name, ".tf") && !strings.HasSuffix(name, ".tofu") || !naming.IsMaintained(name) || l.tree.IsOnTheSide(name) {
-			continue
+// parseAll returns the documents of the files that both tests accept. It uses every core, since the scan's other workers soon wait for them too.
+func (l *Library) parseAll(ctx context.Context, wantsPath func(string) bool, wantsText func(*source.File) bool) []*Document {
+	read := func(name string) (*source.File, error) { return l.file(name), nil }
+	documents, _, _ := source.CollectWith(ctx, l.tree, read, wantsPath, func(file *source.File) ([]*Document, error) {
+		if !wantsText(file) {
+			return nil, nil
 		}
-		if file := l.file(name); file != nil && file.HasAny("module ", "templatefile") {
-			for _, d := range l.Document(name).Program.Definitions {
-				if in := (input{d.For, d.Name}); d.For != "" {
-					passed[in] = append(passed[in], definition{&d, l.Document(name)})
-				}
+		return []*Document{l.Document(file.Path)}, nil
+	})
+	return documents
+}
+
+func (l *Library) indexPassed(ctx context.Context) map[input][]definition {
+	isTerraform := func(name string) bool {
+		return (strings.HasSuffix(name, ".tf") || strings.HasSuffix(name, ".tofu")) && naming.IsMaintained(name) && !l.tree.IsOnTheSide(name)
+	}
+	mayPass := func(file *source.File) bool { return file.HasAny("module ", "templatefile") }
+	passed := map[input][]definition{}
+	for _, document := range l.parseAll(ctx, isTerraform, mayPass) {
+		for i := range document.Program.Definitions {
+			if d := &document.Program.Definitions[i]; d.For != "" {
+				in := input{d.For, d.Name}
+				passed[in] = append(passed[in], definition{d, document})
 			}
 		}
 	}

@@ -36,9 +36,10 @@ func Extractor() extract.Extractor {
 }
 
 func find(f *extract.File) {
+	listsOnlyTools := isToolVersions(f.Source.Path)
 	for _, node := range f.Nodes {
 		switch record := node.Parent; {
-		case (record.Is("tools") || isToolVersions(f.Source.Path)) && backendKey.MatchString(node.Key):
+		case (record.Is("tools") || listsOnlyTools) && backendKey.MatchString(node.Key):
 			addBackend(f, node)
 		case node.Is("name") && record.Parent.Is("packages") && strings.Contains(f.Source.Path, "aqua"):
 			addPackage(f, node)

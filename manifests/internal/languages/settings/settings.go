@@ -60,12 +60,15 @@ func nameOfFile(file string) string {
 }
 
 func readLine(p *outline.Program, parent *outline.Node, line source.Line) {
-	patterns := []*regexp.Regexp{quoted, bare}
-	if path.Base(p.File.Path) == ".tool-versions" {
+	var patterns []*regexp.Regexp
+	switch {
+	case path.Base(p.File.Path) == ".tool-versions":
 		patterns = []*regexp.Regexp{toolVersion}
-	}
-	if patterns[0] == quoted && !mayAssign(line.Text) {
-		patterns = nil
+	case !mayAssign(line.Text):
+	case strings.ContainsAny(line.Text, "\"'`"):
+		patterns = []*regexp.Regexp{quoted, bare}
+	default:
+		patterns = []*regexp.Regexp{bare}
 	}
 	// In a list, name:tag is no key with a value.
 	if match := itemIn(line.Text); match != nil {
