@@ -99,8 +99,9 @@ func Scan(ctx context.Context, fsys fs.FS, opts Options) (*Inventory, error) {
 		options.Early = func(pin *claim.Claim) { opts.Found(publicPin(pin)) }
 	}
 	var unread error
-	options.History = func(query history.Query) (log history.Log) {
-		log, unread = opts.History.Read(ctx, query)
+	options.History = func(query history.Query) history.Log {
+		log, err := opts.History.Read(ctx, query)
+		unread = cmp.Or(unread, err)
 		return log
 	}
 	// A verdict that lacked its history would close pull requests, and the next run would open them again.

@@ -17,6 +17,8 @@ const (
 	Generated
 	// Record states digests of what was built or published, as a bill of materials does. No edit can keep it true.
 	Record
+	// Retired is no longer in use, or has run once and must stay as it ran.
+	Retired
 	// Copied is another project's.
 	Copied
 	// Encrypted has a checksum over all its values, so any edit ruins it.
@@ -37,7 +39,12 @@ type Mark struct {
 	From, To int
 	// Chart is the one that the file was rendered from, if it was.
 	Chart string
+	// Release is the published chart that the folder may be a copy of.
+	Release ChartRelease
 }
+
+// ChartRelease is one version of a chart, without its repository.
+type ChartRelease struct{ Name, Version string }
 
 // NewMark words the reason. clue is what the role goes by, such as "its header".
 func NewMark(path string, role Role, strength Strength, clue string) Mark {

@@ -56,8 +56,8 @@ func (j *Job) editsAny(text values.Text) bool {
 // NameRefreshes leaves to a person each command that fetches a copy at a version which is edited.
 func (j *Job) NameRefreshes() {
 	for _, refresh := range j.scanned.Refreshes {
-		at := refresh.Version
-		if j.editAt(at.File.Path, at.Offset, at.Offset+len(at.Text)) >= 0 && !slices.Contains(j.editedFiles(), refresh.Path) {
+		isLeft := slices.ContainsFunc(j.Tasks, func(t manifests.Task) bool { return t.File == refresh.Path })
+		if j.editsAny(values.Text{refresh.Version}) && !isLeft && !slices.Contains(j.editedFiles(), refresh.Path) {
 			j.leave(refresh.Path, 0, "Refresh this copy: run %s.", refresh.Command)
 		}
 	}

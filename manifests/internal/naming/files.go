@@ -92,7 +92,13 @@ func isHistory(file, ending string) bool {
 func IsNamedAsExample(file string) bool {
 	name := strings.ToLower(path.Base(file))
 	isPythonTest := strings.HasPrefix(name, "test_") && strings.HasSuffix(name, ".py")
-	return isPythonTest || strings.HasSuffix(name, ".bats") || ContainsAny(name, ".spec.", ".example", ".sample", ".tftest.")
+	return isPythonTest || strings.HasSuffix(name, ".bats") || ContainsAny(name, ".spec.", ".example", ".sample", ".tftest.") ||
+		EndsInExample(strings.TrimSuffix(name, path.Ext(name)))
+}
+
+// EndsInExample tells a name such as cluster-example. One that only starts so may be an app's, or a domain.
+func EndsInExample(name string) bool {
+	return ContainsAny(name, "example", "sample") && words.Example.Has(name[strings.LastIndexAny(name, "-_.")+1:])
 }
 
 // SaysWhatFolderIs is false of the names that a folder of any kind may hold: a README, OWNERS, a Makefile, a dot file.
@@ -136,8 +142,9 @@ func Frozen(file string) reason.Reason {
 		return reason.TestData
 	}
 	inTests := false
-	for folder := range strings.SplitSeq(strings.ToLower(path.Dir(file)), "/") {
-		if words.Fixture.Has(folder) || inTests && words.TestData.Has(folder) {
+	for name := range strings.SplitSeq(path.Dir(file), "/") {
+		folder := strings.ToLower(name)
+		if words.Fixture.Has(folder) || ContainsAny(folder, "test", "mock") && isTestInput(name) || inTests && words.TestData.Has(folder) {
 			return reason.TestData
 		}
 		inTests = inTests || folder == "test" || folder == "tests"
@@ -149,6 +156,15 @@ func Frozen(file string) reason.Reason {
 		return reason.TestData
 	}
 	return reason.Reason{}
+}
+
+// isTestInput tells a folder such as testdata, test_assets or httpMockData.
+func isTestInput(folder string) bool {
+	parts := Words(folder)
+	last := parts[len(parts)-1]
+	return slices.ContainsFunc(words.Sample.Words(), func(sample string) bool {
+		return strings.HasSuffix(last, "test"+sample) || last == sample && (parts[0] == "test" || slices.Contains(parts, "mock"))
+	})
 }
 
 // HasTemplateEnding tells whether the file's name ends as those of templates do.

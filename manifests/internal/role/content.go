@@ -34,8 +34,9 @@ func OfContent(tree *source.Tree, file *source.File) (marks []claim.Mark) {
 		return []claim.Mark{claim.NewMark(file.Path, claim.Record, claim.Tree, "its format")}
 	case IsGenerated(file):
 		marks = append(marks, claim.NewMark(file.Path, claim.Generated, claim.Tree, "its header"))
-	case isPackagedChart(tree, file):
-		marks = append(marks, claim.NewMark(path.Dir(file.Path), claim.Copied, claim.Name, "a Chart.yaml that helm package wrote"))
+	}
+	if mark, isPackaged := packagedChart(tree, file); isPackaged {
+		marks = append(marks, mark)
 	}
 	if file.Role != naming.Manifest {
 		return marks

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/manifests/history"
 	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/reason"
@@ -18,25 +19,49 @@ type Map struct {
 	tree *source.Tree
 	// marks are keyed by file or folder.
 	marks map[string]claim.Mark
+	// Refreshes are the copies that are fetched at a version which the tree states.
+	Refreshes []Refresh
+}
+
+// Project is what is known of the repository beside its files. The zero value knows nothing.
+type Project struct {
+	// Module is the path of the Go module at the root.
+	Module string
+	// Commits may be nil.
+	Commits func() []*history.Commit
 }
 
 // NewMap joins what the files say of themselves and of each other.
-func NewMap(tree *source.Tree, files []claim.Findings) *Map {
+func NewMap(tree *source.Tree, files []claim.Findings, project Project) *Map {
 	m := &Map{tree: tree, marks: map[string]claim.Mark{}}
-	charts := chartsIn(files)
+	pinned, held := pinnedIn(files), chartFolders(files)
+	var packaged []claim.Mark
 	for _, found := range files {
+		m.Refreshes = append(m.Refreshes, refreshesIn(found)...)
 		for _, mark := range slices.Concat(found.Marks, unpackedCharts(tree, found)) {
-			if mark.Chart != "" && len(found.Copies) > 0 {
+			switch {
+			case mark.Chart != "" && len(found.Copies) > 0:
 				continue // upstream rendered it, and the header says at which version
-			}
-			if charts[mark.Chart] {
+			case held[mark.Chart] || len(pinned[mark.Chart]) > 0:
 				mark.Strength = claim.Tree // it can be rendered again
+			case mark.Reason.Is(reason.PackagedChart) || len(pinned.fetching(mark)) > 0:
+				packaged = append(packaged, mark)
+				continue
 			}
-			m.marks[mark.Path] = stronger(m.marks[mark.Path], mark)
+			m.add(mark)
 		}
+	}
+	for _, mark := range project.withoutOwnCharts(packaged) {
+		for _, c := range pinned.fetching(mark) {
+			mark.Role, mark.Evidence = claim.Copied, claim.Evidence{Strength: claim.Tree, Reason: reason.ChartCopy.With(mark.Release.Name)}
+			m.Refreshes = append(m.Refreshes, Refresh{Path: mark.Path, Command: "helm pull --untar", Version: c.Version()})
+		}
+		m.add(mark)
 	}
 	return m
 }
+
+func (m *Map) add(mark claim.Mark) { m.marks[mark.Path] = stronger(m.marks[mark.Path], mark) }
 
 // stronger prefers the first of two equals, unless only the second knows its command.
 func stronger(a, b claim.Mark) claim.Mark {
@@ -56,6 +81,9 @@ func (m *Map) Of(file string) claim.Mark {
 			mark = stronger(mark, claim.NewMark(folder, claim.Copied, claim.Name, "the folder's name"))
 		case words.Output.Has(name):
 			mark = stronger(mark, claim.NewMark(folder, claim.Generated, claim.Name, "the folder's name"))
+		case words.Retired.Has(name), words.Migration.Has(name) && isNumbered(file[len(folder)+1:]):
+			evidence := claim.Evidence{Strength: claim.Name, Reason: reason.Retired.With(path.Base(folder))}
+			mark = stronger(mark, claim.Mark{Path: folder, Role: claim.Retired, Evidence: evidence})
 		}
 	}
 	// The first word may be the name of an app.
@@ -66,4 +94,9 @@ func (m *Map) Of(file string) claim.Mark {
 		return claim.Mark{Path: file, Role: claim.Example, Evidence: claim.Evidence{Strength: claim.Name, Reason: reason.OnTheSide}}
 	}
 	return mark
+}
+
+// isNumbered tells a step of a series, such as 0042-move-keys.sh or V3__users.sql.
+func isNumbered(name string) bool {
+	return strings.IndexAny(strings.TrimLeft(name, "vV"), "0123456789") == 0
 }

@@ -1,43 +1,12 @@
 package scan
 
 import (
-	"cmp"
-
-	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/reason"
 	"github.com/bumper/bumper/manifests/internal/role"
 	"github.com/bumper/bumper/manifests/internal/source"
-	"github.com/bumper/bumper/manifests/internal/values"
 )
-
-// Refresh is a copy that a command fetches at a version which the tree states.
-type Refresh struct {
-	claim.Mark
-	Version values.Part
-}
-
-// refreshesIn finds the releases and charts that stand in the commands which fetch copies.
-func refreshesIn(files []claim.Findings) (refreshes []Refresh) {
-	for _, found := range files {
-		for _, mark := range found.Marks {
-			if mark.Role != claim.Copied || mark.To == 0 {
-				continue
-			}
-			for i := range found.Claims {
-				c := &found.Claims[i]
-				at := cmp.Or(c.From[0].Offset, c.Offset)
-				isFetched := (c.Kind == manifests.Release || c.Kind == manifests.Chart) && c.ByName == ""
-				isInCommand := mark.From <= at && at <= mark.To
-				if isFetched && isInCommand && c.Version().File != nil {
-					refreshes = append(refreshes, Refresh{mark, c.Version()})
-				}
-			}
-		}
-	}
-	return refreshes
-}
 
 // RoleOf returns a file's role as the decision left it. A file in which the user or history has
 // permitted a pin is source, whatever spoke against that.

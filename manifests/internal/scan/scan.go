@@ -4,6 +4,7 @@ package scan
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/history"
@@ -45,7 +46,7 @@ type Result struct {
 	Failures, Unparsed []source.Failure
 	// Context has, by file, the files that its pins are read from.
 	Context   map[string][]string
-	Refreshes []Refresh
+	Refreshes []role.Refresh
 
 	roles *role.Map
 	// permitted has the files with a pin that is proposed. They are source, whatever spoke against that.
@@ -62,11 +63,15 @@ func find(ctx context.Context, tree *source.Tree, options Options, all []extract
 	if err != nil {
 		return Result{}, err
 	}
-	roles := role.NewMap(tree, files)
-	facts := settle.Facts{Files: files, Tree: tree, Roles: roles, Follow: options.Follow, History: options.History, Tags: options.Tags}
+	facts := settle.Facts{Files: files, Tree: tree, Follow: options.Follow, History: options.History, Tags: options.Tags}
 	facts.Module, facts.Libraries = goModule(tree)
+	if options.History != nil {
+		facts.Commits = sync.OnceValue(func() []*history.Commit { return options.History(history.Query{ListsCommits: true}).Commits })
+	}
+	roles := role.NewMap(tree, files, role.Project{Module: facts.Module, Commits: facts.Commits})
+	facts.Roles = roles
 	result.Verdict = settle.Decide(facts)
-	result.Refreshes = refreshesIn(files)
+	result.Refreshes = roles.Refreshes
 	result.settleRoles(tree, roles)
 	return result, nil
 }

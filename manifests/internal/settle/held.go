@@ -20,11 +20,17 @@ var holdingPhrase = regexp.MustCompile(`\b(?:do not|don't|dont|never) (?:auto-?)
 	`|\b(?:pinned|held|stuck|staying|frozen)\b.{0,40}\b(?:because|due to|until)\b` +
 	`|\blast (?:version|release|tag) (?:that|to|with|which|supporting)\b`)
 
+// zeros is no release. With a date or a hash after it, it would be a build that has successors.
+var zeros = regexp.MustCompile(`^v?0\.0\.0(?:[-+][a-zA-Z]+)?$`)
+
 // doubtByWords adds what the words around a version say against moving it.
 func doubtByWords(c *claim.Claim) {
 	written := c.Version()
 	if written.File == nil || c.Kind == "" {
 		return
+	}
+	if zeros.MatchString(c.Tag) && c.Range == "" {
+		c.Doubt(claim.Tree, reason.NoRelease)
 	}
 	if parts := naming.Words(written.Variable); c.ByName == "" {
 		if at := slices.IndexFunc(parts, words.Earlier.Has); at >= 0 {

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/bumper/bumper/manifests/history"
 	"github.com/bumper/bumper/manifests/internal/claim"
@@ -16,39 +17,70 @@ import (
 	"github.com/bumper/bumper/registry/imagename"
 )
 
-// permitByHistory lets what the maintainers did overrule what a file's name or place suggests.
-// Where there is no history, the doubts stand.
-func permitByHistory(claims []*claim.Claim, facts Facts) {
-	var doubted []*claim.Claim
+const (
+	// A commit to more files than maxFilesOfWork only swept an example along, unless it did nothing but bump.
+	maxFilesOfWork, maxFilesOfBump = 10, 30
+	// upkeepLasts is how long a bump speaks for an old release line or an own image. Few lines get patches for longer.
+	upkeepLasts = 15 * 30 * 24 * time.Hour
+)
+
+// weighHistory lets what the maintainers did overrule what a file's name or place suggests, and tell
+// which versions only follow another. Where there is no history, the rest of the evidence stands.
+func weighHistory(claims []*claim.Claim, facts Facts) {
+	if facts.History == nil {
+		return
+	}
+	doubted := slices.DeleteFunc(slices.Clone(claims), func(c *claim.Claim) bool { return !mayBeKeptUp(c) })
+	parts := possibleParts(claims, facts)
 	files, ifByHand := map[string]bool{}, map[string]bool{}
-	for _, c := range claims {
-		hasVersion := c.Version().File != nil && strings.ContainsAny(c.Tag, "0123456789")
-		couldBeBumped := hasVersion && (c.Kind != "" || len(c.Candidates) > 0) && !c.Unresolved.IsSet()
-		if !couldBeBumped || !c.Skip.IsSet() || c.SkipWith(claim.History).IsSet() {
-			continue
-		}
-		if doubted = append(doubted, c); isOutputOrData(c) {
+	for _, c := range slices.Concat(doubted, parts) {
+		if isOutputOrData(c) && !c.IsActive() {
 			ifByHand[c.Home().Path] = true
 		} else {
 			files[c.Home().Path] = true
 		}
 	}
-	if len(doubted) == 0 || facts.History == nil {
+	if len(files)+len(ifByHand) == 0 {
 		return
 	}
-	log := facts.History(history.Query{Files: slices.Sorted(maps.Keys(files)), IfEditedByHand: slices.Sorted(maps.Keys(ifByHand))})
+	log := facts.History(history.Query{Files: slices.Sorted(maps.Keys(files)), IfEditedByHand: slices.Sorted(maps.Keys(ifByHand)), ListsCommits: true})
+	doubtParts(parts, log)
 	for _, c := range doubted {
-		version := c.Version()
-		bumps := log.Trail(version.File.Path, version.File.LineAt(version.Offset).Number).Bumps(version.Text)
-		if len(bumps) == 0 || !showsUpkeep(c, bumps, facts) {
-			continue
-		}
-		if isOld(c) {
-			holdToOwnLine(c)
-		}
-		c.Permit(claim.History, reason.KeptUp.With(bumps[0].From, bumps[0].Commit.Subject))
+		permitByHistory(c, log, facts)
 		weigh(c)
 	}
+}
+
+// mayBeKeptUp tells a skipped claim whose every doubt history could answer.
+func mayBeKeptUp(c *claim.Claim) bool {
+	hasVersion := c.Version().File != nil && strings.ContainsAny(c.Tag, "0123456789")
+	couldBeBumped := hasVersion && (c.Kind != "" || len(c.Candidates) > 0) && !c.Unresolved.IsSet()
+	return couldBeBumped && c.Skip.IsSet() && !c.SkipWith(claim.History).IsSet()
+}
+
+func bumpsOf(c *claim.Claim, log history.Log) []history.Bump {
+	version := c.Version()
+	return log.Trail(version.File.Path, version.File.LineAt(version.Offset).Number).Bumps(version.Text)
+}
+
+func permitByHistory(c *claim.Claim, log history.Log, facts Facts) {
+	bumps := bumpsOf(c, log)
+	if len(bumps) == 0 || !showsUpkeep(c, bumps, facts) {
+		return
+	}
+	mayBeAbandoned := isOld(c) || slices.ContainsFunc([]reason.Reason{reason.OlderLine, reason.OlderRow, reason.OwnImage}, c.IsDoubted)
+	if mayBeAbandoned && !isRecent(bumps[0], log) {
+		return
+	}
+	if isOld(c) {
+		holdToOwnLine(c)
+	}
+	c.Permit(claim.History, reason.KeptUp.With(bumps[0].From, bumps[0].Commit.Subject))
+}
+
+// isRecent goes by the newest commit and not by the clock, so that one commit always has one verdict.
+func isRecent(bump history.Bump, log history.Log) bool {
+	return bump.Commit.ID == "" || log.Commits[0].Time.Sub(bump.Commit.Time) <= upkeepLasts
 }
 
 // isOld tells a version that stands beside a newer one on purpose.
@@ -80,9 +112,11 @@ func showsUpkeep(c *claim.Claim, bumps []history.Bump, facts Facts) bool {
 	case c.IsDoubted(reason.PlainKey), c.IsDoubted(reason.Metadata):
 		return isByItself(last)
 	}
-	// Any bump shows that an example or an old line is kept up, or a chart's output whose chart is not in
-	// the tree. Any other copy changes with each refresh, so the last bump must have been of this version alone.
-	hasNoOtherSource := c.Role == claim.Example || facts.Roles.Of(c.Home().Path).Chart != ""
+	// Any bump shows that an old line is kept up, and any but a sweep that an example is, or a chart's output whose
+	// chart is not in the tree. Any other copy changes with each refresh, so the last bump must have been of this version alone.
+	isRendered := facts.Roles.Of(c.Home().Path).Chart != "" && !facts.Tree.IsOnTheSide(c.Home().Path)
+	isSweep := last.Commit.Changed > maxFilesOfBump || last.Commit.Changed > maxFilesOfWork && !last.IsAlone()
+	hasNoOtherSource := isRendered || c.Role == claim.Example && !isSweep
 	isOnlyDoubtedByName := c.Role == claim.Source && !c.Skip.Is(reason.Copied)
 	return hasNoOtherSource || isOnlyDoubtedByName || isByItself(last)
 }

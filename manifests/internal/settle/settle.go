@@ -26,8 +26,9 @@ type Facts struct {
 	Libraries map[string]string
 	// Follow has globs of the files and upstreams that the user wants bumped, whoever they seem to belong to.
 	Follow []string
-	// History is called at most once, and may be nil.
+	// History is called at most once, and Commits lists its commits without their changes. Both may be nil.
 	History func(history.Query) history.Log
+	Commits func() []*history.Commit
 	// Tags asks the upstreams that are guessed from the tree. It is called at most once, and is nil offline.
 	Tags func([]manifests.Address) map[manifests.Address]manifests.Listing
 }
@@ -67,6 +68,7 @@ func Decide(facts Facts) Verdict {
 	claims := d.completed(facts.Files)
 	holdToNamedLines(claims)
 	doubtOlderFiles(claims)
+	doubtNamedReleases(claims)
 	for _, c := range claims {
 		doubtByPlace(c, facts.Roles)
 		doubtByWords(c)
@@ -86,7 +88,7 @@ func Decide(facts Facts) Verdict {
 	}
 	undecided := slices.DeleteFunc(slices.Concat(claims, aside), func(c *claim.Claim) bool { return leaderOf[c] != "" })
 	guesses := guessUpstreams(undecided, facts, products)
-	permitByHistory(undecided, facts)
+	weighHistory(undecided, facts)
 	guesses.choose(facts)
 	claims = append(claims, d.permittedAmong(aside)...)
 	markMovingAlong(claims, facts.Roles)
@@ -157,7 +159,7 @@ func Undisputed(found claim.Findings) []*claim.Claim { return new(decision).inFi
 
 // Likely returns the claims of one file that will be proposed, unless another file says otherwise.
 func Likely(found claim.Findings, tree *source.Tree) (likely []*claim.Claim) {
-	roles := role.NewMap(tree, []claim.Findings{found})
+	roles := role.NewMap(tree, []claim.Findings{found}, role.Project{})
 	for _, undisputed := range Undisputed(found) {
 		c := *undisputed
 		doubtByPlace(&c, roles)

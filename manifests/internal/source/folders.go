@@ -36,7 +36,9 @@ func (t *Tree) IsChartTemplate(file string) bool {
 func (t *Tree) IsOnTheSide(file string) bool {
 	for folder := path.Dir(file); folder != "."; folder = path.Dir(folder) {
 		name := folderWord(folder)
-		if words.Example.Has(name) || words.Test.Has(name) && !t.isOneOfSeries(folder) {
+		holdsChartTests := name == "ci" && t.Has(path.Join(path.Dir(folder), "Chart.yaml"))
+		mayBeTest := words.Test.Has(name) || naming.EndsInExample(name)
+		if words.Example.Has(name) || holdsChartTests || mayBeTest && !t.isOneOfSeries(folder) {
 			return true
 		}
 	}

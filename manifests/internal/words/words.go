@@ -18,6 +18,11 @@ const (
 	// Fixture is a folder of test data, and TestData one that is so only below a folder of tests.
 	Fixture
 	TestData
+	// Sample, after the word test or mock in a folder's name, makes it one of test data.
+	Sample
+	// Retired is a folder of what is no longer in use, and Migration one of numbered steps that each run once.
+	Retired
+	Migration
 	// Copy is a folder of other projects' files.
 	Copy
 	// Output is a folder, or a word in the name of a file, that a program writes.
@@ -42,8 +47,11 @@ var table = [...][]string{
 	Example:    {"example", "examples", "sample", "samples", "demos", "tutorial", "tutorials", "fake", "fakes", "mock", "mocks", "testutil", "testutils"},
 	Test:       {"test", "tests", "testing", "e2e", "integration", "inttest", "molecule", "demo", "doc", "docs", "website", "benchmark", "benchmarks"},
 	Collection: {"roles", "apps", "applications", "services", "charts", "clusters", "overlays", "envs", "environments", "namespaces", "tenants"},
-	Fixture:    {"testdata", "test-data", "test_data", "testfiles", "fixtures", "fixture", "__fixtures__", "test-fixtures", "testfixtures", "__snapshots__", "__snapshot__", "golden"},
+	Fixture:    {"fixtures", "fixture", "__fixtures__", "__snapshots__", "__snapshot__", "golden"},
 	TestData:   {"data", "expected", "snapshots"},
+	Sample:     {"data", "files", "fixtures", "assets", "charts"},
+	Retired:    {"archive", "archived", "attic", "deprecated", "disabled", "graveyard", "obsolete", "retired", "unused"},
+	Migration:  {"migration", "migrations"},
 	Copy:       {"upstream", "upstreams", "vendored", "vendors", "third-party", "thirdparty", "3rdparty"},
 	Output:     {"generated", "rendered", "compiled"},
 	Bound: {"min", "minimum", "minimal", "max", "maximum", "maximal", "oldest", "newest", "lowest", "highest", "supported", "unsupported", "required", "requires",
@@ -52,7 +60,7 @@ var table = [...][]string{
 	Earlier:       {"previous", "prev", "old", "older", "oldest", "min", "minimum", "minimal", "lowest"},
 	Specification: {"api", "schema", "protocol", "spec", "format", "tls", "ssl", "http"},
 	Metadata:      {"labels", "annotations", "matchLabels", "matrix", "dependencies", "properties", "status", "panels", "rows", "__requires"},
-	Prose:         {"description", "kubectl.kubernetes.io/last-applied-configuration", "artifacthub.io/changes", "error_message"},
+	Prose:         {"description", "examples", "kubectl.kubernetes.io/last-applied-configuration", "artifacthub.io/changes", "error_message"},
 	Link:          {"$schema", "$id", "$ref", "icon", "home", "documentation", "docs"},
 	PackageList: {"package.json", "npm-shrinkwrap.json", "deno.json", "bower.json", "pyproject.toml", "setup.py", "setup.cfg", "pipfile", "pixi.toml", "environment.yml",
 		"cargo.toml", "gemfile", "*.gemspec", "composer.json", "pom.xml", "*.gradle", "*.gradle.kts", "libs.versions.toml", "build.sbt",

@@ -3,6 +3,7 @@
 package writer
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -75,6 +76,13 @@ func (r *recipe) read(all command.Command) {
 		r.writesFile(all.Flag("-o", "--output", "-Lo", "-fLo", "-sLo", "-sSLo", "-fsSLo", "-sSfLo"), r.statement)
 	case "wget":
 		r.writesFile(all.Flag("-O", "--output-document", "-qO"), r.statement)
+	case "tar", "unzip":
+		// An archive is unpacked without naming what it holds.
+		if r.whole.fetches {
+			for _, removed := range slices.Sorted(maps.Keys(r.removed)) {
+				r.remakes(removed)
+			}
+		}
 	case "helm":
 		r.unpacksChart(all.After([]string{"helm"}, "pull", "fetch"))
 	}
