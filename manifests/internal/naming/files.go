@@ -33,7 +33,7 @@ var (
 	readOnlyNames   = []string{"changelog", "change-log", "change_log", "releasenotes", "release-notes", "release_notes"}
 	lockFiles       = []string{"package-lock.json", "pnpm-lock.yaml", "packages-lock.json", "conda-lock.yml"}
 
-	releaseFolder = regexp.MustCompile(`^v?\d+\.\d+\.\d+$`)
+	releaseFolder = regexp.MustCompile(`^v?\d+\.\d+\.\d+(?:\+.+|-(?:alpha|beta|rc)[.\d]*)?$`)
 )
 
 // RoleOf returns the role of the file at a path.
@@ -96,6 +96,13 @@ func IsNamedAsExample(file string) bool {
 		EndsInExample(strings.TrimSuffix(name, path.Ext(name)))
 }
 
+// EndsInTests tells a folder such as unittests, e2e-test or .policy-test. With another word before it, test may be an environment.
+func EndsInTests(folder string) bool {
+	kind, isTest := strings.CutSuffix(strings.ToLower(folder), "test")
+	isKindOfTest := isTest && (strings.HasPrefix(kind, ".") || words.Test.Has(strings.TrimRight(kind, "-_")))
+	return isKindOfTest || strings.HasSuffix(folder, "tests")
+}
+
 // EndsInExample tells a name such as cluster-example. One that only starts so may be an app's, or a domain.
 func EndsInExample(name string) bool {
 	return ContainsAny(name, "example", "sample") && words.Example.Has(name[strings.LastIndexAny(name, "-_.")+1:])
@@ -148,7 +155,7 @@ func Frozen(file string) reason.Reason {
 			return reason.TestData
 		}
 		inTests = inTests || folder == "test" || folder == "tests"
-		if strings.Count(folder, ".") == 2 && releaseFolder.MatchString(folder) {
+		if strings.Count(folder, ".") >= 2 && releaseFolder.MatchString(folder) {
 			return reason.ReleaseCopy.With(folder)
 		}
 	}

@@ -42,39 +42,57 @@ func unpackedCharts(tree *source.Tree, found claim.Findings) (marks []claim.Mark
 	return marks
 }
 
-// packagedChart marks the folder of a Chart.yaml that is as helm package writes it: with its keys in order,
-// its lists not indented, and no comment.
-func packagedChart(tree *source.Tree, file *source.File) (mark claim.Mark, isPackaged bool) {
+// chartFile is the top level of a Chart.yaml.
+type chartFile struct {
+	values map[string]string
+	// isTidy is set where the keys are in order and there is no comment. With hasPlainList, that is how helm package writes it.
+	isTidy, hasPlainList bool
+}
+
+func readChartFile(text string) chartFile {
+	chart, last := chartFile{values: map[string]string{}, isTidy: true}, ""
+	for line := range strings.Lines(source.Normalize(text)) {
+		switch key, value, isKey := strings.Cut(line, ":"); {
+		case strings.HasPrefix(line, "- "):
+			chart.hasPlainList = true
+		case line[0] == '#':
+			chart.isTidy = false
+		case isKey && imagename.IsAlphanumeric(line[0]):
+			chart.isTidy = chart.isTidy && last <= key
+			chart.values[key], last = strings.Trim(value, " \t\n\"'"), key
+		}
+	}
+	return chart
+}
+
+func (c chartFile) hasPublisher() bool {
+	return slices.ContainsFunc([]string{"home", "sources", "maintainers"}, func(key string) bool { _, has := c.values[key]; return has })
+}
+
+// packagedChart marks the folder of a chart that may be a copy of a published one. A mark with no role counts
+// only if the tree also pins that release.
+func packagedChart(tree *source.Tree, file *source.File) (mark claim.Mark, mayBeCopy bool) {
 	if path.Base(file.Path) != "Chart.yaml" || file.Path == "Chart.yaml" {
 		return mark, false
 	}
-	var keys []string
-	values, hasPlainList := map[string]string{}, false
-	for line := range file.Lines {
-		switch key, value, isKey := strings.Cut(line.Text, ":"); {
-		case line.Indent() > 0:
-		case strings.HasPrefix(key, "-"):
-			hasPlainList = hasPlainList || strings.HasPrefix(key, "- ")
-		case line.IsComment():
-			return mark, false
-		case isKey:
-			keys, values[key] = append(keys, key), strings.Trim(value, " \t\r\"'")
-		}
-	}
-	folder := path.Dir(file.Path)
-	mark = claim.Mark{Path: folder, Release: claim.ChartRelease{Name: values["name"], Version: version.Bare(values["version"])}}
+	chart, folder := readChartFile(file.Text), path.Dir(file.Path)
+	mark = claim.Mark{Path: folder, Release: claim.ChartRelease{Name: chart.values["name"], Version: version.Bare(chart.values["version"])}}
 	// A chart of the tree's own may be as tidy. It has no copies of its subcharts, though, as a published archive does.
 	isUnpacked := func(entry string) bool { return tree.Has(path.Join(folder, "charts", entry, "Chart.yaml")) }
 	hasUnpacked := tree.Has(folder+"/Chart.lock") && slices.ContainsFunc(tree.Entries(folder+"/charts"), isUnpacked)
-	_, hasParent := tree.ChartFolder(folder)
-	hasPublisher := slices.ContainsFunc(keys, func(key string) bool { return key == "home" || key == "sources" || key == "maintainers" })
+	parent, hasParent := tree.ChartFolder(folder)
 	switch {
-	case hasPublisher && (hasParent || hasUnpacked):
-		mark.Role, mark.Evidence = claim.Copied, claim.Evidence{Strength: claim.Name, Reason: reason.Copied.With("a Chart.yaml that helm package wrote")}
-	case hasPublisher && hasPlainList:
-		mark.Role, mark.Evidence = claim.Copied, claim.Evidence{Strength: claim.Name, Reason: reason.PackagedChart}
+	case !chart.hasPublisher():
+		return mark, chart.isTidy
+	case chart.isTidy && (hasParent || hasUnpacked):
+		mark.Reason = reason.Copied.With("a Chart.yaml that helm package wrote")
+	case chart.isTidy && chart.hasPlainList, hasParent && !readChartFile(textOf(tree, path.Join(parent, "Chart.yaml"))).hasPublisher():
+		mark.Reason = reason.PackagedChart
+	default:
+		return mark, chart.isTidy
 	}
-	return mark, slices.IsSorted(keys)
+	mark.Role, mark.Strength = claim.Copied, claim.Name
+	return mark, true
 }
 
 // pinnedCharts has the claims on published charts, by the chart's name.
@@ -93,12 +111,14 @@ func pinnedIn(files []claim.Findings) pinnedCharts {
 }
 
 // fetching returns the claims that a packaged chart is a copy of: those with its version, and a range in the
-// folder that holds it. A chart's own files pin only what it depends on, which may well have its name.
+// folder that holds it. A chart that itself pins one of its name only wraps that.
 func (p pinnedCharts) fetching(packaged claim.Mark) (claims []*claim.Claim) {
 	for _, c := range p[packaged.Release.Name] {
-		isInside := strings.HasPrefix(c.File.Path, packaged.Path+"/")
+		if path.Dir(c.File.Path) == packaged.Path {
+			return nil
+		}
 		isAbove := strings.HasPrefix(packaged.Path, path.Dir(c.File.Path)+"/")
-		if !isInside && (version.Bare(c.Tag) == packaged.Release.Version || c.Range != "" && isAbove) {
+		if version.Bare(c.Tag) == packaged.Release.Version || c.Range != "" && isAbove {
 			claims = append(claims, c)
 		}
 	}
@@ -110,7 +130,7 @@ func (p pinnedCharts) fetching(packaged claim.Mark) (claims []*claim.Claim) {
 // changes when all of the chart is replaced.
 func (p Project) withoutOwnCharts(packaged []claim.Mark) []claim.Mark {
 	packaged = slices.DeleteFunc(packaged, func(mark claim.Mark) bool {
-		return p.Module != "" && strings.HasPrefix(mark.Release.Name, path.Base(p.Module))
+		return p.Name != "" && strings.HasPrefix(naming.Squash(mark.Release.Name), p.Name)
 	})
 	if len(packaged) == 0 || p.Commits == nil {
 		return packaged

@@ -32,10 +32,14 @@ func OfContent(tree *source.Tree, file *source.File) (marks []claim.Mark) {
 	switch {
 	case isRecord || IsChartIndex(file):
 		return []claim.Mark{claim.NewMark(file.Path, claim.Record, claim.Tree, "its format")}
+	case strings.HasPrefix(path.Base(file.Path), ".argocd-source"), strings.Contains(start, "kind: ImagesLock"):
+		marks = append(marks, claim.NewMark(file.Path, claim.Generated, claim.Name, "its format"))
+	case strings.Contains(file.Path, ".clusterserviceversion.") && file.HasAny("operators.operatorframework.io/builder"):
+		marks = append(marks, claim.NewMark(file.Path, claim.Generated, claim.Name, "the annotation of operator-sdk"))
 	case IsGenerated(file):
 		marks = append(marks, claim.NewMark(file.Path, claim.Generated, claim.Tree, "its header"))
 	}
-	if mark, isPackaged := packagedChart(tree, file); isPackaged {
+	if mark, mayBeCopy := packagedChart(tree, file); mayBeCopy {
 		marks = append(marks, mark)
 	}
 	if file.Role != naming.Manifest {

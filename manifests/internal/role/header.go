@@ -50,12 +50,12 @@ func HeaderText(file *source.File) string {
 // IsGenerated tells whether a file's header says that a program writes it.
 func IsGenerated(file *source.File) bool {
 	start := startOf(file)
-	if !naming.ContainsAny(start, "enerated", "ENERATED", "EDIT", " edit") || isTemplate(file) {
+	if !naming.ContainsAny(start, "enerated", "ENERATED", "EDIT", " edit", "MODIFY", " modify") || isTemplate(file) {
 		return false
 	}
 	header := strings.ToLower(HeaderText(file))
 	// The words spare most headers the patterns, which are slow.
-	saysGenerated := naming.ContainsAny(header, "code generated", "@generated", "do not edit") || strings.Contains(header, "generated") && generatedHeader.MatchString(header)
+	saysGenerated := naming.ContainsAny(header, "code generated", "@generated", "do not edit", "do not modify") || strings.Contains(header, "generated") && generatedHeader.MatchString(header)
 	mayBeChanged := naming.ContainsAny(header, "originally", "initially", "first", "modified", "edited", "adapted", "below")
 	return saysGenerated && (!mayBeChanged || !changedSince.MatchString(header))
 }

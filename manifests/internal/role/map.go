@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bumper/bumper/manifests/history"
 	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/reason"
@@ -21,14 +20,6 @@ type Map struct {
 	marks map[string]claim.Mark
 	// Refreshes are the copies that are fetched at a version which the tree states.
 	Refreshes []Refresh
-}
-
-// Project is what is known of the repository beside its files. The zero value knows nothing.
-type Project struct {
-	// Module is the path of the Go module at the root.
-	Module string
-	// Commits may be nil.
-	Commits func() []*history.Commit
 }
 
 // NewMap joins what the files say of themselves and of each other.
@@ -87,7 +78,8 @@ func (m *Map) Of(file string) claim.Mark {
 		}
 	}
 	// The first word may be the name of an app.
-	if parts := naming.Words(path.Base(file)); len(parts) > 1 && slices.ContainsFunc(parts[1:], words.Output.Has) || path.Ext(file) == ".out" {
+	parts := naming.Words(strings.TrimSuffix(path.Base(file), ".dist")) // that ending marks a sample
+	if len(parts) > 1 && slices.ContainsFunc(parts[1:], words.Output.Has) || path.Ext(file) == ".out" {
 		mark = stronger(mark, claim.NewMark(file, claim.Generated, claim.Name, "its name"))
 	}
 	if mark.Role == claim.Source && m.tree.IsOnTheSide(file) {

@@ -63,13 +63,12 @@ func find(ctx context.Context, tree *source.Tree, options Options, all []extract
 	if err != nil {
 		return Result{}, err
 	}
-	facts := settle.Facts{Files: files, Tree: tree, Follow: options.Follow, History: options.History, Tags: options.Tags}
-	facts.Module, facts.Libraries = goModule(tree)
+	project := role.ReadProject(tree)
 	if options.History != nil {
-		facts.Commits = sync.OnceValue(func() []*history.Commit { return options.History(history.Query{ListsCommits: true}).Commits })
+		project.Commits = sync.OnceValue(func() []*history.Commit { return options.History(history.Query{ListsCommits: true}).Commits })
 	}
-	roles := role.NewMap(tree, files, role.Project{Module: facts.Module, Commits: facts.Commits})
-	facts.Roles = roles
+	roles := role.NewMap(tree, files, project)
+	facts := settle.Facts{Files: files, Tree: tree, Roles: roles, Project: project, Follow: options.Follow, History: options.History, Tags: options.Tags}
 	result.Verdict = settle.Decide(facts)
 	result.Refreshes = roles.Refreshes
 	result.settleRoles(tree, roles)

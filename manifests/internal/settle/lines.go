@@ -1,14 +1,12 @@
 package settle
 
 import (
-	"path"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bumper/bumper/manifests/internal/claim"
 	"github.com/bumper/bumper/manifests/internal/reason"
-	"github.com/bumper/bumper/manifests/internal/source"
 	"github.com/bumper/bumper/manifests/version"
 )
 
@@ -67,49 +65,6 @@ func holdToNamedLines(claims []*claim.Claim) {
 	for _, c := range held {
 		if line := strings.TrimSuffix(c.Constraint, ".x"); line != newest[seriesOf(c)].String() {
 			c.Doubt(claim.Name, reason.OlderLine.With(line))
-		}
-	}
-}
-
-// doubtOlderFiles speaks against the older of a series of files with one for each line of something else,
-// such as v1.29.yaml. Only the newest four are taken to be supported.
-func doubtOlderFiles(claims []*claim.Claim) {
-	lines := map[string][]string{}
-	lineOf := func(c *claim.Claim) string {
-		name := path.Base(c.Home().Path)
-		if !strings.ContainsAny(name, "0123456789") {
-			return ""
-		}
-		// Without a dot the numbers may as well count machines, as in rack-1-2.yaml.
-		if line := lineInPath.FindStringSubmatch(name); line != nil && (c.ByName != "" || strings.Contains(name, line[1]+"."+line[2])) {
-			return line[1] + "." + line[2]
-		}
-		return ""
-	}
-	for _, c := range claims {
-		if series, line := withoutDigits(c.Home().Path), lineOf(c); line != "" && !slices.Contains(lines[series], line) {
-			lines[series] = append(lines[series], line)
-		}
-	}
-	for _, c := range claims {
-		if line := lineOf(c); line != "" && isPastLine(line, lines[withoutDigits(c.Home().Path)]) {
-			c.Doubt(claim.Name, reason.OlderLine.With(line))
-		}
-	}
-}
-
-// doubtNamedReleases speaks against a file that is named for a release which it states, such as mesh-v3.26.1.yaml.
-// The next release gets a file of its own.
-func doubtNamedReleases(claims []*claim.Claim) {
-	releases := map[*source.File]string{}
-	for _, c := range claims {
-		if number := version.FirstDotted(c.Tag); hasPatch(c) && version.FirstDotted(path.Base(c.Home().Path)) == number {
-			releases[c.Home()] = number
-		}
-	}
-	for _, c := range claims {
-		if number := releases[c.Home()]; number != "" {
-			c.Doubt(claim.Name, reason.NamedForRelease.With(number))
 		}
 	}
 }

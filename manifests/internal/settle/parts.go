@@ -26,13 +26,10 @@ var productRelease = regexp.MustCompile(`(?i)([a-z]+)\W? (?:(?:chart|version|fro
 // family is the upstreams in one file whose addresses have a product's name.
 type family struct{ file, product string }
 
-// productsIn returns the words of an address that may name a product, and not this very part of it.
+// productsIn returns the words of an address that may name a product.
 func productsIn(c *claim.Claim) []string {
 	_, repository := imagename.SplitHost(c.Upstream)
-	own := naming.Squash(imagename.Short(c.Upstream))
-	return slices.DeleteFunc(naming.Words(strings.ToLower(repository)), func(word string) bool {
-		return word == own || naming.IsRoleWord(word) || naming.IsCluster(word)
-	})
+	return slices.DeleteFunc(naming.Words(strings.ToLower(repository)), func(word string) bool { return naming.IsRoleWord(word) || naming.IsCluster(word) })
 }
 
 // possibleParts returns the claims of the families whose product some commit to their file has released.
@@ -63,7 +60,7 @@ func possibleParts(claims []*claim.Claim, facts Facts) (parts []*claim.Claim) {
 	if len(files) == 0 {
 		return nil
 	}
-	for _, commit := range facts.Commits() {
+	for _, commit := range facts.Project.Commits() {
 		for _, file := range commit.Paths {
 			if !files[file] {
 				continue
@@ -92,7 +89,7 @@ func productOf(c *claim.Claim, bump history.Bump) string {
 		return ""
 	}
 	for _, product := range releasedBy(bump.Commit) {
-		if slices.Contains(productsIn(c), product) {
+		if slices.Contains(productsIn(c), product) && product != naming.Squash(imagename.Short(c.Upstream)) {
 			return product
 		}
 	}

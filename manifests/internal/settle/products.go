@@ -7,9 +7,12 @@ import (
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/internal/claim"
+	"github.com/bumper/bumper/manifests/internal/known"
 	"github.com/bumper/bumper/manifests/internal/naming"
 	"github.com/bumper/bumper/manifests/internal/reason"
+	"github.com/bumper/bumper/manifests/internal/role"
 	"github.com/bumper/bumper/manifests/internal/source"
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry/imagename"
 )
 
@@ -22,50 +25,63 @@ const (
 
 // products tells what the project itself makes.
 type products struct {
-	module string
-	// owner and project are from the module's path, without their signs.
-	owner, project string
-	// built has the images that a command builds under their whole name.
-	built map[string]bool
+	role.Project
+	// built has the images that a command builds under their whole name, and onHost those of which only the host and the end are known.
+	built, onHost map[string]bool
 	// names are what the builds are called, for which only the end of an image's name is known.
 	names         map[string]bool
 	ownNamespaces map[string]bool
+	// isBase has each image of the tree. A build that starts from one of its own name only adds to another project's.
+	isBase map[string]bool
 }
 
 func productsOf(claims []*claim.Claim, facts Facts) products {
-	p := products{module: facts.Module, built: map[string]bool{}, names: buildNames(facts.Tree), ownNamespaces: map[string]bool{}}
-	if parts := strings.Split(facts.Module, "/"); len(parts) > 2 {
-		p.owner, p.project = naming.Squash(parts[1]), naming.Squash(parts[2])
-	} else if len(parts) == 2 {
-		p.project = naming.Squash(parts[1])
+	p := products{
+		Project: facts.Project, names: buildNames(facts.Tree),
+		built: map[string]bool{}, onHost: map[string]bool{}, ownNamespaces: map[string]bool{}, isBase: map[string]bool{},
+	}
+	for _, c := range claims {
+		p.isBase[c.Upstream] = p.isBase[c.Upstream] || c.File.Role == naming.Dockerfile
 	}
 	for _, found := range facts.Files {
 		for _, built := range found.Built {
-			image := built.Upstream
-			// A name with no namespace is only a local one, and may be that of an official image.
-			if isKnown := !strings.Contains(image, "{"); isKnown && path.Dir(image) != officialImages {
-				p.built[image], p.ownNamespaces[path.Dir(image)] = true, true
-			}
-			p.names[imagename.Short(image)] = true
+			p.addBuilt(built.Upstream)
 		}
 	}
 	if len(p.built) == 0 {
-		p.findNamespaces(claims)
+		p.findNamespaces()
 	}
 	return p
 }
 
-func (p products) findNamespaces(claims []*claim.Claim) {
-	// A build that starts from an image of its own name only adds to another project's.
-	isBase := map[string]bool{}
-	for _, c := range claims {
-		isBase[c.Upstream] = isBase[c.Upstream] || c.File.Role == naming.Dockerfile
+func (p products) addBuilt(image string) {
+	p.names[imagename.Short(image)] = true
+	switch namespace := path.Dir(image); {
+	case namespace == officialImages: // only a local name, which may be that of an official image
+	case strings.Contains(namespace, "{"):
+		p.onHost[withoutNamespace(image)] = true
+	case strings.Contains(image, "{"):
+		p.ownNamespaces[namespace] = true
+	default:
+		p.built[image], p.ownNamespaces[namespace] = true, true
 	}
+}
+
+// withoutNamespace is empty on Docker Hub, which is also where a name with an unknown start seems to be.
+func withoutNamespace(image string) string {
+	if host, _ := imagename.SplitHost(image); host != imagename.DockerHub && host != "" {
+		return host + "/" + imagename.Short(image)
+	}
+	return ""
+}
+
+func (p products) findNamespaces() {
 	namesakes := map[string]int{}
-	for image, isBase := range isBase {
+	for image, isBase := range p.isBase {
 		if namespace := path.Dir(image); !isBase && namespace != officialImages && p.isNamedForBuild(image) {
-			namesakes[namespace]++
-			p.ownNamespaces[namespace] = namesakes[namespace] >= minNamesakes
+			if namesakes[namespace]++; namesakes[namespace] >= minNamesakes {
+				p.ownNamespaces[namespace] = true
+			}
 		}
 	}
 }
@@ -95,8 +111,8 @@ func buildNames(tree *source.Tree) map[string]bool {
 func (p products) isNamedForBuild(image string) bool {
 	name := imagename.Short(image)
 	first, rest, _ := strings.Cut(name, "-")
-	isProjects := naming.Squash(name) == p.project && len(p.names) > 0
-	isPartOfProject := naming.Squash(first) == p.project && rest != "" && p.names[rest]
+	isProjects := naming.Squash(name) == p.Name && len(p.names) > 0
+	isPartOfProject := naming.Squash(first) == p.Name && rest != "" && p.names[rest]
 	return isProjects || isPartOfProject || p.names[name]
 }
 
@@ -107,18 +123,29 @@ func (p products) hasImage(image string) bool {
 		namespaces[i] = naming.Squash(namespaces[i])
 	}
 	// Forges publish a repository's images below OWNER/NAME.
-	isBelowProject := len(namespaces) > 1 && namespaces[0] == p.owner && namespaces[1] == p.project
+	isBelowProject := len(namespaces) > 1 && namespaces[0] == p.Owner && namespaces[1] == p.Name
 	isProjects := func(namespace string) bool {
-		return namespace != "" && (namespace == p.owner || namespace == p.project)
+		return namespace != "" && (namespace == p.Owner || namespace == p.Name)
 	}
 	isInOwnNamespace := p.ownNamespaces[path.Dir(image)] || slices.ContainsFunc(namespaces, isProjects)
 	return p.built[image] || isBelowProject || isInOwnNamespace && p.isNamedForBuild(image)
 }
 
+// seemsOwn allows for a tree that does not say where it publishes. An image is then known by the project's
+// name or its version, unless it is well known or a build starts from it.
+func (p products) seemsOwn(c *claim.Claim) bool {
+	image := c.Upstream
+	isAnothers := len(p.names) == 0 || p.isBase[image] || path.Dir(image) == officialImages || known.At(image, "") != nil
+	isStamped := version.Bare(c.Tag) == p.Version && !isCommonVersion(c.Tag)
+	isNamesake := p.Owner == "" && naming.Squash(imagename.Short(image)) == p.Name
+	isOnOwnHost := withoutNamespace(image) != "" && p.onHost[withoutNamespace(image)]
+	return !isAnothers && (isStamped || isNamesake || isOnOwnHost)
+}
+
 // hasRelease allows for a module with a domain of its own, as k8s.io/kops.
 func (p products) hasRelease(repository string) bool {
-	hasOwnDomain := p.module != "" && !strings.HasPrefix(p.module, "github.com/")
-	return strings.EqualFold(p.module, repository) || hasOwnDomain && path.Base(p.module) == path.Base(repository)
+	hasOwnDomain := p.Module != "" && !strings.HasPrefix(p.Module, "github.com/")
+	return strings.EqualFold(p.Module, repository) || hasOwnDomain && path.Base(p.Module) == path.Base(repository)
 }
 
 // markBuildVersions finds the other names that a file gives the image which it builds. Their tag is the build's.
@@ -141,7 +168,7 @@ func markBuildVersions(claims []*claim.Claim, built []claim.Claim) {
 // doubt speaks against a claim on one of the project's own products.
 func (p products) doubt(c *claim.Claim) {
 	switch {
-	case c.Kind == manifests.Image && p.hasImage(c.Upstream):
+	case c.Kind == manifests.Image && (p.hasImage(c.Upstream) || p.seemsOwn(c)):
 		c.Doubt(claim.Tree, reason.OwnImage)
 	case c.Kind == manifests.Release && c.IsDerived && p.hasRelease(c.Upstream):
 		c.Doubt(claim.Tree, reason.OwnVersion)

@@ -1,6 +1,7 @@
 package settle
 
 import (
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -84,18 +85,26 @@ func newestByLine(rows []*claim.Claim) map[string]version.Tag {
 
 // rowLine returns the release line that keys a version's own line or a block around it, or "".
 func rowLine(c *claim.Claim) string {
-	written := c.Version()
-	line := written.File.LineAt(written.Offset)
-	text, indent := line.Text[:written.Offset-line.Start], line.Indent()
-	for number := line.Number - 1; number >= max(0, line.Number-maxRowLines); number-- {
+	for text := range keysAround(c) {
 		if key := lineKey.FindStringSubmatch(text); key != nil {
 			return key[1]
 		}
-		if above := written.File.Line(number); above.Indent() < min(indent, len(above.Text)) && !above.IsComment() {
-			text, indent = above.Text, above.Indent()
-		}
 	}
 	return ""
+}
+
+// keysAround yields what stands before a version on its line, and then each line above that is less indented.
+func keysAround(c *claim.Claim) iter.Seq[string] {
+	written := c.Version()
+	line := written.File.LineAt(written.Offset)
+	return func(yield func(string) bool) {
+		goesOn, indent := yield(line.Text[:written.Offset-line.Start]), line.Indent()
+		for number := line.Number - 1; goesOn && number > max(0, line.Number-maxRowLines); number-- {
+			if above := written.File.Line(number); above.Indent() < min(indent, len(above.Text)) && !above.IsComment() {
+				goesOn, indent = yield(above.Text), above.Indent()
+			}
+		}
+	}
 }
 
 // holdToOwnLine keeps a claim to the patches of its version, unless its file says something else.

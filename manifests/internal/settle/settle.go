@@ -18,17 +18,13 @@ import (
 type Facts struct {
 	Files []claim.Findings
 	// Tree is asked only about its paths.
-	Tree  *source.Tree
-	Roles *role.Map
-	// Module is the path of the Go module at the root, if there is one.
-	Module string
-	// Libraries has the versions that it requires, by repository in lower case.
-	Libraries map[string]string
+	Tree    *source.Tree
+	Roles   *role.Map
+	Project role.Project
 	// Follow has globs of the files and upstreams that the user wants bumped, whoever they seem to belong to.
 	Follow []string
-	// History is called at most once, and Commits lists its commits without their changes. Both may be nil.
+	// History is called at most once. It is nil if the project has no Commits.
 	History func(history.Query) history.Log
-	Commits func() []*history.Commit
 	// Tags asks the upstreams that are guessed from the tree. It is called at most once, and is nil offline.
 	Tags func([]manifests.Address) map[manifests.Address]manifests.Listing
 }
@@ -68,6 +64,7 @@ func Decide(facts Facts) Verdict {
 	claims := d.completed(facts.Files)
 	holdToNamedLines(claims)
 	doubtOlderFiles(claims)
+	holdToMatrix(claims)
 	doubtNamedReleases(claims)
 	for _, c := range claims {
 		doubtByPlace(c, facts.Roles)

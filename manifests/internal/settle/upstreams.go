@@ -34,9 +34,7 @@ func guessUpstreams(claims []*claim.Claim, facts Facts, own products) guesses {
 			continue
 		}
 		matches := book().Matches(c.ByName, c.PrefixWords, c.IsAmongCharts)
-		// Many projects have had a version such as 1.0.0, so with that a part of a name is too little.
-		isCommon := strings.Count(c.Tag, ".") < 2 || strings.HasSuffix(c.Tag, ".0.0") || version.Bare(c.Tag) == "0.1.0"
-		if isCommon || len(matches) > maxCandidates {
+		if isCommonVersion(c.Tag) || len(matches) > maxCandidates {
 			matches = slices.DeleteFunc(matches, func(m address.Match) bool { return !m.IsWhole })
 		}
 		if len(matches) == 0 || len(matches) > maxCandidates {
@@ -52,11 +50,16 @@ func guessUpstreams(claims []*claim.Claim, facts Facts, own products) guesses {
 	return g
 }
 
+// isCommonVersion tells one such as 1.0.0. Many projects have had it, so it is no evidence of any.
+func isCommonVersion(tag string) bool {
+	return strings.Count(tag, ".") < 2 || strings.HasSuffix(tag, ".0.0") || slices.Contains([]string{"0.1.0", "0.0.1"}, version.Bare(tag))
+}
+
 func doubtCandidate(c *claim.Claim, m address.Match, facts Facts, own products) {
 	switch {
 	case m.IsWhole && (m.Kind == manifests.Image && own.hasImage(m.Upstream) || m.Kind == manifests.Release && own.hasRelease(m.Upstream)):
 		c.Doubt(claim.Tree, reason.OwnVersion)
-	case facts.Libraries[strings.ToLower(m.Upstream)] == version.Bare(c.Tag):
+	case facts.Project.Libraries[strings.ToLower(m.Upstream)] == version.Bare(c.Tag):
 		c.Doubt(claim.Tree, reason.RequiredByModule)
 	}
 }

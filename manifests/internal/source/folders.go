@@ -37,12 +37,16 @@ func (t *Tree) IsOnTheSide(file string) bool {
 	for folder := path.Dir(file); folder != "."; folder = path.Dir(folder) {
 		name := folderWord(folder)
 		holdsChartTests := name == "ci" && t.Has(path.Join(path.Dir(folder), "Chart.yaml"))
-		mayBeTest := words.Test.Has(name) || naming.EndsInExample(name)
-		if words.Example.Has(name) || holdsChartTests || mayBeTest && !t.isOneOfSeries(folder) {
+		if words.Example.Has(name) || holdsChartTests || mayBeTest(folder) && !t.isOneOfSeries(folder) {
 			return true
 		}
 	}
 	return naming.IsNamedAsExample(file)
+}
+
+func mayBeTest(folder string) bool {
+	name := folderWord(folder)
+	return words.Example.Has(name) || words.Test.Has(name) || naming.EndsInExample(name) || naming.EndsInTests(path.Base(folder))
 }
 
 func folderWord(folder string) string { return strings.Trim(strings.ToLower(path.Base(folder)), "_.") }
@@ -60,7 +64,7 @@ func (t *Tree) isOneOfSeries(folder string) bool {
 	own := slices.DeleteFunc(t.Entries(folder), func(name string) bool { return !naming.SaysWhatFolderIs(name) })
 	isAlike := func(name string) bool {
 		other := path.Join(path.Dir(folder), name)
-		if words.Example.Has(folderWord(other)) || words.Test.Has(folderWord(other)) {
+		if mayBeTest(other) {
 			return false
 		}
 		shared := 0

@@ -45,7 +45,7 @@ const (
 
 var table = [...][]string{
 	Example:    {"example", "examples", "sample", "samples", "demos", "tutorial", "tutorials", "fake", "fakes", "mock", "mocks", "testutil", "testutils"},
-	Test:       {"test", "tests", "testing", "e2e", "integration", "inttest", "molecule", "demo", "doc", "docs", "website", "benchmark", "benchmarks"},
+	Test:       {"test", "tests", "testing", "e2e", "integration", "inttest", "molecule", "demo", "doc", "docs", "versioned_docs", "smoke", "website", "benchmark", "benchmarks"},
 	Collection: {"roles", "apps", "applications", "services", "charts", "clusters", "overlays", "envs", "environments", "namespaces", "tenants"},
 	Fixture:    {"fixtures", "fixture", "__fixtures__", "__snapshots__", "__snapshot__", "golden"},
 	TestData:   {"data", "expected", "snapshots"},
@@ -53,7 +53,7 @@ var table = [...][]string{
 	Retired:    {"archive", "archived", "attic", "deprecated", "disabled", "graveyard", "obsolete", "retired", "unused"},
 	Migration:  {"migration", "migrations"},
 	Copy:       {"upstream", "upstreams", "vendored", "vendors", "third-party", "thirdparty", "3rdparty"},
-	Output:     {"generated", "rendered", "compiled"},
+	Output:     {"generated", "rendered", "compiled", "dist"},
 	Bound: {"min", "minimum", "minimal", "max", "maximum", "maximal", "oldest", "newest", "lowest", "highest", "supported", "unsupported", "required", "requires",
 		"compatible", "compat", "previous", "prev", "old", "older", "legacy", "deprecated", "removed", "since", "from", "until", "before", "after", "first", "initial",
 		"expected", "next", "constraint", "recommended", "fixed", "added", "introduced", "affected", "broken", "last", "no", "fake", "mock", "dummy"},

@@ -2,7 +2,6 @@
 package script
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/bumper/bumper/manifests/internal/claim"
@@ -35,7 +34,6 @@ func find(f *extract.File) {
 		}
 		words := command.Command(node.Children)
 		addPulled(f, words.After(command.ContainerTools, "run", "pull", "create"))
-		addBuilt(f, words)
 		addHelm(f, words)
 		for _, word := range words.After(git, "clone", "remote", "fetch").Operands("-b", "--branch", "--depth") {
 			if remote, ok := claim.ParseRemote(f.Text(word)); ok {
@@ -76,18 +74,6 @@ func addPulled(f *extract.File, args command.Command) {
 			f.Reads(word)
 			return
 		}
-	}
-}
-
-// addBuilt keeps the images that the project makes from being taken for pins.
-func addBuilt(f *extract.File, words command.Command) {
-	// A new tag is no pin, and may be another project's image under its own name.
-	if both := words.After(command.ContainerTools, "tag").Operands(); len(both) == 2 {
-		f.Reads(both[1])
-	}
-	built := words.After(command.ContainerTools, "build", "bud")
-	for _, target := range slices.Concat(built.Flags("-t", "--tag"), words.After(command.ContainerTools, "push").Operands()) {
-		f.AddBuilt(target)
 	}
 }
 
