@@ -10,6 +10,7 @@ import (
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/internal/group"
+	"github.com/bumper/bumper/tracker/internal/history"
 	"github.com/bumper/bumper/tracker/internal/lookup"
 	"github.com/bumper/bumper/tracker/internal/policy"
 	"github.com/bumper/bumper/tracker/lists"
@@ -44,7 +45,24 @@ func Check(ctx context.Context, tree fs.FS, options Options) (*Plan, error) {
 	}
 	plan.Partial = plan.Partial || len(wanted) < len(plan.Components)
 	plan.batches = plan.batchesOf(wanted)
+	if plan, err = plan.Decide(ctx, options.Requested, nil); err != nil || options.DefersRollbacks {
+		return plan, err
+	}
+	if !plan.HoldRollbacks(ctx, plan.Bumps()) {
+		return plan, ctx.Err()
+	}
 	return plan.Decide(ctx, options.Requested, nil)
+}
+
+// HoldRollbacks holds each version that people went back from to the start of one of the bumps. It tells
+// whether there was any, and the plan must then be decided again. With no bumps it reads no history.
+func (p *Plan) HoldRollbacks(ctx context.Context, bumps []model.Bump) bool {
+	holds, err := history.RolledBack(ctx, p.options.History, bumps)
+	if err != nil {
+		p.Warnings = append(p.Warnings, "a version that was rolled back may be proposed again, since the history could not be read: "+err.Error())
+	}
+	p.planner.AddHolds(holds)
+	return len(holds) > 0
 }
 
 // lookUpEarly returns a function that starts listing a pin's tags while the

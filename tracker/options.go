@@ -41,6 +41,8 @@ type Options struct {
 	// MajorsApart gives a component a bump below the major level and, where its
 	// level allows one or Requested says so, a major one as well.
 	MajorsApart bool
+	// DefersRollbacks leaves it to the caller of Check to call HoldRollbacks.
+	DefersRollbacks bool
 	// Requested reports whether a person asked for the component's major update.
 	Requested func([]model.Key) bool
 	// Released reports whether a person asked for a tag of the component before its minimum age.

@@ -9,7 +9,7 @@ import (
 )
 
 func TestPROpensWhatIsKeptUpFirst(t *testing.T) {
-	files := cluster("pullRequests: {title: '{{.Summary}}', signOff: false}", "idle") // so that only the order needs history
+	files := cluster("", "idle")
 	for _, name := range []string{"once", "often", "synced", "undone"} {
 		files[name+".yaml"] = pod(name + ":0.9.0")
 	}
@@ -27,17 +27,21 @@ func TestPROpensWhatIsKeptUpFirst(t *testing.T) {
 		copies[fmt.Sprint("copy/", i, ".txt")] = "text\n"
 	}
 	s.Commit("main", "Sync", copies)
-	s.publish("added:1.0.1", "idle:1.0.1", "many:1.0.1", "often:1.1.0", "once:1.0.1", "synced:1.0.1", "undone:1.0.1")
+	s.publish("added:1.0.1", "idle:1.0.1", "many:1.0.1", "often:1.1.0", "once:1.0.1", "synced:1.0.1", "undone:1.0.2")
+	s.sync("opened often:1.1.0, opened once:1.0.1, waiting idle:1.0.1, waiting many:1.0.1, waiting undone:1.0.2, waiting added:1.0.1, waiting synced:1.0.1", "--dry-run", "--limit", "2")
+}
 
-	fetches := func() int {
-		return len(s.takeCalls(func(c call) bool { return strings.Contains(c.body, "command=fetch") }))
-	}
-	s.run("--dry-run", "--limit", "7")
-	forAll := fetches()
-	s.sync("opened often:1.1.0, opened once:1.0.1, waiting idle:1.0.1, waiting many:1.0.1, waiting undone:1.0.1, waiting added:1.0.1, waiting synced:1.0.1", "--dry-run", "--limit", "2")
-	if forSome := fetches(); forSome <= forAll {
-		t.Errorf("%d fetches with room for all, and %d with history", forAll, forSome)
-	}
+func TestPRPassesOverWhatPeopleRolledBack(t *testing.T) {
+	s := onStandIn(t, cluster("", "db", "web"))
+	s.Commit("main", "Bump db", map[string]string{"db.yaml": pod("db:1.1.0")})
+	s.Commit("main", "Go back", map[string]string{"db.yaml": pod("db:1.0.0")})
+	s.publish("db:1.1.0", "web:1.0.1")
+	s.sync("opened web:1.0.1")
+	s.publish("db:1.0.1")
+	s.sync("unchanged web:1.0.1, opened db:1.0.1")
+	s.idle("unchanged db:1.0.1, unchanged web:1.0.1")
+	s.publish("db:1.1.1")
+	s.sync("updated db:1.1.1, unchanged web:1.0.1")
 }
 
 func TestPRLeavesWhatAPlaceholderOnceAnswered(t *testing.T) {

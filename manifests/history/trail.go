@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/registry/imagename"
 )
 
@@ -61,14 +62,14 @@ type Bump struct {
 
 // Bumps returns the steps that changed the version which the line has now, newest first. They end
 // where the line was about something else.
-func (t Trail) Bumps(version string) (bumps []Bump) {
+func (t Trail) Bumps(pinned string) (bumps []Bump) {
 	for _, step := range t.Steps {
-		old, found := step.Before(version)
+		old, found := step.Before(pinned)
 		if !found {
 			break
 		}
-		if old != version {
-			bumps, version = append(bumps, Bump{step, old, version}), old
+		if old != pinned {
+			bumps, pinned = append(bumps, Bump{step, old, pinned}), old
 		}
 	}
 	return bumps
@@ -116,4 +117,10 @@ func (s Step) Before(value string) (old string, found bool) {
 func (b Bump) IsAlone() bool {
 	isOtherWork := func(line NewLine) bool { return line.Old.Number == 0 || shapeOf(line.Old.Text) != shapeOf(line.Text) }
 	return b.Commit.Added+b.Commit.Removed == 0 && len(b.Removed) == len(b.Added) && !slices.ContainsFunc(b.Added, isOtherWork)
+}
+
+// IsDown reports whether a bump went to an older version.
+func (b Bump) IsDown() bool {
+	from, to := version.Parse(b.From), version.Parse(b.To)
+	return from.Versioned() && to.Versioned() && version.Compare(to, from) < 0
 }

@@ -15,7 +15,7 @@ import (
 func (r *run) check(ctx context.Context, b *base) error {
 	opts := r.planOptions(b)
 	opts.Released = func(keys []model.Key, tag string) bool { return b.Asked[marker.EarlyRelease(b.Target, keys, tag)] }
-	opts.MajorsApart, opts.Requested = true, b.requested(nil)
+	opts.MajorsApart, opts.DefersRollbacks, opts.Requested = true, true, b.requested(nil)
 	plan, err := tracker.Check(ctx, b.files, opts)
 	if err != nil {
 		return err
@@ -83,17 +83,29 @@ func (r *run) catchUp(ctx context.Context, b *base, pulls []reconcile.Pull) (*ba
 		}
 		b = moved
 	}
-	var majors []marker.Member
+	var open, majors []marker.Member
 	for _, p := range pulls {
 		for _, m := range p.Body.Marker.Members {
-			if b.Scope.FollowMoves(m); p.IsOpen() && p.Body.Marker.Track == marker.MajorTrack {
+			if b.Scope.FollowMoves(m); !p.IsOpen() {
+				continue
+			}
+			if open = append(open, m); p.Body.Marker.Track == marker.MajorTrack {
 				majors = append(majors, m)
 			}
 		}
 	}
-	if slices.ContainsFunc(majors, func(m marker.Member) bool {
+	// What is open already is not looked up in the history again, so that a quiet night fetches none.
+	var fresh []model.Bump
+	for _, s := range b.Steps {
+		if !slices.ContainsFunc(open, func(m marker.Member) bool { return s.Is(m) && s.To == m.To }) {
+			fresh = append(fresh, s.Bump())
+		}
+	}
+	lacksMajor := slices.ContainsFunc(majors, func(m marker.Member) bool {
 		return !slices.ContainsFunc(b.Steps, func(s reconcile.Candidate) bool { return s.Track == marker.MajorTrack && s.Is(m) })
-	}) {
+	})
+	isHeld := b.plan.HoldRollbacks(ctx, fresh)
+	if r.warnOfPlan(b); isHeld || lacksMajor {
 		plan, err := b.plan.Decide(ctx, b.requested(majors), nil)
 		if err == nil {
 			b.plan = plan

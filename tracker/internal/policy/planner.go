@@ -60,10 +60,15 @@ type Planner struct {
 func New(settings Settings, components []model.Component) *Planner {
 	p := &Planner{Settings: settings, Cluster: relation.FindCluster(settings.Config.Kubernetes, components), pinned: relation.NewPinned(components)}
 	p.stated = relation.NewStated(settings.Config, components, settings.Files)
-	for _, entry := range settings.Config.Holds {
-		if entry.Until.Time.IsZero() || settings.Now.Before(entry.Until.Time) {
-			p.holds = append(p.holds, hold{entry, identity.NewSelector(settings.Config, entry.Component)})
+	p.AddHolds(settings.Config.Holds)
+	return p
+}
+
+// AddHolds takes those that have not ended. It must not run beside a decision.
+func (p *Planner) AddHolds(holds []config.Hold) {
+	for _, entry := range holds {
+		if entry.Until.Time.IsZero() || p.Now.Before(entry.Until.Time) {
+			p.holds = append(p.holds, hold{entry, identity.NewSelector(p.Config, entry.Component)})
 		}
 	}
-	return p
 }

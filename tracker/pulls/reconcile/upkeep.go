@@ -6,7 +6,6 @@ import (
 
 	"github.com/bumper/bumper/manifests"
 	"github.com/bumper/bumper/manifests/history"
-	"github.com/bumper/bumper/manifests/version"
 	"github.com/bumper/bumper/tracker/lists"
 )
 
@@ -77,10 +76,10 @@ func upkeepOf(trail history.Trail, pinned string) upkeep {
 	switch {
 	case len(bumps) == 0 && trail.Origin != nil && isLarge(trail.Origin.Commit), len(bumps) > 0 && isSync(bumps[0]):
 		return setBySync
-	case len(bumps) > 0 && isRollback(bumps[0]):
+	case len(bumps) > 0 && bumps[0].IsDown():
 		return neverBumped
 	}
-	switch kept := len(slices.DeleteFunc(bumps, func(b history.Bump) bool { return isSync(b) || isRollback(b) })); {
+	switch kept := len(slices.DeleteFunc(bumps, func(b history.Bump) bool { return isSync(b) || b.IsDown() })); {
 	case kept >= oftenBumps:
 		return bumpedOften
 	case kept > 0:
@@ -94,8 +93,3 @@ func isLarge(commit *history.Commit) bool { return commit.Changed >= syncFiles &
 
 // isSync spares a bump that is large only because the version stands in many files.
 func isSync(b history.Bump) bool { return isLarge(b.Commit) && !b.IsAlone() }
-
-func isRollback(b history.Bump) bool {
-	from, to := version.Parse(b.From), version.Parse(b.To)
-	return from.Versioned() && to.Versioned() && version.Compare(to, from) < 0
-}
