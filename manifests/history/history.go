@@ -56,9 +56,9 @@ type Commit struct {
 	// Time is the committer's. Only for a merge is it sure to be when the branch took the change.
 	Time    time.Time
 	IsMerge bool
-	// For a merge, these four are those of the last commit that it brought in.
-	Author, Email, Subject string
-	SignedOff              bool
+	// For a merge, these three are those of the last commit that it brought in.
+	Author, Subject string
+	SignedOff       bool
 	// IsBumpers is set for one that bumper made, also after a merge or a squash.
 	IsBumpers bool
 	// Changed counts the files of the whole repository, of which some were Added or Removed.

@@ -143,6 +143,6 @@ func TestHistoryDescribesCommits(t *testing.T) {
 	bumps := log.Trail("a", 2).Bumps("3")
 	f.equal("not committed", []any{len(bumps), bumps[0].Commit.ID, bumps[0].From}, "[2  2]")
 	c := bumps[1].Commit
-	f.equal("the merge", []any{c.ID, c.IsMerge, c.Author, c.Email, c.Subject, c.SignedOff, c.Changed, c.Added, c.Removed, c.Paths},
-		"["+f.head()+" true Some Bot bot@example.com Bump a true 3 1 1 [a new]]")
+	f.equal("the merge", []any{c.ID, c.IsMerge, c.Author, c.Subject, c.SignedOff, c.Changed, c.Added, c.Removed, c.Paths},
+		"["+f.head()+" true Some Bot Bump a true 3 1 1 [a new]]")
 }

@@ -78,9 +78,9 @@ type Commit struct {
 	// else's work. The seal guards against accidents; it is no signature.
 	Sealed bool
 
-	tree          string
-	author, email string
-	committed     int64 // in Unix time
+	tree      string
+	author    string
+	committed int64 // in Unix time
 }
 
 func readCommits(ctx context.Context, git runner, ids []string) ([]Commit, error) {
@@ -116,8 +116,7 @@ func parseCommit(id, raw string) Commit {
 		case "parent":
 			c.Parents = append(c.Parents, value)
 		case "author":
-			c.author, value, _ = strings.Cut(value, " <")
-			c.email, _, _ = strings.Cut(value, ">")
+			c.author, _, _ = strings.Cut(value, " <")
 		case "committer":
 			_, date, _ := strings.Cut(value, "> ")
 			_, _ = fmt.Sscan(date, &c.committed) // 0 only makes a search longer

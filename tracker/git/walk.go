@@ -163,7 +163,7 @@ func describeCommit(objects *objectReader, id string) (history.Commit, error) {
 		}
 	}
 	subject, _, _ := strings.Cut(strings.TrimSpace(work.Message), "\n")
-	commit.Author, commit.Email, commit.Subject = work.author, work.email, strings.TrimSpace(subject)
+	commit.Author, commit.Subject = work.author, strings.TrimSpace(subject)
 	commit.SignedOff = strings.Contains(work.Message, "\nSigned-off-by: ")
 	commit.IsBumpers = madeByBumper.MatchString(work.Message) || madeByBumper.MatchString(c.Message)
 	return commit, nil

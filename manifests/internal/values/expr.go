@@ -117,6 +117,9 @@ func (c Concat) evaluate(e *evaluation, scope Scope) []Text {
 			tails = hole(PastLimit)
 		}
 		if len(heads) == 1 && len(tails) == 1 {
+			if heads[0] == nil && len(tails[0]) > 0 {
+				heads[0] = make(Text, 0, len(c)) // most operands give one part
+			}
 			heads[0] = append(heads[0], tails[0]...) // no other text has the head's array
 			continue
 		}
