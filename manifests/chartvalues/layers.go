@@ -18,7 +18,7 @@ type layers struct {
 }
 
 func (r *Reader) start(at *node) *layers {
-	return &layers{Reader: r, Installation: Installation{File: at.file, Line: at.line}}
+	return &layers{Reader: r, Installation: Installation{File: at.file}}
 }
 
 func (l *layers) leaveOut(what string) {

@@ -20,7 +20,6 @@ type Installation struct {
 	// Name and Namespace are the Helm release's. They are empty where the tree does not say.
 	Name, Namespace string
 	File            string
-	Line            int
 	// Values holds what JSON can. What a template or a program works out stays as it is
 	// written, or is the string "$(unknown)".
 	Values map[string]any

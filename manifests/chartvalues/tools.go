@@ -129,7 +129,7 @@ func (r *Reader) umbrella(dependency *node) (all []*layers) {
 	for _, file := range files {
 		if path.Dir(file) == folder && furtherValues.MatchString(path.Base(file)) && install(file).merged != nil {
 			l := install(defaults, file)
-			l.File, l.Line = file, 1
+			l.File = file
 			all = append(all, l)
 		}
 	}

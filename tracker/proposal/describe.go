@@ -96,7 +96,7 @@ func alertList(owner string, alerts []evidence.Alert) string {
 		if alert.Setting != "" {
 			use = fmt.Sprintf(", on `%s`, which `%s` uses", alert.Setting, alert.File)
 		}
-		fmt.Fprintf(&list, "- **%s%s**%s: %s\n", owner, alert.Tag, use, clip(alert.Text, maxLength))
+		fmt.Fprintf(&list, "- **%s%s**%s: %s\n", owner, alert.Tag, use, model.Clip(alert.Text, maxLength))
 	}
 	if len(alerts) > maxAlerts {
 		fmt.Fprintf(&list, "- %s…and %d more, in the release notes.\n", owner, len(alerts)-maxAlerts)
@@ -210,7 +210,7 @@ func (c *component) addLines(change manifests.Change, tree Tree) {
 		c.Files = append(c.Files, file{Path: tree.fromRoot(whole.Path), Reasons: []string{what}})
 	}
 	for _, m := range change.Mentions {
-		c.Mentions = append(c.Mentions, mention{tree.fromRoot(m.File), m.Line, clip(excerpt(m.Text, c.Name, c.From), maxLineLength), m.Reason, m.MayChange})
+		c.Mentions = append(c.Mentions, mention{tree.fromRoot(m.File), m.Line, model.Clip(excerpt(m.Text, c.Name, c.From), maxLineLength), m.Reason, m.MayChange})
 	}
 }
 

@@ -22,7 +22,7 @@ var (
 
 // printable shortens a value, and drops the credentials that a repository's URL may have.
 func printable(value string) string {
-	return clip(model.WithoutCredentials(value), maxValueLength)
+	return model.Clip(model.WithoutCredentials(value), maxValueLength)
 }
 
 // excerpt keeps of a line its key, the component's name and the words that have the version.

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"text/template"
 
+	"github.com/bumper/bumper/tracker/model"
 	"github.com/bumper/bumper/tracker/proposal/inert"
 )
 
@@ -51,7 +52,7 @@ func (e *execution) functions() template.FuncMap {
 		"more":        e.more,
 		"quote":       e.quote,
 		"releaseNote": e.releaseNote,
-		"short":       shortDigest,
+		"short":       model.ShortDigest,
 
 		// Each of these built-in functions could double a variable at every call.
 		"print":    e.metered(fmt.Sprint),
@@ -220,9 +221,5 @@ func (e *execution) join(separator string, list reflect.Value) (markdown, error)
 	if more := list.Len() - shown.Len(); more > 0 {
 		items = append(items, fmt.Sprintf("and %d more", more))
 	}
-	return e.safe(strings.Join(items, clip(separator, 10)))
-}
-
-func shortDigest(digest string) string {
-	return digest[:min(len(digest), len("sha256:")+12)]
+	return e.safe(strings.Join(items, model.Clip(separator, 10)))
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/bumper/bumper/tracker/config"
 	"github.com/bumper/bumper/tracker/lists"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // loadLabels compiles the configured labels that are templates, and tries each.
@@ -51,7 +52,7 @@ func (w *Writer) expand(labels []string, req Request, p Proposal) (expanded []st
 			if label, err = template.execute(w.describe(req, p), plainBudget, maxOutput); err != nil {
 				return nil, template.explain(err)
 			}
-			label = clip(strings.Join(strings.Fields(label), " "), maxLabel)
+			label = model.Clip(strings.Join(strings.Fields(label), " "), maxLabel)
 		}
 		if label != "" {
 			expanded = append(expanded, label)

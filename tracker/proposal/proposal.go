@@ -147,7 +147,7 @@ func (w *Writer) render(req Request, p Proposal) (Proposal, error) {
 	if err != nil {
 		return Proposal{}, w.title.explain(err)
 	}
-	if p.Title = clip(strings.Join(strings.Fields(title), " "), maxTitle); p.Title == "" {
+	if p.Title = model.Clip(strings.Join(strings.Fields(title), " "), maxTitle); p.Title == "" {
 		return Proposal{}, w.title.fault(1, "it gives an empty title; write {{.Subject}} for the usual one")
 	}
 	fields.Title = p.Title
@@ -159,19 +159,11 @@ func (w *Writer) render(req Request, p Proposal) (Proposal, error) {
 	if message = strings.TrimSpace(message); message == "" {
 		return Proposal{}, w.commitMessage.fault(1, "it gives an empty message; write {{.Title}} for the title")
 	}
-	p.CommitMessage = clip(message, maxCommitMessage) + "\n"
+	p.CommitMessage = model.Clip(message, maxCommitMessage) + "\n"
 	fields.Rollback = rollbackCommand(fields.Bumps, p.CommitMessage)
 
 	if p.Body, err = w.body.fit(fields, cmp.Or(req.Limit, defaultLimit)); err != nil {
 		return Proposal{}, err
 	}
 	return p, nil
-}
-
-// clip shortens s to at most n characters.
-func clip(s string, n int) string {
-	if runes := []rune(s); len(runes) > n {
-		return string(runes[:n-1]) + "…"
-	}
-	return s
 }

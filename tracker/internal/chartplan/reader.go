@@ -140,7 +140,7 @@ func (r *Reader) compare(ctx context.Context, c *model.Component, tag string) mo
 			}
 			own := r.installations(ctx, pin)
 			if own == nil {
-				own = []chartvalues.Installation{{File: pin.File, Line: pin.Line, Unread: []string{pin.File}}}
+				own = []chartvalues.Installation{{File: pin.File, Unread: []string{pin.File}}}
 			}
 			uses = append(uses, own...)
 		}

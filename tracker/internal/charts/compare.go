@@ -117,7 +117,7 @@ func (c *Comparison) addRendering(use chartvalues.Installation, r *Rendering) {
 	after, newErr := parseObjects(r.To, use.Namespace)
 	conceal := newConcealer(use, c.step, before, after)
 	explain := func(failure string) string {
-		return clip(strings.Join(strings.Fields(conceal.message(failure)), " "), 400)
+		return model.Clip(strings.Join(strings.Fields(conceal.message(failure)), " "), 400)
 	}
 	switch {
 	case r.FromFailure != "":

@@ -1,7 +1,6 @@
 package charts
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/bumper/bumper/tracker/model"
@@ -53,7 +52,7 @@ const maxDefaultLength = 80
 
 func describeDefault(key []string, before, after any) model.ChangedDefault {
 	a, b := fromDifference(hideDefault(key, before), hideDefault(key, after), maxDefaultLength)
-	return model.ChangedDefault{Key: dotted(key), Before: clip(a, maxDefaultLength), After: clip(b, maxDefaultLength)}
+	return model.ChangedDefault{Key: dotted(key), Before: model.Clip(a, maxDefaultLength), After: model.Clip(b, maxDefaultLength)}
 }
 
 // fromDifference starts two long texts shortly before they part.
@@ -78,11 +77,4 @@ func hideDefault(key []string, value any) string {
 		return hidden
 	}
 	return spell(value)
-}
-
-func clip(text string, most int) string {
-	if len([]rune(text)) > most {
-		return fmt.Sprintf("%.*s…", most-1, text)
-	}
-	return text
 }

@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/bumper/bumper/tracker/model"
 )
 
 type objectID struct{ kind, name, namespace string }
@@ -119,7 +121,7 @@ func changedLines(before, after []line) (lines []string) {
 			if i < len(old) {
 				sign = "-"
 			}
-			lines = append(lines, fmt.Sprintf("%s %s: %s", sign, clip(strings.TrimPrefix(path, "spec.template.spec."), maxLength), clip(value, maxLength)))
+			lines = append(lines, fmt.Sprintf("%s %s: %s", sign, model.Clip(strings.TrimPrefix(path, "spec.template.spec."), maxLength), model.Clip(value, maxLength)))
 		}
 	}
 	return lines

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bumper/bumper/manifests/chartvalues"
+	"github.com/bumper/bumper/tracker/model"
 )
 
 // has tells whether the chart names a key: in its defaults, its schema or its templates.
@@ -121,7 +122,7 @@ func (s step) describeLost(l lost, use chartvalues.Installation) (cautions []str
 		case isEmpty(value) || shapeOf(value) != single:
 			text += fmt.Sprintf(" It is likely `%s` now.", dotted(successor))
 		default:
-			text += fmt.Sprintf(" It is likely `%s` now, which defaults to `%s`.", dotted(successor), clip(hideDefault(successor, value), maxDefaultLength))
+			text += fmt.Sprintf(" It is likely `%s` now, which defaults to `%s`.", dotted(successor), model.Clip(hideDefault(successor, value), maxDefaultLength))
 		}
 		cautions = append(cautions, text)
 	}

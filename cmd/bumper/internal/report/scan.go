@@ -117,7 +117,7 @@ func pinVersion(pin manifests.Pin) string {
 	case pin.Digest == "":
 		return cmp.Or(pin.Tag, "(untagged)")
 	case pin.Tag == "":
-		return shortDigest(pin.Digest)
+		return model.ShortDigest(pin.Digest)
 	}
 	return pin.Tag + "@…"
 }

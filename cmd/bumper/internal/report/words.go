@@ -43,11 +43,6 @@ func pinnedIn(pins []manifests.Pin) string {
 	return place
 }
 
-// shortDigest keeps as much of a digest as docker itself shows.
-func shortDigest(digest string) string {
-	return digest[:min(len(digest), len("sha256:")+12)]
-}
-
 // familiar leaves out the part of a Docker Hub name that nobody writes.
 func familiar(image string) string {
 	if name, ok := strings.CutPrefix(image, imagename.DockerHub+"/"); ok {
